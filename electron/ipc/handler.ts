@@ -1,0 +1,20 @@
+import type { BrowserWindow } from 'electron';
+import type { InputOf, OutputOf, Request } from '#shared/ipc/define.ts';
+import type { Host } from '../platform/context.ts';
+import type { Project } from '../project/project.ts';
+
+/** The window that made a request. */
+export interface Caller {
+  window: BrowserWindow;
+  host: Host;
+  /** Throws when the window has no folder open. */
+  readonly project: Project;
+}
+
+/** A handler's error reaches the renderer as its message. */
+export type Handlers<Requests extends Record<string, Request>, From = Caller> = {
+  [Name in keyof Requests]: (
+    input: InputOf<Requests[Name]>,
+    caller: From,
+  ) => OutputOf<Requests[Name]> | Promise<OutputOf<Requests[Name]>>;
+};

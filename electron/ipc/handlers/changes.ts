@@ -1,0 +1,4 @@
+import type { changeRequests } from '#shared/ipc/changes.ts';
+import type { Handlers } from '../handler.ts';
+
+export const changeHandlers: Handlers<typeof changeRequests> = {};

@@ -1,0 +1,70 @@
+import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { MIGRATIONS } from './migrations.ts';
+
+const SQLITE_CORRUPT = 11;
+const SQLITE_NOTADB = 26;
+
+export class NewerStoreError extends Error {}
+
+export function transaction<Result>(database: DatabaseSync, work: () => Result): Result {
+  if (database.isTransaction) return work();
+  database.exec('BEGIN IMMEDIATE');
+  try {
+    const result = work();
+    database.exec('COMMIT');
+    return result;
+  } catch (error) {
+    // A full disk has rolled it back already.
+    if (database.isTransaction) database.exec('ROLLBACK');
+    throw error;
+  }
+}
+
+const versionOf = (database: DatabaseSync) => Number(database.prepare('PRAGMA user_version').get()?.user_version);
+
+function isDamage(error: unknown): boolean {
+  const code = error instanceof Error && 'errcode' in error ? Number(error.errcode) & 0xff : 0;
+  return code === SQLITE_CORRUPT || code === SQLITE_NOTADB;
+}
+
+function connect(file: string): DatabaseSync {
+  const database = new DatabaseSync(file, { timeout: 10_000 });
+  try {
+    const version = versionOf(database);
+    if (version > MIGRATIONS.length) {
+      throw new NewerStoreError(
+        `${file} was written by a newer version of Lathe (format ${version}). Update Lathe to open it.`,
+      );
+    }
+    database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+    if (version < MIGRATIONS.length) {
+      transaction(database, () => {
+        // Read again: another process may have migrated it meanwhile.
+        for (const migration of MIGRATIONS.slice(versionOf(database))) database.exec(migration);
+        database.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+      });
+    }
+    database.prepare('SELECT count(*) FROM chats').get();
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+/** Opens the store, migrating it if need be. A damaged one is set aside for a fresh one. */
+export function openDatabase(dataDir: string, warn: (message: string) => void): DatabaseSync {
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  const file = join(dataDir, 'lathe.db');
+  try {
+    return connect(file);
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+    const aside = join(dataDir, `lathe.damaged-${Date.now()}.db`);
+    for (const suffix of ['-wal', '-shm', '']) if (existsSync(file + suffix)) renameSync(file + suffix, aside + suffix);
+    warn(`The chat store was damaged, so Lathe started a new one. The old one is kept as ${aside}.`);
+    return connect(file);
+  }
+}

@@ -1,0 +1,31 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { run } from './run.mjs';
+
+export const electronPackage = () => dirname(createRequire(import.meta.url).resolve('electron/package.json'));
+
+/** The runtime's executable, if set-up has fetched it. */
+export function findElectron() {
+  const pointer = join(electronPackage(), 'path.txt');
+  const executable = existsSync(pointer) && join(electronPackage(), 'dist', readFileSync(pointer, 'utf8'));
+  return executable && existsSync(executable) ? executable : undefined;
+}
+
+export function electronPath() {
+  const executable = findElectron();
+  if (!executable) throw new Error('Electron is not installed. Run: npm run setup');
+  return executable;
+}
+
+/** Chromium refuses to start its own sandbox as root. */
+export const windowFlags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+
+/**
+ * Runs a script on Electron's own Node, which is the runtime that ships.
+ * @param {string[]} args
+ */
+export const runOnElectronNode = (args) =>
+  run(electronPath(), ['--disable-warning=ExperimentalWarning', ...args], {
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+  });

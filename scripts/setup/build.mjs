@@ -1,0 +1,36 @@
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'vite';
+import { root } from '../lib/run.mjs';
+
+const COMMON = ['shared', 'package-lock.json', 'vite.config.ts'];
+
+/** Each Vite mode, with what it is built from. */
+const TARGETS = {
+  main: ['electron', 'resources/prompts', ...COMMON],
+  preload: ['electron/preload.ts', ...COMMON],
+  renderer: ['renderer', ...COMMON],
+};
+
+/**
+ * @param {string} path
+ * @returns {number}
+ */
+function lastChange(path) {
+  const stats = statSync(path);
+  const children = stats.isDirectory() ? readdirSync(path).map((name) => lastChange(join(path, name))) : [];
+  return Math.max(stats.mtimeMs, ...children);
+}
+
+export async function buildChanged() {
+  mkdirSync(join(root, 'dist'), { recursive: true });
+  for (const [mode, sources] of Object.entries(TARGETS)) {
+    const stamp = join(root, 'dist', `.built-${mode}`);
+    if (existsSync(stamp) && sources.every((source) => lastChange(join(root, source)) < lastChange(stamp))) continue;
+    const started = new Date();
+    rmSync(stamp, { force: true });
+    await build({ configFile: join(root, 'vite.config.ts'), mode });
+    writeFileSync(stamp, '');
+    utimesSync(stamp, started, started);
+  }
+}

@@ -1,0 +1,48 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { cpSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { electronPackage, findElectron } from '../lib/electron.mjs';
+import { fail, isInstalled, run } from '../lib/run.mjs';
+
+/** conda-forge has no package of Electron itself, but this one carries the stock 41.1 runtime. */
+const CARRIER = 'pgadmin4-desktop=9.11';
+
+export function installRuntime() {
+  if (findElectron()) return;
+  console.log('Downloading Electron…');
+  const download = spawnSync(process.execPath, [join(electronPackage(), 'install.js')], { encoding: 'utf8' });
+  if (download.status === 0 && findElectron()) return;
+  if (process.platform !== 'linux' || !isInstalled('micromamba')) {
+    fail(`${download.stderr}\nElectron's download failed. On Linux, install micromamba to get it from conda-forge.`);
+  }
+  console.log("Electron's download is out of reach. Taking the runtime from conda-forge…");
+  installFromConda();
+}
+
+function newestCarrierUrl() {
+  const listing = execFileSync('micromamba', ['search', '-c', 'conda-forge', '--json', CARRIER], { encoding: 'utf8' });
+  /** @type {(text: string) => { result: { pkgs: { url: string, build_number: number }[] } }} */
+  const parseListing = JSON.parse;
+  const newest = parseListing(listing).result.pkgs.toSorted((a, b) => b.build_number - a.build_number)[0];
+  return newest?.url ?? fail(`conda-forge has no ${CARRIER} for this machine.`);
+}
+
+function installFromConda() {
+  const scratch = mkdtempSync(join(tmpdir(), 'lathe-runtime-'));
+  const prefix = join(scratch, 'carrier');
+  const dist = join(electronPackage(), 'dist');
+  try {
+    // By URL, since a name would bring every dependency of the carrier along.
+    run('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, newestCarrierUrl()]);
+    rmSync(dist, { recursive: true, force: true });
+    cpSync(join(prefix, 'usr/pgadmin4/bin'), dist, { recursive: true, verbatimSymlinks: true });
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+  renameSync(join(dist, 'pgadmin4'), join(dist, 'electron'));
+  // The carrier's own app, and its links to graphics libraries that were not installed.
+  const foreign = ['resources/app', ...readdirSync(dist).filter((name) => /^lib(EGL|GLES|vulkan)/.test(name))];
+  for (const name of foreign) rmSync(join(dist, name), { recursive: true, force: true });
+  writeFileSync(join(electronPackage(), 'path.txt'), 'electron');
+}

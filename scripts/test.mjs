@@ -1,0 +1,14 @@
+// Usage: test.mjs [unit | e2e] [arguments for that runner]
+import { ensureDisplay } from './lib/display.mjs';
+import { runOnElectronNode } from './lib/electron.mjs';
+import { run } from './lib/run.mjs';
+import { installAndBuild } from './setup/prepare.mjs';
+
+const [suite, ...args] = process.argv.slice(2);
+await installAndBuild({ forTests: true });
+
+if (suite !== 'e2e') runOnElectronNode(['node_modules/vitest/vitest.mjs', 'run', ...args]);
+if (suite !== 'unit') {
+  await ensureDisplay();
+  run(process.execPath, ['node_modules/@playwright/test/cli.js', 'test', ...args]);
+}

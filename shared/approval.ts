@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import type { FileChangeSummary } from './changes.ts';
+import type { JsonObject } from './json.ts';
+import type { GrantOffer, Span } from './permissions.ts';
+
+export type ApprovalSubject =
+  | { kind: 'command'; command: string; description: string; folder: string; marks: Span[] }
+  | { kind: 'files'; files: FileChangeSummary[] }
+  | { kind: 'read'; paths: string[] }
+  | { kind: 'fetch'; url: string }
+  | { kind: 'mcp'; server: string; tool: string; input: JsonObject };
+
+export interface Approval {
+  id: string;
+  tool: string;
+  subject: ApprovalSubject;
+  reason: string;
+  /** The narrowest first. */
+  offers: GrantOffer[];
+}
+
+/** A file as the user left it in the review. */
+export const fileChoiceSchema = z.object({ path: z.string(), keep: z.boolean(), text: z.string().optional() });
+export type FileChoice = z.infer<typeof fileChoiceSchema>;
+
+export const answerSchema = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('allow'),
+    grant: z.object({ offer: z.int().nonnegative(), lasts: z.enum(['chat', 'always']) }).optional(),
+    files: z.array(fileChoiceSchema).optional(),
+    note: z.string().optional(),
+  }),
+  z.object({ kind: z.literal('deny'), note: z.string().optional() }),
+]);
+export type Answer = z.infer<typeof answerSchema>;

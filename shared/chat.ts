@@ -1,0 +1,141 @@
+import type { Approval } from './approval.ts';
+import type { CallChanges } from './changes.ts';
+import type { Json, JsonObject } from './json.ts';
+import type { Image, ModelChoice, Usage } from './model.ts';
+import type { Mode, Verdict } from './permissions.ts';
+import type { ToolResult } from './tool-result.ts';
+
+interface ItemBase {
+  /** Unique, and kept when a rewind copies the item to a new chat. */
+  id: string;
+  at: number;
+}
+
+export interface Attachment {
+  name: string;
+  text: string;
+}
+
+/** What the user sends. */
+export interface Prompt {
+  text: string;
+  images: Image[];
+  /** Dropped text files and, once sent, the contents of `@` mentions. */
+  attachments: Attachment[];
+}
+
+export interface UserItem extends ItemBase, Prompt {
+  kind: 'user';
+  /** As in a tool's metadata, for the files that were mentioned. */
+  seen?: Record<string, string>;
+}
+
+export interface AssistantItem extends ItemBase {
+  kind: 'assistant';
+  text: string;
+  reasoning: string;
+  state: 'streaming' | 'done' | 'stopped';
+  model: ModelChoice;
+  usage?: Usage;
+  /** Whatever the provider wants back with this message. */
+  replay?: Json;
+}
+
+export type CallState = 'pending' | 'asking' | 'running' | 'done' | 'failed' | 'denied' | 'stopped';
+
+/** Belongs to the assistant item before it. */
+export interface CallItem extends ItemBase {
+  kind: 'call';
+  /** The provider's id. */
+  callId: string;
+  name: string;
+  /** JSON text, as the model wrote it. */
+  arguments: string;
+  /** What the call is about: a path, a pattern, a command. */
+  title: string;
+  state: CallState;
+  verdict?: Verdict;
+  /** While it runs. */
+  progress?: { text?: string; shellId?: string };
+  result?: ToolResult;
+  changes?: CallChanges;
+}
+
+/** For the user only. */
+export interface NoticeItem extends ItemBase {
+  kind: 'notice';
+  level: 'info' | 'warning' | 'error';
+  text: string;
+  /** The turn failed here, and can be tried again. */
+  canRetry?: boolean;
+}
+
+/** For the model only: something that happened outside its calls. */
+export interface NewsItem extends ItemBase {
+  kind: 'news';
+  text: string;
+}
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  parameters: JsonObject;
+}
+
+/** Fixes the system prompt and the tools until the next epoch, as prompt caches and thinking signatures need. */
+export interface EpochItem extends ItemBase {
+  kind: 'epoch';
+  system: string;
+  tools: ToolSpec[];
+  /** For the model, the summary replaces every item before `keepFrom`, or before this one if that is absent. */
+  compaction?: { summary: string; keepFrom?: string; usage?: Usage };
+}
+
+export type ChatItem = UserItem | AssistantItem | CallItem | NoticeItem | NewsItem | EpochItem;
+
+export type Activity = 'idle' | 'working' | 'compacting' | 'waiting';
+
+export interface ChatSummary {
+  id: string;
+  title: string;
+  updatedAt: number;
+  activity: Activity;
+  /** Set on the later part of a chat that was rewound: the chat that took its place. */
+  branchOf?: string;
+}
+
+export interface QueuedPrompt extends Prompt {
+  id: string;
+}
+
+export interface ChatStatus {
+  activity: Activity;
+  mode: Mode;
+  /** Absent while the chat follows the configured default. */
+  model?: ModelChoice;
+  approvals: Approval[];
+  queue: QueuedPrompt[];
+  retry?: { attempt: number; attempts: number; at: number; reason: string };
+  context?: { tokens: number; window?: number };
+  /** `complete` is false when some reply had no known price. */
+  cost: { dollars: number; complete: boolean };
+}
+
+export interface ChatPage {
+  items: ChatItem[];
+  hasEarlier: boolean;
+}
+
+export interface ChatState extends ChatPage {
+  status: ChatStatus;
+}
+
+export type ChatEvent =
+  | { type: 'snapshot'; state: ChatState }
+  | { type: 'earlier'; page: ChatPage }
+  | { type: 'add'; item: ChatItem }
+  | { type: 'update'; item: ChatItem }
+  | { type: 'append'; id: string; field: 'text' | 'reasoning'; delta: string }
+  /** A reply that broke off and is asked for again. */
+  | { type: 'discard'; id: string }
+  | { type: 'status'; status: ChatStatus };

@@ -1,0 +1,24 @@
+/** Lines and columns count from 1, in UTF-16 units, as editors show them. */
+export interface Diagnostic {
+  /** Relative to the project when inside it. */
+  path: string;
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+  severity: 'error' | 'warning' | 'info' | 'hint';
+  message: string;
+  source?: string;
+  code?: string;
+}
+
+/** Only a `fresh` report with no items means that there are no problems. */
+export interface DiagnosticsReport {
+  state: 'fresh' | 'timed-out' | 'unavailable';
+  /** Why the report is not fresh. */
+  reason?: string;
+  /** For a change, only what it broke. */
+  items: Diagnostic[];
+  /** For a change: how many errors it removed, and how many were there before and still are. */
+  change?: { mended: number; existing: number };
+}

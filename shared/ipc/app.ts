@@ -1,0 +1,3 @@
+export const appRequests = {};
+
+export interface AppEvents {}

@@ -1,0 +1,3 @@
+export const changeRequests = {};
+
+export interface ChangeEvents {}

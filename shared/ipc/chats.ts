@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { answerSchema } from '../approval.ts';
+import type { ChatEvent, ChatSummary } from '../chat.ts';
+import { MODES } from '../permissions.ts';
+import { PROMPT_LIMITS } from '../prompt-limits.ts';
+import { request } from './define.ts';
+
+const chat = z.object({ chatId: z.string() });
+const mode = z.enum(MODES);
+const model = z.object({ provider: z.string(), model: z.string(), effort: z.string().optional() });
+const text = z.string().max(PROMPT_LIMITS.characters, 'The text is longer than a message can be.');
+const image = z.object({
+  mediaType: z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']),
+  base64: z.string().max(Math.ceil(PROMPT_LIMITS.imageBytes / 3) * 4, 'An image is too large.'),
+});
+const prompt = z.object({
+  text,
+  images: z.array(image).max(PROMPT_LIMITS.attachments),
+  attachments: z.array(z.object({ name: z.string(), text })).max(PROMPT_LIMITS.attachments),
+});
+
+export interface ChatMatch {
+  chat: ChatSummary;
+  /** The text around the match. */
+  excerpt: string;
+}
+
+export const chatRequests = {
+  'chats.list': request(z.void()).returns<ChatSummary[]>(),
+  'chats.search': request(z.object({ query: z.string().max(1000) })).returns<ChatMatch[]>(),
+  /** The project's latest prompts, newest first. */
+  'chats.prompts': request(z.void()).returns<string[]>(),
+  'chats.create': request(z.object({ mode, model: model.optional() })).returns<ChatSummary>(),
+  /** The snapshot arrives as a chat event, in order with those that follow it. */
+  'chat.open': request(chat).returns<void>(),
+  'chat.loadEarlier': request(chat.extend({ beforeItemId: z.string() })).returns<void>(),
+  /** Queued while a turn runs. `@path` mentions in the text are attached. */
+  'chat.send': request(chat.extend({ prompt })).returns<void>(),
+  /** Without `text`, removes the message from the queue. */
+  'chat.editQueued': request(chat.extend({ id: z.string(), text: text.optional() })).returns<void>(),
+  'chat.stop': request(chat).returns<void>(),
+  'chat.retry': request(chat).returns<void>(),
+  'chat.compact': request(chat).returns<void>(),
+  /** Asks the model to draft an AGENTS.md. */
+  'chat.init': request(chat).returns<void>(),
+  'chat.configure': request(chat.extend({ mode: mode.optional(), model: model.optional() })).returns<void>(),
+  'chat.answer': request(chat.extend({ approvalId: z.string(), answer: answerSchema })).returns<void>(),
+  'chat.rename': request(chat.extend({ title: z.string().trim().min(1).max(200) })).returns<void>(),
+  'chat.delete': request(chat).returns<void>(),
+  /** Asks where to save the Markdown, and returns the path unless the user cancels. */
+  'chat.export': request(chat).returns<string | undefined>(),
+};
+
+export interface ChatEvents {
+  'chats.changed': ChatSummary[];
+  'chat.events': { chatId: string; events: ChatEvent[] };
+}

@@ -1,0 +1,3 @@
+export const configRequests = {};
+
+export interface ConfigEvents {}

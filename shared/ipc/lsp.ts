@@ -1,0 +1,3 @@
+export const lspRequests = {};
+
+export interface LspEvents {}

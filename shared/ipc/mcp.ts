@@ -1,0 +1,3 @@
+export const mcpRequests = {};
+
+export interface McpEvents {}

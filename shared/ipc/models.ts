@@ -1,0 +1,3 @@
+export const modelRequests = {};
+
+export interface ModelEvents {}

@@ -1,0 +1,3 @@
+export const permissionRequests = {};
+
+export interface PermissionEvents {}

@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import { fileChoiceSchema } from '../approval.ts';
+import type { FileSides } from '../changes.ts';
+import type { DiagnosticsReport } from '../diagnostics.ts';
+import { request } from './define.ts';
+
+const approval = z.object({ chatId: z.string(), approvalId: z.string() });
+
+export const reviewRequests = {
+  'review.sides': request(approval.extend({ path: z.string() })).returns<FileSides>(),
+  /** What the language servers make of the files as the user has them now. Nothing, where none covers them. */
+  'review.preflight': request(approval.extend({ files: z.array(fileChoiceSchema) })).returns<
+    DiagnosticsReport | undefined
+  >(),
+  /** The reviewed files that have changed on disk since they were proposed. */
+  'review.outdated': request(approval).returns<string[]>(),
+};

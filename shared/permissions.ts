@@ -1,0 +1,51 @@
+export const MODES = ['ask', 'plan', 'accept-edits', 'sandboxed-auto'] as const;
+export type Mode = (typeof MODES)[number];
+
+export type RuleSubject =
+  /** Every call of a tool. */
+  | { kind: 'tool'; tool: string }
+  /** Calls of a tool (`*` for any) at or under an absolute path. */
+  | { kind: 'path'; tool: string; path: string }
+  /** A simple command, written as shell words. A last word of `*` stands for any further arguments. */
+  | { kind: 'command'; pattern: string }
+  | { kind: 'host'; host: string };
+
+export type RuleOrigin =
+  | { kind: 'file'; scope: 'user' | 'project'; file: string }
+  /** Remembered from "Allow all": for one chat, or else for the project. */
+  | { kind: 'grant'; chatId?: string };
+
+export interface Rule {
+  /** Stable for as long as the rule stands. */
+  id: string;
+  effect: 'allow' | 'deny';
+  subject: RuleSubject;
+  origin: RuleOrigin;
+}
+
+/** What "Allow all" would cover. */
+export interface GrantOffer {
+  /** The exact scope in words, such as "`npm test …` in this project". Backticks mark code. */
+  label: string;
+  subjects: RuleSubject[];
+}
+
+export interface Verdict {
+  outcome: 'allow' | 'ask' | 'refuse';
+  basis: 'disabled' | 'ban' | 'deny-rule' | 'protected' | 'allow-rule' | 'mode' | 'yolo' | 'harmless' | 'default';
+  /** One sentence for the user and the model. Backticks mark code. */
+  reason: string;
+  ruleId?: string;
+}
+
+/** UTF-16 offsets into a command. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface SandboxState {
+  available: boolean;
+  /** The mechanism's name, or why there is none. */
+  detail: string;
+}

@@ -1,0 +1,28 @@
+const isLowSurrogate = (unit: number) => unit >= 0xdc00 && unit <= 0xdfff;
+
+/** The first `length` UTF-16 units at most, never ending in half a character. */
+export const headOf = (text: string, length: number): string =>
+  text.slice(0, isLowSurrogate(text.charCodeAt(length)) ? length - 1 : length);
+
+/** The last `length` UTF-16 units at most, never starting with half a character. */
+export function tailOf(text: string, length: number): string {
+  const start = Math.max(0, text.length - length);
+  return text.slice(isLowSurrogate(text.charCodeAt(start)) ? start + 1 : start);
+}
+
+export const ellipsize = (text: string, length: number): string =>
+  text.length <= length ? text : `${headOf(text, length - 1)}…`;
+
+/** Keeps both ends of a long text, and says how much is missing between them. */
+export function cutMiddle(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const head = headOf(text, Math.floor(length / 2));
+  const tail = tailOf(text, Math.floor(length / 2));
+  return `${head}\n[… ${countOf(text.length - head.length - tail.length, 'character')} left out …]\n${tail}`;
+}
+
+/** `countOf(1200, 'line')` is "1,200 lines". */
+export const countOf = (count: number, noun: string, plural = `${noun}s`): string =>
+  `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? noun : plural}`;
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

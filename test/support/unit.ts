@@ -1,0 +1,89 @@
+// Parts for Vitest tests. Each is cleaned up when its test ends.
+import { onTestFinished } from 'vitest';
+import type { CallContext, RunContext, Tool } from '#electron/agent/tool.ts';
+import type { Config, ConfigSource } from '#electron/config/config.ts';
+import type { ProjectContext } from '#electron/platform/context.ts';
+import { openDatabase } from '#electron/store/database.ts';
+import { Scratch } from './scratch.ts';
+
+export function scratch() {
+  const made = new Scratch();
+  onTestFinished(() => made.remove());
+  return made;
+}
+
+/** A project's context on a real store, which keeps what is emitted and warned of. */
+export function projectContext(place: Scratch, more: Partial<ProjectContext> = {}) {
+  const events: [string, unknown][] = [];
+  const warnings: string[] = [];
+  const warn = (message: string) => void warnings.push(message);
+  const database = openDatabase(place.dataDir, warn);
+  onTestFinished(() => database.close());
+  const context: ProjectContext = {
+    root: place.root,
+    dataDir: place.dataDir,
+    database,
+    environment: () => Promise.resolve(place.env),
+    emit: (name, payload) => void events.push([name, payload]),
+    warn,
+    ...more,
+  };
+  return { ...context, events, warnings };
+}
+
+/** Settings given in code, for tests of the parts that use them. */
+export function fixedConfig(config: Partial<Config> = {}, { trustsPrograms = false } = {}) {
+  const listeners = new Set<() => void>();
+  const source = {
+    current: {
+      providers: {},
+      models: {},
+      mcp: {},
+      lsp: {},
+      rules: [],
+      disabledTools: [],
+      bans: { add: [], lift: [] },
+      contextPaths: [],
+      skillsPaths: [],
+      autoLsp: true,
+      autoCompact: true,
+      initializeAs: 'AGENTS.md',
+      ...config,
+    } satisfies Config,
+    trustsPrograms,
+    expand: (value) => Promise.resolve(value),
+    onChange(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+  } satisfies ConfigSource;
+  return Object.assign(source, {
+    change(changes: Partial<Config>) {
+      source.current = { ...source.current, ...changes };
+      for (const listener of listeners) listener();
+    },
+  });
+}
+
+/** Prepares and runs one call, with no gate. Write effects are returned, not carried out. */
+export async function callTool(
+  tool: Tool,
+  input: unknown,
+  context: { root: string } & Partial<CallContext & RunContext>,
+) {
+  const execution = { readOnly: false, wrapper: [], env: {}, confined: false };
+  const full = {
+    chatId: 'chat',
+    takesImages: true,
+    seen: new Map(),
+    drafts: new Map(),
+    signal: new AbortController().signal,
+    execution,
+    mayReveal: () => true,
+    authorize: () => Promise.resolve(execution),
+    report: () => {},
+    ...context,
+  };
+  const prepared = await tool.prepare(tool.input.parse(input), full);
+  return { title: prepared.title, effects: prepared.effects, ...(await prepared.run(full)) };
+}

@@ -1,0 +1,72 @@
+// The Playwright fixtures: a scratch project, a scripted model, and the real app on both.
+import { test as base, _electron, type ElectronApplication, expect, type Page } from '@playwright/test';
+import { electronPath } from '../../scripts/lib/electron.mjs';
+import { root } from '../../scripts/lib/run.mjs';
+import { Scratch } from './scratch.ts';
+import { ScriptedModel } from './scripted-model.ts';
+
+export interface LaunchOptions {
+  /** Added to the scripted model's crush.json. `false` leaves the file as it is. */
+  config?: object | false;
+  args?: string[];
+  env?: Record<string, string | undefined>;
+}
+
+export interface Lathe {
+  app: ElectronApplication;
+  page: Page;
+  send(text: string): Promise<void>;
+  /** Presses "Allow", "Allow all" or "Deny". */
+  answer(name: string): Promise<void>;
+}
+
+export const test = base.extend<{
+  place: Scratch;
+  model: ScriptedModel;
+  launch: (options?: LaunchOptions) => Promise<Lathe>;
+}>({
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  place: async ({}, provide) => {
+    const place = new Scratch();
+    await provide(place);
+    place.remove();
+  },
+  // oxlint-disable-next-line no-empty-pattern -- As above.
+  model: async ({}, provide) => {
+    const model = await ScriptedModel.start();
+    await provide(model);
+    model.close();
+  },
+  launch: async ({ place, model }, provide) => {
+    const processes: ReturnType<ElectronApplication['process']>[] = [];
+    const pageErrors: Error[] = [];
+    await provide(async ({ config = {}, args = [place.root], env } = {}) => {
+      if (config) place.configure({ ...model.config(), ...config });
+      const { DISPLAY, XAUTHORITY, WAYLAND_DISPLAY, XDG_RUNTIME_DIR } = process.env;
+      const variables = Object.entries({ DISPLAY, XAUTHORITY, WAYLAND_DISPLAY, XDG_RUNTIME_DIR, ...place.env, ...env });
+      const app = await _electron.launch({
+        executablePath: electronPath(),
+        args: [root, ...args],
+        env: Object.fromEntries(variables.flatMap(([name, value]) => (value === undefined ? [] : [[name, value]]))),
+        colorScheme: null,
+      });
+      processes.push(app.process());
+      const page = await app.firstWindow();
+      page.on('pageerror', (error) => pageErrors.push(error));
+      const message = page.getByRole('textbox', { name: 'Message', exact: true });
+      return {
+        app,
+        page,
+        send: (text) => message.fill(text).then(() => message.press('Enter')),
+        answer: (name) => page.getByRole('button', { name, exact: true }).click(),
+      };
+    });
+    // Killed, since a polite quit would ask about running jobs.
+    for (const child of processes) {
+      if (child.kill('SIGKILL')) await new Promise((ended) => child.once('exit', ended));
+    }
+    expect(pageErrors).toEqual([]);
+  },
+});
+
+export { expect };
