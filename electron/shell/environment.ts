@@ -1,0 +1,88 @@
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { homedir, userInfo } from 'node:os';
+import type { Environment } from '../platform/context.ts';
+
+const LOGIN_TIMEOUT_MS = 5000;
+const MAX_LOGIN_OUTPUT = 4_000_000;
+
+/** Set by Electron, its launcher or an AppImage. The user's own, such as ELECTRON_MIRROR, stay. */
+const APP_VARIABLE =
+  /^(ELECTRON_(RUN_AS_NODE|NO_ASAR|NO_ATTACH_CONSOLE)|CHROME_(DESKTOP|CRASHPAD_PIPE_NAME)|ORIGINAL_XDG_CURRENT_DESKTOP|FC_FONTATIONS|APPDIR|APPIMAGE|ARGV0|OWD)$/;
+/** These describe the shell that printed them, not the user. */
+const SHELL_STATE = /^(_|PWD|OLDPWD|SHLVL|PS1)$/;
+
+export function without(env: NodeJS.ProcessEnv, names: RegExp): Environment {
+  return Object.fromEntries(
+    Object.entries(env).flatMap(([name, value]) => (value === undefined || names.test(name) ? [] : [[name, value]])),
+  );
+}
+
+function withoutAppVariables(env: NodeJS.ProcessEnv): Environment {
+  const desktop = env.ORIGINAL_XDG_CURRENT_DESKTOP;
+  return { ...without(env, APP_VARIABLE), ...(desktop && { XDG_CURRENT_DESKTOP: desktop }) };
+}
+
+export const userShell = (env: Environment): string => env.SHELL || userInfo().shell || '/bin/sh';
+
+function parseVariables(listing: string): Environment {
+  const entries = listing.split('\0').flatMap((entry) => {
+    const equals = entry.indexOf('=');
+    return equals > 0 ? [[entry.slice(0, equals), entry.slice(equals + 1)] as const] : [];
+  });
+  return without(Object.fromEntries(entries), SHELL_STATE);
+}
+
+/** What the user's profile exports, or nothing if it fails or takes too long. */
+export function readLoginEnvironment(env: Environment, timeout = LOGIN_TIMEOUT_MS): Promise<Environment | undefined> {
+  const shell = userShell(env);
+  // A profile may print anything, so the listing is fenced.
+  const fence = randomUUID();
+  const flags = /csh$/.test(shell) ? ['-i'] : ['-i', '-l'];
+  const child = spawn(shell, [...flags, '-c', `echo ${fence}; /usr/bin/env -0; echo ${fence}`], {
+    cwd: env.HOME ?? homedir(),
+    env,
+    detached: true,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  return new Promise((resolve) => {
+    const finish = (found?: Environment) => {
+      clearTimeout(timer);
+      child.stdout.destroy();
+      child.unref();
+      resolve(found);
+    };
+    const timer = setTimeout(() => {
+      try {
+        if (child.pid) process.kill(-child.pid, 'SIGKILL');
+      } catch {
+        // It has ended by itself.
+      }
+      finish();
+    }, timeout);
+    let output = '';
+    child.stdout.setEncoding('utf8').on('data', (text: string) => {
+      output = (output + text).slice(-MAX_LOGIN_OUTPUT);
+      const parts = output.split(`${fence}\n`);
+      if (parts.length > 2) finish(parseVariables(parts.at(-2) ?? ''));
+    });
+    child.on('error', () => finish()).on('close', () => finish());
+  });
+}
+
+/** The environment that this process was given, less Electron's own variables. */
+export const inheritedEnvironment = (): Promise<Environment> => Promise.resolve(withoutAppVariables(process.env));
+
+async function findLaunchEnvironment(): Promise<Environment> {
+  const inherited = await inheritedEnvironment();
+  // A dock sets no TERM, and a desktop started from the console passes on "linux".
+  const fromTerminal = !['', 'dumb', 'linux'].includes(inherited.TERM ?? '');
+  if (fromTerminal || process.platform === 'win32') return inherited;
+  return withoutAppVariables({ ...inherited, ...(await readLoginEnvironment(inherited)) });
+}
+
+let launched: Promise<Environment> | undefined;
+
+/** The app's environment: inherited from a terminal, or else read once from the login shell. Never rejects. */
+export const launchEnvironment = (): Promise<Environment> =>
+  (launched ??= findLaunchEnvironment().catch(inheritedEnvironment));

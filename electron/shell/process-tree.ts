@@ -1,0 +1,89 @@
+import { execFile } from 'node:child_process';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Environment } from '../platform/context.ts';
+import { listProcesses } from './process-list.ts';
+import { MARK_NAME, unwatch, watch } from './watchdog.ts';
+
+/** How long a process has to clean up before it is killed. */
+const GRACE_MS = 1000;
+/** A process stuck in the kernel, or one that became another user's, is not waited for beyond this. */
+const GIVE_UP_MS = 3000;
+/** Process ids cannot come full circle within this time. */
+const YOUNG_MS = 1000;
+
+let treeCount = 0;
+
+export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, signal);
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * A child that leads its own session, and all that it starts. A descendant is known by its session, by its parent, or
+ * by a mark in its environment, which outlasts `setsid` and a double fork.
+ */
+export class ProcessTree {
+  readonly #mark = `${++treeCount}.`;
+  /** To be added to the child's environment. */
+  readonly env: Environment = { [MARK_NAME]: this.#mark };
+  #leader: number | undefined;
+  #started = 0;
+  #known = new Set<number>();
+  #ending: Promise<void> | undefined;
+
+  adopt(leader: number): void {
+    this.#leader = leader;
+    this.#started = performance.now();
+    watch(leader);
+  }
+
+  async members(): Promise<number[]> {
+    const leader = this.#leader;
+    if (leader === undefined) return [];
+    if (process.platform === 'win32') return sendSignal(leader, 0) ? [leader] : [];
+    const isYoung = performance.now() - this.#started < YOUNG_MS;
+    const all = await listProcesses(`${MARK_NAME}=${this.#mark}`, isYoung ? leader : 0);
+    // While the tree is being ended, a member stays one although its parent has gone.
+    const isOurs = all.filter((one) => one.marked || one.leader === leader || this.#known.has(one.pid));
+    const members = new Set(isOurs.map(({ pid }) => pid));
+    const children = Map.groupBy(all, ({ parent }) => parent);
+    for (const pid of members) for (const child of children.get(pid) ?? []) members.add(child.pid);
+    return [...members];
+  }
+
+  /** Asks every member to end, then kills those that remain. Never rejects. */
+  end(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
+    return (this.#ending ??= this.#end(signal).finally(() => this.release()));
+  }
+
+  /** Stops tracking the tree. */
+  release(): void {
+    if (this.#leader !== undefined) unwatch(this.#leader);
+    this.#leader = undefined;
+  }
+
+  async #end(politely: NodeJS.Signals): Promise<void> {
+    const leader = this.#leader;
+    if (leader === undefined) return;
+    if (process.platform === 'win32') {
+      const taskkill = `${process.env.SystemRoot}\\System32\\taskkill.exe`;
+      return new Promise((done) => execFile(taskkill, ['/T', '/F', '/PID', `${leader}`], () => done()));
+    }
+    const began = performance.now();
+    for (let pause = 4; performance.now() - began < GIVE_UP_MS; pause = Math.min(pause * 2, 100)) {
+      const members = await this.members();
+      if (members.length === 0) return;
+      const isOverdue = performance.now() - began > GRACE_MS;
+      for (const pid of members) {
+        if (isOverdue) sendSignal(pid, 'SIGKILL');
+        // A suspended process has to run in order to hear the request.
+        else if (!this.#known.has(pid) && sendSignal(pid, politely)) sendSignal(pid, 'SIGCONT');
+      }
+      this.#known = new Set(members);
+      await delay(pause);
+    }
+  }
+}
