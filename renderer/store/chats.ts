@@ -1,0 +1,77 @@
+import { create } from 'zustand';
+import { reduceChat } from '#shared/chat-reducer.ts';
+import type { ChatState, ChatStatus, ChatSummary, Prompt } from '#shared/chat.ts';
+import { invoke, on } from './ipc.ts';
+import { toastError } from './layout.ts';
+
+export type ChatSettings = Pick<ChatStatus, 'mode' | 'model'>;
+
+interface Chats {
+  /** Newest first. Absent until it has loaded. */
+  list?: ChatSummary[];
+  /** Absent for a new chat, which is created at its first message. */
+  currentId?: string;
+  /** The current chat, once its snapshot has arrived. */
+  current?: ChatState;
+  /** What a new chat starts with. */
+  newChat: ChatSettings;
+}
+
+export const useChats = create<Chats>(() => ({ newChat: { mode: 'ask' } }));
+
+export const useCurrentChatId = (): string | undefined => useChats((chats) => chats.currentId);
+
+/** Keeps its identity while a reply streams. */
+export const useChatStatus = (): ChatStatus | undefined => useChats((chats) => chats.current?.status);
+
+/** Without an id, shows a new chat. */
+export function selectChat(chatId?: string): void {
+  if (chatId === useChats.getState().currentId) return;
+  useChats.setState({ currentId: chatId, current: undefined });
+  if (!chatId) return;
+  invoke('chat.open', { chatId }).catch((error: unknown) => {
+    toastError(error);
+    if (useChats.getState().currentId === chatId) selectChat();
+  });
+}
+
+let creating: Promise<string> | undefined;
+
+/** The current chat's id, creating the chat if it is new. */
+export async function ensureChat(): Promise<string> {
+  const { currentId, newChat } = useChats.getState();
+  if (currentId) return currentId;
+  creating ??= invoke('chats.create', newChat)
+    .then(({ id }) => {
+      if (!useChats.getState().currentId) selectChat(id);
+      return id;
+    })
+    .finally(() => (creating = undefined));
+  return creating;
+}
+
+/** Sends to the current chat, where it is queued if a turn runs. */
+export async function sendMessage(message: string | Prompt): Promise<void> {
+  const prompt = typeof message === 'string' ? { text: message, images: [], attachments: [] } : message;
+  await invoke('chat.send', { chatId: await ensureChat(), prompt });
+}
+
+/** A chosen model carries over to new chats; a mode does not, so that each starts by asking. */
+export function configureChat(settings: Partial<ChatSettings>): void {
+  const { currentId, newChat } = useChats.getState();
+  if (!currentId) return useChats.setState({ newChat: { ...newChat, ...settings } });
+  useChats.setState({ newChat: { mode: 'ask', model: settings.model ?? newChat.model } });
+  invoke('chat.configure', { chatId: currentId, ...settings }).catch(toastError);
+}
+
+/** Follows the main process from now on, and resolves with the project's chats. */
+export async function connectChats(): Promise<ChatSummary[]> {
+  on('chats.changed', (list) => useChats.setState({ list }));
+  on('chat.events', ({ chatId, events }) => {
+    const { currentId, current } = useChats.getState();
+    if (chatId === currentId) useChats.setState({ current: events.reduce(reduceChat, current) });
+  });
+  const list = await invoke('chats.list');
+  useChats.setState({ list });
+  return list;
+}

@@ -1,0 +1,34 @@
+import { create } from 'zustand';
+import type { Prompt } from '#shared/chat.ts';
+import { useChats } from './chats.ts';
+
+export const EMPTY_PROMPT: Prompt = { text: '', images: [], attachments: [] };
+
+export const draftKey = (chatId?: string): string => chatId ?? 'new';
+
+/** What the user has typed and not yet sent, by `draftKey`. */
+export const useDrafts = create<Record<string, Prompt>>(() => ({}));
+
+export const draftOf = (key: string): Prompt => useDrafts.getState()[key] ?? EMPTY_PROMPT;
+
+export const changeDraft = (key: string, change: Partial<Prompt>): void =>
+  useDrafts.setState({ [key]: { ...draftOf(key), ...change } });
+
+export const COMPOSER_ID = 'composer-text';
+
+/** Waits a frame, for a composer that is about to be drawn. */
+export const focusComposer = (): void =>
+  void requestAnimationFrame(() => document.getElementById(COMPOSER_ID)?.focus());
+
+/** Adds to the current chat's draft, after whatever is there already. */
+export function putInComposer(message: string | Prompt): void {
+  const added = typeof message === 'string' ? { ...EMPTY_PROMPT, text: message } : message;
+  const key = draftKey(useChats.getState().currentId);
+  const { text, images, attachments } = draftOf(key);
+  changeDraft(key, {
+    text: [text, added.text].filter(Boolean).join('\n\n'),
+    images: [...images, ...added.images],
+    attachments: [...attachments, ...added.attachments],
+  });
+  focusComposer();
+}

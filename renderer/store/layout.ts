@@ -1,0 +1,72 @@
+import { create } from 'zustand';
+import { messageOf } from '#shared/text.ts';
+import type { Tone } from '../ui/theme.ts';
+
+export type SideTab = 'review' | 'changes' | 'terminal' | 'problems';
+export type SettingsPage =
+  | 'models'
+  | 'permissions'
+  | 'activity'
+  | 'tools'
+  | 'mcp'
+  | 'trust'
+  | 'snapshots'
+  | 'appearance';
+
+export interface Toast {
+  id: number;
+  tone: Tone;
+  text: string;
+  action?: { label: string; run: () => void };
+}
+
+interface Layout {
+  sidebarOpen: boolean;
+  panelOpen: boolean;
+  tab: SideTab;
+  badges: Partial<Record<SideTab, { count: number; tone: Tone }>>;
+  settingsPage?: SettingsPage;
+  paletteOpen: boolean;
+  toasts: Toast[];
+}
+
+const MAX_TOASTS = 4;
+let nextToastId = 0;
+
+export const useLayout = create<Layout>(() => ({
+  sidebarOpen: true,
+  panelOpen: false,
+  tab: 'changes',
+  badges: {},
+  paletteOpen: false,
+  toasts: [],
+}));
+
+/** Shows a tab of the side panel. It never moves the focus. */
+export const openTab = (tab: SideTab): void => useLayout.setState({ tab, panelOpen: true });
+
+export const togglePanel = (): void => useLayout.setState(({ panelOpen }) => ({ panelOpen: !panelOpen }));
+
+export const toggleSidebar = (): void => useLayout.setState(({ sidebarOpen }) => ({ sidebarOpen: !sidebarOpen }));
+
+/** A count of 0 shows no badge. */
+export const setTabBadge = (tab: SideTab, count: number, tone: Tone = 'neutral'): void =>
+  useLayout.setState(({ badges }) => ({ badges: { ...badges, [tab]: { count, tone } } }));
+
+export const openSettings = (page: SettingsPage = 'models'): void => useLayout.setState({ settingsPage: page });
+
+export const closeSettings = (): void => useLayout.setState({ settingsPage: undefined });
+
+/** Backticks in the text mark code. */
+export function toast(text: string, { tone = 'neutral', action }: Partial<Pick<Toast, 'tone' | 'action'>> = {}): void {
+  const added = { id: nextToastId++, tone, text, action };
+  useLayout.setState(({ toasts }) => ({
+    toasts: [...toasts.filter((shown) => shown.text !== text), added].slice(-MAX_TOASTS),
+  }));
+}
+
+/** For `invoke(…).catch(toastError)`. */
+export const toastError = (error: unknown): void => toast(messageOf(error), { tone: 'danger' });
+
+export const dismissToast = (id: number): void =>
+  useLayout.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => shown.id !== id) }));

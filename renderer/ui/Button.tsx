@@ -1,0 +1,55 @@
+import { clsx } from 'clsx';
+import type { LucideIcon } from 'lucide-react';
+import type { ComponentProps } from 'react';
+import { Spinner } from './Spinner.tsx';
+import { Tooltip } from './Tooltip.tsx';
+import './controls.css';
+
+interface ButtonProps extends ComponentProps<'button'> {
+  variant?: 'primary' | 'secondary' | 'ghost' | 'danger';
+  size?: 'small' | 'medium';
+  icon?: LucideIcon;
+  /** Shows a spinner and takes no clicks. */
+  busy?: boolean;
+}
+
+export function Button({
+  variant = 'secondary',
+  size = 'medium',
+  icon: Icon,
+  busy,
+  disabled,
+  className,
+  children,
+  ...rest
+}: ButtonProps) {
+  return (
+    <button
+      type="button"
+      className={clsx('button', className)}
+      data-variant={variant}
+      data-size={size}
+      disabled={disabled || busy}
+      {...rest}
+    >
+      {busy ? <Spinner /> : Icon && <Icon />}
+      {children}
+    </button>
+  );
+}
+
+interface IconButtonProps extends Omit<ButtonProps, 'children'> {
+  icon: LucideIcon;
+  /** The accessible name and the tooltip. */
+  label: string;
+  /** An accelerator, such as `CmdOrCtrl+K`, shown in the tooltip. */
+  shortcut?: string;
+}
+
+export function IconButton({ label, shortcut, className, ...rest }: IconButtonProps) {
+  return (
+    <Tooltip text={label} shortcut={shortcut}>
+      <Button variant="ghost" aria-label={label} className={clsx('icon-button', className)} {...rest} />
+    </Tooltip>
+  );
+}

@@ -1,0 +1,17 @@
+import type { KeyboardEvent } from 'react';
+
+export const isMac = navigator.userAgent.includes('Macintosh');
+
+/** While an input method composes, its keys belong to it. */
+export const isComposing = (event: KeyboardEvent): boolean => event.nativeEvent.isComposing;
+
+const MAC_KEYS: Record<string, string> = { CmdOrCtrl: '⌘', Shift: '⇧', Alt: '⌥', Ctrl: '⌃', Enter: '↩' };
+
+/** An Electron accelerator, such as `CmdOrCtrl+K`, as the platform writes it. */
+export const shortcutLabel = (accelerator: string): string =>
+  isMac
+    ? accelerator
+        .split('+')
+        .map((key) => MAC_KEYS[key] ?? key)
+        .join('')
+    : accelerator.replace('CmdOrCtrl', 'Ctrl');
