@@ -16,8 +16,12 @@ interface FieldProps {
 
 type Own<Tag extends 'input' | 'textarea'> = FieldProps & Omit<ComponentProps<Tag>, keyof FieldProps>;
 
-function keyHandler<Element>(onKeyDown?: KeyboardEventHandler<Element>, onEnter?: () => void, onEscape?: () => void) {
-  return (event: KeyboardEvent<Element>) => {
+function keyHandler<Field extends Element>(
+  onKeyDown?: KeyboardEventHandler<Field>,
+  onEnter?: () => void,
+  onEscape?: () => void,
+) {
+  return (event: KeyboardEvent<Field>) => {
     if (isComposing(event)) return event.stopPropagation();
     onKeyDown?.(event);
     const action = event.key === 'Escape' ? onEscape : event.key === 'Enter' && !event.shiftKey && onEnter;

@@ -1,0 +1,3 @@
+export function SnapshotSettings() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function ConfigNotice() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function ToolSettings() {
+  return null;
+}

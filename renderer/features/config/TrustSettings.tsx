@@ -1,0 +1,3 @@
+export function TrustSettings() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function McpSettings() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function McpStatus() {
+  return null;
+}

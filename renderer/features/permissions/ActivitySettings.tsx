@@ -1,0 +1,3 @@
+export function ActivitySettings() {
+  return null;
+}

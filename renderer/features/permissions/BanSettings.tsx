@@ -1,0 +1,3 @@
+export function BanSettings() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function GrantSettings() {
+  return null;
+}

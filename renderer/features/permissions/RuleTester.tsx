@@ -1,0 +1,3 @@
+export function RuleTester() {
+  return null;
+}

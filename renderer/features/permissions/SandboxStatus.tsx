@@ -1,0 +1,3 @@
+export function SandboxStatus() {
+  return null;
+}

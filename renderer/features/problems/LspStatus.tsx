@@ -1,0 +1,3 @@
+export function LspStatus() {
+  return null;
+}

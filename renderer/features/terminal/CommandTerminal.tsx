@@ -1,0 +1,3 @@
+export function CommandTerminal(_: { shellId: string }) {
+  return null;
+}
