@@ -1,3 +1,7 @@
+import type { McpServerStatus } from '../mcp.ts';
+
 export const mcpRequests = {};
 
-export interface McpEvents {}
+export interface McpEvents {
+  'mcp.changed': McpServerStatus[];
+}

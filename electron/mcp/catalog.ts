@@ -1,0 +1,62 @@
+import type { McpToolStatus } from '#shared/mcp.ts';
+import { ellipsize, messageOf } from '#shared/text.ts';
+import type { RemoteTool } from './connection.ts';
+import { fullToolName } from './names.ts';
+import { type AdaptedSchema, adaptSchema } from './schema.ts';
+import type { McpServer } from './server.ts';
+
+/** OpenAI takes 128 tools, and Lathe's own need room too. */
+export const MAX_OFFERED_TOOLS = 108;
+const MAX_DESCRIPTION_LENGTH = 2048;
+export const TURNED_OFF = 'It is in the top-level disabled_tools.';
+
+export interface CatalogEntry extends McpToolStatus {
+  server: McpServer;
+  /** Present when the model is offered the tool. */
+  schema?: AdaptedSchema;
+}
+
+const byName = (a: { name: string }, b: { name: string }) => (a.name < b.name ? -1 : 1);
+
+/** Every tool of every server, sorted so that the list, and with it the prompt cache, is the same each time. */
+export function buildCatalog(servers: McpServer[], disabledEverywhere: string[]): CatalogEntry[] {
+  const serverNames = servers.map(({ name }) => name);
+  const lists = servers.toSorted(byName).map((server) => {
+    const distinct = new Map(server.tools.map((tool) => [tool.name, tool]));
+    return [...distinct.values()]
+      .sort(byName)
+      .map((tool) => entryFor(server, tool, fullToolName(server.name, tool.name, serverNames), disabledEverywhere));
+  });
+
+  // The servers take turns, so that a large one does not crowd out a small one.
+  const inTurn = lists
+    .flatMap((list) => list.filter(({ schema }) => schema).map((entry, rank) => ({ entry, rank })))
+    .sort((a, b) => a.rank - b.rank);
+  for (const { entry } of inTurn.slice(MAX_OFFERED_TOOLS)) {
+    entry.schema = undefined;
+    entry.problem = `A model can be offered ${MAX_OFFERED_TOOLS} MCP tools. Turn others off to make room.`;
+  }
+  return lists.flat();
+}
+
+function entryFor(server: McpServer, tool: RemoteTool, fullName: string, disabledEverywhere: string[]): CatalogEntry {
+  const { enabledTools, disabledTools } = server.settings;
+  const isNamedIn = (list: string[]) => list.includes(tool.name) || list.includes(fullName);
+  const entry = {
+    server,
+    name: tool.name,
+    fullName,
+    description: ellipsize(tool.description?.trim() ?? '', MAX_DESCRIPTION_LENGTH).toWellFormed(),
+    enabled: !isNamedIn(disabledTools) && (!enabledTools?.length || isNamedIn(enabledTools)),
+  };
+  if (!entry.enabled) return entry;
+  if (disabledEverywhere.includes(fullName.toLowerCase())) return { ...entry, problem: TURNED_OFF };
+  if (tool.execution?.taskSupport === 'required') {
+    return { ...entry, problem: 'It runs only as an MCP task, which Lathe does not support.' };
+  }
+  try {
+    return { ...entry, schema: adaptSchema(tool.inputSchema) };
+  } catch (error) {
+    return { ...entry, problem: messageOf(error) };
+  }
+}

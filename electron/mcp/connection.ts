@@ -1,0 +1,74 @@
+// What the rest of Lathe knows of the protocol. Only `sdk/` imports the SDK.
+import { z } from 'zod';
+import type { JsonObject } from '#shared/json.ts';
+
+// These are laxer than the SDK's schemas, where one odd entry fails its whole list.
+const words = z.string().optional().catch(undefined);
+
+export const remoteToolSchema = z.object({
+  name: z.string(),
+  description: words,
+  inputSchema: z.unknown().optional(),
+  execution: z.object({ taskSupport: words }).optional().catch(undefined),
+});
+export type RemoteTool = z.infer<typeof remoteToolSchema>;
+
+export const resourceSchema = z.object({
+  uri: words,
+  uriTemplate: words,
+  name: words,
+  description: words,
+  mimeType: words,
+  text: words,
+  blob: words,
+});
+export type Resource = z.infer<typeof resourceSchema>;
+
+export const callResultSchema = z.object({
+  content: z.array(resourceSchema.extend({ type: words, data: words, resource: resourceSchema.optional() })).nullish(),
+  structuredContent: z.unknown().optional(),
+  isError: z.boolean().nullish(),
+});
+export type CallResult = z.infer<typeof callResultSchema>;
+
+export interface RequestOptions {
+  signal: AbortSignal;
+  onProgress?: (update: { progress: number; total?: number; message?: string }) => void;
+}
+
+export interface Connection {
+  hasResources: boolean;
+  /** Uses a stored OAuth token. */
+  signedIn: boolean;
+  listTools(options: RequestOptions): Promise<RemoteTool[]>;
+  callTool(name: string, input: JsonObject, options: RequestOptions): Promise<CallResult>;
+  /** Resources, then templates. */
+  listResources(options: RequestOptions): Promise<Resource[]>;
+  readResource(uri: string, options: RequestOptions): Promise<Resource[]>;
+  close(): Promise<void>;
+}
+
+export interface ConnectionEvents {
+  log(text: string): void;
+  toolsChanged(): void;
+  /** The connection has ended, though nobody closed it. */
+  lost(reason: string): void;
+}
+
+/** The server turned a request away because it has forgotten the session, so it is safe to send again. */
+export class SessionExpired extends Error {}
+
+/** What a server said when it asked who the user is. */
+export interface Challenge {
+  resourceMetadataUrl?: URL;
+  scope?: string;
+}
+
+export class SignInRequired extends Error {
+  readonly challenge: Challenge;
+
+  constructor(challenge: Challenge) {
+    super('It needs you to sign in.');
+    this.challenge = challenge;
+  }
+}

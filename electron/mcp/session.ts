@@ -1,0 +1,69 @@
+import type { McpServerConfig } from '../config/config.ts';
+import type { Connection, ConnectionEvents, RemoteTool } from './connection.ts';
+import { withDeadline } from './deadline.ts';
+import type { Dialer } from './dialer.ts';
+
+const CONNECT_SECONDS = 30;
+/** A burst of changes to the list costs one more listing. */
+const RELIST_MS = 100;
+
+export interface SessionEvents extends Omit<ConnectionEvents, 'toolsChanged'> {
+  listed(tools: RemoteTool[]): void;
+}
+
+/** One connection, from the attempt to its end. It says nothing once it is closed. */
+export class Session {
+  /** Settles once the tools are listed. */
+  readonly ready: Promise<Connection>;
+  readonly #closed = new AbortController();
+  readonly #events: SessionEvents;
+  readonly #seconds: number;
+  #dialing?: Promise<Connection>;
+  #isReady = false;
+  #listIsStale = false;
+
+  constructor(dialer: Dialer, settings: McpServerConfig, events: SessionEvents) {
+    this.#events = events;
+    this.#seconds = settings.timeoutSeconds || CONNECT_SECONDS;
+    const forwarded: ConnectionEvents = {
+      log: (text) => events.log(text),
+      toolsChanged: () => this.#listAgain(),
+      // Before that, the loss makes `ready` fail.
+      lost: (reason) => this.#isReady && !this.signal.aborted && events.lost(reason),
+    };
+    this.ready = withDeadline(this.#seconds, this.signal, async ({ signal }) => {
+      const connection = await (this.#dialing = dialer.connect(settings, forwarded, signal));
+      await this.#list(connection, signal);
+      this.#isReady = true;
+      return connection;
+    });
+  }
+
+  /** Aborts when the session closes, with the reason. */
+  get signal(): AbortSignal {
+    return this.#closed.signal;
+  }
+
+  async close(reason: string): Promise<void> {
+    this.#closed.abort(new Error(reason));
+    await this.#dialing?.then((connection) => connection.close()).catch(() => {});
+  }
+
+  async #list(connection: Connection, signal: AbortSignal): Promise<void> {
+    const tools = await connection.listTools({ signal });
+    signal.throwIfAborted();
+    this.#events.listed(tools);
+  }
+
+  #listAgain(): void {
+    if (this.#listIsStale) return;
+    this.#listIsStale = true;
+    const relist = async () => {
+      const connection = await this.ready;
+      this.#listIsStale = false;
+      await withDeadline(this.#seconds, this.signal, ({ signal }) => this.#list(connection, signal));
+    };
+    // On failure the last list stands.
+    setTimeout(() => void relist().catch(() => {}), RELIST_MS).unref();
+  }
+}
