@@ -1,7 +1,8 @@
+import type { FileOrigin } from '#shared/config.ts';
 import type { JsonObject } from '#shared/json.ts';
-import type { Rule, RuleOrigin } from '#shared/permissions.ts';
+import type { Rule } from '#shared/permissions.ts';
 
-export type FileOrigin = Extract<RuleOrigin, { kind: 'file' }>;
+export type { FileOrigin };
 
 export interface ModelConfig {
   id: string;

@@ -1,3 +1,7 @@
+import type { ConfigStatus } from '../config.ts';
+
 export const configRequests = {};
 
-export interface ConfigEvents {}
+export interface ConfigEvents {
+  'config.changed': ConfigStatus;
+}

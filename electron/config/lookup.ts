@@ -1,0 +1,49 @@
+import { existsSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import type { FileOrigin, Scope } from '#shared/config.ts';
+
+export interface Lookup {
+  root: string;
+  home: string;
+  /** Every place where a file may be, whether or not one is. Later ones win. */
+  origins: FileOrigin[];
+  userFile: string;
+}
+
+export const SYSTEM_FILE = '/etc/crush/crush.json';
+
+const ownerOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.uid;
+
+/** From the repository's top down to the project, and never through a folder of another user's. */
+function projectFolders(root: string): string[] {
+  const owner = ownerOf(root);
+  const folders = [root];
+  for (let folder = root; dirname(folder) !== folder && !existsSync(join(folder, '.git'));) {
+    folder = dirname(folder);
+    if (ownerOf(folder) !== owner) break;
+    folders.unshift(folder);
+  }
+  return folders;
+}
+
+export function lookUp(root: string, env: NodeJS.ProcessEnv): Lookup {
+  const onWindows = process.platform === 'win32';
+  const home = (onWindows ? env.USERPROFILE : env.HOME) || homedir();
+  const dataHome = env.XDG_DATA_HOME || (onWindows && env.LOCALAPPDATA) || join(home, '.local/share');
+  const fileIn = (chosen: string | undefined, base: string) => resolve(chosen || join(base, 'crush'), 'crush.json');
+  const userFile = fileIn(env.CRUSH_GLOBAL_CONFIG, env.XDG_CONFIG_HOME || join(home, '.config'));
+  const userFiles = new Set([...(onWindows ? [] : [SYSTEM_FILE]), userFile, fileIn(env.CRUSH_GLOBAL_DATA, dataHome)]);
+  const projectFiles = projectFolders(root)
+    .flatMap((folder) => [join(folder, 'crush.json'), join(folder, '.crush.json')])
+    .filter((file) => !userFiles.has(file));
+  const within = (scope: Scope, files: string[]) => files.map((file): FileOrigin => ({ kind: 'file', scope, file }));
+  return { root, home, userFile, origins: [...within('user', [...userFiles]), ...within('project', projectFiles)] };
+}
+
+/** Where a new setting goes. */
+export function defaultFile({ root, userFile }: Lookup, scope: Scope): string {
+  if (scope === 'user') return userFile;
+  const [plain, hidden] = [join(root, 'crush.json'), join(root, '.crush.json')];
+  return !existsSync(plain) && existsSync(hidden) ? hidden : plain;
+}

@@ -1,0 +1,18 @@
+/** The one action that Crush has for each tool, as in `bash:execute`. */
+const ACTIONS: Record<string, string> = {
+  bash: 'execute',
+  edit: 'write',
+  multiedit: 'write',
+  write: 'write',
+  view: 'read',
+  ls: 'list',
+  fetch: 'fetch',
+};
+
+/** Lathe's name, in lower case. A `tool:action` that means nothing to Crush is kept whole, and so matches no tool. */
+export function toolName(written: string): string {
+  const name = written.trim().toLowerCase();
+  const [tool = '', action] = name.split(':');
+  const isOwnAction = action !== undefined && action === (tool.startsWith('mcp_') ? 'execute' : ACTIONS[tool]);
+  return (isOwnAction ? tool : name).replace(/^lsp_(?=(diagnostics|references|definition)$)/, '');
+}

@@ -1,0 +1,104 @@
+// What a part of a project's settings would do, in words that the user can decide on.
+import { createHash } from 'node:crypto';
+import type { TrustItem } from '#shared/config.ts';
+import type { RuleSubject } from '#shared/permissions.ts';
+import type { Part } from './parts.ts';
+import { visible } from './visible.ts';
+
+const SECRET_KEYS = new Set(['api_key', 'oauth_client_secret', 'headers', 'extra_headers']);
+
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+const sortKeys = (_: string, value: unknown) =>
+  isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+
+/** The same for as long as the part means the same, however its file is laid out. */
+export function trustIdOf(part: Part): string {
+  const meaning = part.kind === 'rule' ? part.value.rule.subject : [part.name, part.value];
+  return createHash('sha256')
+    .update(JSON.stringify([part.kind, meaning], sortKeys))
+    .digest('hex');
+}
+
+const asWord = (word: string) => (/^[^\s"']+$/.test(word) ? word : JSON.stringify(word));
+
+/** Every setting of an entry, so that nothing is trusted unseen. Only a key that is written out is hidden. */
+function settingLines(entry: object, prefix = '', isSecret = false): string[] {
+  return (Object.entries(entry) as [string, unknown][]).flatMap(([key, value]) => {
+    const hides = isSecret || (!prefix && SECRET_KEYS.has(key));
+    if (value === undefined) return [];
+    if (isRecord(value)) return settingLines(value, `${prefix}${key}.`, hides);
+    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    return `${prefix}${key}: ${hides && !text.includes('$') ? '(hidden)' : text}`;
+  });
+}
+
+function serverLines(name: string, { command, args, ...rest }: { command?: string; args?: string[] }): string[] {
+  if (command === undefined) return [name, ...settingLines({ args, ...rest })];
+  return [`${name}: ${[command, ...(args ?? [])].map(asWord).join(' ')}`, ...settingLines(rest)];
+}
+
+function describeRule(subject: RuleSubject): [string, ...string[]] {
+  if (subject.kind === 'command') return ['Run this command without asking', subject.pattern];
+  if (subject.kind === 'host') return ['Fetch from this host without asking', subject.host];
+  if (subject.kind === 'tool') return ['Use this tool anywhere without asking', subject.tool];
+  if (subject.tool === 'bash') return ['Run any command in this folder without asking', subject.path];
+  const tool = subject.tool === '*' ? 'every tool' : subject.tool;
+  return ['Use a tool in this folder without asking', `${tool} in ${subject.path}`];
+}
+
+function describe(part: Part): [string, ...string[]] {
+  switch (part.kind) {
+    case 'rule':
+      return describeRule(part.value.rule.subject);
+    case 'provider': {
+      const { models, ...rest } = part.value;
+      const summary = rest.base_url
+        ? 'Send your chats, and your key for this provider, to this address'
+        : 'Change the settings of a model provider';
+      return [summary, part.name, ...settingLines({ ...rest, models: models?.map(({ id }) => id).join(', ') })];
+    }
+    case 'model':
+      return [
+        'Send your chats to a provider of its choice',
+        `${part.name}: ${part.value.provider}/${part.value.model ?? ''}`,
+      ];
+    case 'mcp': {
+      const action = part.value.command
+        ? 'Start a program as'
+        : part.value.url
+          ? 'Connect to'
+          : 'Change the settings of';
+      return [`${action} an MCP server`, ...serverLines(part.name, part.value)];
+    }
+    case 'lsp': {
+      const action = part.value.command ? 'Start a program as' : 'Change the settings of';
+      return [`${action} a language server`, ...serverLines(part.name, part.value)];
+    }
+    case 'contextPath':
+      return ['Send this to the model in every chat', part.value];
+    case 'skillsPath':
+      return ['Load skills from outside the project', part.value];
+    case 'initializeAs':
+      return ['Have /init write to this file', part.value];
+    default:
+      return ['Start language servers, which your own settings switch off'];
+  }
+}
+
+export function trustItemOf(part: Part, trusted: boolean): TrustItem {
+  const [action, ...lines] = describe(part);
+  const details = lines.map(visible);
+  const expands = ['provider', 'mcp', 'lsp'].includes(part.kind) ? JSON.stringify(part.value) : '';
+  const summary =
+    action +
+    (part.origin.scope === 'user' ? ', where a link in the project leads one of your own settings' : '') +
+    (expands.includes('$(')
+      ? ', and run the commands in $(…)'
+      : /\$[{\w]/.test(expands)
+        ? ', using your environment variables'
+        : '');
+  const message = details.length ? `${summary}: ${details.join('; ')}` : summary;
+  return { id: trustIdOf(part), file: part.origin.file, summary, details, message, trusted };
+}
