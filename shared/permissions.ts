@@ -49,3 +49,14 @@ export interface SandboxState {
   /** The mechanism's name, or why there is none. */
   detail: string;
 }
+
+export interface ActivityEntry {
+  id: number;
+  chatId: string;
+  at: number;
+  tool: string;
+  title: string;
+  verdict: Verdict;
+  /** Set when the gate asked. */
+  answer?: 'allowed' | 'denied' | 'unanswered';
+}

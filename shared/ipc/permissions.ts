@@ -1,3 +1,41 @@
-export const permissionRequests = {};
+import { z } from 'zod';
+import { type ActivityEntry, MODES, type Rule, type SandboxState, type Span, type Verdict } from '../permissions.ts';
+import { request } from './define.ts';
 
-export interface PermissionEvents {}
+export const TRIAL_TOOLS = ['bash', 'view', 'edit', 'write', 'fetch'] as const;
+
+/** A call to judge without making it. `text` is its command, path or URL. */
+const trialSchema = z.object({ tool: z.enum(TRIAL_TOOLS), text: z.string().min(1), mode: z.enum(MODES) });
+export type Trial = z.infer<typeof trialSchema>;
+
+export interface TrialResult extends Verdict {
+  marks: Span[];
+}
+
+export interface GrantEntry extends Rule {
+  chatTitle?: string;
+  /** Why it can never match. */
+  warning?: string;
+}
+
+export interface BanList {
+  groups: { title: string; instead: string; bans: { name: string; lifted: boolean }[] }[];
+  added: string[];
+  lifted: string[];
+}
+
+export const permissionRequests = {
+  'permissions.sandbox': request(z.void()).returns<SandboxState>(),
+  'permissions.try': request(trialSchema).returns<TrialResult>(),
+  'permissions.grants': request(z.void()).returns<GrantEntry[]>(),
+  /** `text` replaces the grant's pattern, path, host or tool. */
+  'permissions.changeGrant': request(z.object({ id: z.string(), text: z.string() })).returns<void>(),
+  'permissions.revokeGrant': request(z.object({ id: z.string() })).returns<void>(),
+  'permissions.bans': request(z.void()).returns<BanList>(),
+  'permissions.activity': request(z.void()).returns<ActivityEntry[]>(),
+  'permissions.clearActivity': request(z.void()).returns<void>(),
+};
+
+export interface PermissionEvents {
+  'permissions.changed': 'grants' | 'activity';
+}

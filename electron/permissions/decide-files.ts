@@ -1,0 +1,63 @@
+import { dirname } from 'node:path';
+import { code } from '#shared/rule-words.ts';
+import { displayPath, isInside } from '../workspace/paths.ts';
+import { readOffers, writeOffers } from './offers.ts';
+import { allow, ask, type Policy, refuse, type Ruling } from './policy.ts';
+import { isProtected } from './protected-paths.ts';
+import { denyRuleOn, findRule, onTool, rulingBy } from './rules.ts';
+import { isSecret } from './secrets.ts';
+import type { Use } from './steps.ts';
+
+export const PLAN_REFUSAL = 'Plan mode is read-only. Describe the change, and the user can switch modes.';
+
+export const shown = (path: string, { root }: Policy): string => code(displayPath(root, path), 200);
+
+/** Why reading a path needs consent, if it does. */
+export function readingConcern(path: string, use: Use, policy: Policy): string | undefined {
+  if (use !== 'names' && isSecret(path)) return `${shown(path, policy)} usually holds secrets.`;
+  if (!policy.readable.some((folder) => isInside(folder, path)))
+    return `${shown(path, policy)} is outside the project.`;
+  return undefined;
+}
+
+export function protectedWrite(path: string, policy: Policy): Ruling | undefined {
+  if (!isProtected(path, policy.root, policy.protectedPlaces)) return undefined;
+  return ask('protected', `${shown(path, policy)} is protected: it sets what may run, so writing to it always asks.`);
+}
+
+/** A grant for a folder was not given with its secrets in mind. */
+export function allowRuleOn(tool: string, path: string, secret: boolean, { rules }: Pick<Policy, 'rules'>) {
+  const deliberate = secret
+    ? rules.filter(
+        ({ origin, subject }) => origin.kind === 'file' || (subject.kind === 'path' && subject.path === path),
+      )
+    : rules;
+  return findRule(deliberate, 'allow', onTool(tool, path));
+}
+
+export function decideRead(tool: string, path: string, use: 'names' | 'content', policy: Policy): Ruling {
+  const rule = denyRuleOn(policy.rules, tool, path, use) ?? allowRuleOn(tool, path, isSecret(path), policy);
+  if (rule) return rulingBy(rule, policy);
+  const concern = readingConcern(path, use, policy);
+  if (concern) return { ...ask('default', concern), offers: readOffers(tool, path, policy) };
+  return allow(
+    'harmless',
+    `It only reads ${isInside(policy.root, path) ? 'inside the project' : 'a skill or saved output'}.`,
+  );
+}
+
+export function decideWrite(tool: string, path: string, policy: Policy): Ruling {
+  const denied = denyRuleOn(policy.rules, tool, path, 'write');
+  if (denied) return rulingBy(denied, policy);
+  if (policy.mode === 'plan') return refuse('mode', PLAN_REFUSAL);
+  const guarded = protectedWrite(path, policy);
+  if (guarded) return guarded;
+  const secret = isSecret(path);
+  const rule = allowRuleOn(tool, path, secret, policy);
+  if (rule) return rulingBy(rule, policy);
+
+  const concern = readingConcern(path, 'write', { ...policy, readable: [policy.root] });
+  if (!concern && policy.mode !== 'ask') return allow('mode', 'This mode accepts edits inside the project.');
+  const offers = writeOffers(path, secret ? undefined : dirname(path), policy);
+  return { ...ask('default', concern ?? `It changes ${shown(path, policy)}.`), offers };
+}

@@ -1,0 +1,139 @@
+import type { GrantOffer, SandboxState } from '#shared/permissions.ts';
+import type { ConfigSource } from '../config/config.ts';
+import type { ProjectContext } from '../platform/context.ts';
+import { chatOutputDirectory } from '../platform/locations.ts';
+import { isInside, resolvePath } from '../workspace/paths.ts';
+import { ActivityLog } from './activity-log.ts';
+import { isReadOnly } from './decide-command.ts';
+import { allowRuleOn } from './decide-files.ts';
+import { decide, type KnownEffect } from './decide.ts';
+import type { Action, Actor, Decision, Effect, Execution, Gatekeeper } from './effects.ts';
+import { Grants } from './grants.ts';
+import type { Policy, Ruling } from './policy.ts';
+import { protectedPlaces } from './protected-paths.ts';
+import { denyRuleOn } from './rules.ts';
+import type { Sandbox } from './sandbox/sandbox.ts';
+import { isSecret } from './secrets.ts';
+import type { Step } from './steps.ts';
+
+export interface GateOptions {
+  yolo?: boolean;
+  skillFolders?: () => string[];
+}
+
+/** What the analysis takes for granted: `cd` goes where it says, and a repository picks no pager. */
+const COMMAND_ENV = { CDPATH: '', GIT_PAGER: 'cat' };
+/** git neither refreshes its index nor fetches a missing object while it reads. */
+const READ_ONLY_ENV = { ...COMMAND_ENV, GIT_OPTIONAL_LOCKS: '0', GIT_ALLOW_PROTOCOL: '', GIT_NO_LAZY_FETCH: '1' };
+
+/** Gathers the facts for `decide`, and says how an allowed command is to run. */
+export class Gate implements Gatekeeper {
+  readonly grants: Grants;
+  readonly activity: ActivityLog;
+  readonly #context: ProjectContext;
+  readonly #config: ConfigSource;
+  readonly #options: GateOptions;
+  readonly #dataDir: string;
+  readonly #realFolders = new Map<string, string>();
+  #sandbox: Promise<Sandbox> | undefined;
+
+  constructor(context: ProjectContext, config: ConfigSource, options: GateOptions = {}) {
+    this.#context = context;
+    this.#config = config;
+    this.#options = options;
+    this.#dataDir = resolvePath(context.root, context.dataDir);
+    this.grants = new Grants(context);
+    this.activity = new ActivityLog(context);
+  }
+
+  async judge({ tool, effects }: Action, actor: Actor): Promise<Decision> {
+    const policy = this.#policy(actor);
+    const runs = effects.some(({ kind }) => kind === 'command');
+    const known = await Promise.all(effects.map((effect) => this.#analyze(effect, policy)));
+    const steps = known.flatMap((effect) => (effect.kind === 'command' ? effect.steps : []));
+    if (
+      effects.some(({ kind }) => kind === 'write') ||
+      !isReadOnly(steps) ||
+      (runs && actor.mode === 'sandboxed-auto')
+    ) {
+      policy.protectedPlaces = protectedPlaces(policy.root, this.#dataDir, await this.#context.environment());
+    }
+    if (runs && actor.mode === 'sandboxed-auto') policy.canConfine = (await this.sandboxState()).available;
+
+    const ruling = decide(tool, known, policy);
+    const execution = runs
+      ? await this.#execution(ruling, steps, policy)
+      : { readOnly: effects.every(({ kind }) => kind === 'read'), wrapper: [], env: {}, confined: false };
+    return { marks: [], offers: [], ...ruling, execution };
+  }
+
+  mayReveal(tool: string, path: string, actor: Actor): boolean {
+    const { rules } = this.#config.current;
+    const use = tool === 'glob' || tool === 'ls' ? 'names' : 'content';
+    if (denyRuleOn(rules, tool, path, use)) return false;
+    if (use === 'names' || !isSecret(path)) return true;
+    // Only a rule that names the file itself puts a secret into a search's results.
+    const subject = allowRuleOn(tool, path, true, this.#policy(actor))?.subject;
+    return subject?.kind === 'path' && subject.path === path;
+  }
+
+  grant(offer: GrantOffer, lasts: 'chat' | 'always', actor: Actor): void {
+    this.grants.add(offer.subjects, lasts === 'chat' ? actor.chatId : undefined);
+  }
+
+  record(entry: Parameters<Gatekeeper['record']>[0], actor: Actor): void {
+    this.activity.add(entry, actor.chatId);
+  }
+
+  /** Probes the sandbox when first asked. */
+  async sandboxState(): Promise<SandboxState> {
+    return (await this.#probe()).state;
+  }
+
+  #probe(): Promise<Sandbox> {
+    return (this.#sandbox ??= import('./sandbox/sandbox.ts').then(({ probeSandbox }) => probeSandbox(this.#context)));
+  }
+
+  #policy({ chatId, mode }: Actor): Policy {
+    const { root } = this.#context;
+    const { rules, disabledTools, bans } = this.#config.current;
+    // The project's own are readable anyway, and one that is a link must not open the folder that it leads to.
+    const skills = (this.#options.skillFolders?.() ?? []).filter((folder) => !isInside(root, folder));
+    return {
+      root,
+      mode,
+      disabledTools,
+      bans,
+      rules: [...rules, ...this.grants.list(chatId)],
+      yolo: this.#options.yolo ?? false,
+      readable: [root, chatOutputDirectory(this.#dataDir, chatId), ...skills.map((folder) => this.#realFolder(folder))],
+      protectedPlaces: [],
+      canConfine: false,
+    };
+  }
+
+  #realFolder(folder: string): string {
+    const real = this.#realFolders.get(folder) ?? resolvePath(this.#context.root, folder);
+    this.#realFolders.set(folder, real);
+    return real;
+  }
+
+  async #analyze(effect: Effect, policy: Policy): Promise<KnownEffect> {
+    if (effect.kind !== 'command') return effect;
+    const [{ analyzeCommand }, env] = await Promise.all([import('./shell/analyze.ts'), this.#context.environment()]);
+    const surroundings = { root: policy.root, readable: policy.readable, env: { ...env, ...READ_ONLY_ENV } };
+    const steps = await analyzeCommand(effect.command, effect.cwd, surroundings);
+    return { kind: 'command', steps, unconfined: effect.unconfined };
+  }
+
+  async #execution({ outcome, basis }: Ruling, steps: Step[], policy: Policy): Promise<Execution> {
+    const readOnly = isReadOnly(steps);
+    const plain = { readOnly, wrapper: [], env: readOnly ? READ_ONLY_ENV : COMMAND_ENV, confined: false };
+    if (outcome !== 'allow' || policy.yolo) return plain;
+    if (basis === 'harmless') return { ...plain, wrapper: (await this.#probe()).wrap({}) };
+    if (basis !== 'mode') return plain;
+    const { confineToProject } = await import('./sandbox/sandbox.ts');
+    const wrapper = confineToProject(await this.#probe(), policy, this.#dataDir, await this.#context.environment());
+    return { ...plain, wrapper, confined: true };
+  }
+}

@@ -1,0 +1,90 @@
+// What "Allow all" may cover.
+import { dirname } from 'node:path';
+import { formatPattern } from '#shared/command-pattern.ts';
+import type { GrantOffer, RuleSubject } from '#shared/permissions.ts';
+import { code } from '#shared/rule-words.ts';
+import { displayPath, isInside } from '../workspace/paths.ts';
+import { kindOf } from './command-kinds.ts';
+import type { Policy } from './policy.ts';
+import { READING_TOOLS } from './rules.ts';
+import { isSecret } from './secrets.ts';
+import type { Step } from './steps.ts';
+
+/** A longer pattern could not be shown whole on the button. */
+const MAX_PATTERN_LENGTH = 300;
+
+const list = (items: string[]) => new Intl.ListFormat('en').format(items);
+
+function pathOffer(label: string, tools: string[], path: string): GrantOffer {
+  return { label, subjects: [...new Set(tools)].map((tool) => ({ kind: 'path', tool, path })) };
+}
+
+const named = (path: string, { root }: Policy, suffix = '') => code(displayPath(root, path) + suffix, Infinity);
+
+/** A folder that holds the project, such as the home folder, is too much for one click. */
+const isModest = (folder: string, { root }: Policy) =>
+  !isInside(folder, root) && dirname(dirname(folder)) !== dirname(folder);
+
+export function readOffers(tool: string, path: string, policy: Policy): GrantOffer[] {
+  const tools = [tool, ...READING_TOOLS];
+  if (isSecret(path)) return [pathOffer(`reading ${named(path, policy)}`, [tool], path)];
+  const offers = isModest(path, policy) ? [pathOffer(`reading ${named(path, policy)}`, tools, path)] : [];
+  const folder = dirname(path);
+  if (tool === 'view' && isModest(folder, policy)) {
+    offers.push(pathOffer(`reading under ${named(folder, policy, '/')}`, tools, folder));
+  }
+  return offers;
+}
+
+export function writeOffers(path: string, folder: string | undefined, policy: Policy): GrantOffer[] {
+  const tools = ['edit', 'write'];
+  const offers: GrantOffer[] = [];
+  const inProject = folder !== undefined && isInside(policy.root, folder);
+  if (!inProject || folder === policy.root) offers.push(pathOffer(`edits to ${named(path, policy)}`, tools, path));
+  if (folder && isModest(folder, policy))
+    offers.push(pathOffer(`edits under ${named(folder, policy, '/')}`, tools, folder));
+  if (inProject) offers.push(pathOffer('edits anywhere in this project', tools, policy.root));
+  return offers;
+}
+
+export const hostOffer = ({ host }: URL): GrantOffer => ({
+  label: `fetching from ${code(host, Infinity)}`,
+  subjects: [{ kind: 'host', host }],
+});
+
+export const toolOffer = (tool: string): GrantOffer => ({
+  label: `every call of ${code(tool, Infinity)} in this project`,
+  subjects: [{ kind: 'tool', tool }],
+});
+
+function patternFor(step: Step, broad: boolean): string | undefined {
+  if (!step.grantable) return undefined;
+  const kind = broad && step.grantable === 'kind' ? kindOf(step.args) : undefined;
+  const args = [...step.settings, ...(kind ?? step.args)];
+  if (!args.every((arg) => arg.known)) return undefined;
+  const pattern = formatPattern({ words: args.map((arg) => arg.text), open: kind !== undefined });
+  return pattern.length > MAX_PATTERN_LENGTH || /[\n`]/.test(pattern) ? undefined : pattern;
+}
+
+/** Offers that cover all the steps: these very commands, then commands of their kinds. */
+export function commandOffers(steps: Step[]): GrantOffer[] {
+  const offers = [false, true].flatMap((broad) => {
+    const patterns = [...new Set(steps.map((step) => patternFor(step, broad)))];
+    if (patterns.length > 5 || !patterns.every((pattern) => pattern !== undefined)) return [];
+    const names = patterns.map((pattern) => code(pattern.replace(/ \*$/, ' …'), Infinity));
+    const subjects = patterns.map((pattern): RuleSubject => ({ kind: 'command', pattern }));
+    return [{ label: `${list(names)} in this project`, subjects }];
+  });
+  return offers.filter((offer, index) => offer.label !== offers[index - 1]?.label);
+}
+
+/** One offer for several rulings: what they have in common, or else the narrowest of each. */
+export function mergeOffers(each: GrantOffer[][]): GrantOffer[] {
+  const [first = [], ...others] = each;
+  const common = first.filter(({ label }) => others.every((offers) => offers.some((offer) => offer.label === label)));
+  if (common.length > 0 || each.some((offers) => offers.length === 0)) return common;
+  const narrowest = each.flatMap((offers) => offers.slice(0, 1));
+  return [
+    { label: list(narrowest.map(({ label }) => label)), subjects: narrowest.flatMap(({ subjects }) => subjects) },
+  ];
+}

@@ -1,0 +1,25 @@
+import type { GrantOffer, Mode, Rule, Span, Verdict } from '#shared/permissions.ts';
+import type { Config } from '../config/config.ts';
+
+/** Everything that a decision depends on, besides the call itself. */
+export interface Policy extends Pick<Config, 'disabledTools' | 'bans'> {
+  root: string;
+  /** From crush.json, then the grants that hold for this chat. */
+  rules: Rule[];
+  mode: Mode;
+  yolo: boolean;
+  /** Folders that are read unasked: the project, the chat's saved output and the skills. */
+  readable: string[];
+  protectedPlaces: string[];
+  /** Whether "Sandboxed auto" has its sandbox. */
+  canConfine: boolean;
+}
+
+export interface Ruling extends Verdict {
+  marks?: Span[];
+  offers?: GrantOffer[];
+}
+
+export const allow = (basis: Verdict['basis'], reason: string): Ruling => ({ outcome: 'allow', basis, reason });
+export const ask = (basis: Verdict['basis'], reason: string): Ruling => ({ outcome: 'ask', basis, reason });
+export const refuse = (basis: Verdict['basis'], reason: string): Ruling => ({ outcome: 'refuse', basis, reason });

@@ -1,0 +1,81 @@
+import { execFile } from 'node:child_process';
+import { homedir } from 'node:os';
+import { delimiter, isAbsolute, join } from 'node:path';
+import type { SandboxState } from '#shared/permissions.ts';
+import type { Environment, ProjectContext } from '../../platform/context.ts';
+import { isInside, resolvePath } from '../../workspace/paths.ts';
+import { findProgram } from '../find-program.ts';
+import type { Policy } from '../policy.ts';
+import { settingsFolders } from '../protected-paths.ts';
+import { denyRuleOn } from '../rules.ts';
+import { HOME_SECRETS } from '../secrets.ts';
+import { bubblewrapArguments } from './bubblewrap.ts';
+import type { Confinement } from './confinement.ts';
+import { seatbeltArguments } from './seatbelt.ts';
+
+const PROBE_TIMEOUT_MS = 5000;
+const SECRET_VARIABLE = /(^|_)(TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS|KEY|APIKEY|AUTH_SOCK)(_|$)/i;
+
+export interface Sandbox {
+  state: SandboxState;
+  /** The command line that goes before a command. Empty when there is no sandbox. */
+  wrap(confinement: Confinement): string[];
+}
+
+const none = (detail: string): Sandbox => ({ state: { available: false, detail }, wrap: () => [] });
+
+function candidate(root: string, env: Environment): Sandbox {
+  if (env.LATHE_SANDBOX?.toLowerCase() === 'off') return none('It is turned off by LATHE_SANDBOX=off.');
+  if (process.platform === 'darwin') {
+    const wrap = (confinement: Confinement) => ['/usr/bin/sandbox-exec', ...seatbeltArguments(confinement)];
+    return { state: { available: true, detail: 'Seatbelt' }, wrap };
+  }
+  if (process.platform !== 'linux') return none('Lathe has no sandbox for this operating system.');
+  const program = findProgram('bwrap', root, root, env);
+  if (!program || program.isProjects) return none('bubblewrap is not installed. Install it, then restart Lathe.');
+  const wrap = (confinement: Confinement) => [program.path, ...bubblewrapArguments(confinement)];
+  return { state: { available: true, detail: 'bubblewrap' }, wrap };
+}
+
+/** Finds the system's sandbox and tries it: an installed one may still be forbidden. */
+export async function probeSandbox(context: ProjectContext): Promise<Sandbox> {
+  const env = await context.environment();
+  const sandbox = candidate(context.root, env);
+  const [program, ...options] = sandbox.wrap({});
+  if (!program) return sandbox;
+  return new Promise((settle) => {
+    execFile(
+      program,
+      [...options, '/bin/sh', '-c', ':'],
+      { env, cwd: '/', timeout: PROBE_TIMEOUT_MS },
+      (error, _out, said) => {
+        settle(error ? none(`${sandbox.state.detail} does not start here: ${said.trim() || error.message}`) : sandbox);
+      },
+    );
+  });
+}
+
+/** The command line of "Sandboxed auto". */
+export function confineToProject(sandbox: Sandbox, policy: Policy, dataDir: string, env: Environment): string[] {
+  const { root, rules } = policy;
+  const denied = rules.flatMap(({ effect, subject }) =>
+    effect === 'deny' && subject.kind === 'path' ? [subject.path] : [],
+  );
+  const secrets = [dataDir, ...settingsFolders(env), ...HOME_SECRETS.map((name) => join(env.HOME ?? homedir(), name))];
+  const hidden = [
+    ...secrets.map((path) => resolvePath(root, path)),
+    ...denied.filter((path) => denyRuleOn(rules, 'bash', path, 'content')),
+  ];
+  const programFolders = (env.PATH ?? '').split(delimiter).filter(isAbsolute);
+  const unwritable = [...policy.protectedPlaces, ...denied.filter((path) => denyRuleOn(rules, 'bash', path, 'write'))];
+  const readOnly = unwritable
+    .map((path) => resolvePath(root, path))
+    .flatMap((path) => (isInside(root, path) ? [path] : isInside(path, root) ? [root] : []));
+  const shown = [...policy.readable, ...programFolders].filter((path) => !denyRuleOn(rules, 'bash', path, 'content'));
+  const unset = Object.keys(env).flatMap((name) => (SECRET_VARIABLE.test(name) ? ['-u', name] : []));
+  return [
+    ...sandbox.wrap({ project: { root, readOnly: [...new Set(readOnly)], hidden, shown } }),
+    '/usr/bin/env',
+    ...unset,
+  ];
+}

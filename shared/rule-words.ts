@@ -1,0 +1,19 @@
+import type { RuleSubject } from './permissions.ts';
+import { ellipsize } from './text.ts';
+
+/** Marks text as code in a reason or a label: on one line, and with no backtick of its own. */
+export const code = (text: string, length = 80): string =>
+  `\`${ellipsize(text.replaceAll('`', 'ˋ').replace(/\s*\n\s*/g, ' ↵ '), length)}\``;
+
+export function describeSubject(subject: RuleSubject, showPath = (path: string) => path): string {
+  switch (subject.kind) {
+    case 'tool':
+      return `every call of ${code(subject.tool)}`;
+    case 'path':
+      return `${subject.tool === '*' ? 'any tool' : code(subject.tool)} in ${code(showPath(subject.path), 300)}`;
+    case 'command':
+      return code(subject.pattern, 300);
+    case 'host':
+      return `fetching from ${code(subject.host)}`;
+  }
+}
