@@ -1,0 +1,120 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { ellipsize, messageOf } from '#shared/text.ts';
+import { ModelError } from '../agent/model.ts';
+import { type Endpoint, isLocal } from './endpoint.ts';
+import { countIn, isObject, objectIn, textIn } from './loose-json.ts';
+
+const OVERFLOW =
+  /context_length_exceeded|exceed_context_size|maximum (context|prompt) length|exceeds? (the )?(available |model's )?context (window|size|limit)|prompt is too long|input token count.{0,80}exceeds|context (length|window) (of only|exceeded)|request_too_large/i;
+const BAD_KEY = /invalid_api_key|authentication_error|api.key.(is )?(not.valid|invalid|expired)|valid api key/i;
+const NO_CREDIT = /insufficient_quota|billing_error|credit balance|insufficient (balance|credits)|spend.limit/i;
+const NO_TOOLS = /does not support tools|--jinja|enable-auto-tool-choice|support tool use/i;
+const BAD_REQUEST = /invalid_request|invalid_prompt|invalid_argument|permission_error|not_found|policy/i;
+
+/** Services quote keys back, whole or in part. */
+function withoutSecrets(endpoint: Endpoint, text: string): string {
+  const headerValues = Object.values(endpoint.headers).map((value) => value.replace(/^(Bearer|Basic) /i, ''));
+  const secrets = [endpoint.key?.value ?? '', endpoint.url.password, ...endpoint.url.searchParams.values()];
+  return [...secrets, ...headerValues]
+    .filter((secret) => secret.length >= 8)
+    .reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text)
+    .replace(/\bsk-[\w*.-]{8,}/g, '[hidden]');
+}
+
+function quote(endpoint: Endpoint, text: string): string {
+  const line = ellipsize(withoutSecrets(endpoint, text).replace(/\s+/g, ' ').trim(), 600);
+  return line ? `: ${line.replace(/[^.!?…]$/, '$&.')}` : '.';
+}
+
+function retryAfter(headers: IncomingHttpHeaders): number | undefined {
+  const after = headers['retry-after'] ?? '';
+  const waits = [
+    Number.parseFloat(String(headers['retry-after-ms'])),
+    after ? Number(after) * 1000 : Number.NaN,
+    Date.parse(after) - Date.now(),
+  ];
+  const wait = waits.find(Number.isFinite);
+  return wait === undefined ? undefined : Math.max(0, wait);
+}
+
+function keyAdvice({ key }: Endpoint): string {
+  if (key?.source === 'config') return 'Check its api_key in crush.json.';
+  if (key?.source === 'environment') return `Check ${key.variable}.`;
+  if (key) return 'Enter a new key in Settings > Models.';
+  return 'No key was sent. Add one in Settings > Models or, for `lathe run`, as api_key in crush.json.';
+}
+
+/** For an error reply or, with no `httpStatus`, an error inside a stream. */
+export function serviceError(endpoint: Endpoint, body: unknown, httpStatus?: number, headers = {}): ModelError {
+  const outer: unknown = Array.isArray(body) ? body[0] : body;
+  const inner = isObject(outer) ? (outer.error ?? outer) : outer;
+  const { message, detail, code, metadata } = objectIn(inner);
+  const words = [inner, message, detail, objectIn(metadata).raw].map(textIn).join(' ');
+  const said = quote(endpoint, /^\s*<(!doctype|html)/i.test(words) ? '' : words);
+  const all = JSON.stringify(inner ?? '');
+  const status = httpStatus ?? (countIn(code) < 600 ? countIn(code) : 0);
+  const { name, url } = endpoint;
+  const rejected = (text: string) => new ModelError('rejected', text);
+
+  if (status === 413 || (status !== 429 && OVERFLOW.test(all))) {
+    return new ModelError('overflow', `The chat is too long for this model${said} Compact it, or start a new one.`);
+  }
+  if (status === 401 || BAD_KEY.test(all)) {
+    return new ModelError('auth', `${name} did not accept the API key${said} ${keyAdvice(endpoint)}`);
+  }
+  if (status === 402 || NO_CREDIT.test(all)) {
+    return rejected(`${name} says that the account is out of credit${said} Add credit, or pick another model.`);
+  }
+  if (status === 403) {
+    return new ModelError('auth', `${name} denied access${said} Check that the key may use this model.`);
+  }
+  if (NO_TOOLS.test(all)) return rejected(`This model cannot call tools on ${name}${said} Pick one that can.`);
+  if (status === 404 || status === 405) {
+    return rejected(
+      `${name} has no such model or address${said} Check the model's id and the base URL (${url.origin}${url.pathname}).`,
+    );
+  }
+  if (status >= 300 && status < 400)
+    return rejected(`${name} has moved (HTTP ${status}). Put its new address in base_url.`);
+  if (status === 429) return new ModelError('transient', `${name} is limiting requests${said}`, retryAfter(headers));
+  if (status === 408 || status === 409 || status >= 500 || (!status && !BAD_REQUEST.test(all))) {
+    return new ModelError(
+      'transient',
+      `${name} failed${status ? ` (HTTP ${status})` : ''}${said}`,
+      retryAfter(headers),
+    );
+  }
+  return rejected(`${name} rejected the request${said} Check the model's settings, or pick another model.`);
+}
+
+export const cutOff = ({ name }: Endpoint): ModelError =>
+  new ModelError('transient', `The reply from ${name} broke off before its end.`);
+
+/** For whatever else is thrown while a reply is fetched and read. */
+export function asModelError(endpoint: Endpoint, error: unknown): ModelError {
+  if (error instanceof ModelError) return error;
+  const { code, error: reported } = objectIn(error);
+  // The SDKs' stream readers throw an error event with its body.
+  if (reported) return serviceError(endpoint, reported);
+  const { name, url } = endpoint;
+  const said = quote(endpoint, messageOf(error) || textIn(code));
+  if (error instanceof SyntaxError) return new ModelError('transient', `${name} sent a reply that is not JSON.`);
+  if (code === 'ECONNRESET') return cutOff(endpoint);
+  if (code === 'ECONNREFUSED' && isLocal(url)) {
+    return new ModelError('rejected', `Nothing is listening at ${url.origin}. Start ${name}, then try again.`);
+  }
+  if (code === 'ERR_INVALID_CHAR' || code === 'ERR_INVALID_HTTP_TOKEN') {
+    return new ModelError('config', `The key or a header for ${name} holds a line break or another stray character.`);
+  }
+  if (code === 'ERR_PROXY_INVALID_CONFIG' || code === 'ERR_INVALID_URL') {
+    return new ModelError('config', 'HTTPS_PROXY or HTTP_PROXY is not an address such as http://proxy:3128.');
+  }
+  if (/CERT|SELF_SIGNED|VERIFY_LEAF|EPROTO|ERR_SSL/.test(textIn(code))) {
+    const advice = 'Check the base URL; for a private authority, set NODE_EXTRA_CA_CERTS.';
+    return new ModelError('rejected', `No secure connection to ${url.host}${said} ${advice}`);
+  }
+  return new ModelError(
+    'transient',
+    `Could not reach ${name} at ${url.host}${said} Check the network and the base URL.`,
+  );
+}

@@ -1,0 +1,96 @@
+import type { Image } from '#shared/model.ts';
+import type { AssistantMessage, Message, ToolCall, ToolMessage, UserMessage } from '../agent/model.ts';
+import { isObject, objectIn, parseJson, wellFormed } from './loose-json.ts';
+import type { Protocol, Step, Target } from './protocol.ts';
+
+export const dataUrl = ({ mediaType, base64 }: Image): string => `data:${mediaType};base64,${base64}`;
+
+/** Each item with a comma before it. */
+export const encodeItems = (items: object[]): Buffer =>
+  Buffer.from(items.map((item) => `,${JSON.stringify(item, wellFormed)}`).join(''));
+
+/** Nine letters and digits, which every service takes. The place in the history keeps it distinct and stable. */
+const neutralId = (position: number, call: number) =>
+  `c${position.toString(36).padStart(5, '0')}${call.toString(36).padStart(3, '0')}`;
+
+/** A bad call has had its error as a result. Sent back as written, it would fail every later request. */
+const acceptable = (call: ToolCall, id: string): ToolCall => ({
+  id,
+  name: call.name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed',
+  arguments: isObject(parseJson(call.arguments)) ? call.arguments : '{}',
+});
+
+function visible<Shown extends UserMessage | ToolMessage>(message: Shown, { takesImages }: Target): Shown {
+  if (takesImages || message.images.length === 0) return message;
+  return { ...message, images: [], text: `${message.text}\n[An image is left out: this model takes none.]`.trim() };
+}
+
+interface Encoded {
+  position: number;
+  /** The last message that `bytes` covers. */
+  last: Message | undefined;
+  prefixChanged: boolean;
+  refused: boolean;
+  bytes: Buffer;
+}
+
+/** Turns a history into JSON for one model. What it has encoded once costs nothing in later steps. */
+export class HistoryEncoder {
+  readonly #protocol: Protocol;
+  readonly #cache = new WeakMap<Message, Encoded>();
+
+  constructor(protocol: Protocol) {
+    this.#protocol = protocol;
+  }
+
+  /** `refuseAll` leaves out all signed reasoning. */
+  encode(messages: readonly Message[], target: Target, refuseAll: boolean): Buffer[] {
+    const freshFrom = refuseAll
+      ? messages.length
+      : messages.findLastIndex((each) => each.role === 'assistant' && this.#replayOf(each, target)?.fresh);
+    const parts: Buffer[] = [];
+    for (const [position, message] of messages.entries()) {
+      if (message.role === 'tool') continue;
+      const end = position + (message.role === 'assistant' ? message.calls.length : 0);
+      const prefixChanged = message.role === 'assistant' && message.prefixChanged;
+      const refused = position < freshFrom;
+      let known = this.#cache.get(message);
+      const isCurrent = known?.position === position && known.last === messages[end];
+      if (!known || !isCurrent || known.prefixChanged !== prefixChanged || known.refused !== refused) {
+        const items =
+          message.role === 'user'
+            ? this.#protocol.user(visible(message, target), target)
+            : this.#protocol.step(
+                { ...this.#step(message, messages.slice(position + 1, end + 1), position, target), refused },
+                target,
+              );
+        known = { position, last: messages[end], prefixChanged, refused, bytes: encodeItems(items) };
+        this.#cache.set(message, known);
+      }
+      if (known.bytes.length > 0) parts.push(known.bytes);
+    }
+    return parts;
+  }
+
+  #replayOf({ model, replay }: AssistantMessage, { choice }: Target) {
+    if (model.provider !== choice.provider || model.model !== choice.model) return undefined;
+    // A plain Chat Completions reply stores nothing.
+    const stored = objectIn(replay);
+    return (stored.protocol ?? 'chat') === this.#protocol.name ? stored : undefined;
+  }
+
+  #step(message: AssistantMessage, following: Message[], position: number, target: Target): Omit<Step, 'refused'> {
+    const replay = this.#replayOf(message, target);
+    const ids = new Map(message.calls.map(({ id }, index) => [id, replay ? id : neutralId(position, index)]));
+    const wireId = (id: string) => ids.get(id) ?? id;
+    return {
+      message,
+      replay,
+      calls: message.calls.map((call) => acceptable(call, wireId(call.id))),
+      results: following
+        .filter((result) => result.role === 'tool')
+        .map((result) => visible({ ...result, callId: wireId(result.callId) }, target))
+        .map((result) => (result.text.trim() ? result : { ...result, text: '(no output)' })),
+    };
+  }
+}

@@ -1,0 +1,25 @@
+// Servers bend the protocols, so what they send is read without trusting its shape.
+import type { Json, JsonObject } from '#shared/json.ts';
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const objectIn = (value: unknown): JsonObject => (isObject(value) ? value : {});
+
+export const objectsIn = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isObject) : []);
+
+export const textIn = (value: unknown): string => (typeof value === 'string' ? value : '');
+
+export const countIn = (value: unknown): number => (typeof value === 'number' && value > 0 ? value : 0);
+
+export function parseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    return undefined;
+  }
+}
+
+/** For `JSON.stringify`: services refuse half a surrogate pair, which a model can write as an escape. */
+export const wellFormed = (_key: string, value: unknown): unknown =>
+  typeof value === 'string' ? value.toWellFormed() : value;

@@ -1,0 +1,134 @@
+import type { ModelChoice, Usage } from '#shared/model.ts';
+import { type DeltaSink, type Model, ModelError, type ModelRequest, type Reply } from '../agent/model.ts';
+import type { ModelConfig, SelectedModel } from '../config/config.ts';
+import { describeClaude, type ModelFacts } from './catalog.ts';
+import { type Endpoint, isLocal } from './endpoint.ts';
+import { exchange } from './http.ts';
+import { costAt, lookUp } from './prices.ts';
+import type { Protocol, Target } from './protocol.ts';
+import { RequestBody } from './request-body.ts';
+
+/** Signed reasoning goes stale in ways that we cannot see, such as a key from another account. */
+const STALE_REASONING = /bound to a different conversation|invalid .?signature|thought.signature|encrypted.content/i;
+/** OpenAI shows summaries of reasoning only to verified organisations. */
+const SUMMARY_REFUSED = /verified to generate reasoning summaries/i;
+
+export interface ModelSettings {
+  endpoint: Endpoint;
+  choice: ModelChoice;
+  /** Its entry in the provider's `models`. */
+  listed?: ModelConfig;
+  /** Its entry as the large or the small model. */
+  selected?: SelectedModel;
+  systemPromptPrefix?: string;
+}
+
+export interface ModelHooks {
+  warn(message: string): void;
+  onBadKey(): void;
+}
+
+/** With the type `openai`, people also reach proxies that serve other models, and those speak Chat Completions. */
+export function loadProtocol({ api, url }: Endpoint, model: string): Promise<{ protocol: Protocol }> {
+  if (api === 'anthropic') return import('./anthropic/protocol.ts');
+  const isOpenAi = url.hostname.endsWith('.openai.com') || /^(gpt-(?!oss|3)|o\d|codex)/.test(model);
+  return api === 'openai' && isOpenAi ? import('./responses/protocol.ts') : import('./chat/protocol.ts');
+}
+
+export class RemoteModel implements Model {
+  readonly #settings: ModelSettings;
+  readonly #protocol: Protocol;
+  readonly #hooks: ModelHooks;
+  readonly #body: RequestBody;
+  #described?: ModelFacts;
+  #publishedWindow?: number;
+  #summaryRefused = false;
+
+  constructor(settings: ModelSettings, protocol: Protocol, hooks: ModelHooks) {
+    this.#settings = settings;
+    this.#protocol = protocol;
+    this.#hooks = hooks;
+    this.#body = new RequestBody(protocol, (message) => hooks.warn(message));
+  }
+
+  get choice() {
+    return this.#settings.choice;
+  }
+
+  get contextWindow() {
+    return this.#settings.listed?.contextWindow || this.#described?.contextWindow || this.#publishedWindow;
+  }
+
+  get maxOutputTokens() {
+    return this.#settings.selected?.maxTokens || this.#settings.listed?.maxTokens || this.#described?.maxTokens;
+  }
+
+  get takesImages() {
+    const { listed, endpoint, choice } = this.#settings;
+    return (
+      listed?.takesImages ??
+      (this.#protocol.name !== 'chat' ||
+        endpoint.preset?.id === 'gemini' ||
+        /claude|gemini|gpt-[4-9]/.test(choice.model))
+    );
+  }
+
+  async stream(request: ModelRequest, sink: DeltaSink, signal: AbortSignal): Promise<Reply> {
+    const { endpoint, choice, systemPromptPrefix } = this.#settings;
+    const system = systemPromptPrefix ? `${systemPromptPrefix}\n\n${request.system}` : request.system;
+    try {
+      if (endpoint.api === 'anthropic') this.#described ??= await describeClaude(endpoint, choice.model, signal);
+      const reply = await this.#ask({ ...request, system }, sink, signal, false);
+      return { ...reply, usage: reply.usage && (await this.#priced(reply.usage)) };
+    } catch (error) {
+      if (error instanceof ModelError && error.kind === 'auth') this.#hooks.onBadKey();
+      throw error;
+    }
+  }
+
+  /** Asks again at once when the service refuses something that the request can do without. */
+  async #ask(request: ModelRequest, sink: DeltaSink, signal: AbortSignal, fresh: boolean): Promise<Reply> {
+    const protocol = this.#protocol;
+    const target = this.#target();
+    const body = this.#body.build(request, target, fresh);
+    try {
+      const reply = await exchange(target.endpoint, { path: protocol.path, body, signal }, (http) =>
+        protocol.read(http, sink, target),
+      );
+      // `fresh` keeps the refused reasoning out of later requests too.
+      const replay = fresh ? { ...reply.replay, fresh } : reply.replay;
+      return { ...reply, replay: replay && { ...replay, protocol: protocol.name } };
+    } catch (error) {
+      if (!(error instanceof ModelError) || error.kind !== 'rejected') throw error;
+      if (!fresh && STALE_REASONING.test(error.message)) return this.#ask(request, sink, signal, true);
+      if (this.#summaryRefused || !SUMMARY_REFUSED.test(error.message)) throw error;
+      this.#summaryRefused = true;
+      return this.#ask(request, sink, signal, fresh);
+    }
+  }
+
+  #target(): Target {
+    const { endpoint, choice, listed, selected } = this.#settings;
+    return {
+      endpoint,
+      choice,
+      takesImages: this.takesImages,
+      maxTokens: this.maxOutputTokens,
+      canReason: listed?.canReason,
+      think: selected?.think,
+      thinkingTypes: this.#described?.thinkingTypes,
+      summaryRefused: this.#summaryRefused,
+      temperature: selected?.temperature,
+      topP: selected?.topP,
+    };
+  }
+
+  async #priced(usage: Usage): Promise<Usage> {
+    const { endpoint, choice, listed } = this.#settings;
+    const isOwnHardware = isLocal(endpoint.url) && endpoint.preset?.keyVariables.length === 0;
+    const cost = listed?.price ? costAt(listed.price, usage) : (usage.cost ?? (isOwnHardware ? 0 : undefined));
+    const published = cost === undefined || !this.contextWindow ? await lookUp(endpoint, choice.model, usage) : {};
+    this.#publishedWindow ??= published.contextWindow;
+    return { ...usage, cost: cost ?? published.cost };
+  }
+}
