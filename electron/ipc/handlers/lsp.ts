@@ -1,4 +1,9 @@
 import type { lspRequests } from '#shared/ipc/lsp.ts';
 import type { Handlers } from '../handler.ts';
 
-export const lspHandlers: Handlers<typeof lspRequests> = {};
+export const lspHandlers: Handlers<typeof lspRequests> = {
+  'lsp.state': (_, { project }) => ({ servers: project.lsp.statuses(), problems: project.lsp.problems() }),
+  'lsp.check': ({ scope }, { project }) => project.lsp.refresh(scope),
+  'lsp.log': ({ id }, { project }) => project.lsp.log(id),
+  'lsp.restart': ({ id }, { project }) => project.lsp.restart(id),
+};

@@ -1,0 +1,96 @@
+// The checks that are made with one server.
+import type { DiagnosticsReport } from '#shared/diagnostics.ts';
+import { countOf } from '#shared/text.ts';
+import type { FileChange } from '../workspace/file-change.ts';
+import { decodeText } from '../workspace/text.ts';
+import { MAX_FILE_BYTES } from './disk.ts';
+import { compare, type Findings, itemsOf } from './findings.ts';
+import type { Failure, Outcome, Server } from './server.ts';
+
+const BATCH_SIZE = 20;
+
+export const UNREADABLE: Failure = {
+  state: 'unavailable',
+  reason: `A file that cannot be read, or is over ${MAX_FILE_BYTES / 1e6} MB, is not checked.`,
+};
+
+export const reportOf = ({ state, reason }: Failure): DiagnosticsReport => ({ state, reason, items: [] });
+
+/** Opens the files for good, and checks them, or with `all` every open file. */
+export function checkOpen(
+  server: Server,
+  paths: string[],
+  options: { waitMs: number; all?: boolean },
+  stop: AbortSignal,
+): Promise<Outcome<Findings>> {
+  return server.use(options.waitMs, stop, async (session, signal) => {
+    await session.documents.open(paths);
+    session.documents.keep(paths);
+    return session.findings(options.all ? session.documents.paths : paths, signal);
+  });
+}
+
+export async function reportWrite(
+  before: Outcome<Findings>,
+  after: Outcome<Findings>,
+  changes: FileChange[],
+): Promise<DiagnosticsReport> {
+  if (after.state !== 'fresh') return reportOf(after);
+  const paths = changes.map(({ path }) => path);
+  const gap = paths.every((path) => after.value.has(path)) ? {} : UNREADABLE;
+  if (before.state !== 'fresh') {
+    // With nothing to compare with, every problem of the written files is listed.
+    return {
+      state: 'fresh',
+      items: itemsOf(new Map([...after.value].filter(([path]) => paths.includes(path)))),
+      ...gap,
+    };
+  }
+  // A file that another chat opened meanwhile was not broken by this change.
+  const comparable = [...after.value].filter(([path]) => before.value.has(path) || paths.includes(path));
+  return { ...(await compare(before.value, new Map(comparable))), ...gap };
+}
+
+export async function checkUnsaved(
+  server: Server,
+  changes: FileChange[],
+  waitMs: number,
+  stop: AbortSignal,
+): Promise<DiagnosticsReport> {
+  if (changes.some(({ before, after }) => Math.max(before?.length ?? 0, after.length) > MAX_FILE_BYTES))
+    return reportOf(UNREADABLE);
+  const texts = new Map(changes.map(({ path, after }) => [path, decodeText(after)]));
+  const outcome = await server.use(waitMs, stop, async (session, signal) => {
+    if (!session.checksUnsavedText)
+      return reportOf({ state: 'unavailable', reason: `${server.status.name} cannot check unsaved text.` });
+    const check = () => session.findings(session.documents.paths, signal);
+    // The write may yet be denied, so its files are only visited.
+    return session.visit([...texts.keys()], async () => compare(await check(), await session.overlay(texts, check)));
+  });
+  return outcome.state === 'fresh' ? outcome.value : reportOf(outcome);
+}
+
+/** Checks many files, a batch at a time so that a chat's own checks get their turn in between. */
+export async function checkMany(
+  server: Server,
+  paths: string[],
+  endsAt: number,
+  stop: AbortSignal,
+): Promise<{ findings: Findings; failure?: Failure }> {
+  const findings: Findings = new Map();
+  for (let start = 0; start < paths.length; start += BATCH_SIZE) {
+    const batch = paths.slice(start, start + BATCH_SIZE);
+    const waitMs = endsAt - performance.now();
+    const late: Failure = {
+      state: 'timed-out',
+      reason: `${server.status.name} ran out of time with ${countOf(paths.length - start, 'file')} to go.`,
+    };
+    if (waitMs <= 0) return { findings, failure: late };
+    const outcome = await server.use(waitMs, stop, (session, signal) =>
+      session.visit(batch, () => session.findings(batch, signal, findings)),
+    );
+    if (outcome.state !== 'fresh')
+      return { findings, failure: outcome.state === 'timed-out' && start > 0 ? late : outcome };
+  }
+  return { findings, failure: findings.size < paths.length ? UNREADABLE : undefined };
+}

@@ -1,0 +1,180 @@
+import { existsSync } from 'node:fs';
+import type { DiagnosticsReport } from '#shared/diagnostics.ts';
+import type { Coverage, KnownProblems, LspServerStatus } from '#shared/ipc/lsp.ts';
+import { countOf } from '#shared/text.ts';
+import type { ConfigSource } from '../config/config.ts';
+import type { ProjectContext } from '../platform/context.ts';
+import type { FileChange } from '../workspace/file-change.ts';
+import { checkMany, checkOpen, checkUnsaved, reportOf, reportWrite, UNREADABLE } from './checks.ts';
+import { filesUnder } from './disk.ts';
+import { combine, itemsOf } from './findings.ts';
+import { ServerPool } from './pool.ts';
+import { ProblemList } from './problem-list.ts';
+import type { Server } from './server.ts';
+import type { SymbolQuery, SymbolSearch } from './symbols.ts';
+
+/** How long each kind of call waits for a server, in milliseconds. */
+export const WAITS = { view: 3000, write: 10_000, asked: 30_000, project: 60_000 };
+const MAX_PROJECT_FILES = 1000;
+
+const pathsOf = (changes: FileChange[]) => changes.map(({ path }) => path);
+const among = (changes: FileChange[], paths: string[]) => changes.filter(({ path }) => paths.includes(path));
+const combineAny = (reports: DiagnosticsReport[]) => (reports.length > 0 ? combine(reports) : undefined);
+
+/** A project's language servers. None starts until a file that it covers is touched. */
+export class LanguageServers {
+  readonly #root: string;
+  readonly #pool: ServerPool;
+  readonly #known: ProblemList;
+  readonly #waits: typeof WAITS;
+  readonly #stopListening: () => void;
+  readonly #closed = new AbortController();
+
+  constructor(context: ProjectContext, config: ConfigSource, waits: Partial<typeof WAITS> = {}) {
+    this.#root = context.root;
+    this.#waits = { ...WAITS, ...waits };
+    this.#pool = new ServerPool(context, config);
+    this.#known = new ProblemList(() => context.emit('lsp.problems', this.problems()));
+    this.#stopListening = config.onChange(() => void this.#reconfigure());
+  }
+
+  /** The problems of a file that is being read, if they can be had soon. Nothing when no server covers it. */
+  diagnose(path: string, signal: AbortSignal): Promise<DiagnosticsReport | undefined> {
+    return this.#checkFile(path, this.#waits.view, signal);
+  }
+
+  /** The same, for a caller that asked for them and so will wait. */
+  checkFile(path: string, signal: AbortSignal): Promise<DiagnosticsReport | undefined> {
+    return this.#checkFile(path, this.#waits.asked, signal);
+  }
+
+  async checkFolder(
+    folder: string,
+    mayReveal: (path: string) => boolean,
+    signal: AbortSignal,
+  ): Promise<DiagnosticsReport & Coverage> {
+    const open = new Set(this.#openPaths());
+    const files = (await filesUnder(folder)).sort((a, b) => Number(open.has(b)) - Number(open.has(a)));
+    const router = this.#pool.router();
+    return this.#checkFiles(
+      files.filter((path) => router.routes(path).length > 0 && mayReveal(path)),
+      signal,
+    );
+  }
+
+  async checkWrite(
+    changes: FileChange[],
+    write: () => Promise<FileChange[]>,
+    signal: AbortSignal,
+  ): Promise<DiagnosticsReport | undefined> {
+    const shares = [...(await this.#pool.assign(pathsOf(changes)))];
+    const check = (server: Server, paths: string[]) =>
+      this.#checkOpen(server, paths, { waitMs: this.#waits.write, all: true }, signal);
+    const baselines = await Promise.all(
+      shares.map(async ([server, paths]) => ({ server, paths, before: await check(server, paths) })),
+    );
+    const landed = await write();
+    const touched = baselines.filter(({ paths }) => among(landed, paths).length > 0);
+    const reports = touched.map(async ({ server, paths, before }) =>
+      reportWrite(before, await check(server, paths), among(landed, paths)),
+    );
+    return combineAny(await Promise.all(reports));
+  }
+
+  async preflight(changes: FileChange[], signal: AbortSignal): Promise<DiagnosticsReport | undefined> {
+    const shares = [...(await this.#pool.assign(pathsOf(changes)))];
+    const reports = shares.map(([server, paths]) =>
+      checkUnsaved(server, among(changes, paths), this.#waits.asked, signal),
+    );
+    return combineAny(await Promise.all(reports));
+  }
+
+  async findSymbol(query: SymbolQuery, signal: AbortSignal): Promise<SymbolSearch> {
+    const { findSymbol } = await import('./symbols.ts');
+    return findSymbol(this.#pool, this.#root, query, this.#waits.asked, signal);
+  }
+
+  statuses(): LspServerStatus[] {
+    return this.#pool.statuses();
+  }
+
+  problems(): KnownProblems {
+    return this.#known.snapshot();
+  }
+
+  log(id: string): string {
+    return this.#pool.get(id).log;
+  }
+
+  restart(id: string): Promise<void> {
+    return this.#pool.restart(this.#pool.get(id));
+  }
+
+  /** Brings the list of problems up to date. */
+  async refresh(scope: 'known' | 'project'): Promise<Coverage> {
+    const { signal } = this.#closed;
+    this.#known.retain((_, path) => existsSync(path));
+    const known = new Set([...this.#openPaths(), ...this.#known.troubledPaths].filter((path) => existsSync(path)));
+    const { state, reason, checked, total } = await (scope === 'project'
+      ? this.checkFolder(this.#root, () => true, signal)
+      : this.#checkFiles([...known], signal));
+    return { state, reason, checked, total };
+  }
+
+  async close(): Promise<void> {
+    this.#stopListening();
+    this.#closed.abort();
+    await this.#pool.close();
+  }
+
+  #openPaths(): string[] {
+    return this.#pool.servers.flatMap(({ openPaths }) => openPaths);
+  }
+
+  async #checkOpen(...args: Parameters<typeof checkOpen>): ReturnType<typeof checkOpen> {
+    const outcome = await checkOpen(...args);
+    if (outcome.state === 'fresh') this.#known.record(args[0].status.id, outcome.value);
+    return outcome;
+  }
+
+  async #checkFile(path: string, waitMs: number, signal: AbortSignal): Promise<DiagnosticsReport | undefined> {
+    const reports = [...(await this.#pool.assign([path])).keys()].map(async (server): Promise<DiagnosticsReport> => {
+      const outcome = await this.#checkOpen(server, [path], { waitMs }, signal);
+      if (outcome.state !== 'fresh') return reportOf(outcome);
+      return outcome.value.has(path) ? { state: 'fresh', items: itemsOf(outcome.value) } : reportOf(UNREADABLE);
+    });
+    return combineAny(await Promise.all(reports));
+  }
+
+  async #checkFiles(paths: string[], signal: AbortSignal): Promise<DiagnosticsReport & Coverage> {
+    const endsAt = performance.now() + this.#waits.project;
+    const checked = new Set<string>();
+    const reports: DiagnosticsReport[] = [];
+    // One server after another, since a monorepo may need more of them than may run at once.
+    for (const [server, share] of await this.#pool.assign(paths.slice(0, MAX_PROJECT_FILES))) {
+      const { findings, failure } = await checkMany(server, share, endsAt, signal);
+      this.#known.record(server.status.id, findings);
+      this.#pool.trim();
+      for (const path of findings.keys()) checked.add(path);
+      reports.push({ state: 'fresh', ...failure, items: itemsOf(findings) });
+    }
+    if (paths.length > MAX_PROJECT_FILES) {
+      reports.push(
+        reportOf({ state: 'unavailable', reason: `One check covers at most ${countOf(MAX_PROJECT_FILES, 'file')}.` }),
+      );
+    }
+    return { ...combine(reports), checked: checked.size, total: paths.length };
+  }
+
+  async #reconfigure(): Promise<void> {
+    const orphans = this.#pool.reconfigure();
+    const ids = new Set(this.statuses().map(({ id }) => id));
+    this.#known.retain((id) => ids.has(id));
+    const shares = [...(await this.#pool.assign(orphans))];
+    await Promise.all(
+      shares.map(([server, paths]) =>
+        this.#checkOpen(server, paths, { waitMs: this.#waits.asked }, this.#closed.signal),
+      ),
+    );
+  }
+}

@@ -1,0 +1,33 @@
+/** Settles as `promise` does, or rejects as soon as the signal aborts. */
+export function abortable<Value>(promise: Promise<Value>, signal: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason as Error);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort, { once: true });
+    promise
+      .then(resolve, reject)
+      .finally(() => signal.removeEventListener('abort', abort))
+      .catch(reject);
+  });
+}
+
+/** Lets callers wait for a condition on state that messages change. */
+export class Conditions {
+  #changed = Promise.withResolvers<void>();
+
+  notify(): void {
+    this.#changed.resolve();
+    this.#changed = Promise.withResolvers();
+  }
+
+  async until(isMet: () => boolean, signal: AbortSignal): Promise<void> {
+    while (!isMet()) await abortable(this.#changed.promise, signal);
+  }
+
+  /** For a message that may never come: gives up quietly after `ms`. */
+  async atMost(ms: number, isMet: () => boolean, signal: AbortSignal): Promise<void> {
+    await this.until(isMet, AbortSignal.any([signal, AbortSignal.timeout(Math.max(0, Math.ceil(ms)))])).catch(() =>
+      signal.throwIfAborted(),
+    );
+  }
+}
