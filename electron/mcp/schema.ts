@@ -69,7 +69,7 @@ function inline(root: JsonObject, unfoldings: number): JsonObject {
       else if (key === 'const') result.enum = [value ?? null];
       else if (key === 'enum' && listOf(value).length > 0) result.enum = value;
       else if (key === 'type' && value && [value].flat().every((type) => TYPES.has(type))) result.type = value;
-      else if (key === 'required' && Array.isArray(value)) result.required = value;
+      else if (key === 'required' && Array.isArray(value)) result.required = value.filter((name) => typeof name === 'string');
       else if (key === 'additionalProperties' && typeof value === 'boolean') result[key] = value;
       else if (NESTED.has(key) && isObject(value)) result[key] = visit(value, within);
       else if (UNIONS.includes(key) && listOf(value).length > 0) {
@@ -83,7 +83,7 @@ function inline(root: JsonObject, unfoldings: number): JsonObject {
       result.items ??= tuple.length > 0 ? { anyOf: tuple } : {};
     }
     const { allOf, ...own } = result;
-    return keepKnownRequired([...listOf(allOf).filter(isObject), own].reduce(merge));
+    return [...listOf(allOf).filter(isObject), own].reduce(merge, {});
   }
 
   return visit(root, []);
@@ -103,11 +103,11 @@ function resolve(root: JsonObject, reference: string): JsonObject {
 function merge(first: JsonObject, second: JsonObject): JsonObject {
   const merged = { ...first, ...second };
   if (merged.properties) merged.properties = { ...propertiesOf(first), ...propertiesOf(second) };
-  if (merged.required) merged.required = [...listOf(first.required), ...listOf(second.required)];
+  if (merged.required) merged.required = [...new Set([...listOf(first.required), ...listOf(second.required)])];
   return merged;
 }
 
-/** Gemini refuses a required name that has no property. */
+/** A model cannot give a required parameter that has no schema. */
 function keepKnownRequired({ required, ...schema }: JsonObject): JsonObject {
   const known = listOf(required).filter(
     (name) => typeof name === 'string' && Object.hasOwn(propertiesOf(schema), name),

@@ -38,11 +38,12 @@ function requireSecure(url: URL): URL {
 
 const guarded =
   (fetch: Fetch, ...signals: AbortSignal[]): Fetch =>
-  async (url, init) =>
-    fetch(requireSecure(new URL(url)), {
-      ...init,
-      signal: AbortSignal.any([...signals, AbortSignal.timeout(REQUEST_MS)]),
-    });
+  async (url, init) => {
+    const signal = AbortSignal.any([...signals, AbortSignal.timeout(REQUEST_MS)]);
+    const response = await fetch(requireSecure(new URL(url)), { ...init, signal });
+    // The SDK reads an OAuth error only from the global Response class, and undici has its own.
+    return response.ok ? response : new Response(response.body, response);
+  };
 
 /** The authorisation code flow with PKCE. It registers anew each time, since the callback's port changes. */
 export async function authorize(request: SignInRequest): Promise<Grant> {

@@ -1,0 +1,17 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { runTurn } from '#test/support/cli.ts';
+import { oddServer } from '#test/support/mcp-programs.ts';
+import { call } from '#test/support/scripted-model.ts';
+import { startSite } from '#test/support/site.ts';
+import { scratch } from '#test/support/unit.ts';
+
+// The SDK, undici and the converter's thread are each loaded from a chunk of their own, which only the build shows.
+test('the built command calls a server, converts a page, and warns of a server that failed', async () => {
+  const site = await startSite((_, response) => response.setHeader('content-type', 'text/html').end('<h1>Menu</h1>'));
+  onTestFinished(site.close);
+  const steps = [call('mcp_odd_echo', { a: 1 }), call('fetch', { url: site.url, format: 'markdown' })];
+  const config = { mcp: { odd: oddServer(), web: { url: site.url } } };
+  const { status, results, stderr } = await runTurn(scratch(), steps, { flags: ['--yolo'], config });
+  expect([status, ...results]).toEqual([0, '{"a":1}', '# Menu']);
+  expect(stderr).toContain('The MCP server "web" failed. It answered with something other than MCP');
+});
