@@ -2,6 +2,8 @@
 import { z } from 'zod';
 import type { JsonObject } from '#shared/json.ts';
 
+export const MAX_MESSAGE_SIZE = 32_000_000;
+
 // These are laxer than the SDK's schemas, where one odd entry fails its whole list.
 const words = z.string().optional().catch(undefined);
 

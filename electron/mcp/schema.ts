@@ -69,7 +69,8 @@ function inline(root: JsonObject, unfoldings: number): JsonObject {
       else if (key === 'const') result.enum = [value ?? null];
       else if (key === 'enum' && listOf(value).length > 0) result.enum = value;
       else if (key === 'type' && value && [value].flat().every((type) => TYPES.has(type))) result.type = value;
-      else if (key === 'required' && Array.isArray(value)) result.required = value.filter((name) => typeof name === 'string');
+      else if (key === 'required' && Array.isArray(value))
+        result.required = value.filter((name) => typeof name === 'string');
       else if (key === 'additionalProperties' && typeof value === 'boolean') result[key] = value;
       else if (NESTED.has(key) && isObject(value)) result[key] = visit(value, within);
       else if (UNIONS.includes(key) && listOf(value).length > 0) {

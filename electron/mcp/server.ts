@@ -11,7 +11,7 @@ import {
 } from './connection.ts';
 import { withDeadline } from './deadline.ts';
 import { type Dialer, isLocal } from './dialer.ts';
-import { Session } from './session.ts';
+import { Session, type SessionEvents } from './session.ts';
 
 const MAX_LOG_LENGTH = 16_000;
 const MAX_RESTARTS = 3;
@@ -44,14 +44,16 @@ export class McpServer {
   log = '';
   readonly #owner: ServerOwner;
   #session?: Session;
-  #closing: Promise<unknown> = Promise.resolve();
+  #closing: Promise<unknown>;
   #restarts: number[] = [];
   #isStopped = false;
   #isSignedIn = false;
   #challenge?: Challenge;
   #signingIn?: AbortController;
 
-  constructor(name: string, settings: McpServerConfig, owner: ServerOwner) {
+  /** `previous` is the end of the server that this one replaces. */
+  constructor(name: string, settings: McpServerConfig, owner: ServerOwner, previous = Promise.resolve()) {
+    this.#closing = previous;
     this.name = name;
     this.settings = settings;
     this.#owner = owner;
@@ -141,14 +143,15 @@ export class McpServer {
 
   async #connect(whyPreviousEnded: string): Promise<void> {
     this.#end(whyPreviousEnded);
-    const session = new Session(this.#owner.dialer, this.settings, {
+    const events: SessionEvents = {
       log: (text) => (this.log = tailOf(this.log + text, MAX_LOG_LENGTH)),
       lost: (reason) => this.#recover(reason),
       listed: (tools) => {
         this.tools = tools;
         this.#owner.changed();
       },
-    });
+    };
+    const session = new Session(this.#owner.dialer, this.settings, events, this.#closing);
     this.#session = session;
     this.#challenge = undefined;
     this.#become('connecting');

@@ -90,17 +90,18 @@ export class McpServers {
 
   #follow(): void {
     const wanted = new Map(Object.entries(this.#config.current.mcp));
+    const retired = new Map<string, Promise<void>>();
     for (const [name, server] of this.#servers) {
       const settings = wanted.get(name);
       if (settings && isDeepStrictEqual(addressOf(settings), addressOf(server.settings))) server.settings = settings;
       else {
         this.#servers.delete(name);
-        void this.#retire(server);
+        retired.set(name, this.#retire(server));
       }
     }
     for (const [name, settings] of wanted) {
       if (this.#servers.has(name)) continue;
-      const server = new McpServer(name, settings, this.#owner);
+      const server = new McpServer(name, settings, this.#owner, retired.get(name));
       this.#servers.set(name, server);
       this.#starting.set(server, Promise.race([server.start(), setTimeout(SETTLE_MS, undefined, { ref: false })]));
     }

@@ -22,7 +22,8 @@ export class Session {
   #isReady = false;
   #listIsStale = false;
 
-  constructor(dialer: Dialer, settings: McpServerConfig, events: SessionEvents) {
+  /** It waits for `previous` to end, which may hold a port or a lock. */
+  constructor(dialer: Dialer, settings: McpServerConfig, events: SessionEvents, previous: Promise<unknown>) {
     this.#events = events;
     this.#seconds = settings.timeoutSeconds || CONNECT_SECONDS;
     const forwarded: ConnectionEvents = {
@@ -32,6 +33,8 @@ export class Session {
       lost: (reason) => this.#isReady && !this.signal.aborted && events.lost(reason),
     };
     this.ready = withDeadline(this.#seconds, this.signal, async ({ signal }) => {
+      await previous;
+      signal.throwIfAborted();
       const connection = await (this.#dialing = dialer.connect(settings, forwarded, signal));
       await this.#list(connection, signal);
       this.#isReady = true;

@@ -11,7 +11,7 @@ test('servers are added, tested, edited, signed in to and removed in Settings', 
       args: ['--password-store=basic', place.root],
     });
     await app.evaluate(({ shell }) => {
-      shell.openExternal = async (url) => void (await fetch(url));
+      shell.openExternal = (url) => fetch(url).then(() => {});
     });
     const button = (name: string) => page.getByRole('button', { name, exact: true });
     const server = (name: string) => page.getByRole('listitem', { name, exact: true });
@@ -80,14 +80,15 @@ test('servers are added, tested, edited, signed in to and removed in Settings', 
 test('an MCP tool shows its arguments, and runs only once it is allowed', async ({ launch, place, model }) => {
   const write = (name: string) => call('mcp_files_write_file', { path: place.path(name), content: `Text of ${name}` });
   model.play(write('denied.txt'), write('allowed.txt'));
-  const { page, send, answer } = await launch({ config: { mcp: { files: filesystemServer(place.root) } } });
+  const lathe = await launch({ config: { mcp: { files: filesystemServer(place.root) } } });
+  const { page } = lathe;
   await expect(page.getByRole('button', { name: 'MCP 1', exact: true })).toBeVisible();
-  await send('Write the files.');
+  await lathe.send('Write the files.');
   await expect(page.getByText('Text of denied.txt')).toBeVisible();
-  await answer('Deny');
+  await lathe.answer('Deny');
   await expect(page.getByText('Text of allowed.txt')).toBeVisible();
   expect(place.exists('allowed.txt')).toBe(false);
-  await answer('Allow');
+  await lathe.answer('Allow');
   await expect(page.getByText('All done.')).toBeVisible();
   expect([place.exists('denied.txt'), place.read('allowed.txt')]).toEqual([false, 'Text of allowed.txt']);
 });

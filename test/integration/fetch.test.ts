@@ -31,9 +31,13 @@ describe('content', () => {
     const url = `${origin}/a/b`;
     expect(await get({ url })).toMatchObject({ content: html, effects: [{ kind: 'fetch', url }] });
     expect((await get({ url, format: 'html' })).content).toBe(html);
-    expect((await get({ url, format: 'text' })).content).toBe('Shop\n\nFish & chips\n\nSee the menu_list.\n\na\n  b\n\nDish\tPrice\nCod\t9');
+    expect((await get({ url, format: 'text' })).content).toBe(
+      'Shop\n\nFish & chips\n\nSee the menu_list.\n\na\n  b\n\nDish\tPrice\nCod\t9',
+    );
     const { content } = await get({ url, format: 'markdown' });
-    expect(content).toContain(`Shop\n\n# Fish & chips\n\nSee [the **menu_list**](${origin}/menu).\n\n\`\`\`\na\n  b\n\`\`\``);
+    expect(content).toContain(
+      `Shop\n\n# Fish & chips\n\nSee [the **menu_list**](${origin}/menu).\n\n\`\`\`\na\n  b\n\`\`\``,
+    );
     expect(content).toMatch(/\| Cod +\| 9 +\|/);
   });
 
@@ -74,7 +78,9 @@ describe('limits', () => {
   });
 
   test('silence times out, and a broken transfer keeps what came', async () => {
-    const { url } = await site((request, response) => request.url === '/half' && response.write('start', () => response.socket?.end()));
+    const { url } = await site(
+      (request, response) => request.url === '/half' && response.write('start', () => response.socket?.end()),
+    );
     await expect(get({ url, timeout: 0.1 })).rejects.toThrow('within the limit of 0.1 seconds');
     expect((await get({ url: `${url}/half` })).content).toBe('start\n[Incomplete: the transfer broke off.]');
   });
@@ -98,7 +104,9 @@ describe('limits', () => {
 
 describe('redirects', () => {
   const redirecting = (location: string) =>
-    site((request, response) => (request.url === '/end' ? response.end('here') : response.writeHead(302, { location }).end()));
+    site((request, response) =>
+      request.url === '/end' ? response.end('here') : response.writeHead(302, { location }).end(),
+    );
 
   test('on the same host ask nothing, and are bounded', async () => {
     const authorize = vi.fn();
@@ -122,14 +130,21 @@ describe('redirects', () => {
 
 test('the proxy variables are followed, except for loopback and NO_PROXY', async () => {
   const origin = await serving('text/plain', 'direct');
-  const proxy = await site((request, response) => response.end(`${request.url} ${request.headers['proxy-authorization']}`));
+  const proxy = await site((request, response) =>
+    response.end(`${request.url} ${request.headers['proxy-authorization']}`),
+  );
   const tunnels: unknown[] = [];
-  proxy.server.on('connect', (request, socket) => (tunnels.push(request.url), socket.end('HTTP/1.1 403 Forbidden\r\n\r\n')));
+  proxy.server.on(
+    'connect',
+    (request, socket) => (tunnels.push(request.url), socket.end('HTTP/1.1 403 Forbidden\r\n\r\n')),
+  );
   // This name reaches the same server, yet is not a loopback one.
   const host = `0.0.0.0:${origin.port}`;
   const through = async (url: string, variables: object) => (await get({ url }, {}, variables)).content;
 
-  expect(await through(`http://${host}/a`, { HTTP_PROXY: `me:pw@127.0.0.1:${proxy.port}` })).toBe(`http://${host}/a Basic ${btoa('me:pw')}`);
+  expect(await through(`http://${host}/a`, { HTTP_PROXY: `me:pw@127.0.0.1:${proxy.port}` })).toBe(
+    `http://${host}/a Basic ${btoa('me:pw')}`,
+  );
   expect(await through(`http://${host}`, { http_proxy: proxy.url, NO_PROXY: 'docs.test, 0.0.0.0' })).toBe('direct');
   expect(await through(origin.url, { ALL_PROXY: proxy.url })).toBe('direct');
   await expect(through(`https://${host}`, { https_proxy: proxy.url })).rejects.toThrow('403');

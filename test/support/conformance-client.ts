@@ -21,7 +21,7 @@ const context: ProjectContext = {
   emit() {},
   warn: console.error,
   desktop: {
-    openInBrowser: async (url) => void (await fetch(url)),
+    openInBrowser: (url) => fetch(url).then(() => {}),
     secrets: {
       get: async (name) => stored.get(name),
       set: async (name, value) => void stored.set(name, value),

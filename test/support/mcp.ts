@@ -7,7 +7,10 @@ import { mcpTools } from '#electron/tools/mcp.ts';
 import { callTool, projectContext, scratch } from './unit.ts';
 
 /** Starts the given servers from a real crush.json. */
-export async function startMcp(mcp: object, { place = scratch(), desktop = undefined as ProjectContext['desktop'] } = {}) {
+export async function startMcp(
+  mcp: object,
+  { place = scratch(), desktop = undefined as ProjectContext['desktop'] } = {},
+) {
   place.configure({ mcp });
   const context = projectContext(place, { desktop });
   const config = await ProjectConfig.open(context);
@@ -32,7 +35,8 @@ export async function startMcp(mcp: object, { place = scratch(), desktop = undef
     },
     call(name: string, input: object = {}, run: Partial<RunContext> = {}) {
       const tool = mcpTools(servers).find((offered) => offered.name === name);
-      if (!tool) throw new Error(`${name} is not offered: ${JSON.stringify(servers.status().map(({ error }) => error))}`);
+      if (!tool)
+        throw new Error(`${name} is not offered: ${JSON.stringify(servers.status().map(({ error }) => error))}`);
       return callTool(tool, input, { root: place.root, ...run });
     },
   };

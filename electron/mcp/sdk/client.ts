@@ -25,6 +25,8 @@ export interface Link {
   signedIn: boolean;
   /** Puts a failure of the transport into Lathe's terms. */
   explain(error: unknown): unknown;
+  /** Whether a failure is the answer of a server that lives, such as a rate limit. */
+  isRefusal?(error: unknown): boolean;
   /** Ends the session politely. */
   leave?(): Promise<void>;
 }
@@ -123,7 +125,7 @@ function watchHealth(client: Client, link: Link, events: ConnectionEvents): void
       () => (isPinging = false),
       (error: unknown) => {
         // Even a refusal shows that it lives, and a busy server may be slow.
-        if (error instanceof McpError) isPinging = false;
+        if (error instanceof McpError || link.isRefusal?.(error)) isPinging = false;
         else events.lost(messageOf(link.explain(error)));
       },
     );

@@ -4,7 +4,13 @@ import { SSEClientTransport, SseError } from '@modelcontextprotocol/sdk/client/s
 import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { ellipsize } from '#shared/text.ts';
 import type { Fetch } from '../../platform/proxy.ts';
-import { type Connection, type ConnectionEvents, SessionExpired, SignInRequired } from '../connection.ts';
+import {
+  type Connection,
+  type ConnectionEvents,
+  MAX_MESSAGE_SIZE,
+  SessionExpired,
+  SignInRequired,
+} from '../connection.ts';
 import type { Credentials } from '../credentials.ts';
 import { connectOver } from './client.ts';
 import { renewToken } from './oauth.ts';
@@ -57,10 +63,12 @@ export async function connectHttp(
       cause: error,
     });
   };
+  const isRefusal = (error: unknown) =>
+    error instanceof StreamableHTTPError && (error.code ?? 0) < 500 && !(explain(error) instanceof SessionExpired);
   const leave = () =>
     Promise.race([transport.terminateSession().catch(() => {}), setTimeout(GOODBYE_MS, undefined, { ref: false })]);
   try {
-    return await connectOver({ transport, signedIn, explain, leave }, events, signal);
+    return await connectOver({ transport, signedIn, explain, isRefusal, leave }, events, signal);
   } catch (error) {
     const { cause } = error as Error;
     const mayBeOlder = cause instanceof StreamableHTTPError && [400, 404, 405].includes(cause.code ?? 0);
@@ -96,7 +104,9 @@ async function authorized({ headers, fetch, credentials }: HttpTarget) {
       }
     }
     const { error, ...challenge } = extractWWWAuthenticateParams(response);
-    if (response.status !== 401 && !(response.status === 403 && error === 'insufficient_scope')) return response;
+    if (response.status !== 401 && !(response.status === 403 && error === 'insufficient_scope')) {
+      return init?.method === 'POST' ? bounded(response) : response;
+    }
     await response.body?.cancel();
     if (hasOwnAuthorization) throw new Error(`It refused the Authorization header (HTTP ${response.status}).`);
     throw new SignInRequired(challenge);
@@ -113,4 +123,17 @@ async function authorized({ headers, fetch, credentials }: HttpTarget) {
       }),
   };
   return session;
+}
+
+function bounded(response: Response): Response {
+  if (response.status !== 200 || !response.body) return response;
+  let size = 0;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller) {
+      size += chunk.length;
+      if (size > MAX_MESSAGE_SIZE) throw new Error(`It sent an answer of over ${MAX_MESSAGE_SIZE / 1e6} MB.`);
+      controller.enqueue(chunk);
+    },
+  });
+  return new Response(response.body.pipeThrough(counter), response);
 }

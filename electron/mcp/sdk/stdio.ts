@@ -1,10 +1,8 @@
 import { ErrorCode, JSONRPCMessageSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { ellipsize } from '#shared/text.ts';
 import type { ServerProcess } from '../../shell/spawn-server.ts';
-import type { Connection, ConnectionEvents } from '../connection.ts';
+import { type Connection, type ConnectionEvents, MAX_MESSAGE_SIZE } from '../connection.ts';
 import { connectOver, type Link } from './client.ts';
-
-const MAX_MESSAGE_LENGTH = 32_000_000;
 
 /** The SDK's own stdio transport stops only its direct child, so this one speaks to a process of ours. */
 export function connectStdio(
@@ -33,8 +31,8 @@ export function connectStdio(
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? '';
     lines.forEach(receive);
-    if (unfinished.length <= MAX_MESSAGE_LENGTH) return;
-    ending = `It sent a message of over ${MAX_MESSAGE_LENGTH / 1e6} MB, and was stopped.`;
+    if (unfinished.length <= MAX_MESSAGE_SIZE) return;
+    ending = `It sent a message of over ${MAX_MESSAGE_SIZE / 1e6} MB, and was stopped.`;
     stdout.destroy();
     void server.stop();
   }

@@ -1,6 +1,13 @@
 import { expect, test } from 'vitest';
 import { draftOf } from '#electron/mcp/draft.ts';
-import { addServers, removeServer, setEnabled, setToolEnabled, untrustedNames, updateServer } from '#electron/mcp/edits.ts';
+import {
+  addServers,
+  removeServer,
+  setEnabled,
+  setToolEnabled,
+  untrustedNames,
+  updateServer,
+} from '#electron/mcp/edits.ts';
 import { oddServer } from '#test/support/mcp-programs.ts';
 import { startMcp } from '#test/support/mcp.ts';
 
@@ -10,16 +17,27 @@ test('an edit writes only what changed, in the spelling of the file', async () =
   place.write(place.userConfig, `{ "mcp": { "servers": { "docs": { ${entry} } } } }`);
   config.refresh();
   const docs = servers.get('docs');
-  await updateServer(config, docs, { ...draftOf('docs', docs.settings), commandLine: 'new "a b"', env: [{ name: 'A', value: '1' }] });
+  await updateServer(config, docs, {
+    ...draftOf('docs', docs.settings),
+    commandLine: 'new "a b"',
+    env: [{ name: 'A', value: '1' }],
+  });
   expect(config.current.mcp.docs).toMatchObject({ command: 'new', args: ['a b'], disabled: true });
   expect(config.current.mcp.docs?.env).toEqual({ A: '1' });
   expect(place.read(place.userConfig)).toContain('/* mine */ "future": 1');
 
   await addServers(config, 'user', [['more', { command: 'x', disabled: true }]]);
-  await expect(addServers(config, 'project', [['fresh', { command: 'x' }], ['more', { command: 'y' }]])).rejects.toThrow('already');
+  await expect(
+    addServers(config, 'project', [
+      ['fresh', { command: 'x' }],
+      ['more', { command: 'y' }],
+    ]),
+  ).rejects.toThrow('already');
   expect(place.exists('crush.json')).toBe(false);
   await removeServer(config, servers.get('docs'));
-  expect(JSON.parse(place.read(place.userConfig))).toEqual({ mcp: { servers: { more: { command: 'x', disabled: true } } } });
+  expect(JSON.parse(place.read(place.userConfig))).toEqual({
+    mcp: { servers: { more: { command: 'x', disabled: true } } },
+  });
 });
 
 test("editing a project's entry does not copy the user's key into the project", async () => {
@@ -42,8 +60,16 @@ test('a switch undoes whichever file turned a server or a tool off', async () =>
   await setEnabled(config, servers.get('odd'), true);
   await mcp.ready();
   expect(mcp.names()).toEqual(['mcp_odd_pid']);
-  for (const [tool, enabled] of [['echo', true], ['hang', true], ['pid', false]] as const) {
-    await setToolEnabled(config, servers.catalog().find(({ name }) => name === tool)!, enabled);
+  for (const [tool, enabled] of [
+    ['echo', true],
+    ['hang', true],
+    ['pid', false],
+  ] as const) {
+    await setToolEnabled(
+      config,
+      servers.catalog().find(({ name }) => name === tool)!,
+      enabled,
+    );
   }
   expect(mcp.names()).toEqual(['mcp_odd_echo', 'mcp_odd_hang']);
 });

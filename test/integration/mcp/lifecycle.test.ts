@@ -111,7 +111,8 @@ describe('processes', () => {
 
   test('a dead server is restarted three times, and then only by the user', async () => {
     const mcp = await startOdd();
-    for (let death = 0; death < 4; death++) await expect(mcp.call('mcp_odd_quit')).rejects.toThrow('exited with code 3');
+    for (let death = 0; death < 4; death++)
+      await expect(mcp.call('mcp_odd_quit')).rejects.toThrow('exited with code 3');
     expect(mcp.stateOf('odd').state).toBe('failed');
     await expect(mcp.call('mcp_odd_echo')).rejects.toThrow('restarted 3 times');
     await mcp.servers.get('odd').start();
@@ -138,7 +139,11 @@ describe('processes', () => {
     const { command, args, env } = oddServer();
     place.write('wrapper', '#!/bin/sh\nsleep 600 &\necho $! $$ >> "$PID_FILE"\n"$@"\n', 0o755);
     const wrapped = (round: number) => ({
-      odd: { command: './wrapper', args: [command, ...args], env: { ...env, PID_FILE: place.path('pids'), ROUND: round } },
+      odd: {
+        command: './wrapper',
+        args: [command, ...args],
+        env: { ...env, PID_FILE: place.path('pids'), ROUND: round },
+      },
     });
     const running = () => place.read('pids').trim().split(/\s+/).filter(isRunning);
     const mcp = await startMcp(wrapped(0), { place });

@@ -75,7 +75,11 @@ test.each([
   const kill = await serveEverything(transport, port);
   const mcp = await startMcp({ all: { url: `http://127.0.0.1:${port}${path}` } });
   await mcp.ready();
-  const call = mcp.call('mcp_all_trigger-long-running-operation', { duration: 600, steps: 6000 }, { report: () => void kill() });
+  const call = mcp.call(
+    'mcp_all_trigger-long-running-operation',
+    { duration: 600, steps: 6000 },
+    { report: () => void kill() },
+  );
   await expect(call).rejects.toThrow(/"all" failed\. (Could not reach|Its event stream ended)/);
   await mcp.ready();
   await serveEverything(transport, port);

@@ -9,7 +9,7 @@ async function protectedSetup(entry = {}) {
   onTestFinished(() => server.close().then(() => {}));
   const stored = new Map<string, string>();
   const desktop = {
-    openInBrowser: vi.fn(async (url: string) => void (await fetch(url))),
+    openInBrowser: vi.fn((url: string) => fetch(url).then(() => {})),
     secrets: {
       get: async (name: string) => stored.get(name),
       set: async (name: string, value: string) => void stored.set(name, value),
@@ -103,7 +103,10 @@ describe('OAuth', () => {
   test('a client that is registered already is used as it is', async () => {
     const spare = await startSite(() => {});
     await spare.close();
-    const { server, whoami, signIn } = await protectedSetup({ oauth_client_id: 'mine', oauth_callback_port: spare.port });
+    const { server, whoami, signIn } = await protectedSetup({
+      oauth_client_id: 'mine',
+      oauth_callback_port: spare.port,
+    });
     server.clients.set('mine', [`${spare.url}/callback`]);
     await signIn();
     expect([await whoami(), server.clients.size]).toEqual(['allowed to read', 1]);
@@ -128,18 +131,21 @@ describe('OAuth', () => {
   });
 });
 
-test('a call that meets a forgotten session is sent again in a new one, and runs once', async () => {
+test('a call that meets a forgotten session is sent again, and one that is refused or too large is not', async () => {
   let session = 0;
   let calls = 0;
+  let isBusy = false;
+  let padding = '';
   const site = await startSite(async (request, response) => {
     if (request.method !== 'POST') return response.writeHead(405).end();
     const { id, method, params } = (await json(request)) as { id?: number; method: string; params: object };
     if (method === 'initialize') response.setHeader('mcp-session-id', String(++session));
     else if (request.headers['mcp-session-id'] !== String(session)) return response.writeHead(404).end();
+    if (isBusy) return response.writeHead(429).end('Slow down');
     if (id === undefined) return response.writeHead(202).end();
     if (method === 'tools/call') calls++;
     const greeting = { ...params, capabilities: { tools: {} }, serverInfo: { name: 'x', version: '1' } };
-    const result = { ...greeting, tools: [{ name: 'count' }], structuredContent: { calls } };
+    const result = { ...greeting, padding, tools: [{ name: 'count' }], structuredContent: { calls } };
     return response.setHeader('content-type', 'application/json').end(JSON.stringify({ jsonrpc: '2.0', id, result }));
   });
   onTestFinished(site.close);
@@ -147,6 +153,13 @@ test('a call that meets a forgotten session is sent again in a new one, and runs
   await mcp.ready();
   session++;
   expect((await mcp.call('mcp_web_count')).content).toBe('{"calls":1}');
+
+  isBusy = true;
+  await expect(mcp.call('mcp_web_count')).rejects.toThrow('HTTP 429: Slow down');
+  await expect(mcp.call('mcp_web_count')).rejects.toThrow('HTTP 429: Slow down');
+  [isBusy, padding] = [false, 'x'.repeat(33e6)];
+  await expect(mcp.call('mcp_web_count')).rejects.toThrow('over 32 MB');
+  expect([session, calls]).toEqual([3, 2]);
 });
 
 test('an address that is not an MCP server fails with a plain reason', async () => {

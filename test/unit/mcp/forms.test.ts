@@ -5,14 +5,23 @@ import { parsePasted } from '#electron/mcp/paste.ts';
 
 describe('a command line', () => {
   test('splits as it is typed', () => {
-    expect(splitCommandLine(` npx -y \\\n  "my server" --dir='a b' C:\\tools ""`)).toEqual(['npx', '-y', 'my server', '--dir=a b', 'C:\\tools', '']);
+    expect(splitCommandLine(` npx -y \\\n  "my server" --dir='a b' C:\\tools ""`)).toEqual([
+      'npx',
+      '-y',
+      'my server',
+      '--dir=a b',
+      'C:\\tools',
+      '',
+    ]);
     expect(() => splitCommandLine('npx "oops')).toThrow('never closed');
   });
 
   test('comes back from the form unchanged', () => {
     const word = fc.string({ unit: fc.constantFrom('a', ' ', '"', "'", '\\', '\n', '$') });
     fc.assert(
-      fc.property(fc.array(word), (words) => void expect(splitCommandLine(joinCommandLine(words))).toEqual(words)),
+      fc.property(fc.array(word), (words) => {
+        expect(splitCommandLine(joinCommandLine(words))).toEqual(words);
+      }),
       { seed: 1, numRuns: 500 },
     );
   });

@@ -24,7 +24,11 @@ describe('names', () => {
 
   test('a large server leaves room for a small one, in an order that does not depend on theirs', () => {
     const server = (name: string, count: number) =>
-      ({ name, settings: { disabledTools: [] }, tools: Array.from({ length: count }, (_, n) => ({ name: `t${n}` })) }) as unknown as McpServer;
+      ({
+        name,
+        settings: { disabledTools: [] },
+        tools: Array.from({ length: count }, (_, n) => ({ name: `t${n}` })),
+      }) as unknown as McpServer;
     const offered = (servers: McpServer[]) =>
       buildCatalog(servers, ['mcp_small_t1']).flatMap(({ schema, fullName }) => (schema ? fullName : []));
     const [large, small] = [server('large', 300), server('small', 3)];
@@ -56,7 +60,10 @@ describe('schemas', () => {
   });
 
   test('alternatives at the top become one object', () => {
-    const branch = (kind: string, own: string) => ({ properties: { kind: { const: kind }, [own]: string }, required: ['kind', own] });
+    const branch = (kind: string, own: string) => ({
+      properties: { kind: { const: kind }, [own]: string },
+      required: ['kind', own],
+    });
     expect(adapt({ oneOf: [branch('a', 'x'), branch('b', 'y')] })).toEqual({
       type: 'object',
       properties: { kind: { anyOf: [{ enum: ['a'] }, { enum: ['b'] }] }, x: string, y: string },
@@ -67,11 +74,17 @@ describe('schemas', () => {
   test('one part may require what another defines', () => {
     const expected = { type: 'object', properties: { a: string }, required: ['a'] };
     expect(adapt({ allOf: [{ properties: { a: string } }, { required: ['a'] }] })).toEqual(expected);
-    expect(adapt({ $defs: { base: { properties: { a: string } } }, $ref: '#/$defs/base', required: ['a'] })).toEqual(expected);
+    expect(adapt({ $defs: { base: { properties: { a: string } } }, $ref: '#/$defs/base', required: ['a'] })).toEqual(
+      expected,
+    );
   });
 
   test('what providers refuse is mended, and a property may be named like a keyword', () => {
-    const properties = { list: { type: 'array' }, any: true, default: { type: 'int', required: true, exclusiveMinimum: true } };
+    const properties = {
+      list: { type: 'array' },
+      any: true,
+      default: { type: 'int', required: true, exclusiveMinimum: true },
+    };
     expect(adapt({ properties, required: ['list', 'ghost'] })).toEqual({
       type: 'object',
       properties: { list: { type: 'array', items: {} }, any: {}, default: {} },
@@ -82,7 +95,9 @@ describe('schemas', () => {
 
   test('what cannot be adapted says why', () => {
     const doubling = Array.from({ length: 30 }, (_, n) => ({ anyOf: Array(2).fill({ $ref: `#/$defs/${n + 1}` }) }));
-    expect(() => adapt({ $defs: [...doubling, string], properties: { p: { $ref: '#/$defs/0' } } })).toThrow('too large');
+    expect(() => adapt({ $defs: [...doubling, string], properties: { p: { $ref: '#/$defs/0' } } })).toThrow(
+      'too large',
+    );
     expect(() => adapt({ properties: { p: { $ref: 'other.json' } } })).toThrow('"other.json"');
     expect(() => adapt(string)).toThrow('not an object');
   });
@@ -101,7 +116,11 @@ describe('results', () => {
   });
 
   test('only real images within the limits go to a model that takes them', () => {
-    const content = [image(Buffer.from('<svg/>')), image(Buffer.concat([png], 4_000_000)), ...Array(9).fill(image(png))];
+    const content = [
+      image(Buffer.from('<svg/>')),
+      image(Buffer.concat([png], 4_000_000)),
+      ...Array(9).fill(image(png)),
+    ];
     const result = presentResult({ content }, true);
     expect(result.images).toEqual(Array(8).fill({ mediaType: 'image/png', base64: png.toString('base64') }));
     expect(result.content.match(/Not shown/g)).toHaveLength(3);
