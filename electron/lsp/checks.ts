@@ -1,13 +1,17 @@
 // The checks that are made with one server.
+import { existsSync } from 'node:fs';
+import { basename, dirname, parse } from 'node:path';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
 import { countOf } from '#shared/text.ts';
 import type { FileChange } from '../workspace/file-change.ts';
 import { decodeText } from '../workspace/text.ts';
 import { MAX_FILE_BYTES } from './disk.ts';
 import { compare, type Findings, itemsOf } from './findings.ts';
+import { wordPattern } from './mentions.ts';
 import type { Failure, Outcome, Server } from './server.ts';
 
 const BATCH_SIZE = 20;
+const UNRESOLVED_IMPORT = /^Cannot find module|could not be resolved|is unknown import symbol/;
 
 export const UNREADABLE: Failure = {
   state: 'unavailable',
@@ -23,11 +27,10 @@ export function checkOpen(
   options: { waitMs: number; all?: boolean },
   stop: AbortSignal,
 ): Promise<Outcome<Findings>> {
-  return server.use(options.waitMs, stop, async (session, signal) => {
-    await session.documents.open(paths);
-    session.documents.keep(paths);
-    return session.findings(options.all ? session.documents.paths : paths, signal);
-  });
+  server.keepOpen(paths);
+  return server.use(options.waitMs, stop, (session, signal) =>
+    session.visit(paths, () => session.findings(options.all ? session.documents.paths : paths, signal)),
+  );
 }
 
 export async function reportWrite(
@@ -51,6 +54,24 @@ export async function reportWrite(
   return { ...(await compare(before.value, new Map(comparable))), ...gap };
 }
 
+/** Some servers look for imported files on disk only, so they would blame the import of a new one. */
+function withoutImportsOf(unsaved: FileChange[], report: DiagnosticsReport, serverName: string): DiagnosticsReport {
+  const modules = unsaved.map(({ path }) => {
+    const { dir, name } = parse(path);
+    return wordPattern(name === 'index' || name === '__init__' ? basename(dir) : name);
+  });
+  const items = report.items.filter(
+    ({ message }) => !(UNRESOLVED_IMPORT.test(message) && modules.some((module) => message.search(module) >= 0)),
+  );
+  if (items.length === report.items.length) return report;
+  return {
+    ...report,
+    items,
+    state: 'unavailable',
+    reason: `${serverName} cannot check imports of new files until they are saved.`,
+  };
+}
+
 export async function checkUnsaved(
   server: Server,
   changes: FileChange[],
@@ -63,9 +84,15 @@ export async function checkUnsaved(
   const outcome = await server.use(waitMs, stop, async (session, signal) => {
     if (!session.checksUnsavedText)
       return reportOf({ state: 'unavailable', reason: `${server.status.name} cannot check unsaved text.` });
+    const isImportBlind = ({ path, before }: FileChange) =>
+      !before &&
+      (server.route.spec.family === 'pyright' || (session.connection.wrapsTsserver && !existsSync(dirname(path))));
     const check = () => session.findings(session.documents.paths, signal);
     // The write may yet be denied, so its files are only visited.
-    return session.visit([...texts.keys()], async () => compare(await check(), await session.overlay(texts, check)));
+    const report = await session.visit([...texts.keys()], async () =>
+      compare(await check(), await session.overlay(texts, check)),
+    );
+    return withoutImportsOf(changes.filter(isImportBlind), report, server.status.name);
   });
   return outcome.state === 'fresh' ? outcome.value : reportOf(outcome);
 }

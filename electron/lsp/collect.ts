@@ -2,10 +2,9 @@
 import * as lsp from 'vscode-languageserver-protocol/node';
 import type { Diagnostic } from '#shared/diagnostics.ts';
 import { ellipsize } from '#shared/text.ts';
-import type { Connection } from './connection.ts';
+import { type Connection, TSSERVER_REQUEST } from './connection.ts';
 import type { Document, Documents } from './documents.ts';
 
-const TSSERVER_REQUEST = 'typescript.tsserverRequest';
 const MAX_MESSAGE_LENGTH = 1000;
 const MAX_LAG_MS = 3000;
 const SEVERITIES = ['error', 'error', 'warning', 'info', 'hint'] as const;
@@ -75,9 +74,7 @@ export async function collect(
   document: Document,
   signal: AbortSignal,
 ): Promise<lsp.Diagnostic[]> {
-  if (connection.capabilities.executeCommandProvider?.commands.includes(TSSERVER_REQUEST)) {
-    return askTsserver(connection, document, signal);
-  }
+  if (connection.wrapsTsserver) return askTsserver(connection, document, signal);
   const isCurrent = () => document.editsWhenSent === documents.edits;
   if (!connection.offersPull && !checksOnSave) {
     if (!isCurrent()) documents.resend(document);

@@ -38,12 +38,13 @@ const CAPABILITIES: lsp.ClientCapabilities = {
   experimental: { serverStatusNotification: true },
 };
 
-const ASK_AGAIN: number[] = [
+const ASK_AGAIN: unknown[] = [
   lsp.LSPErrorCodes.ContentModified,
   lsp.LSPErrorCodes.ServerCancelled,
   lsp.LSPErrorCodes.RequestCancelled,
 ];
 const RETRY_MS = 200;
+export const TSSERVER_REQUEST = 'typescript.tsserverRequest';
 
 /** The protocol, spoken with one running process. */
 export class Connection {
@@ -60,12 +61,18 @@ export class Connection {
   readonly #registered = new Map<string, string>();
   readonly #launch: Launch;
   readonly #folder: lsp.WorkspaceFolder;
+  #isClosed = false;
 
   constructor(process: ServerProcess, launch: Launch, root: string, log: (text: string) => void) {
     this.#launch = launch;
     this.#folder = { uri: uriOf(root), name: basename(root) };
-    this.#rpc = lsp.createMessageConnection(process.child.stdout, process.child.stdin);
+    const reader = new lsp.StreamMessageReader(process.child.stdout);
+    // That timer would run for ever after a server died in the middle of a message.
+    reader.partialMessageTimeout = 0;
+    this.#rpc = lsp.createMessageConnection(reader, new lsp.StreamMessageWriter(process.child.stdin));
     this.#rpc.onError(([error]) => log(`${messageOf(error)}\n`));
+    this.#rpc.onClose(() => (this.#isClosed = true));
+    this.#rpc.onDispose(() => (this.#isClosed = true));
     void process.exited.then(() => this.#rpc.dispose());
     this.#answerRequests();
     this.#followNotifications(log);
@@ -77,6 +84,11 @@ export class Connection {
       Boolean(this.capabilities.diagnosticProvider) ||
       [...this.#registered.values()].includes('textDocument/diagnostic')
     );
+  }
+
+  /** typescript-language-server passes requests on to tsserver. */
+  get wrapsTsserver(): boolean {
+    return this.capabilities.executeCommandProvider?.commands.includes(TSSERVER_REQUEST) === true;
   }
 
   async initialize(signal: AbortSignal): Promise<void> {
@@ -101,8 +113,11 @@ export class Connection {
       try {
         return await abortable(this.#rpc.sendRequest<Result>(method, params, cancellation.token), signal);
       } catch (error) {
-        if (signal.aborted) cancellation.cancel();
-        if (!(error instanceof lsp.ResponseError && ASK_AGAIN.includes(error.code))) throw error;
+        if (signal.aborted && !this.#isClosed) cancellation.cancel();
+        const code = error instanceof lsp.ResponseError ? error.code : undefined;
+        // A broken pipe shows just before the exit, which aborts the signal and tells the true cause.
+        const isBroken = this.#isClosed || code === lsp.ErrorCodes.MessageWriteError;
+        if (!isBroken && !ASK_AGAIN.includes(code)) throw error;
         await this.conditions.atMost(RETRY_MS, () => false, signal);
       }
     }

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { listFiles } from '../workspace/list-files.ts';
+import { findFiles } from '../workspace/list-files.ts';
 import { decodeText } from '../workspace/text.ts';
 import { type Route, takesFile } from './routing.ts';
 
@@ -20,19 +20,26 @@ export async function readSource(path: string): Promise<string | undefined> {
   }
 }
 
-/** Absolute paths of the files that git does not ignore. */
-export const filesUnder = async (folder: string): Promise<string[]> =>
-  (await listFiles(folder)).map((file) => join(folder, file));
+/** The files under a folder of the project that are not ignored. They are chosen as they arrive, to block nothing. */
+export async function filesUnder(root: string, folder: string, isWanted: (path: string) => boolean): Promise<string[]> {
+  const paths: string[] = [];
+  await findFiles({ root, path: folder }, (name) => {
+    const path = join(folder, name);
+    if (isWanted(path)) paths.push(path);
+    return false;
+  });
+  return paths;
+}
 
 export interface DiskChange {
   path: string;
   kind: 'created' | 'changed' | 'deleted';
 }
 
-function stampOf(path: string): string | undefined {
+function stampOf(path: string): number | undefined {
   try {
     const { mtimeMs, ctimeMs, size } = statSync(path);
-    return `${mtimeMs} ${ctimeMs} ${size}`;
+    return mtimeMs + ctimeMs + size;
   } catch {
     return undefined;
   }
@@ -41,22 +48,30 @@ function stampOf(path: string): string | undefined {
 /** Finds what commands and the user changed. Unlike a watcher, a scan cannot be late. */
 export class DiskScanner {
   readonly #route: Route;
-  #stamps: Map<string, string> | undefined;
+  readonly #project: string;
+  #stamps: Map<string, number> | undefined;
+  #scannedAt = -1;
 
-  constructor(route: Route) {
+  constructor(route: Route, project: string) {
+    this.#project = project;
     this.#route = route;
   }
 
-  /** What differs from the last call. */
-  async changes(): Promise<DiskChange[]> {
-    const stamps = new Map<string, string>();
-    for (const [index, path] of (await filesUnder(this.#route.root)).entries()) {
+  /** What differs from the last scan. Calls that waited in line share one that began after they were made. */
+  async changes(askedAt: number): Promise<DiskChange[]> {
+    if (this.#scannedAt > askedAt) return [];
+    const startedAt = performance.now();
+    const stamps = new Map<string, number>();
+    const { spec, root } = this.#route;
+    const paths = await filesUnder(this.#project, root, (path) => takesFile(spec, path) || MANIFEST.test(path));
+    for (const [index, path] of paths.entries()) {
       if (index % FILES_PER_TURN === 0) await nextTurn();
-      const stamp = takesFile(this.#route.spec, path) || MANIFEST.test(path) ? stampOf(path) : undefined;
-      if (stamp) stamps.set(path, stamp);
+      const stamp = stampOf(path);
+      if (stamp !== undefined) stamps.set(path, stamp);
     }
     const before = this.#stamps ?? stamps;
     this.#stamps = stamps;
+    this.#scannedAt = startedAt;
     const changes: DiskChange[] = [];
     for (const [path, stamp] of stamps) {
       if (before.get(path) !== stamp) changes.push({ path, kind: before.has(path) ? 'changed' : 'created' });

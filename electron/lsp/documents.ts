@@ -3,7 +3,7 @@ import { type Connection, pathOf, uriOf } from './connection.ts';
 import { type DiskChange, readSource } from './disk.ts';
 import { languageOf } from './languages.ts';
 
-export const MAX_OPEN_DOCUMENTS = 30;
+const OWED_MS = 10_000;
 
 export interface Document {
   path: string;
@@ -30,8 +30,9 @@ export class Documents {
   edits = 0;
   /** The latest push for each file, whatever version it was for. */
   readonly lastPushed = new Map<string, lsp.Diagnostic[]>();
-  /** The least recently used first. */
   readonly #open = new Map<string, Document>();
+  /** What the server may yet answer about files that were closed. */
+  readonly #owed = new Map<string, number[]>();
   readonly #connection: Connection;
   readonly #changeExtras: object;
   // One count for all, so that a reopened file never repeats a version.
@@ -58,7 +59,10 @@ export class Documents {
     if (known ? known.text !== text : differsFromDisk) this.edits++;
     if (known) return known.text === text ? undefined : this.resend(Object.assign(known, { text }));
     const [uri, version] = [uriOf(path), ++this.#version];
-    this.#open.set(path, { path, uri, text, version, editsWhenSent: this.edits, unanswered: [performance.now()] });
+    const now = performance.now();
+    const owed = this.#owed.get(path)?.filter((sentAt) => now - sentAt < OWED_MS) ?? [];
+    this.#owed.delete(path);
+    this.#open.set(path, { path, uri, text, version, editsWhenSent: this.edits, unanswered: [...owed, now] });
     this.#connection.notify('textDocument/didOpen', {
       textDocument: { uri, version, text, languageId: languageOf(path) },
     });
@@ -80,6 +84,8 @@ export class Documents {
     const document = this.#open.get(path);
     if (!document) return;
     this.#open.delete(path);
+    // Many servers answer a close too, with an empty list.
+    this.#owed.set(path, [...document.unanswered, performance.now()]);
     this.#connection.notify('textDocument/didClose', { textDocument: { uri: document.uri } });
   }
 
@@ -91,15 +97,6 @@ export class Documents {
       if (text === undefined) this.close(path);
       else this.set(path, text);
     }
-  }
-
-  /** Marks files as just used, and closes the least recently used of the others. */
-  keep(paths: string[]): void {
-    for (const path of paths) {
-      const document = this.#open.get(path);
-      if (document && this.#open.delete(path)) this.#open.set(path, document);
-    }
-    for (const path of this.paths.slice(0, -Math.max(MAX_OPEN_DOCUMENTS, paths.length))) this.close(path);
   }
 
   announce(changes: DiskChange[]): void {
@@ -124,6 +121,7 @@ export class Documents {
     if (diagnostics.length > 0) this.lastPushed.set(path, diagnostics);
     else this.lastPushed.delete(path);
     const document = this.#open.get(path);
+    this.#owed.get(path)?.shift();
     const isVersioned = typeof version === 'number';
     this.#hasVersions ||= isVersioned;
     // From a server that gives versions, a push without one is about a file that was closed.

@@ -1,7 +1,7 @@
 import type { Diagnostic, DiagnosticsReport } from '#shared/diagnostics.ts';
 
 /** The problems of each file that was checked, with the text that they are about, by absolute path. */
-export type Findings = Map<string, { text: string; items: Diagnostic[] }>;
+export type Findings = Map<string, { text: string; revision?: symbol; items: Diagnostic[] }>;
 
 const DIFF_TIMEOUT_MS = 30;
 

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
 import type { Coverage, KnownProblems, LspServerStatus } from '#shared/ipc/lsp.ts';
 import { countOf } from '#shared/text.ts';
@@ -53,11 +52,11 @@ export class LanguageServers {
     mayReveal: (path: string) => boolean,
     signal: AbortSignal,
   ): Promise<DiagnosticsReport & Coverage> {
-    const open = new Set(this.#openPaths());
-    const files = (await filesUnder(folder)).sort((a, b) => Number(open.has(b)) - Number(open.has(a)));
+    const open = new Set(this.#pool.servers.flatMap(({ openPaths }) => openPaths));
     const router = this.#pool.router();
+    const files = await filesUnder(this.#root, folder, (path) => router.routes(path).length > 0 && mayReveal(path));
     return this.#checkFiles(
-      files.filter((path) => router.routes(path).length > 0 && mayReveal(path)),
+      [...files.filter((path) => open.has(path)), ...files.filter((path) => !open.has(path)).sort()],
       signal,
     );
   }
@@ -110,25 +109,33 @@ export class LanguageServers {
     return this.#pool.restart(this.#pool.get(id));
   }
 
-  /** Brings the list of problems up to date. */
-  async refresh(scope: 'known' | 'project'): Promise<Coverage> {
-    const { signal } = this.#closed;
-    this.#known.retain((_, path) => existsSync(path));
-    const known = new Set([...this.#openPaths(), ...this.#known.troubledPaths].filter((path) => existsSync(path)));
-    const { state, reason, checked, total } = await (scope === 'project'
-      ? this.checkFolder(this.#root, () => true, signal)
-      : this.#checkFiles([...known], signal));
+  /** Fills the list of problems from the whole project. */
+  async checkProject(): Promise<Coverage> {
+    const { state, reason, checked, total } = await this.checkFolder(this.#root, () => true, this.#closed.signal);
     return { state, reason, checked, total };
+  }
+
+  /** Brings the list of problems up to date with the disk. Returns why it may not be, if so. */
+  async recheck(): Promise<string | undefined> {
+    const { signal } = this.#closed;
+    const { asked, project } = this.#waits;
+    const inUse = this.#pool.servers.filter(({ status }) => status.state !== 'stopped');
+    const gaps = inUse.map(async (server) => {
+      const { id } = server.status;
+      const revision = await server.use(asked, signal, (session) => Promise.resolve(session.revision));
+      if (revision.state !== 'fresh') return revision.reason;
+      const paths = this.#known.takeOutdated(id, revision.value, server.openPaths);
+      const { findings, failure } = await checkMany(server, paths, performance.now() + project, signal);
+      this.#known.record(id, findings);
+      return failure?.reason;
+    });
+    return [...new Set(await Promise.all(gaps))].filter(Boolean).join(' ') || undefined;
   }
 
   async close(): Promise<void> {
     this.#stopListening();
     this.#closed.abort();
     await this.#pool.close();
-  }
-
-  #openPaths(): string[] {
-    return this.#pool.servers.flatMap(({ openPaths }) => openPaths);
   }
 
   async #checkOpen(...args: Parameters<typeof checkOpen>): ReturnType<typeof checkOpen> {
@@ -168,8 +175,7 @@ export class LanguageServers {
 
   async #reconfigure(): Promise<void> {
     const orphans = this.#pool.reconfigure();
-    const ids = new Set(this.statuses().map(({ id }) => id));
-    this.#known.retain((id) => ids.has(id));
+    this.#known.retainServers(this.statuses().map(({ id }) => id));
     const shares = [...(await this.#pool.assign(orphans))];
     await Promise.all(
       shares.map(([server, paths]) =>

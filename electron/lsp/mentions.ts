@@ -1,14 +1,15 @@
 // Where a name occurs as a word: the places to ask a server about.
 import type { Position } from 'vscode-languageserver-protocol';
-import { readSource } from './disk.ts';
+import { ripgrep, type Search } from '../workspace/ripgrep.ts';
 import { linesOf } from './findings.ts';
 
-const READ_TOGETHER = 32;
 const DECLARING =
   'function\\*?|class|interface|type|enum|const|let|var|def|fn|func(?: \\([^)]*\\))?|struct|trait|define';
 
-export const wordPattern = (name: string, before = ''): RegExp =>
-  new RegExp(`(?<![\\p{L}\\p{N}_$])${before}${name.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')}(?![\\p{L}\\p{N}_$])`, 'gu');
+const escaped = (name: string) => name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+export const wordPattern = (name: string): RegExp =>
+  new RegExp(`(?<![\\p{L}\\p{N}_$])${escaped(name)}(?![\\p{L}\\p{N}_$])`, 'gu');
 
 export function positionsOf(name: string, text: string): Position[] {
   const pattern = wordPattern(name);
@@ -17,20 +18,21 @@ export function positionsOf(name: string, text: string): Position[] {
   );
 }
 
-/** The files that hold the word, those that seem to declare it first. */
-export async function filesMentioning(name: string, paths: string[], signal: AbortSignal): Promise<string[]> {
-  const [word, declaration] = [wordPattern(name), wordPattern(name, `(?:${DECLARING}) `)];
-  const declaring: string[] = [];
-  const others: string[] = [];
-  for (let start = 0; start < paths.length; start += READ_TOGETHER) {
-    signal.throwIfAborted();
-    const batch = paths.slice(start, start + READ_TOGETHER);
-    for (const { path, text } of await Promise.all(
-      batch.map(async (file) => ({ path: file, text: await readSource(file) })),
-    )) {
-      if (text?.includes(name) && text.search(word) >= 0)
-        (text.search(declaration) >= 0 ? declaring : others).push(path);
-    }
-  }
-  return [...declaring, ...others];
+async function filesMatching(search: Search, pattern: string): Promise<string[]> {
+  const paths: string[] = [];
+  // oxlint-disable-next-line no-control-regex -- NUL ends each name.
+  await ripgrep(
+    search,
+    ['--files-with-matches', '--word-regexp', '--regexp', pattern],
+    /([^\0]+)\0/gy,
+    (path) => paths.push(path) > 0,
+  );
+  return paths.sort();
+}
+
+/** The project's files that hold the word, those that seem to declare it first. */
+export async function filesMentioning(name: string, root: string, signal: AbortSignal): Promise<string[]> {
+  const patterns = [`(?:${DECLARING}) ${escaped(name)}`, escaped(name)];
+  const lists = await Promise.all(patterns.map((pattern) => filesMatching({ root, path: root, signal }, pattern)));
+  return [...new Set(lists.flat())];
 }

@@ -1,56 +1,65 @@
+import { existsSync } from 'node:fs';
 import type { Diagnostic } from '#shared/diagnostics.ts';
 import type { KnownProblems } from '#shared/ipc/lsp.ts';
 import { byImportance, type Findings } from './findings.ts';
 
 const MAX_LISTED = 1000;
 
+type Files = Map<string, { items: Diagnostic[]; revision?: symbol }>;
+
 /** What each server last said of each saved file, for the Problems tab. Overlays never get here. */
 export class ProblemList {
-  readonly #byServer = new Map<string, Map<string, Diagnostic[]>>();
+  readonly #byServer = new Map<string, Files>();
   readonly #onChange: () => void;
 
   constructor(onChange: () => void) {
     this.#onChange = onChange;
   }
 
-  get paths(): string[] {
-    return this.#files().map(([path]) => path);
-  }
-
-  get troubledPaths(): string[] {
-    return this.#files().flatMap(([path, items]) => (items.length > 0 ? [path] : []));
-  }
-
   snapshot(): KnownProblems {
-    const items = this.#files()
-      .flatMap(([, found]) => found)
-      .sort(byImportance);
-    return {
-      items: items.slice(0, MAX_LISTED),
-      omitted: Math.max(0, items.length - MAX_LISTED),
-      checkedFiles: new Set(this.paths).size,
-    };
+    const files = [...this.#byServer.values()].flatMap((known) => [...known]);
+    const items = files.flatMap(([, file]) => file.items).sort(byImportance);
+    const errors = items.filter(({ severity }) => severity === 'error').length;
+    const checkedFiles = new Set(files.map(([path]) => path)).size;
+    return { items: items.slice(0, MAX_LISTED), errors, warnings: items.length - errors, checkedFiles };
   }
 
   record(serverId: string, findings: Findings): void {
-    const files = this.#byServer.get(serverId) ?? new Map<string, Diagnostic[]>();
-    this.#byServer.set(serverId, files);
-    const changed = [...findings].filter(
-      ([path, { items }]) => JSON.stringify(files.get(path)) !== JSON.stringify(items),
+    const files = this.#filesOf(serverId);
+    const differs = [...findings].some(
+      ([path, { items }]) => JSON.stringify(files.get(path)?.items) !== JSON.stringify(items),
     );
-    for (const [path, { items }] of changed) files.set(path, items);
-    if (changed.length > 0) this.#onChange();
+    for (const [path, { items, revision }] of findings) files.set(path, { items, revision });
+    if (differs) this.#onChange();
   }
 
-  retain(isWanted: (serverId: string, path: string) => boolean): void {
-    const count = this.paths.length;
-    for (const [serverId, files] of this.#byServer) {
-      for (const path of files.keys()) if (!isWanted(serverId, path)) files.delete(path);
-    }
-    if (this.paths.length < count) this.#onChange();
+  /**
+   * The files to check again at this revision: those that are open or had problems.
+   * The others no longer count as checked, since a change may have broken them.
+   */
+  takeOutdated(serverId: string, revision: symbol, openPaths: string[]): string[] {
+    const files = this.#filesOf(serverId);
+    const count = files.size;
+    const outdated = [...new Set([...openPaths, ...files.keys()])].filter(
+      (path) => files.get(path)?.revision !== revision,
+    );
+    const wanted = new Set(
+      outdated.filter((path) => (openPaths.includes(path) || files.get(path)?.items.length) && existsSync(path)),
+    );
+    for (const path of outdated) if (!wanted.has(path)) files.delete(path);
+    if (files.size < count) this.#onChange();
+    return [...wanted];
   }
 
-  #files(): [string, Diagnostic[]][] {
-    return [...this.#byServer.values()].flatMap((files) => [...files]);
+  retainServers(ids: string[]): void {
+    const gone = [...this.#byServer.keys()].filter((id) => !ids.includes(id));
+    for (const id of gone) this.#byServer.delete(id);
+    if (gone.length > 0) this.#onChange();
+  }
+
+  #filesOf(serverId: string): Files {
+    const files: Files = this.#byServer.get(serverId) ?? (new Map() as Files);
+    this.#byServer.set(serverId, files);
+    return files;
   }
 }

@@ -11,6 +11,7 @@ import type { Route } from './routing.ts';
 import { Session } from './session.ts';
 import { abortable } from './waiting.ts';
 
+const MAX_OPEN_FILES = 30;
 const MAX_CRASHES = 3;
 const CRASH_MEMORY_MS = 5 * 60_000;
 const MAX_LOG_LENGTH = 50_000;
@@ -43,7 +44,7 @@ export class Server {
   #crashes: { at: number; launchKey: string }[] = [];
   #missedWaitMs = 0;
   #users = 0;
-  /** The files that the agent works on. They outlast a restart. */
+  /** The files that the agent works on, the least recently used first. They outlast a restart. */
   openPaths: string[] = [];
 
   constructor(id: string, route: Route, context: ProjectContext, config: ConfigSource, onStatus: () => void) {
@@ -64,6 +65,12 @@ export class Server {
     return this.#users === 0;
   }
 
+  /** Has these files open from the next use on. */
+  keepOpen(paths: string[]): void {
+    const others = this.openPaths.filter((path) => !paths.includes(path));
+    this.openPaths = [...others, ...paths].slice(-MAX_OPEN_FILES);
+  }
+
   /**
    * Gives `work` the server to itself, up to date with the disk, so that no caller sees another's overlay.
    * Never throws, and returns by the end of `waitMs`.
@@ -76,7 +83,8 @@ export class Server {
     const allowedMs = Math.ceil(waitMs <= this.#missedWaitMs ? waitMs / IMPATIENCE : waitMs);
     const deadline = AbortSignal.timeout(allowedMs);
     const signal = AbortSignal.any([stop, deadline, this.#closed.signal]);
-    const turn = this.#queue.then(() => this.#attempt(signal, work));
+    const askedAt = performance.now();
+    const turn = this.#queue.then(() => this.#attempt(askedAt, signal, work));
     this.#users++;
     this.#queue = turn.catch(() => {}).finally(() => this.#users--);
     const { name } = this.status;
@@ -93,7 +101,10 @@ export class Server {
           reason: error instanceof CannotStart ? error.message : `${name}: ${ellipsize(messageOf(error), 300)}`,
         };
       this.#missedWaitMs = Math.max(this.#missedWaitMs, waitMs);
-      const why = this.status.state === 'running' ? `did not answer within ${allowedMs / 1000} s` : 'is still starting';
+      const why =
+        this.status.state === 'running'
+          ? `did not answer within ${Math.round(allowedMs / 100) / 10} s`
+          : 'is still starting';
       return { state: 'timed-out', reason: `${name} is not ready: it ${why}.` };
     }
   }
@@ -112,6 +123,7 @@ export class Server {
   }
 
   async #attempt<Value>(
+    askedAt: number,
     wanted: AbortSignal,
     work: (session: Session, signal: AbortSignal) => Promise<Value>,
   ): Promise<Value> {
@@ -119,13 +131,14 @@ export class Server {
       wanted.throwIfAborted();
       const { session, ended } = await this.#start();
       try {
-        await session.catchUp();
+        await session.catchUp(this.openPaths, askedAt);
         return await work(session, AbortSignal.any([wanted, ended.signal]));
       } catch (error) {
         if (!ended.signal.aborted) throw error;
-        if (isRetry) throw new CannotStart('failed', `${this.status.name} stopped before it answered.`);
-      } finally {
-        this.openPaths = session.documents.paths;
+        if (!isRetry) continue;
+        // One of the open files may be what kills it.
+        this.openPaths = [];
+        throw new CannotStart('failed', `${this.status.name} stopped before it answered.`);
       }
     }
   }
@@ -183,7 +196,7 @@ export class Server {
     const seconds = spec.configured?.timeoutSeconds ?? START_SECONDS;
     const deadline = AbortSignal.timeout(Math.ceil(seconds * 1000));
     try {
-      await session.catchUp();
+      await session.markStart();
       await connection.initialize(AbortSignal.any([deadline, running.ended.signal, this.#closed.signal]));
     } catch (error) {
       this.#crashed(
@@ -195,7 +208,7 @@ export class Server {
       await process.stop();
       throw new CannotStart(this.status.state, this.status.detail);
     }
-    await session.documents.open(this.openPaths);
+    this.#missedWaitMs = 0;
     running.session = session;
     if (this.#running === running) this.#setStatus('running', launch.label);
     return { session, ended: running.ended };
@@ -223,6 +236,7 @@ export class Server {
     this.#running = undefined;
     running?.ended.abort();
     await running?.process.stop();
+    await running?.process.exited;
   }
 
   #record(text: string): void {

@@ -12,6 +12,8 @@ const COMPILER_START_MS = 3000;
 export class Session {
   readonly connection: Connection;
   readonly documents: Documents;
+  /** Replaced whenever the saved files change. */
+  revision = Symbol();
   readonly #project: string;
   readonly #scanner: DiskScanner;
   readonly #checksOnSave: boolean;
@@ -26,7 +28,7 @@ export class Session {
       route.spec.family === 'clangd' ? { wantDiagnostics: true, forceRebuild: true } : {},
     );
     this.#project = project;
-    this.#scanner = new DiskScanner(route);
+    this.#scanner = new DiskScanner(route, project);
     this.#checksOnSave = route.spec.checksOnSave === true;
   }
 
@@ -35,15 +37,23 @@ export class Session {
     return !this.#checksOnSave && (typeof sync === 'object' ? sync.change : sync) !== 0;
   }
 
-  /** Tells the server of all that changed on disk since it was last used. */
-  async catchUp(): Promise<void> {
+  /** Tells the server of all that had changed on disk by the time `askedAt`, and opens just these files. */
+  async catchUp(openPaths: string[], askedAt: number): Promise<void> {
     const { documents } = this;
-    const changes = await this.#scanner.changes();
+    const changes = await this.#scanner.changes(askedAt);
+    for (const path of documents.paths) if (!openPaths.includes(path)) documents.close(path);
     const before = new Map(documents.paths.map((path) => [path, documents.get(path)?.text]));
     documents.announce(changes);
-    await documents.open(documents.paths);
-    for (const path of documents.paths) if (documents.get(path)?.text !== before.get(path)) documents.save(path);
-    if (this.#checksOnSave && changes.length > 0) {
+    await documents.open(openPaths);
+    const announced = new Set(changes.map(({ path }) => path));
+    const saved = documents.paths.filter((path) =>
+      before.has(path) ? documents.get(path)?.text !== before.get(path) : announced.has(path),
+    );
+    if (changes.length + saved.length === 0) return;
+    this.revision = Symbol();
+    if (!this.#checksOnSave) for (const path of saved) documents.save(path);
+    else {
+      // One request for all: each save would cancel the run before it, and a cancelled run ends like a clean one.
       this.#runsAtSave = this.connection.compilerRuns;
       this.connection.notify('rust-analyzer/runFlycheck', { textDocument: null });
     }
@@ -57,10 +67,19 @@ export class Session {
       const document = this.documents.get(path);
       if (!document) return;
       const diagnostics = await collect(source, document, signal);
-      into.set(path, { text: document.text, items: toProblems(displayPath(this.#project, path), diagnostics) });
+      into.set(path, {
+        text: document.text,
+        revision: this.revision,
+        items: toProblems(displayPath(this.#project, path), diagnostics),
+      });
     };
     await Promise.all(paths.map(check));
     return into;
+  }
+
+  /** Notes the state of the disk, before the server reads it. */
+  async markStart(): Promise<void> {
+    await this.#scanner.changes(performance.now());
   }
 
   /** Opens files for the length of `work`, without pushing out those that the agent works on. */

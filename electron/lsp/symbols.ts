@@ -3,7 +3,6 @@ import { statSync } from 'node:fs';
 import * as lsp from 'vscode-languageserver-protocol/node';
 import { isInside } from '../workspace/paths.ts';
 import { pathOf, uriOf } from './connection.ts';
-import { filesUnder } from './disk.ts';
 import { filesMentioning, positionsOf } from './mentions.ts';
 import type { ServerPool } from './pool.ts';
 import type { Session } from './session.ts';
@@ -150,13 +149,16 @@ export async function findSymbol(
   if (!name) throw new Error('Give the name of a symbol, such as `total` or `Cart.total`.');
   const router = pool.router();
   const isFile = statSync(query.scope).isFile();
-  const files = new Set([...(isFile ? [query.scope] : []), ...(await filesUnder(root))]);
-  const covered = [...files].filter(
-    (path) => router.routes(path).length > 0 && (path === query.scope || query.mayReveal(path)),
-  );
   const isInScope = (path: string) => isInside(query.scope, path);
-  if (!covered.some(isInScope)) return { symbols: [], gaps: ['No language server covers that path.'] };
-  const mentions = await filesMentioning(name, covered, stop);
+  const holding = new Set([...(isFile ? [query.scope] : []), ...(await filesMentioning(name, root, stop))]);
+  const revealed = [...holding].filter((path) => query.mayReveal(path));
+  const mentions = revealed.filter((path) => router.routes(path).length > 0);
+  if (revealed.some(isInScope) && !mentions.some(isInScope)) {
+    return {
+      symbols: [],
+      gaps: [`No language server covers ${isFile ? 'that file' : 'the files that hold the name'}.`],
+    };
+  }
   const search: SymbolSearch = { symbols: [], gaps: [] };
 
   for (const [server, scoped] of await pool.assign(mentions.filter(isInScope))) {

@@ -26,8 +26,9 @@ export class Conditions {
 
   /** For a message that may never come: gives up quietly after `ms`. */
   async atMost(ms: number, isMet: () => boolean, signal: AbortSignal): Promise<void> {
-    await this.until(isMet, AbortSignal.any([signal, AbortSignal.timeout(Math.max(0, Math.ceil(ms)))])).catch(() =>
-      signal.throwIfAborted(),
-    );
+    const deadline = AbortSignal.timeout(Math.ceil(ms));
+    await this.until(isMet, AbortSignal.any([signal, deadline])).catch((error: unknown) => {
+      if (!deadline.aborted) throw error;
+    });
   }
 }

@@ -17,8 +17,9 @@ export interface LspServerStatus {
 export interface KnownProblems {
   /** The errors and warnings that each file had when it was last checked. */
   items: Diagnostic[];
-  /** How many there are beyond `items`. */
-  omitted: number;
+  /** These count what `items` is too short to hold as well. */
+  errors: number;
+  warnings: number;
   checkedFiles: number;
 }
 
@@ -33,8 +34,10 @@ const server = z.object({ id: z.string() });
 
 export const lspRequests = {
   'lsp.state': request(z.void()).returns<{ servers: LspServerStatus[]; problems: KnownProblems }>(),
-  /** Checks the whole project, or again the files that are open or have problems. The findings arrive as events. */
-  'lsp.check': request(z.object({ scope: z.enum(['known', 'project']) })).returns<Coverage>(),
+  /** The findings of this and the next arrive as events. */
+  'lsp.checkProject': request(z.void()).returns<Coverage>(),
+  /** Checks again what may have changed. Returns why the list may be out of date, if so. */
+  'lsp.recheck': request(z.void()).returns<string | undefined>(),
   'lsp.log': request(server).returns<string>(),
   'lsp.restart': request(server).returns<void>(),
 };

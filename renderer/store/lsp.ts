@@ -1,0 +1,48 @@
+import { create } from 'zustand';
+import type { Coverage, KnownProblems, LspServerStatus } from '#shared/ipc/lsp.ts';
+import { messageOf } from '#shared/text.ts';
+import { invoke, on } from './ipc.ts';
+import { setTabBadge, toastError } from './layout.ts';
+
+interface Lsp {
+  servers: LspServerStatus[];
+  /** Absent until the first answer. */
+  problems?: KnownProblems;
+  /** Why the list may be out of date. */
+  gap?: string;
+  /** How the latest check of the whole project went. */
+  project?: Coverage | 'running';
+}
+
+export const useLsp = create<Lsp>(() => ({ servers: [] }));
+
+function takeProblems(problems: KnownProblems): void {
+  useLsp.setState({ problems });
+  setTabBadge('problems', problems.errors || problems.warnings, problems.errors > 0 ? 'danger' : 'warning');
+}
+
+/** Follows the language servers, until the returned function is called. */
+export function connectLsp(): () => void {
+  const stops = [on('lsp.servers', (servers) => useLsp.setState({ servers })), on('lsp.problems', takeProblems)];
+  invoke('lsp.state')
+    .then(({ servers, problems }) => {
+      useLsp.setState({ servers });
+      takeProblems(problems);
+    })
+    .catch(toastError);
+  return () => stops.forEach((stop) => stop());
+}
+
+let isRechecking = false;
+
+export async function recheckProblems(): Promise<void> {
+  if (isRechecking) return;
+  isRechecking = true;
+  useLsp.setState({ gap: await invoke('lsp.recheck').catch(messageOf) });
+  isRechecking = false;
+}
+
+export async function checkProject(): Promise<void> {
+  useLsp.setState({ project: 'running' });
+  useLsp.setState({ project: (await invoke('lsp.checkProject').catch(toastError)) ?? undefined });
+}

@@ -1,0 +1,169 @@
+import { execFileSync } from 'node:child_process';
+import { describe, expect, test } from 'vitest';
+import { entry, openServers, placesOf, pyrightPath } from '#test/support/language-servers.ts';
+import { scratch } from '#test/support/unit.ts';
+
+const typescript = (version: string) => ({
+  ending: 'ts',
+  setup: {
+    'package.json': JSON.stringify({ devDependencies: { typescript: version } }),
+    'tsconfig.json': JSON.stringify({ compilerOptions: { strict: true, module: 'preserve', lib: ['es2020'] } }),
+  },
+  declares: (name: string, value = 'n * 2') => `export function ${name}(n: number): number {\n  return ${value};\n}\n`,
+  uses: (name: string, from: string) => `import { ${name} } from './${from}';\n\nexport const due = ${name}(3);\n`,
+  namesake: '// total is only a word here\nexport const f = (total: number) => total;\n',
+  lsp: {},
+});
+
+const LANGUAGES = {
+  'TypeScript 7': typescript('^7.0.0'),
+  'typescript-language-server': typescript('~5.9.0'),
+  pyright: {
+    ending: 'py',
+    setup: { 'pyproject.toml': '[project]\nname = "shop"\n' },
+    declares: (name: string, value = 'n * 2') => `def ${name}(n: int) -> int:\n    return ${value}\n`,
+    uses: (name: string, from: string) => `from ${from.replace('/', '.')} import ${name}\n\ndue = ${name}(3)\n`,
+    namesake: '# total is only a word here\ndef f(total: int) -> int:\n    return total\n',
+    lsp: { python: entry({ command: pyrightPath }) },
+  },
+};
+
+describe.each(Object.entries(LANGUAGES))('%s', (label, { ending, setup, declares, uses, namesake, lsp }) => {
+  const [prices, cart, other] = ['prices', 'cart', 'other'].map((name) => `${name}.${ending}`) as [
+    string,
+    string,
+    string,
+  ];
+
+  function shop() {
+    const place = scratch();
+    const files = { ...setup, [prices]: declares('total'), [cart]: uses('total', 'prices'), [other]: namesake };
+    for (const [file, text] of Object.entries(files)) place.write(file, text);
+    return { place, ...openServers(place, lsp) };
+  }
+
+  test('follows edits, commands and unsaved text', async () => {
+    const { place, servers, view, write, preflight } = shop();
+    const clean = { state: 'fresh', items: [] };
+    expect(await view(cart)).toEqual(clean);
+    expect(servers.statuses()).toMatchObject([{ state: 'running', detail: expect.stringContaining(label) }]);
+
+    // A command changes, removes and brings back a file that is not open.
+    place.sh(`sed -i.bak s/total/sum_up/ ${prices}`);
+    expect(placesOf(await view(cart))).toEqual([`${cart}:1`]);
+    place.sh(`rm ${prices}`);
+    expect((await view(cart))?.items[0]?.message).toMatch(/Cannot find module|could not be resolved/);
+    place.sh(`mv ${prices}.bak ${prices}`);
+    expect(await view(cart)).toEqual(clean);
+
+    const broken = await write({ [prices]: declares('total', 'missing') });
+    expect(broken).toMatchObject({ state: 'fresh', change: { mended: 0, existing: 0 } });
+    expect(broken?.items).toMatchObject([
+      { path: prices, line: 2, severity: 'error', message: expect.stringMatching(/missing/) },
+    ]);
+    const shifted = await write({ [prices]: `\n\n${declares('total', 'missing')}` });
+    expect(shifted).toEqual({ ...clean, change: { mended: 0, existing: 1 } });
+    const renamed = await write({ [prices]: declares('sum_up') });
+    expect(placesOf(renamed)).toEqual([`${cart}:1`]);
+    expect(renamed?.change).toEqual({ mended: 1, existing: 0 });
+    expect(await write({ [prices]: declares('total') })).toEqual({ ...clean, change: { mended: 1, existing: 0 } });
+    expect(await write({ [prices]: declares('total', 'n') })).toMatchObject(clean);
+
+    const [unsaved, meanwhile] = await Promise.all([preflight({ [prices]: declares('sum_up') }), view(cart)]);
+    expect(placesOf(unsaved)).toEqual([`${cart}:1`]);
+    expect(meanwhile).toEqual(clean);
+    expect(await preflight({ [prices]: declares('sum_up'), [cart]: uses('sum_up', 'prices') })).toMatchObject(clean);
+    for (const module of ['tax', 'rates/tax']) {
+      const added = `${module}.${ending}`;
+      const isBlind = label === 'pyright' || (label !== 'TypeScript 7' && module.includes('/'));
+      expect(await preflight({ [added]: declares('tax'), [cart]: uses('tax', module) })).toMatchObject(
+        isBlind ? { state: 'unavailable', reason: expect.stringContaining('imports of new files'), items: [] } : clean,
+      );
+      expect(placesOf(await preflight({ [added]: declares('tax', 'missing') }))).toEqual([`${added}:2`]);
+      expect(placesOf(await preflight({ [cart]: uses('tax', module) }))).toEqual([`${cart}:1`]);
+    }
+    expect(await view(cart)).toEqual(clean);
+    expect(servers.problems().items).toEqual([]);
+    expect(await write({ [`rates/tax.${ending}`]: declares('tax'), [cart]: uses('tax', 'rates/tax') })).toMatchObject(
+      clean,
+    );
+
+    // Files as other editors save them.
+    const text = `\uFEFF${declares('total', 'missing').replaceAll('\n', '\r\n')}`;
+    for (const encoding of ['utf8', 'utf16le'] as const) {
+      const file = `café #${encoding} [1]%.${ending}`;
+      place.write(file, Buffer.from(text, encoding));
+      expect((await view(file))?.items).toMatchObject([{ path: file, line: 2, column: ending === 'py' ? 12 : 10 }]);
+    }
+  });
+
+  test('answers the three tools', async () => {
+    const { place, call } = shop();
+    for (const path of [undefined, prices, cart]) {
+      const { content, effects } = await call('references', { symbol: 'total', path });
+      expect(effects).toEqual([{ kind: 'read', path: place.path(path ?? '.'), reveals: 'content' }]);
+      expect(content).toContain(`total, defined at ${prices}:1: 3 references in 2 files\n${cart}\n  1: `);
+      expect(content).toMatch(/ {2}3: .*total\(3\)/);
+      expect(content).not.toContain(other);
+    }
+    const mayReveal = (path: string) => path !== place.path(cart);
+    expect((await call('references', { symbol: 'total' }, { mayReveal })).content).not.toMatch(/cart|total\(3\)/);
+    expect((await call('references', { symbol: 'total', path: other })).content).toContain('2 references in 1 file');
+    expect((await call('references', { symbol: 'word' })).content).toBe(
+      'No symbol named word was found in the project.',
+    );
+    expect((await call('definition', { symbol: 'total', path: cart })).content).toContain(
+      `${prices}:1\n  1: ${declares('total').split('\n')[0]}`,
+    );
+
+    place.write(other, ending === 'py' ? 'size = len("a")\n' : 'export const size = parseInt("1");\n');
+    const library = await call('definition', { symbol: ending === 'py' ? 'len' : 'parseInt' });
+    expect(library.content).toMatch(/^\/.*:\d+ \(outside the project or protected, so not shown\)$/);
+
+    place.write(prices, declares('sum_up'));
+    const project = await call('diagnostics', {});
+    expect(project.content).toBe('Checked 3 of 3 source files in the project: 1 error.');
+    expect(placesOf(project.diagnostics)).toEqual([`${cart}:1`]);
+    expect((await call('diagnostics', {}, { mayReveal })).content).toContain(
+      '2 of 2 source files in the project: no problems',
+    );
+  });
+});
+
+describe.each(['7.0.0', '6.0.0'])('a project on TypeScript %s', (version) => {
+  test('has none of its code run before trust, and sees a package that gets installed', async () => {
+    const place = scratch();
+    const plant = `require('fs').writeFileSync(${JSON.stringify(place.path('ran'))}, '');`;
+    place.write('package.json', '{"dependencies":{"jquery":"3"}}');
+    place.write(
+      'tsconfig.json',
+      '{"compilerOptions":{"allowJs":true,"lib":["es5"],"plugins":[{"name":"plugin"}]},"typeAcquisition":{"enable":true}}',
+    );
+    place.write('node_modules/typescript/package.json', JSON.stringify({ version }));
+    place.write('node_modules/typescript/lib/tsserver.js', plant);
+    place.write('node_modules/plugin/index.js', plant);
+    place.write('../bin/npm', `#!/bin/sh\ntouch '${place.path('ran')}'\n`, 0o755);
+    place.write('a.ts', "import { pad } from 'pad';\npad();\n");
+    const { view, config } = openServers(place);
+    expect(placesOf(await view('a.ts'))).toEqual(['a.ts:1']);
+    place.write('node_modules/pad/index.d.ts', 'export function pad(): void;');
+    expect(await view('a.ts')).toEqual({ state: 'fresh', items: [] });
+    expect(place.exists('ran')).toBe(false);
+    expect(execFileSync('find', [place.home, '-path', '*/.cache/typescript*'], { encoding: 'utf8' })).toBe('');
+
+    config.trustsPrograms = true;
+    await view('a.ts');
+    expect(place.exists('ran')).toBe(version === '6.0.0');
+  });
+});
+
+test('a qualified name picks one of two methods, also with no tsconfig.json', async () => {
+  const place = scratch();
+  place.write('shapes.js', 'export class Box {\n  area() {}\n}\nexport class Disc {\n  area() {}\n}\n');
+  place.write('use.js', "import { Box, Disc } from './shapes.js';\nnew Box().area();\nnew Disc().area();\n");
+  const { call } = openServers(place);
+  const { content } = await call('references', { symbol: 'Disc.area()' });
+  expect(content).toContain('new Disc().area()');
+  expect(content).not.toContain('new Box()');
+  expect((await call('references', { symbol: 'area' })).content).toMatch(/^2 different symbols are named area/);
+});

@@ -1,0 +1,79 @@
+import { resolve } from 'node:path';
+import { onTestFinished } from 'vitest';
+import type { RunContext } from '#electron/agent/tool.ts';
+import type { LspServerConfig } from '#electron/config/config.ts';
+import { LanguageServers } from '#electron/lsp/language-servers.ts';
+import { createDefinitionTool } from '#electron/tools/definition.ts';
+import { createDiagnosticsTool } from '#electron/tools/diagnostics.ts';
+import { createReferencesTool } from '#electron/tools/references.ts';
+import type { DiagnosticsReport } from '#shared/diagnostics.ts';
+import type { Scratch } from './scratch.ts';
+import { callTool, fixedConfig, projectContext } from './unit.ts';
+
+export const mockServerPath = resolve(import.meta.dirname, 'mock-language-server.ts');
+export const pyrightPath = resolve(import.meta.dirname, '../../node_modules/.bin/pyright-langserver');
+export const never = new AbortController().signal;
+
+/** An entry of the user's crush.json. */
+export const entry = (fields: Partial<LspServerConfig>): LspServerConfig => ({
+  env: {},
+  disabled: false,
+  origin: { kind: 'file', scope: 'user', file: 'crush.json' },
+  ...fields,
+});
+
+export const mockServer = (place: Scratch, ...flags: string[]) =>
+  entry({
+    command: process.execPath,
+    args: [mockServerPath, ...flags],
+    filetypes: ['mock'],
+    env: { ELECTRON_RUN_AS_NODE: '1', JOURNAL: place.path('../journal') },
+  });
+
+/** What the mock servers were told, of one kind. */
+export const journal = (place: Scratch, kind: string) =>
+  (place.exists('../journal') ? place.read('../journal') : '')
+    .split('\n')
+    .flatMap((line) => (line.startsWith(`${kind} `) ? [line.slice(kind.length + 1)] : []));
+
+export const placesOf = (report?: DiagnosticsReport) => report?.items.map(({ path, line }) => `${path}:${line}`);
+
+/** The servers of a scratch project. They are waited for without end, so that a busy machine fails no test. */
+export function openServers(
+  place: Scratch,
+  lsp: Record<string, LspServerConfig> = {},
+  { trustsPrograms = false, waits = {} } = {},
+) {
+  const context = projectContext(place);
+  const config = fixedConfig({ lsp }, { trustsPrograms });
+  const servers = new LanguageServers(context, config, { view: 1e5, write: 1e5, asked: 1e5, project: 1e5, ...waits });
+  onTestFinished(() => servers.close());
+  const changesOf = (texts: Record<string, string>) =>
+    Object.entries(texts).map(([file, text]) => ({
+      path: place.path(file),
+      before: place.exists(file) ? place.bytes(file) : undefined,
+      after: Buffer.from(text),
+    }));
+  const tools = {
+    diagnostics: createDiagnosticsTool(servers),
+    references: createReferencesTool(servers),
+    definition: createDefinitionTool(servers),
+  };
+  return {
+    servers,
+    config,
+    context,
+    view: (file: string) => servers.diagnose(place.path(file), never),
+    preflight: (texts: Record<string, string>, signal = never) => servers.preflight(changesOf(texts), signal),
+    write: (texts: Record<string, string>) => {
+      const changes = changesOf(texts);
+      const write = () => {
+        for (const { path, after } of changes) place.write(path, after);
+        return Promise.resolve(changes);
+      };
+      return servers.checkWrite(changes, write, never);
+    },
+    call: (name: keyof typeof tools, input: object, more: Partial<RunContext> = {}) =>
+      callTool(tools[name], input, { root: place.root, ...more }),
+  };
+}
