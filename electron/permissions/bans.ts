@@ -88,8 +88,16 @@ const familyOf = (word: string) => programName(word).replace(/^(mkfs|nc)\..*|^(p
 export const isLifted = (name: string, lifts: string[]): boolean =>
   lifts.some((lift) => parsePattern(lift).words.join(' ') === name);
 
+/** Variables that do what an option does. */
+function optionsSetBy(settings: Arg[]): Arg[] {
+  return settings.flatMap((setting) => {
+    const [, name, value] = /^(?:npm_config|pip)_(global|location|user)=(.*)/i.exec(setting.text) ?? [];
+    return name ? [{ ...setting, text: `--${name.toLowerCase()}=${value}` }] : [];
+  });
+}
+
 /** Why a simple command is banned, and what to do instead. */
-export function banOn(args: Arg[], { add, lift }: Config['bans']): string | undefined {
+export function banOn(args: Arg[], { add, lift }: Config['bans'], settings: Arg[] = []): string | undefined {
   const [program, ...rest] = args;
   if (!program) return undefined;
   const added = add.map(parsePattern).find((pattern) => matchesLoosely(pattern, args));
@@ -97,7 +105,7 @@ export function banOn(args: Arg[], { add, lift }: Config['bans']): string | unde
     return `\`${formatPattern(added)}\` is banned by the user's settings. Do without it, or ask the user to run it.`;
 
   const family = familyOf(program.text);
-  const plain = [{ ...program, text: family }, ...rest];
+  const plain = [{ ...program, text: family }, ...rest, ...optionsSetBy(settings)];
   const ban = BUILT_IN.get(family)?.find((pattern) => matchesLoosely(pattern, plain));
   if (!ban || isLifted(ban.name, lift)) return undefined;
   if (lift.some((text) => text.trim() && matchesStrictly({ ...parsePattern(text), open: true }, args)))

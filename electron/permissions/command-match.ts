@@ -11,7 +11,7 @@ export const programName = (word: string): string =>
 /** For what loosens: word for word, and each word certain. */
 export function matchesStrictly({ words, open }: CommandPattern, args: Arg[]): boolean {
   if (args.length === 0 || (!open && args.length !== words.length)) return false;
-  return words.every((word, index) => args[index]?.known && args[index].text === word);
+  return words.every((word, index) => args[index]?.known && !args[index].loose && args[index].text === word);
 }
 
 const isOption = (word: string) => /^[-+]./.test(word);

@@ -35,7 +35,6 @@ function refusalOf(tool: string, step: Step, policy: Policy): Ruling | undefined
 }
 
 function accessConcern({ path, use, byShell }: Access, policy: Policy): string | undefined {
-  if (use === 'mention') return undefined;
   if (use !== 'write') return readingConcern(path, use, policy);
   if (byShell) return `It writes to ${shown(path, policy)}.`;
   return readingConcern(path, use, { ...policy, readable: [policy.root] });
@@ -97,7 +96,7 @@ function askAbout(doubts: Doubt[], policy: Policy): Ruling {
 
 export function decideCommand(tool: string, steps: Step[], unconfined: boolean, policy: Policy): Ruling {
   for (const step of steps) {
-    const ban = banOn(step.args, policy.bans);
+    const ban = banOn(step.args, policy.bans, step.settings);
     if (ban) return { ...refuse('ban', ban), marks: [step.span] };
   }
   for (const step of steps) {

@@ -7,10 +7,10 @@ import { allow, ask, type Policy, refuse, type Ruling } from './policy.ts';
 import { findRule, onHost, onTool, rulingBy } from './rules.ts';
 import type { Step } from './steps.ts';
 
-/** An effect, with a command's text replaced by its analysis. */
+/** An effect, with a command's text replaced by its steps, if they could be told. */
 export type KnownEffect =
   | Exclude<Effect, { kind: 'command' }>
-  | { kind: 'command'; steps: Step[]; unconfined?: boolean };
+  | { kind: 'command'; steps: Step[] | undefined; unconfined?: boolean };
 
 /** When a call has several effects, the first of these speaks for it. */
 const PRECEDENCE = [
@@ -45,6 +45,8 @@ function decideEffect(tool: string, effect: KnownEffect, policy: Policy): Ruling
     case 'write':
       return decideWrite(tool, effect.path, policy);
     case 'command':
+      if (!effect.steps)
+        return refuse('default', 'The command is too long or too deeply nested to check. Split it up.');
       return decideCommand(tool, effect.steps, effect.unconfined ?? false, policy);
     case 'fetch':
       return decideFetch(tool, effect.url, policy);

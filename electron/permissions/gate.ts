@@ -50,7 +50,7 @@ export class Gate implements Gatekeeper {
     const policy = this.#policy(actor);
     const runs = effects.some(({ kind }) => kind === 'command');
     const known = await Promise.all(effects.map((effect) => this.#analyze(effect, policy)));
-    const steps = known.flatMap((effect) => (effect.kind === 'command' ? effect.steps : []));
+    const steps = known.flatMap((effect) => (effect.kind === 'command' ? (effect.steps ?? []) : []));
     if (
       effects.some(({ kind }) => kind === 'write') ||
       !isReadOnly(steps) ||

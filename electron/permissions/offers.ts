@@ -61,7 +61,7 @@ function patternFor(step: Step, broad: boolean): string | undefined {
   if (!step.grantable) return undefined;
   const kind = broad && step.grantable === 'kind' ? kindOf(step.args) : undefined;
   const args = [...step.settings, ...(kind ?? step.args)];
-  if (!args.every((arg) => arg.known)) return undefined;
+  if (!args.every((arg) => arg.known && !arg.loose)) return undefined;
   const pattern = formatPattern({ words: args.map((arg) => arg.text), open: kind !== undefined });
   return pattern.length > MAX_PATTERN_LENGTH || /[\n`]/.test(pattern) ? undefined : pattern;
 }

@@ -9,6 +9,8 @@ export interface Arg {
   span: Span;
   /** One of several file names whose order or number is not certain. */
   loose?: boolean;
+  /** Unknown only by an exit status, so it is harmless to print. */
+  printable?: boolean;
 }
 
 /**

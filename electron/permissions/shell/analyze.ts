@@ -1,11 +1,32 @@
-import type { Environment } from '../../platform/context.ts';
+import type { Surroundings } from '../programs/call.ts';
 import type { Step } from '../steps.ts';
+import type { Value } from './scope.ts';
+import { Walker } from './walker.ts';
 
-export function analyzeCommand(
+const MAX_COMMAND_LENGTH = 200_000;
+
+/** Variables that hold no secret. Any other has no known value. */
+const PUBLIC_VARIABLES = ['HOME', 'PATH', 'USER', 'SHELL', 'LANG'];
+
+/** Every simple command that a shell text could run. Undefined when it is too long or too involved to tell. */
+export async function analyzeCommand(
   command: string,
   cwd: string,
-  _surroundings: { root: string; readable: string[]; env: Environment },
-): Promise<Step[]> {
-  const span = { start: 0, end: command.length };
-  return Promise.resolve([{ span, cwd, args: [], settings: [], accesses: [], concern: 'It runs a command.' }]);
+  surroundings: Surroundings,
+): Promise<Step[] | undefined> {
+  if (command.length > MAX_COMMAND_LENGTH) return undefined;
+  const variables = new Map<string, Value>([['PWD', { text: cwd, known: true }]]);
+  for (const name of PUBLIC_VARIABLES) {
+    const text = surroundings.env[name];
+    if (text !== undefined) variables.set(name, { text, known: true });
+  }
+  const scope = { cwd, variables };
+  const steps: Step[] = [];
+  try {
+    await new Walker({ surroundings, steps, visits: 0, latest: scope }).walkSource(command, scope);
+    return steps;
+  } catch {
+    // Past a limit, or at a path that is not valid. Part of the text is unread, so not even the bans are checked.
+    return undefined;
+  }
 }

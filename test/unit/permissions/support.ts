@@ -1,0 +1,71 @@
+import { afterAll } from 'vitest';
+import type { Config } from '#electron/config/config.ts';
+import type { Effect } from '#electron/permissions/effects.ts';
+import { Gate, type GateOptions } from '#electron/permissions/gate.ts';
+import { openDatabase } from '#electron/store/database.ts';
+import { resolvePath } from '#electron/workspace/paths.ts';
+import type { Mode, Rule, RuleSubject } from '#shared/permissions.ts';
+import { Scratch } from '#test/support/scratch.ts';
+import { fixedConfig } from '#test/support/unit.ts';
+
+export const SECRET = 'private-7f3a9c';
+
+/** A repository with an ignored `.env`, and a private file beside it. */
+export function furnish(place: Scratch) {
+  place.write('notes.txt', 'beta\nalpha\n');
+  place.write('src/app.js', 'export const answer = 42;\n');
+  place.write('src/my file.js', '// spaced\n');
+  place.write('package.json', '{"name":"shop","env":1}\n');
+  place.write('.gitignore', '.env\n');
+  place.write('.env', `TOKEN=${SECRET}\n`);
+  place.write('.env.example', 'TOKEN=\n');
+  place.write('../outside/private.txt', `${SECRET}\n`);
+  place.sh('mkdir links && ln -s ../../outside links/out && ln -s ../../outside/private.txt links/file');
+  place.commitAll();
+  place.sh('git branch spare && echo gamma >> notes.txt');
+  place.env.SERVICE_TOKEN = SECRET;
+  return place;
+}
+
+const databases: ReturnType<typeof openDatabase>[] = [];
+afterAll(() => databases.splice(0).forEach((database) => database.close()));
+
+/** A furnished project for a whole file of tests that change nothing. */
+export function sharedProject() {
+  const place = furnish(new Scratch());
+  afterAll(() => place.remove());
+  return place;
+}
+
+export const rule = (effect: Rule['effect'], subject: RuleSubject): Rule => ({
+  id: `${effect} ${JSON.stringify(subject)}`,
+  effect,
+  subject,
+  origin: { kind: 'file', scope: 'user', file: '/settings/crush.json' },
+});
+
+export const pattern = (effect: Rule['effect'], text: string) => rule(effect, { kind: 'command', pattern: text });
+
+export function gateFor(place: Scratch, config: Partial<Config> = {}, options: GateOptions & { mode?: Mode } = {}) {
+  const database = openDatabase(place.dataDir, () => {});
+  databases.push(database);
+  const { root, dataDir, env } = place;
+  const context = { root, dataDir, database, environment: () => Promise.resolve(env), emit() {}, warn() {} };
+  const gate = new Gate(context, fixedConfig(config), options);
+  const actor = { chatId: 'chat', mode: options.mode ?? 'ask' };
+  const judge = (tool: string, ...effects: Effect[]) => gate.judge({ tool, effects }, actor);
+  const writing = (file: string): Effect => ({ kind: 'write', path: resolvePath(root, file), after: new Uint8Array() });
+  return {
+    gate,
+    actor,
+    database,
+    judge,
+    writing,
+    bash: (command: string, more = {}) =>
+      judge('bash', { kind: 'command', command, description: '', cwd: root, ...more }),
+    read: (file: string, tool = 'view') =>
+      judge(tool, { kind: 'read', path: resolvePath(root, file), reveals: 'content' }),
+    write: (file: string, tool = 'write') => judge(tool, writing(file)),
+    fetch: (url: string) => judge('fetch', { kind: 'fetch', url }),
+  };
+}
