@@ -3,7 +3,7 @@ import type { CallChanges } from './changes.ts';
 import type { Json, JsonObject } from './json.ts';
 import type { Image, ModelChoice, Usage } from './model.ts';
 import type { Mode, Verdict } from './permissions.ts';
-import type { ToolResult } from './tool-result.ts';
+import type { Todo, ToolResult } from './tool-result.ts';
 
 interface ItemBase {
   /** Unique, and kept when a rewind copies the item to a new chat. */
@@ -88,7 +88,7 @@ export interface EpochItem extends ItemBase {
   system: string;
   tools: ToolSpec[];
   /** For the model, the summary replaces every item before `keepFrom`, or before this one if that is absent. */
-  compaction?: { summary: string; keepFrom?: string; usage?: Usage };
+  compaction?: { summary: string; keepFrom?: string; todos?: Todo[]; usage?: Usage };
 }
 
 export type ChatItem = UserItem | AssistantItem | CallItem | NoticeItem | NewsItem | EpochItem;

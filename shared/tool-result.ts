@@ -1,5 +1,5 @@
 import type { DiagnosticsReport } from './diagnostics.ts';
-import type { Image } from './model.ts';
+import type { Image, Usage } from './model.ts';
 
 export interface Todo {
   content: string;
@@ -13,6 +13,8 @@ export interface ToolMetadata {
   /** The command's terminal. */
   shellId?: string;
   todos?: Todo[];
+  /** What the call spent on a model of its own. */
+  usage?: Usage;
   /** Content hashes, by real path, of the files that the model now knows. An edit needs one that is current. */
   seen?: Record<string, string>;
 }

@@ -1,7 +1,12 @@
-// What the call pipeline needs from the rest of a project.
+// What the agent needs from the rest of a project.
 import type { CallChanges } from '#shared/changes.ts';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
+import type { ConfigSource } from '../config/config.ts';
+import type { Gatekeeper } from '../permissions/effects.ts';
 import type { FileChange } from '../workspace/file-change.ts';
+import type { ModelSource } from './model.ts';
+import type { Skills } from './prompt/skills.ts';
+import type { Tool } from './tool.ts';
 
 /** Where a change belongs. A turn's id is that of its user item; `callId` is the call item's id. */
 export interface ChangeOrigin {
@@ -36,4 +41,22 @@ export interface ChangeChecker {
   ): Promise<DiagnosticsReport | undefined>;
   /** The same report for unsaved text. The overlay is withdrawn by the time it returns. */
   preflight(changes: FileChange[], signal: AbortSignal): Promise<DiagnosticsReport | undefined>;
+}
+
+/** Everything outside a chat that its turns work with. */
+export interface AgentServices {
+  root: string;
+  /** False in `lathe run`, where nobody can answer. */
+  attended: boolean;
+  config: ConfigSource;
+  models: ModelSource;
+  gate: Gatekeeper;
+  recorder: ChangeRecorder;
+  checker: ChangeChecker;
+  skills: Skills;
+  /** Disabled ones too: the gate refuses those by name. */
+  tools(): Tool[];
+  /** Brings settings and tools up to date before a step, and returns what the model should hear. */
+  catchUp(chatId: string): Promise<string[]>;
+  stopCommands(chatId: string): Promise<void>;
 }

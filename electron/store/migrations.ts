@@ -13,8 +13,8 @@ export const MIGRATIONS = [
     model TEXT,
     branch_of TEXT REFERENCES chats (id) ON DELETE SET NULL,
     updated_at INTEGER NOT NULL,
-    -- The process that is running a turn in it.
-    owner_pid INTEGER
+    context TEXT,
+    queue TEXT
   );
   CREATE INDEX chats_by_project ON chats (project, updated_at);
 

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { ellipsize, messageOf } from '#shared/text.ts';
+import type { Tool } from '../tool.ts';
+
+const TITLE_LENGTH = 200;
+
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+function parseObject(text: string): Record<string, unknown> {
+  let value: unknown;
+  try {
+    value = JSON.parse(text.trim() || '{}');
+  } catch (error) {
+    throw new Error(`The arguments are not valid JSON (${messageOf(error)}): ${ellipsize(text, 300)}`);
+  }
+  if (!isObject(value)) throw new Error('The arguments must be a JSON object.');
+  return value;
+}
+
+/** Throws an error that tells the model what to correct. */
+export function parseInput(tool: Tool, text: string): unknown {
+  const given = parseObject(text);
+  // Models write null for an option that they mean to leave out. A tool with its own schema may give null a meaning.
+  const input = tool.parameters
+    ? given
+    : Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
+  const parsed = tool.input.safeParse(input);
+  if (!parsed.success) throw new Error(`The arguments do not fit ${tool.name}:\n${z.prettifyError(parsed.error)}`);
+  return parsed.data;
+}
+
+/** Names a call until its tool does, and for good if it never gets that far. */
+export function provisionalTitle(text: string): string {
+  try {
+    const input = parseObject(text);
+    const subject = [input.file_path, input.command, ...Object.values(input)].find(
+      (value) => typeof value === 'string',
+    );
+    return ellipsize(subject ?? '', TITLE_LENGTH);
+  } catch {
+    return '';
+  }
+}

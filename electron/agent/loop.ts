@@ -1,0 +1,78 @@
+import type { CallItem } from '#shared/chat.ts';
+import { untilAborted } from './abort.ts';
+import { runCalls } from './calls/schedule.ts';
+import { compact, isNearlyFull } from './compaction.ts';
+import { currentEpoch } from './epoch.ts';
+import { type Model, ModelError, type Reply } from './model.ts';
+import { RepeatWatch } from './repeats.ts';
+import { requestReply } from './reply.ts';
+import { contextTokens } from './tokens.ts';
+import type { Turn } from './turn.ts';
+
+const MAX_COMPACTIONS_PER_STEP = 3;
+/** How often in a row a reply that ended early is asked to go on. */
+const MAX_CONTINUATIONS = 3;
+
+const CUT_OFF =
+  'Your reply hit the output limit, so none of its calls ran. Go on from where it stopped, in smaller pieces.';
+const REPEATING = 'You keep making the same calls. Try another way, or tell the user what is in the way.';
+
+export const modelOf = (turn: Turn): Promise<Model> =>
+  untilAborted(turn.services.models.resolve(turn.model()), turn.signal);
+
+async function replyThatFits(turn: Turn, model: Model): ReturnType<typeof requestReply> {
+  if (turn.services.config.current.autoCompact && isNearlyFull(turn, model)) await compact(turn, model);
+  for (let compactions = 0; ; compactions++) {
+    const epoch = currentEpoch(turn);
+    try {
+      const answered = await requestReply(turn, model, epoch);
+      turn.report({ context: { tokens: contextTokens(turn.transcript.items, epoch), window: model.contextWindow } });
+      return answered;
+    } catch (error) {
+      const overflowed = error instanceof ModelError && error.kind === 'overflow';
+      if (!overflowed || compactions === MAX_COMPACTIONS_PER_STEP) throw error;
+      await compact(turn, model, compactions);
+    }
+  }
+}
+
+async function act(turn: Turn, model: Model, calls: CallItem[], repeats: RepeatWatch): Promise<void> {
+  const started = Date.now();
+  await runCalls(turn, model, calls);
+  const finished = calls.map(({ id }) => turn.transcript.find(id)).filter((item) => item?.kind === 'call');
+  const verdict = repeats.observe(finished, Date.now() - started);
+  if (verdict === 'warn') turn.transcript.tell(REPEATING);
+  if (verdict === 'stop') throw new Error('The model kept repeating the same calls, so Lathe ended the turn.');
+}
+
+function explainEnd({ transcript }: Turn, reply: Reply): void {
+  if (reply.finish === 'refusal') transcript.notice('warning', 'The model declined to answer.');
+  else if (!reply.text.trim()) transcript.notice('warning', 'The model ended its turn without a word.');
+}
+
+/** Asks the model and runs its calls until it has answered. Throws when the turn fails or is stopped. */
+export async function runLoop(turn: Turn): Promise<void> {
+  const repeats = new RepeatWatch();
+  let continuations = 0;
+  for (;;) {
+    await turn.takeInput();
+    turn.signal.throwIfAborted();
+    const model = await modelOf(turn);
+    const { reply, calls } = await replyThatFits(turn, model);
+
+    if (reply.finish === 'length' || reply.finish === 'paused') {
+      if (++continuations > MAX_CONTINUATIONS) {
+        throw new Error("The model's replies keep ending early. Raise its output limit, or ask for less at once.");
+      }
+      if (reply.finish === 'length') turn.transcript.tell(CUT_OFF);
+      continue;
+    }
+    continuations = 0;
+    if (calls.length > 0) {
+      await act(turn, model, calls, repeats);
+    } else {
+      explainEnd(turn, reply);
+      if (!turn.hasInput()) return;
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import { parseArgs } from 'node:util';
+import type { ModelChoice } from '#shared/model.ts';
+import { messageOf } from '#shared/text.ts';
+
+export const USAGE = `Usage:
+  lathe [FOLDER]              Open the window
+  lathe run [OPTIONS] PROMPT  Run one turn without it. A PROMPT of - is read from standard input.
+
+Options of run:
+  --cwd DIR                The project folder (default: the current one)
+  --model PROVIDER/MODEL   Instead of the configured model
+  --continue               Go on with the project's latest chat
+  --chat ID                Go on with that chat
+  --yolo                   Allow what would ask. Bans, deny rules and disabled tools still hold.
+  --trust                  Trust the project's own crush.json for this run
+  --json                   Print one JSON event a line
+
+Exit status: 0 the turn ended, 1 it failed, 2 bad usage or configuration, 130 interrupted.
+`;
+
+/** The command line or the configuration is wrong, so nothing was run. */
+export class UsageError extends Error {}
+
+export interface RunOptions {
+  prompt: string;
+  cwd: string;
+  model?: ModelChoice;
+  continues: boolean;
+  chatId?: string;
+  yolo: boolean;
+  trust: boolean;
+  json: boolean;
+}
+
+const flag = { type: 'boolean', default: false } as const;
+const OPTIONS = {
+  cwd: { type: 'string', default: '.' },
+  model: { type: 'string' },
+  chat: { type: 'string' },
+  continue: flag,
+  yolo: flag,
+  trust: flag,
+  json: flag,
+  help: { ...flag, short: 'h' },
+  version: { ...flag, short: 'v' },
+} as const;
+
+function parse(args: string[]) {
+  try {
+    return parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  } catch (error) {
+    throw new UsageError(`${messageOf(error)}\nSee lathe --help.`);
+  }
+}
+
+/** A model's own id may hold slashes, as OpenRouter's do. */
+function parseModel(text: string): ModelChoice {
+  const [, provider, model] = /^([^/]+)\/(.+)$/.exec(text) ?? [];
+  if (!provider || !model) throw new UsageError(`--model takes PROVIDER/MODEL, not "${text}".`);
+  return { provider, model };
+}
+
+export function parseCommandLine(args: string[]): RunOptions | 'help' | 'version' {
+  const { values, positionals } = parse(args);
+  if (values.help) return 'help';
+  if (values.version) return 'version';
+  const [command, ...words] = positionals;
+  if (command !== 'run' || words.length === 0) throw new UsageError(`lathe run needs a prompt.\n\n${USAGE}`);
+  if (values.continue && values.chat !== undefined) throw new UsageError('Give --continue or --chat, not both.');
+  const { cwd, yolo, trust, json } = values;
+  const model = values.model === undefined ? undefined : parseModel(values.model);
+  return { prompt: words.join(' '), cwd, model, continues: values.continue, chatId: values.chat, yolo, trust, json };
+}

@@ -1,0 +1,34 @@
+import type { ChatEvent, ChatItem } from '#shared/chat.ts';
+import type { RunEvent } from '#shared/run-events.ts';
+import { resultText } from '../agent/calls/result-text.ts';
+
+/** Turns a chat's events, which tell of every change, into those of `lathe run`, which tell of each thing once. */
+export class RunEvents {
+  readonly #openCalls = new Set<string>();
+  #retryAt?: number;
+
+  from(event: ChatEvent): RunEvent | undefined {
+    if (event.type === 'add' || event.type === 'update') return this.#fromItem(event.item, event.type === 'add');
+    const retry = event.type === 'status' ? event.status.retry : undefined;
+    if (!retry || retry.at === this.#retryAt) return undefined;
+    this.#retryAt = retry.at;
+    return { type: 'retry', attempt: retry.attempt, wait_ms: Math.max(0, retry.at - Date.now()), reason: retry.reason };
+  }
+
+  #fromItem(item: ChatItem, isNew: boolean): RunEvent | undefined {
+    if (item.kind === 'notice') return { type: 'notice', level: item.level, text: item.text };
+    if (item.kind === 'epoch' && item.compaction) return { type: 'compaction' };
+    if (item.kind === 'assistant' && item.state === 'done') {
+      return { type: 'reply', text: item.text, reasoning: item.reasoning, usage: item.usage };
+    }
+    if (item.kind !== 'call') return undefined;
+    const { callId: id, name, state, result } = item;
+    if (isNew) {
+      this.#openCalls.add(item.id);
+      return { type: 'call', id, name, arguments: item.arguments };
+    }
+    return result && this.#openCalls.delete(item.id)
+      ? { type: 'result', id, name, state, content: resultText(result) }
+      : undefined;
+  }
+}

@@ -1,0 +1,85 @@
+import { statSync } from 'node:fs';
+import { text as readText } from 'node:stream/consumers';
+import type { Emit, Events } from '#shared/ipc/map.ts';
+import { PROMPT_LIMITS } from '#shared/prompt-limits.ts';
+import type { TurnOutcome } from '#shared/run-events.ts';
+import { countOf, messageOf } from '#shared/text.ts';
+import { ProjectConfig } from '../config/project-config.ts';
+import type { ProjectContext } from '../platform/context.ts';
+import { dataDirectory } from '../platform/locations.ts';
+import { Project } from '../project/project.ts';
+import { inheritedEnvironment } from '../shell/environment.ts';
+import { openDatabase } from '../store/database.ts';
+import { resolvePath } from '../workspace/paths.ts';
+import { type RunOptions, UsageError } from './options.ts';
+import { createTextPrinter, type Printer, printJson } from './printer.ts';
+import { RunEvents } from './run-events.ts';
+
+async function readPrompt(given: string): Promise<string> {
+  const tooLong = new UsageError(`The prompt is longer than ${countOf(PROMPT_LIMITS.characters, 'character')}.`);
+  let bytes = 0;
+  const bounded = (chunk: Buffer) => {
+    if ((bytes += chunk.length) > PROMPT_LIMITS.characters * 3) throw tooLong;
+    return chunk;
+  };
+  const prompt = given === '-' ? await readText(process.stdin.map(bounded)) : given;
+  if (prompt.length > PROMPT_LIMITS.characters) throw tooLong;
+  if (!prompt.trim()) throw new UsageError('The prompt is empty.');
+  return prompt;
+}
+
+function createContext(folder: string, print: Printer): ProjectContext {
+  const root = resolvePath(process.cwd(), folder);
+  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${folder} is not a folder.`);
+  const warn = (text: string) => print({ type: 'notice', level: 'warning', text });
+  const runEvents = new RunEvents();
+  const emit: Emit = (name, payload) => {
+    if (name !== 'chat.events') return;
+    for (const event of (payload as Events['chat.events']).events.flatMap((each) => runEvents.from(each) ?? []))
+      print(event);
+  };
+  const dataDir = dataDirectory();
+  return { root, dataDir, database: openDatabase(dataDir, warn), environment: inheritedEnvironment, emit, warn };
+}
+
+async function openConfig(context: ProjectContext, trust: boolean): Promise<ProjectConfig> {
+  const config = await ProjectConfig.open(context, { trust });
+  if (config.problems.length > 0) throw new UsageError(config.problems.map(({ message }) => message).join('\n'));
+  for (const { message } of config.status.notes) context.warn(message);
+  for (const { message } of config.untrusted)
+    context.warn(`Left out until you trust the project (--trust): ${message}`);
+  return config;
+}
+
+/** Checks the model first, so that a run that cannot start leaves no empty chat behind. */
+async function chooseChat({ chats, models }: Project, { continues, chatId, model }: RunOptions): Promise<string> {
+  const id = continues ? chats.list().find(({ branchOf }) => !branchOf)?.id : chatId;
+  if (continues && !id) throw new Error('This project has no chat to continue.');
+  const state = id === undefined ? undefined : chats.get(id).state;
+  await models.resolve(model ?? state?.settings.model);
+  if (model) state?.set('model', model);
+  return id ?? chats.create({ mode: 'ask', model }).id;
+}
+
+/** Runs one turn with nobody to ask. */
+export async function run(options: RunOptions): Promise<TurnOutcome> {
+  const print = options.json ? printJson : createTextPrinter();
+  const text = await readPrompt(options.prompt);
+  const context = createContext(options.cwd, print);
+  const project = new Project(context, await openConfig(context, options.trust), { yolo: options.yolo });
+
+  const interrupted = Promise.withResolvers<'stopped'>();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => interrupted.resolve('stopped'));
+  const takeTurn = async () => {
+    const chatId = await chooseChat(project, options).catch((error: unknown) => {
+      throw new UsageError(messageOf(error));
+    });
+    project.chats.send(chatId, { text, images: [], attachments: [] });
+    print({ type: 'start', chat_id: chatId });
+    return project.chats.get(chatId).outcome;
+  };
+  const outcome = await Promise.race([takeTurn(), interrupted.promise]).finally(() => project.close());
+  print({ type: 'end', outcome });
+  context.database.close();
+  return outcome;
+}

@@ -1,0 +1,167 @@
+import { randomUUID } from 'node:crypto';
+import type { DatabaseSync, SQLOutputValue } from 'node:sqlite';
+import type { ChatStatus, QueuedPrompt } from '#shared/chat.ts';
+import type { ModelChoice } from '#shared/model.ts';
+import type { Mode } from '#shared/permissions.ts';
+import { transaction } from './database.ts';
+import { ItemStore } from './item-store.ts';
+import { statementsOf } from './statements.ts';
+
+export interface ChatHeading {
+  id: string;
+  /** Empty until the first message. */
+  title: string;
+  updatedAt: number;
+  branchOf?: string;
+}
+
+export interface ChatSettings {
+  mode: Mode;
+  model?: ModelChoice;
+  context?: ChatStatus['context'];
+  queue: QueuedPrompt[];
+}
+
+type Row = Record<string, SQLOutputValue>;
+
+const HEADING = 'id, title, updated_at, branch_of';
+const MAX_MATCHES = 50;
+const EXCERPT_MARGIN = 60;
+
+const toHeading = (row: Row): ChatHeading => ({
+  id: String(row.id),
+  title: String(row.title),
+  updatedAt: Number(row.updated_at),
+  ...(row.branch_of ? { branchOf: String(row.branch_of) } : {}),
+});
+
+const fromJson = (value: SQLOutputValue | undefined): unknown => (value ? JSON.parse(String(value)) : undefined);
+
+function excerptOf(text: string, word: string): string {
+  const at = Math.max(0, text.toLowerCase().indexOf(word.toLowerCase()));
+  const start = Math.max(0, at - EXCERPT_MARGIN / 2);
+  const excerpt = text.slice(start, at + word.length + EXCERPT_MARGIN * 2).replace(/\s+/g, ' ');
+  return (start > 0 ? '…' : '') + excerpt.toWellFormed();
+}
+
+/** The chats of one project. */
+export class ChatStore {
+  readonly #database: DatabaseSync;
+  readonly #project: string;
+  readonly #sql: ReturnType<typeof statementsOf>;
+
+  constructor(database: DatabaseSync, project: string) {
+    this.#database = database;
+    this.#project = project;
+    this.#sql = statementsOf(database);
+  }
+
+  items(chatId: string): ItemStore {
+    return new ItemStore(this.#database, this.#sql, chatId);
+  }
+
+  /** The latest first. */
+  list(): ChatHeading[] {
+    return this.#sql(`SELECT ${HEADING} FROM chats WHERE project = ? ORDER BY updated_at DESC, rowid DESC`)
+      .all(this.#project)
+      .map(toHeading);
+  }
+
+  heading(id: string): ChatHeading {
+    return toHeading(this.#row(id, HEADING));
+  }
+
+  settings(id: string): ChatSettings {
+    const row = this.#row(id, 'mode, model, context, queue');
+    return {
+      mode: row.mode as Mode,
+      model: fromJson(row.model) as ChatSettings['model'],
+      context: fromJson(row.context) as ChatSettings['context'],
+      queue: (fromJson(row.queue) ?? []) as QueuedPrompt[],
+    };
+  }
+
+  create({ mode, model }: Pick<ChatSettings, 'mode' | 'model'>, title = ''): string {
+    const id = randomUUID();
+    this.#sql('INSERT INTO chats (id, project, title, mode, model, updated_at) VALUES (?, ?, ?, ?, ?, ?)').run(
+      id,
+      this.#project,
+      title,
+      mode,
+      model ? JSON.stringify(model) : null,
+      Date.now(),
+    );
+    return id;
+  }
+
+  set<Key extends keyof ChatSettings>(id: string, key: Key, value: ChatSettings[Key]): void {
+    const stored = typeof value === 'string' ? value : (JSON.stringify(value) ?? null);
+    this.#sql(`UPDATE chats SET ${key} = ? WHERE id = ?`).run(stored, id);
+  }
+
+  rename(id: string, title: string): void {
+    this.#sql('UPDATE chats SET title = ? WHERE id = ?').run(title, id);
+  }
+
+  touch(id: string): void {
+    this.#sql('UPDATE chats SET updated_at = ? WHERE id = ?').run(Date.now(), id);
+  }
+
+  delete(id: string): void {
+    this.#sql('DELETE FROM chats WHERE id = ? AND project = ?').run(id, this.#project);
+  }
+
+  /** Makes a chat of the items before one. It takes the old chat's place, and that stays whole as its branch. */
+  branch(id: string, beforeItemId: string): string {
+    return transaction(this.#database, () => {
+      const heir = this.create(this.settings(id), this.heading(id).title);
+      this.items(heir).save(this.items(id).before(beforeItemId));
+      this.#sql('UPDATE chats SET branch_of = ?1 WHERE id = ?2 OR branch_of = ?2').run(heir, id);
+      return heir;
+    });
+  }
+
+  /** The project's latest prompts, newest first. */
+  prompts(limit: number): string[] {
+    const rows = this.#sql(
+      `SELECT body ->> 'text' AS text FROM items WHERE seq IN (
+         SELECT seq FROM items JOIN chats ON chats.id = chat_id WHERE project = ? AND kind = 'user' ORDER BY seq DESC LIMIT ?
+       ) ORDER BY seq DESC`,
+    ).all(this.#project, limit);
+    return [...new Set(rows.map((row) => String(row.text)).filter(Boolean))];
+  }
+
+  /** Chats with every word of the query in their title, or in one message. */
+  search(query: string): { chat: ChatHeading; excerpt: string }[] {
+    const words = query.toLowerCase().replaceAll('\0', ' ').split(/\s+/).filter(Boolean);
+    const [first] = words;
+    if (!first) return [];
+    const hasAll = (text: string) => words.every((word) => text.toLowerCase().includes(word));
+    const excerpts = new Map<string, string>();
+    for (const row of this.#candidates(words)) {
+      const chatId = String(row.chat_id);
+      if (!excerpts.has(chatId) && hasAll(String(row.text))) excerpts.set(chatId, excerptOf(String(row.text), first));
+      if (excerpts.size === MAX_MATCHES) break;
+    }
+    return this.list()
+      .filter((chat) => excerpts.has(chat.id) || hasAll(chat.title))
+      .map((chat) => ({ chat, excerpt: excerpts.get(chat.id) ?? '' }));
+  }
+
+  /** The index is one of trigrams, so it can only narrow the search by words of three characters or more. */
+  #candidates(words: string[]): Iterable<Row> {
+    const phrases = words.filter((word) => /.{3}/u.test(word)).map((word) => `"${word.replaceAll('"', '""')}"`);
+    const select = `SELECT chat_id, text FROM item_text CROSS JOIN items ON seq = item_text.rowid
+      CROSS JOIN chats ON chats.id = chat_id WHERE project = ?`;
+    const order = 'ORDER BY item_text.rowid DESC';
+    return phrases.length > 0
+      ? this.#sql(`${select} AND item_text MATCH ? ${order}`).iterate(this.#project, phrases.join(' '))
+      : this.#sql(`${select} ${order}`).iterate(this.#project);
+  }
+
+  #row(id: string, columns: string): Row {
+    const row = this.#sql(`SELECT ${columns} FROM chats WHERE id = ? AND project = ?`).get(id, this.#project);
+    if (!row) throw new Error(`This project has no chat with the id ${id}.`);
+    return row;
+  }
+}

@@ -1,0 +1,107 @@
+import type { DatabaseSync, SQLOutputValue, StatementSync } from 'node:sqlite';
+import type { ChatItem, ChatPage, ChatStatus, EpochItem, UserItem } from '#shared/chat.ts';
+import { transaction } from './database.ts';
+
+const END = Number.MAX_SAFE_INTEGER;
+
+const toItem = (row: Record<string, SQLOutputValue>) => JSON.parse(String(row.body)) as ChatItem;
+
+/** In US dollars; null when a model worked at an unknown price. */
+function costOf(item: ChatItem): number | null {
+  if (item.kind === 'assistant') return item.state === 'done' ? (item.usage?.cost ?? null) : 0;
+  const usage =
+    item.kind === 'call' ? item.result?.metadata.usage : item.kind === 'epoch' ? item.compaction?.usage : undefined;
+  return usage ? (usage.cost ?? null) : 0;
+}
+
+const searchableText = (item: ChatItem) =>
+  item.kind === 'user' || (item.kind === 'assistant' && item.state !== 'streaming') ? item.text : '';
+
+/** The items of one chat, in order. */
+export class ItemStore {
+  readonly #database: DatabaseSync;
+  readonly #sql: (sql: string) => StatementSync;
+  readonly #chatId: string;
+
+  constructor(database: DatabaseSync, sql: (sql: string) => StatementSync, chatId: string) {
+    this.#database = database;
+    this.#sql = sql;
+    this.#chatId = chatId;
+  }
+
+  /** Appends the items that are new, and replaces those that are there. All are stored, or none. */
+  save(items: ChatItem[]): void {
+    transaction(this.#database, () => {
+      for (const item of items) {
+        const row = this.#sql(
+          `INSERT INTO items (chat_id, id, kind, cost, body) VALUES (?, ?, ?, ?, ?)
+           ON CONFLICT (chat_id, id) DO UPDATE SET cost = excluded.cost, body = excluded.body RETURNING seq`,
+        ).get(this.#chatId, item.id, item.kind, costOf(item), JSON.stringify(item));
+        const text = searchableText(item);
+        if (text) this.#sql('INSERT OR REPLACE INTO item_text (rowid, text) VALUES (?, ?)').run(Number(row?.seq), text);
+      }
+    });
+  }
+
+  remove(id: string): void {
+    this.#sql('DELETE FROM items WHERE chat_id = ? AND id = ?').run(this.#chatId, id);
+  }
+
+  all(): ChatItem[] {
+    return this.#between(0, END);
+  }
+
+  before(id: string): ChatItem[] {
+    return this.#between(0, this.#seqOf(id));
+  }
+
+  page(size: number, beforeId?: string): ChatPage {
+    const rows = this.#sql('SELECT body FROM items WHERE chat_id = ? AND seq < ? ORDER BY seq DESC LIMIT ?').all(
+      this.#chatId,
+      beforeId ? this.#seqOf(beforeId) : END,
+      size + 1,
+    );
+    return { items: rows.slice(0, size).reverse().map(toItem), hasEarlier: rows.length > size };
+  }
+
+  userItems(): UserItem[] {
+    return this.#sql("SELECT body FROM items WHERE chat_id = ? AND kind = 'user' ORDER BY seq")
+      .all(this.#chatId)
+      .map(toItem) as UserItem[];
+  }
+
+  lastId(kind?: ChatItem['kind']): string | undefined {
+    const row = kind
+      ? this.#sql('SELECT id FROM items WHERE chat_id = ? AND kind = ? ORDER BY seq DESC').get(this.#chatId, kind)
+      : this.#sql('SELECT id FROM items WHERE chat_id = ? ORDER BY seq DESC').get(this.#chatId);
+    return row && String(row.id);
+  }
+
+  /** The items that the latest compaction kept, and all later ones. */
+  uncompacted(): ChatItem[] {
+    const row = this.#sql(
+      "SELECT body FROM items WHERE chat_id = ? AND kind = 'epoch' AND body -> 'compaction' IS NOT NULL ORDER BY seq DESC",
+    ).get(this.#chatId);
+    const epoch = row && (toItem(row) as EpochItem);
+    return this.#between(epoch ? this.#seqOf(epoch.compaction?.keepFrom ?? epoch.id) : 0, END);
+  }
+
+  cost(): ChatStatus['cost'] {
+    const row = this.#sql(
+      'SELECT total(cost) AS dollars, count(*) = count(cost) AS complete FROM items WHERE chat_id = ? AND cost IS NOT 0',
+    ).get(this.#chatId);
+    return { dollars: Number(row?.dollars), complete: Boolean(row?.complete) };
+  }
+
+  #between(from: number, to: number): ChatItem[] {
+    return this.#sql('SELECT body FROM items WHERE chat_id = ? AND seq >= ? AND seq < ? ORDER BY seq')
+      .all(this.#chatId, from, to)
+      .map(toItem);
+  }
+
+  #seqOf(id: string): number {
+    const row = this.#sql('SELECT seq FROM items WHERE chat_id = ? AND id = ?').get(this.#chatId, id);
+    if (!row) throw new Error('That message is no longer in the chat.');
+    return Number(row.seq);
+  }
+}

@@ -1,0 +1,70 @@
+// A real project in the test's own process, with a user who can answer.
+import { expect, onTestFinished } from 'vitest';
+import { ProjectConfig } from '#electron/config/project-config.ts';
+import { Project } from '#electron/project/project.ts';
+import type { Answer } from '#shared/approval.ts';
+import { reduceChat } from '#shared/chat-reducer.ts';
+import type { ChatState } from '#shared/chat.ts';
+import type { Events } from '#shared/ipc/map.ts';
+import type { Mode } from '#shared/permissions.ts';
+import type { Scratch } from './scratch.ts';
+import { projectContext } from './unit.ts';
+
+function memorySecrets() {
+  const values = new Map<string, string>();
+  return {
+    get: (name) => Promise.resolve(values.get(name)),
+    set: (name, value) => Promise.resolve(void values.set(name, value)),
+    delete: (name) => Promise.resolve(void values.delete(name)),
+    isProtected: () => Promise.resolve(true),
+  };
+}
+
+/** Opens the scratch project on its crush.json, with one chat, which is seen as a window would see it. */
+export async function openEngine(place: Scratch, { yolo = false, mode = 'ask' as Mode, chatId = '' } = {}) {
+  let shown: ChatState | undefined;
+  const context = projectContext(place, {
+    desktop: { secrets: memorySecrets(), openInBrowser: () => Promise.resolve() },
+    emit(name, payload) {
+      const batch = payload as Events['chat.events'];
+      if (name === 'chat.events' && batch.chatId === chatId)
+        shown = structuredClone(batch.events).reduce(reduceChat, shown);
+    },
+  });
+  const project = new Project(context, await ProjectConfig.open(context), { yolo });
+  onTestFinished(() => project.close());
+  chatId ||= project.chats.create({ mode }).id;
+  const chat = project.chats.get(chatId);
+  chat.open();
+
+  const send = (text = 'Do the task.') => project.chats.send(chatId, { text, images: [], attachments: [] });
+  const approval = async () => {
+    await expect.poll(() => chat.state.approvals.list().length, { interval: 5 }).toBeGreaterThan(0);
+    return chat.state.approvals.list()[0];
+  };
+  return {
+    project,
+    context,
+    chatId,
+    chat,
+    send,
+    /** Waits for the next question. */
+    approval,
+    /** The state that the events so far have built. */
+    shown: () => shown as ChatState,
+    /** What is stored. */
+    items: () => chat.state.items.all(),
+    calls: () => chat.state.items.all().filter((item) => item.kind === 'call'),
+    /** Sends a message, and waits for the turn's outcome. */
+    turn(text?: string) {
+      send(text);
+      return chat.outcome;
+    },
+    async answer(answer: Answer = { kind: 'allow' }) {
+      const asked = await approval();
+      chat.state.approvals.answer(asked.id, answer);
+      await expect.poll(() => chat.state.approvals.list(), { interval: 5 }).not.toContainEqual(asked);
+      return asked;
+    },
+  };
+}
