@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
 export interface ProcessInfo {
@@ -12,15 +13,19 @@ export interface ProcessInfo {
   marked: boolean;
 }
 
-/** Empty when the process has ended, or belongs to someone else. */
-export const readProcFile = (path: string): Promise<string> => readFile(`/proc/${path}`, 'latin1').catch(() => '');
+/** Nothing when the process has ended, or belongs to someone else. */
+export const readProcFile = (path: string): Promise<string | undefined> =>
+  readFile(`/proc/${path}`, 'latin1').catch(() => undefined);
 
 async function describe(pid: number, mark: string): Promise<ProcessInfo[]> {
-  const stat = await readProcFile(`${pid}/stat`);
+  const stat = (await readProcFile(`${pid}/stat`)) ?? '';
   // The fields follow the program's name, which may hold anything.
   const [state, parent, , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   if (!state || state === 'Z' || state === 'X') return [];
-  const marked = (await readProcFile(`${pid}/environ`)).includes(mark);
+  let environment = await readProcFile(`${pid}/environ`);
+  // It is empty for a moment while a process starts another program.
+  if (environment === '' && session !== '0') environment = await delay(5).then(() => readProcFile(`${pid}/environ`));
+  const marked = environment?.includes(mark) ?? false;
   return [{ pid, parent: Number(parent), leader: Number(session), marked }];
 }
 
@@ -34,13 +39,19 @@ function newestPid(): number {
 
 async function listFromProc(mark: string, since: number): Promise<ProcessInfo[]> {
   const lowest = newestPid() >= since ? since : 0;
-  const pids = readdirSync('/proc')
-    .map(Number)
-    .filter((pid) => pid >= lowest);
+  const seen = new Set<number>();
   const found: ProcessInfo[] = [];
-  // In batches, to stay far below the limit on open files.
-  while (pids.length > 0) {
-    found.push(...(await Promise.all(pids.splice(0, 64).map((pid) => describe(pid, mark)))).flat());
+  // Again while new ones appear: a daemon forks and exits between the listing and the look at it.
+  for (let round = 0; round < 4; round++) {
+    const pids = readdirSync('/proc')
+      .map(Number)
+      .filter((pid) => pid >= lowest && !seen.has(pid));
+    if (pids.length === 0) break;
+    for (const pid of pids) seen.add(pid);
+    // In batches, to stay far below the limit on open files.
+    while (pids.length > 0) {
+      found.push(...(await Promise.all(pids.splice(0, 64).map((pid) => describe(pid, mark)))).flat());
+    }
   }
   return found;
 }

@@ -54,9 +54,9 @@ export class ProcessTree {
     return [...members];
   }
 
-  /** Asks every member to end, then kills those that remain. Never rejects. */
-  end(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
-    return (this.#ending ??= this.#end(signal).finally(() => this.release()));
+  /** Asks every member but `spare` to end, then kills those that remain. Never rejects. */
+  end({ spare }: { spare?: number } = {}): Promise<void> {
+    return (this.#ending ??= this.#end(spare).finally(() => (this.#ending = undefined)));
   }
 
   /** Stops tracking the tree. */
@@ -65,7 +65,7 @@ export class ProcessTree {
     this.#leader = undefined;
   }
 
-  async #end(politely: NodeJS.Signals): Promise<void> {
+  async #end(spare: number | undefined): Promise<void> {
     const leader = this.#leader;
     if (leader === undefined) return;
     if (process.platform === 'win32') {
@@ -74,13 +74,13 @@ export class ProcessTree {
     }
     const began = performance.now();
     for (let pause = 4; performance.now() - began < GIVE_UP_MS; pause = Math.min(pause * 2, 100)) {
-      const members = await this.members();
+      const members = (await this.members()).filter((pid) => pid !== spare);
       if (members.length === 0) return;
       const isOverdue = performance.now() - began > GRACE_MS;
       for (const pid of members) {
         if (isOverdue) sendSignal(pid, 'SIGKILL');
         // A suspended process has to run in order to hear the request.
-        else if (!this.#known.has(pid) && sendSignal(pid, politely)) sendSignal(pid, 'SIGCONT');
+        else if (!this.#known.has(pid) && sendSignal(pid, 'SIGTERM')) sendSignal(pid, 'SIGCONT');
       }
       this.#known = new Set(members);
       await delay(pause);

@@ -55,7 +55,12 @@ export async function spawnServer(
   child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(-MAX_STDERR_LENGTH)));
   child.stdin.on('error', () => {});
   const exited: ServerProcess['exited'] = new Promise((resolve) => {
-    child.once('exit', (code, signal) => void tree.end().then(() => resolve({ code, signal })));
+    child.once('exit', (code, signal) => {
+      void tree.end().then(() => {
+        tree.release();
+        resolve({ code, signal });
+      });
+    });
   });
   return {
     child,

@@ -11,13 +11,14 @@ export const MARK_NAME = `LATHE_TREE_${randomBytes(4).toString('hex').toUpperCas
 const SCRIPT = `
 trap '' HUP INT TERM
 while read -r line; do groups=$line; done
-[ -n "$groups" ] || exit 0
 marked() {
   if [ -d /proc/self ]; then grep -ls "$1=" /proc/[0-9]*/environ | cut -d/ -f3
   else ps -axEww -o pid=,command= | awk -v name="$1" 'index($0, name "=") { print $1 }'; fi
 }
 for signal in TERM KILL KILL; do
-  for target in $groups $(marked "$1"); do kill -s $signal -- $target; done
+  found=
+  for target in $groups $(marked "$1"); do kill -s $signal -- $target && found=1; done
+  [ -n "$found" ] || exit 0
   sleep 0.5
 done`;
 

@@ -1,3 +1,58 @@
-export const shellRequests = {};
+import { z } from 'zod';
+import { request } from './define.ts';
 
-export interface ShellEvents {}
+/** The size of a command's terminal until a window shows it. */
+export const TERMINAL_SIZE = { columns: 120, rows: 24 };
+export const MAX_INPUT_LENGTH = 1_000_000;
+
+/** A command of the agent's. `waiting` is running, and seems to wait for input. */
+export interface JobSummary {
+  id: string;
+  chatId: string;
+  command: string;
+  description: string;
+  state: 'running' | 'waiting' | 'ended' | 'stopped';
+  /** No call waits for it. */
+  inBackground: boolean;
+  /** Set once its shell has exited, though processes that the shell started may run on. */
+  exitCode?: number;
+  startedAt: number;
+  endedAt?: number;
+}
+
+export const isLive = ({ state }: JobSummary): boolean => state === 'running' || state === 'waiting';
+
+export interface TerminalOutput {
+  data: string;
+  /** Where to read from next. */
+  next: number;
+  /** Output before `data` was dropped, because the reader fell behind. */
+  skipped: boolean;
+  /** Nothing follows. */
+  ended: boolean;
+}
+
+const terminal = z.object({ shellId: z.string() });
+const extent = z.int().min(1).max(1000);
+
+export const shellRequests = {
+  /** The commands whose terminals are kept, oldest first. */
+  'shell.list': request(z.void()).returns<JobSummary[]>(),
+  /** Waits for output. The window asks again only when it has drawn the last answer, so no backlog builds up. */
+  'shell.read': request(terminal.extend({ from: z.int().min(0) })).returns<TerminalOutput>(),
+  'shell.write': request(
+    terminal.extend({ data: z.string().max(MAX_INPUT_LENGTH, 'That is too much text to paste into a terminal.') }),
+  ).returns<void>(),
+  'shell.resize': request(terminal.extend({ columns: extent, rows: extent })).returns<void>(),
+  'shell.stop': request(terminal).returns<void>(),
+  'shell.background': request(terminal).returns<void>(),
+  /** Returns the id of the user's own shell, which is started unless it runs. */
+  'shell.openOwn': request(z.void()).returns<string>(),
+  'shell.copy': request(z.object({ text: z.string() })).returns<void>(),
+  /** Pastes the clipboard into whatever has the focus. */
+  'shell.paste': request(z.void()).returns<void>(),
+};
+
+export interface ShellEvents {
+  'shell.changed': JobSummary[];
+}

@@ -1,0 +1,46 @@
+import type { TerminalOutput } from '#shared/ipc/shell.ts';
+import { headOf } from '#shared/text.ts';
+import { TextTail } from './text-tail.ts';
+import { within } from './within.ts';
+
+const REPLAY_LENGTH = 256_000;
+/** The most that a window draws at once. */
+const READ_LENGTH = 32_000;
+/** Lets go of a reader whose window has gone. */
+const READ_TIMEOUT_MS = 30_000;
+
+/** A terminal's raw output, for the window. Readers go at their own pace, and never hold the program up. */
+export class Feed {
+  readonly #output = new TextTail(REPLAY_LENGTH);
+  #ended = false;
+  #news: PromiseWithResolvers<void> | undefined;
+
+  push(data: string): void {
+    this.#output.append(data);
+    this.#wake();
+  }
+
+  end(): void {
+    this.#ended = true;
+    this.#wake();
+  }
+
+  async read(from: number): Promise<TerminalOutput> {
+    if (from >= this.#output.total && !this.#ended) {
+      await within(READ_TIMEOUT_MS, (this.#news ??= Promise.withResolvers()).promise);
+    }
+    const { total } = this.#output;
+    let unread = this.#output.last(Math.max(0, total - from));
+    const skipped = unread.length < total - from;
+    // A line's start is the likeliest place to be outside an escape sequence.
+    if (skipped) unread = unread.slice(unread.slice(0, READ_LENGTH).indexOf('\n') + 1);
+    const data = headOf(unread, READ_LENGTH);
+    const next = total - unread.length + data.length;
+    return { data, next, skipped, ended: this.#ended && next === total };
+  }
+
+  #wake(): void {
+    this.#news?.resolve();
+    this.#news = undefined;
+  }
+}

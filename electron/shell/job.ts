@@ -1,0 +1,207 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import type { IPty } from 'node-pty';
+import { type JobSummary, TERMINAL_SIZE } from '#shared/ipc/shell.ts';
+import { ellipsize } from '#shared/text.ts';
+import type { Environment } from '../platform/context.ts';
+import { bashInvocation } from './bash.ts';
+import { EndMarker } from './end-marker.ts';
+import { Feed } from './feed.ts';
+import { InputWatch } from './input-watch.ts';
+import { Keyboard } from './keyboard.ts';
+import { ProcessTree, sendSignal } from './process-tree.ts';
+import { type OpenPty, resizePty } from './pty.ts';
+import { Transcript } from './transcript.ts';
+import { within } from './within.ts';
+
+/** A child that outlives its shell by less, such as a process substitution, makes no job. */
+const STRAGGLER_MS = 100;
+/** No marker follows what a survivor prints, so it gets a moment to arrive. */
+const LAST_WORDS_MS = 30;
+const SLOWEST_LOOK_MS = 3000;
+/** Programs cut their output to the terminal's width, and the model should not suffer from a narrow pane. */
+const MIN_COLUMNS = 60;
+
+export interface JobRequest {
+  chatId: string;
+  command: string;
+  description: string;
+  cwd: string;
+  /** Put before bash's own arguments. */
+  wrapper: string[];
+  env: Environment;
+}
+
+export interface JobSetting {
+  openPty: OpenPty;
+  environment: Environment;
+  outputDirectory: string;
+  /** Whether there is a window to watch and to type in. */
+  attended: boolean;
+  onChange(): void;
+}
+
+export type Actor = 'user' | 'model' | 'app';
+
+/** One command in its own terminal, from its start until the last process that it started has ended. */
+export class Job {
+  readonly id = randomBytes(4).toString('hex');
+  readonly request: JobRequest;
+  readonly feed = new Feed();
+  readonly transcript: Transcript;
+  exitCode: number | undefined;
+  backgroundedBy: Actor | undefined;
+  stoppedBy: Actor | undefined;
+  /** Whether the model knows that it is over. */
+  isEndReported = false;
+
+  readonly #setting: JobSetting;
+  readonly #tree = new ProcessTree();
+  readonly #marker = new EndMarker();
+  readonly #pty: IPty;
+  readonly #keyboard: Keyboard;
+  readonly #watch: InputWatch | undefined;
+  readonly #returned = Promise.withResolvers<void>();
+  readonly #ended = Promise.withResolvers<void>();
+  readonly #ptyClosed = Promise.withResolvers<void>();
+  readonly #startedAt = Date.now();
+  #endedAt: number | undefined;
+  #isPtyOpen = true;
+
+  constructor(request: JobRequest, setting: JobSetting) {
+    this.request = request;
+    this.#setting = setting;
+    const invocation = bashInvocation(request, {
+      environment: { ...setting.environment, ...this.#tree.env },
+      marker: this.#marker.name,
+      takesInput: setting.attended,
+    });
+    this.#pty = setting.openPty(invocation, request.cwd);
+    this.#tree.adopt(this.#pty.pid);
+    const savedPath = join(setting.outputDirectory, `${this.id}.txt`);
+    this.transcript = new Transcript(savedPath, (answer) => this.#keyboard.sendUnasked(answer));
+    this.#keyboard = new Keyboard(this.#pty, this.transcript);
+    if (setting.attended) {
+      this.#watch = new InputWatch({
+        members: () => this.#tree.members(),
+        cursorLine: () => this.transcript.screen.cursorLine,
+        onChange: () => setting.onChange(),
+      });
+    } else this.#keyboard.keepEndingInput();
+
+    this.#pty.onData((data) => this.#receive(data));
+    this.#pty.onExit(({ exitCode, signal }) => {
+      this.#isPtyOpen = false;
+      this.#keyboard.close();
+      this.#ptyClosed.resolve();
+      void this.#shellExited(signal ? 128 + signal : exitCode);
+    });
+  }
+
+  /** Settles when no call need wait any longer: the command has ended, or runs on in the background. */
+  get returned(): Promise<void> {
+    return this.#returned.promise;
+  }
+
+  get ended(): Promise<void> {
+    return this.#ended.promise;
+  }
+
+  get isOver(): boolean {
+    return this.#endedAt !== undefined;
+  }
+
+  get state(): JobSummary['state'] {
+    if (this.isOver) return this.stoppedBy ? 'stopped' : 'ended';
+    return this.#watch?.isWaiting ? 'waiting' : 'running';
+  }
+
+  get summary(): JobSummary {
+    return {
+      id: this.id,
+      chatId: this.request.chatId,
+      command: ellipsize(this.request.command, 500),
+      description: ellipsize(this.request.description, 200),
+      state: this.state,
+      inBackground: this.backgroundedBy !== undefined,
+      exitCode: this.exitCode,
+      startedAt: this.#startedAt,
+      endedAt: this.#endedAt,
+    };
+  }
+
+  write(data: string): Promise<void> {
+    this.#watch?.noteActivity();
+    return this.#keyboard.type(data);
+  }
+
+  resize(columns: number): void {
+    if (this.isOver || !this.#isPtyOpen) return;
+    this.transcript.screen.columns = Math.max(columns, MIN_COLUMNS);
+    resizePty(this.#pty, this.transcript.screen.columns, TERMINAL_SIZE.rows);
+  }
+
+  moveToBackground(by: Actor): void {
+    if (this.isOver || this.backgroundedBy || this.stoppedBy) return;
+    this.backgroundedBy = by;
+    this.#returned.resolve();
+    this.#setting.onChange();
+  }
+
+  /** Ends every process of the command. */
+  async stop(by: Actor): Promise<void> {
+    if (!this.isOver) {
+      this.stoppedBy ??= by;
+      // The end marker follows the last output. Without one, the shell had yet to start, and another round ends it.
+      for (let round = 0; round < 3; round++) {
+        await this.#tree.end({ spare: this.#pty.pid });
+        await within(this.exitCode === undefined ? 100 : LAST_WORDS_MS, this.ended);
+        if (this.exitCode !== undefined) break;
+      }
+      await this.#tree.end({ spare: this.#pty.pid });
+      this.#finish();
+    }
+    await Promise.all([this.transcript.close(), within(1000, this.#ptyClosed.promise)]);
+  }
+
+  #receive(data: string): void {
+    if (this.isOver) return;
+    const { output, exitCode } = this.#marker.scan(data);
+    if (output) {
+      this.transcript.screen.write(output);
+      if (this.#setting.attended) this.feed.push(output);
+      this.#watch?.noteActivity();
+    }
+    if (exitCode !== undefined) void this.#shellExited(exitCode);
+  }
+
+  async #shellExited(exitCode: number): Promise<void> {
+    if (this.exitCode !== undefined) return;
+    this.exitCode = exitCode;
+    const exitedAt = performance.now();
+    let hadSurvivors = false;
+    for (let pause = 10; !this.isOver; pause = Math.min(pause * 1.5, SLOWEST_LOOK_MS)) {
+      if ((await this.#tree.members()).every((pid) => pid === this.#pty.pid)) break;
+      if (!hadSurvivors && this.backgroundedBy) this.#setting.onChange();
+      hadSurvivors = true;
+      if (performance.now() - exitedAt > STRAGGLER_MS) this.moveToBackground('app');
+      await within(pause, this.ended);
+    }
+    if (hadSurvivors) await within(LAST_WORDS_MS, this.ended);
+    this.#finish();
+  }
+
+  #finish(): void {
+    if (this.isOver) return;
+    this.#endedAt = Date.now();
+    this.#watch?.stop();
+    this.#keyboard.close();
+    if (this.#isPtyOpen) sendSignal(this.#pty.pid, 'SIGKILL');
+    this.#tree.release();
+    this.feed.end();
+    void this.transcript.close();
+    this.#returned.resolve();
+    this.#ended.resolve();
+    this.#setting.onChange();
+  }
+}
