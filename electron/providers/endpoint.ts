@@ -13,7 +13,7 @@ export interface Endpoint {
   /** The known service whose habits it has. */
   preset?: Preset;
   url: URL;
-  key?: { value: string; source: 'config' | 'store' | 'environment'; variable?: string };
+  key?: { value: string; source: 'config' | 'store' | 'environment' | 'typed'; variable?: string };
   /** Why there is no key, if one is needed. */
   missingKey?: string;
   headers: Record<string, string>;
@@ -50,6 +50,9 @@ function parseBaseUrl(id: string, text: string, api: Endpoint['api']): URL {
 
 async function findKey(endpoint: Endpoint, configured: string | undefined, host: Host, expand: Expand) {
   const { id, name, url, environment } = endpoint;
+  // A key typed into the window is the later word: it is there to replace one that is wrong or missing.
+  const stored = await host.desktop?.secrets.get(storedKeyName(endpoint));
+  if (stored) return { key: { value: stored, source: 'store' as const } };
   let failure: string | undefined;
   try {
     const value = configured && (await expand(configured)).trim();
@@ -58,8 +61,6 @@ async function findKey(endpoint: Endpoint, configured: string | undefined, host:
   } catch (error) {
     failure = messageOf(error).replace(/\.$/, '');
   }
-  const stored = await host.desktop?.secrets.get(storedKeyName(endpoint));
-  if (stored) return { key: { value: stored, source: 'store' as const } };
   if (failure) return { missingKey: `The api_key of provider "${id}" gave no key: ${failure}. ${whereKeysGo(host)}` };
 
   // A variable such as OPENAI_API_KEY goes to its own service only.

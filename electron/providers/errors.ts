@@ -40,6 +40,7 @@ function retryAfter(headers: IncomingHttpHeaders): number | undefined {
 function keyAdvice({ key }: Endpoint): string {
   if (key?.source === 'config') return 'Check its api_key in crush.json.';
   if (key?.source === 'environment') return `Check ${key.variable}.`;
+  if (key?.source === 'typed') return 'Check that all of it was copied.';
   if (key) return 'Enter a new key in Settings > Models.';
   return 'No key was sent. Add one in Settings > Models or, for `lathe run`, as api_key in crush.json.';
 }

@@ -35,13 +35,15 @@ function transportFor({ url, environment }: Endpoint) {
   return { agent, request };
 }
 
-function headersFor({ api, key, headers }: Endpoint, body?: Buffer[]) {
-  const credentials = api === 'anthropic' ? { 'x-api-key': key?.value } : { authorization: `Bearer ${key?.value}` };
+function headersFor({ api, key, headers, url }: Endpoint, body?: Buffer[]) {
+  // Anthropic now takes a bearer token, as the others do. A gateway may still look for its older header.
+  const isGateway = api === 'anthropic' && !url.hostname.endsWith('.anthropic.com');
   return {
     'user-agent': 'Lathe',
     ...(body && { 'content-type': 'application/json' }),
     ...(api === 'anthropic' && { 'anthropic-version': ANTHROPIC_VERSION }),
-    ...(key && credentials),
+    ...(key && { authorization: `Bearer ${key.value}` }),
+    ...(key && isGateway && { 'x-api-key': key.value }),
     ...headers,
     ...(body && { 'content-length': body.reduce((sum, part) => sum + part.length, 0) }),
   };

@@ -23,11 +23,6 @@ export interface ModelSettings {
   systemPromptPrefix?: string;
 }
 
-export interface ModelHooks {
-  warn(message: string): void;
-  onBadKey(): void;
-}
-
 /** With the type `openai`, people also reach proxies that serve other models, and those speak Chat Completions. */
 export function loadProtocol({ api, url }: Endpoint, model: string): Promise<{ protocol: Protocol }> {
   if (api === 'anthropic') return import('./anthropic/protocol.ts');
@@ -38,17 +33,15 @@ export function loadProtocol({ api, url }: Endpoint, model: string): Promise<{ p
 export class RemoteModel implements Model {
   readonly #settings: ModelSettings;
   readonly #protocol: Protocol;
-  readonly #hooks: ModelHooks;
   readonly #body: RequestBody;
   #described?: ModelFacts;
   #publishedWindow?: number;
   #summaryRefused = false;
 
-  constructor(settings: ModelSettings, protocol: Protocol, hooks: ModelHooks) {
+  constructor(settings: ModelSettings, protocol: Protocol, warn: (message: string) => void) {
     this.#settings = settings;
     this.#protocol = protocol;
-    this.#hooks = hooks;
-    this.#body = new RequestBody(protocol, (message) => hooks.warn(message));
+    this.#body = new RequestBody(protocol, warn);
   }
 
   get choice() {
@@ -76,14 +69,9 @@ export class RemoteModel implements Model {
   async stream(request: ModelRequest, sink: DeltaSink, signal: AbortSignal): Promise<Reply> {
     const { endpoint, choice, systemPromptPrefix } = this.#settings;
     const system = systemPromptPrefix ? `${systemPromptPrefix}\n\n${request.system}` : request.system;
-    try {
       if (endpoint.api === 'anthropic') this.#described ??= await describeClaude(endpoint, choice.model, signal);
       const reply = await this.#ask({ ...request, system }, sink, signal, false);
       return { ...reply, usage: reply.usage && (await this.#priced(reply.usage)) };
-    } catch (error) {
-      if (error instanceof ModelError && error.kind === 'auth') this.#hooks.onBadKey();
-      throw error;
-    }
   }
 
   /** Asks again at once when the service refuses something that the request can do without. */

@@ -1,0 +1,106 @@
+import { useState } from 'react';
+import type { ModelOption, ProviderDetails, ProviderDraft } from '#shared/providers.ts';
+import { messageOf } from '#shared/text.ts';
+import { invoke } from '#renderer/store/ipc.ts';
+import { Button } from '#renderer/ui/Button.tsx';
+import { Notice } from '#renderer/ui/Notice.tsx';
+import { Spinner } from '#renderer/ui/Spinner.tsx';
+import { ModelList } from './ModelList.tsx';
+import { ProviderFields } from './ProviderFields.tsx';
+
+interface ProviderFormProps {
+  /** Absent for a new endpoint. */
+  provider?: ProviderDetails;
+  /** One that is set up already, which makes the list needless. */
+  model?: string;
+  keysAreProtected: boolean;
+  onBack: () => void;
+  onSaved?: () => void;
+}
+
+interface Failure {
+  text: string;
+  /** The way on, for a user who knows better. */
+  bypass?: { label: string; run: () => void };
+}
+
+/** First the address and the key, then a model, which is tested and saved. */
+export function ProviderForm({ provider, model: knownModel, keysAreProtected, onBack, onSaved }: ProviderFormProps) {
+  const [draft, setDraft] = useState<ProviderDraft>({ id: provider?.id });
+  const [models, setModels] = useState<ModelOption[]>();
+  const [activity, setActivity] = useState<string>();
+  const [failure, setFailure] = useState<Failure>();
+  const name = provider?.name ?? 'Other endpoint';
+  const isFilled = provider ? provider.key.source !== 'missing' || draft.key?.trim() : draft.baseUrl?.trim();
+
+  function attempt(doing: string, work: () => Promise<void>, bypass?: Failure['bypass']) {
+    if (activity) return;
+    setActivity(doing);
+    setFailure(undefined);
+    void work()
+      .catch((error: unknown) => setFailure({ text: messageOf(error), bypass }))
+      .finally(() => setActivity(undefined));
+  }
+
+  function proceed() {
+    if (!isFilled) return;
+    if (knownModel) return connect(knownModel);
+    const bypass = { label: 'Type a model’s id', run: () => setModels([]) };
+    attempt('Asking for the models…', () => invoke('models.list', draft).then(setModels), bypass);
+  }
+
+  function connect(model: string) {
+    const save = () => invoke('models.save', { draft, model }).then(onSaved);
+    const bypass = { label: 'Save anyway', run: () => attempt('Saving…', save) };
+    attempt(`Testing ${model}…`, () => invoke('models.test', { draft, model }).then(save), bypass);
+  }
+
+  const clearing = (action: () => void) => () => {
+    setFailure(undefined);
+    action();
+  };
+
+  return (
+    <div className="provider-form">
+      <h3>{name}</h3>
+      {models ? (
+        <>
+          <p className="muted">Choose a model. Lathe sends it one short message as a test.</p>
+          <ModelList
+            rows={models.map((model) => ({ ...model, provider: name, providerName: name }))}
+            providers={[{ id: name, name }]}
+            onChoose={({ id }) => connect(id)}
+          />
+        </>
+      ) : (
+        <ProviderFields
+          provider={provider}
+          keysAreProtected={keysAreProtected}
+          draft={draft}
+          onChange={(changes) => setDraft({ ...draft, ...changes })}
+          onEnter={proceed}
+        />
+      )}
+      {failure && <Notice tone="danger">{failure.text}</Notice>}
+      <div className="provider-form-foot">
+        <Button disabled={Boolean(activity)} onClick={clearing(models ? () => setModels(undefined) : onBack)}>
+          Back
+        </Button>
+        <output className="muted spacer">
+          {activity && <Spinner />}
+          <span className="truncate">{activity}</span>
+        </output>
+        {failure?.bypass && (
+          <Button variant="ghost" onClick={clearing(failure.bypass.run)}>
+            {failure.bypass.label}
+          </Button>
+        )}
+        {!models && (
+          <Button variant="primary" disabled={!isFilled || Boolean(activity)} onClick={proceed}>
+            {knownModel ? 'Test and save' : 'Continue'}
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}
