@@ -21,7 +21,6 @@ export class Models implements ModelSource {
   readonly #config: ConfigSource;
   /** Kept while their settings stand, since each holds the encoded history. */
   readonly #models = new Map<string, { fingerprint: string; model: Model }>();
-  readonly #warned = new Set<string>();
 
   constructor(context: ProjectContext, config: ConfigSource) {
     this.#context = context;
@@ -87,13 +86,8 @@ export class Models implements ModelSource {
     if (known?.fingerprint === fingerprint) return known.model;
 
     const { protocol } = await loadProtocol(endpoint, model);
-    const made = new RemoteModel(settings, protocol, (message) => this.#warnOnce(message));
+    const made = new RemoteModel(settings, protocol);
     this.#models.set(name, { fingerprint, model: made });
     return made;
-  }
-
-  #warnOnce(message: string): void {
-    if (!this.#warned.has(message)) this.#context.warn(message);
-    this.#warned.add(message);
   }
 }

@@ -42,7 +42,6 @@ export interface Protocol {
   name: 'chat' | 'responses' | 'anthropic';
   path: string;
   historyField: string;
-  maxTools?: number;
   /** Every field of the request but the tools and the history. */
   fields(target: Target, system: string): object;
   tool(spec: ToolSpec): object;

@@ -38,10 +38,10 @@ export class RemoteModel implements Model {
   #publishedWindow?: number;
   #summaryRefused = false;
 
-  constructor(settings: ModelSettings, protocol: Protocol, warn: (message: string) => void) {
+  constructor(settings: ModelSettings, protocol: Protocol) {
     this.#settings = settings;
     this.#protocol = protocol;
-    this.#body = new RequestBody(protocol, warn);
+    this.#body = new RequestBody(protocol);
   }
 
   get choice() {
@@ -69,9 +69,9 @@ export class RemoteModel implements Model {
   async stream(request: ModelRequest, sink: DeltaSink, signal: AbortSignal): Promise<Reply> {
     const { endpoint, choice, systemPromptPrefix } = this.#settings;
     const system = systemPromptPrefix ? `${systemPromptPrefix}\n\n${request.system}` : request.system;
-      if (endpoint.api === 'anthropic') this.#described ??= await describeClaude(endpoint, choice.model, signal);
-      const reply = await this.#ask({ ...request, system }, sink, signal, false);
-      return { ...reply, usage: reply.usage && (await this.#priced(reply.usage)) };
+    if (endpoint.api === 'anthropic') this.#described ??= await describeClaude(endpoint, choice.model, signal);
+    const reply = await this.#ask({ ...request, system }, sink, signal, false);
+    return { ...reply, usage: reply.usage && (await this.#priced(reply.usage)) };
   }
 
   /** Asks again at once when the service refuses something that the request can do without. */

@@ -3,7 +3,7 @@ import type { ModelRequest } from '../agent/model.ts';
 import { encodeItems, HistoryEncoder } from './history.ts';
 import { isObject, objectIn, wellFormed } from './loose-json.ts';
 import type { Protocol, Target } from './protocol.ts';
-import { adaptTools } from './tool-schemas.ts';
+import { forGemini } from './gemini-schema.ts';
 
 const CLOSING = Buffer.from(']}');
 
@@ -21,12 +21,10 @@ export class RequestBody {
   readonly #protocol: Protocol;
   readonly #history: HistoryEncoder;
   readonly #tools = new WeakMap<ToolSpec[], Buffer>();
-  readonly #warn: (message: string) => void;
 
-  constructor(protocol: Protocol, warn: (message: string) => void) {
+  constructor(protocol: Protocol) {
     this.#protocol = protocol;
     this.#history = new HistoryEncoder(protocol);
-    this.#warn = warn;
   }
 
   build({ system, tools, messages }: ModelRequest, target: Target, withoutReasoning = false): Buffer[] {
@@ -45,7 +43,7 @@ export class RequestBody {
     let bytes = this.#tools.get(tools);
     if (!bytes) {
       const gemini = endpoint.preset?.id === 'gemini' || /gemini/i.test(choice.model);
-      const offered = adaptTools(tools, { gemini, maxTools: this.#protocol.maxTools }, this.#warn);
+      const offered = gemini ? tools.map((tool) => ({ ...tool, parameters: forGemini(tool.parameters) })) : tools;
       const json = JSON.stringify(
         offered.map((tool) => this.#protocol.tool(tool)),
         wellFormed,

@@ -3,6 +3,7 @@ import type { ModelChoice } from '#shared/model.ts';
 import type { ModelOption, ProviderDraft } from '#shared/providers.ts';
 import type { ModelRequest } from '../agent/model.ts';
 import type { ProjectConfig } from '../config/project-config.ts';
+import { APPEND } from '../config/splice.ts';
 import type { Host } from '../platform/context.ts';
 import { listModels, type ModelFacts } from './catalog.ts';
 import { type Endpoint, isLocal, type ProviderSettings, resolveEndpoint, storedKeyName } from './endpoint.ts';
@@ -18,7 +19,7 @@ const TEST_SECONDS = 120;
 /** It offers a tool, so that a model which takes none is found out now. */
 const GREETING: ModelRequest = {
   system: '',
-  tools: [{ name: 'wait', description: 'Does nothing.', parameters: { type: 'object' } }],
+  tools: [{ name: 'wait', description: 'Does nothing.', parameters: { type: 'object', properties: {} } }],
   messages: [{ role: 'user', text: 'Reply with the word OK.', images: [] }],
 };
 
@@ -61,7 +62,7 @@ export class ProviderSetup {
     if (endpoint.missingKey) throw new Error(endpoint.missingKey);
     const { protocol } = await loadProtocol(endpoint, model);
     const listed = settings.models?.find(({ id }) => id === model);
-    const remote = new RemoteModel({ endpoint, choice: { provider: endpoint.id, model }, listed }, protocol, () => {});
+    const remote = new RemoteModel({ endpoint, choice: { provider: endpoint.id, model }, listed }, protocol);
     // The first word is proof enough.
     const answered = new AbortController();
     await within(TEST_SECONDS, endpoint, (signal) =>
@@ -95,7 +96,7 @@ export class ProviderSetup {
     if (settings?.origin.scope === 'project' || settings?.models.some(({ id }) => id === model)) return;
     const entry = this.#entryFor((await this.#open({ id: provider })).endpoint, model);
     const path = ['providers', provider, 'models'];
-    if (settings?.models.length) await this.#config.edit('user', [...path, -1], entry);
+    if (settings?.models.length) await this.#config.edit('user', [...path, APPEND], entry);
     else await this.#config.edit('user', path, [entry]);
   }
 
@@ -121,7 +122,8 @@ export class ProviderSetup {
     // One whose address cannot be read has no stored key to find.
     await this.forgetKey(id).catch(() => {});
     for (const role of ['large', 'small'] as const) {
-      if (this.#config.current.models[role]?.provider === id) await this.#config.edit('user', ['models', role], undefined);
+      if (this.#config.current.models[role]?.provider === id)
+        await this.#config.edit('user', ['models', role], undefined);
     }
     await this.#config.edit('user', ['providers', id], undefined);
   }
@@ -140,7 +142,10 @@ export class ProviderSetup {
   /** A provider that is set up keeps its address, so the window cannot point its key at another. */
   async #open({ id, type, baseUrl, key }: ProviderDraft): Promise<{ endpoint: Endpoint; settings: ProviderSettings }> {
     const { providers } = this.#config.current;
-    const typed = { type: id ? undefined : (type ?? 'openai-compat'), baseUrl: baseUrl ? asSetting(baseUrl) : undefined };
+    const typed = {
+      type: id ? undefined : (type ?? 'openai-compat'),
+      baseUrl: baseUrl ? asSetting(baseUrl) : undefined,
+    };
     const settings = (id && Object.hasOwn(providers, id) && providers[id]) || typed;
     const endpoint = await resolveEndpoint(id ?? this.#newId(typed.baseUrl), settings, this.#host, (value) =>
       this.#config.expand(value),

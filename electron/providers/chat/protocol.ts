@@ -81,7 +81,6 @@ export const protocol: Protocol = {
   name: 'chat',
   path: '/chat/completions',
   historyField: 'messages',
-  maxTools: 128,
   fields,
   tool: (spec): ChatCompletionTool => ({ type: 'function', function: spec }),
   opening: (system): ChatCompletionMessageParam[] => [{ role: 'system', content: system }],

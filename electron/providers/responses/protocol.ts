@@ -70,7 +70,6 @@ export const protocol: Protocol = {
   name: 'responses',
   path: '/responses',
   historyField: 'input',
-  maxTools: 128,
   fields,
   // Left to itself, the service is strict, and the model fills each optional argument with a blank.
   tool: (spec): FunctionTool => ({ type: 'function', ...spec, strict: false }),

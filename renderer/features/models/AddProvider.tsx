@@ -5,7 +5,8 @@ import { ProviderForm } from './ProviderForm.tsx';
 
 export function AddProvider({ overview, onSaved }: { overview: ProviderOverview; onSaved?: () => void }) {
   const [picked, setPicked] = useState<{ provider?: ProviderDetails }>();
-  if (!picked) return <ProviderChooser providers={overview.providers} onChoose={(provider) => setPicked({ provider })} />;
+  if (!picked)
+    return <ProviderChooser providers={overview.providers} onChoose={(provider) => setPicked({ provider })} />;
   return (
     <ProviderForm
       provider={picked.provider}

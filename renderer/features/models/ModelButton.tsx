@@ -1,9 +1,9 @@
 import { ChevronDown } from 'lucide-react';
 import { useState } from 'react';
-import type { ModelChoice } from '#shared/model.ts';
-import type { ProviderSummary } from '#shared/providers.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Popover } from '#renderer/ui/Popover.tsx';
+import type { ModelChoice } from '#shared/model.ts';
+import type { ProviderSummary } from '#shared/providers.ts';
 import { ModelMenu } from './ModelMenu.tsx';
 
 interface ModelButtonProps {

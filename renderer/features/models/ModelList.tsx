@@ -1,7 +1,7 @@
 import { Check } from 'lucide-react';
 import { type KeyboardEvent, useId, useState } from 'react';
-import type { ModelOption } from '#shared/providers.ts';
 import { TextField } from '#renderer/ui/TextField.tsx';
+import type { ModelOption } from '#shared/providers.ts';
 import './models.css';
 
 const MAX_ROWS = 200;

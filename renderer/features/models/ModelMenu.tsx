@@ -1,11 +1,11 @@
 import { Settings2 } from 'lucide-react';
 import { useEffect, useState } from 'react';
-import type { ModelChoice } from '#shared/model.ts';
-import type { ModelOption, ProviderSummary } from '#shared/providers.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { openSettings, toastError } from '#renderer/store/layout.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Select } from '#renderer/ui/Select.tsx';
+import type { ModelChoice } from '#shared/model.ts';
+import type { ModelOption, ProviderSummary } from '#shared/providers.ts';
 import { ModelList, type ModelRow } from './ModelList.tsx';
 
 interface ModelMenuProps {

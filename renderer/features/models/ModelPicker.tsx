@@ -1,5 +1,5 @@
-import type { ModelChoice } from '#shared/model.ts';
 import { useModelStatus } from '#renderer/store/models.ts';
+import type { ModelChoice } from '#shared/model.ts';
 import { ModelButton } from './ModelButton.tsx';
 
 /** Without a `value`, the chat follows the default model. */

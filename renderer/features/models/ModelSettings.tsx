@@ -1,7 +1,5 @@
 import { Plus, X } from 'lucide-react';
 import { useState } from 'react';
-import type { ModelChoice } from '#shared/model.ts';
-import type { ProviderDetails } from '#shared/providers.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { useModelStatus } from '#renderer/store/models.ts';
@@ -10,6 +8,8 @@ import { Dialog } from '#renderer/ui/Dialog.tsx';
 import { Loading } from '#renderer/ui/EmptyState.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
 import { SettingsRow, SettingsSection } from '#renderer/ui/Settings.tsx';
+import type { ModelChoice } from '#shared/model.ts';
+import type { ProviderDetails } from '#shared/providers.ts';
 import { AddProvider } from './AddProvider.tsx';
 import { ModelButton } from './ModelButton.tsx';
 import { ProviderForm } from './ProviderForm.tsx';
@@ -38,12 +38,25 @@ export function ModelSettings() {
     <>
       {providers.length > 0 && (
         <SettingsSection title="Defaults">
-          <SettingsRow label="Default model" description="For new chats and `lathe run`. A chat can switch at any time.">
-            <ModelButton label="Default model" providers={providers} choice={large} onChange={(choice) => select('large', choice)} />
+          <SettingsRow
+            label="Default model"
+            description="For new chats and `lathe run`. A chat can switch at any time."
+          >
+            <ModelButton
+              label="Default model"
+              providers={providers}
+              choice={large}
+              onChange={(choice) => select('large', choice)}
+            />
           </SettingsRow>
           <SettingsRow label="Small model" description="A cheap one, to write the titles of chats.">
             {small && <IconButton icon={X} label="Use no small model" onClick={() => select('small')} />}
-            <ModelButton label="Small model" providers={providers} choice={small} onChange={(choice) => select('small', choice)} />
+            <ModelButton
+              label="Small model"
+              providers={providers}
+              choice={small}
+              onChange={(choice) => select('small', choice)}
+            />
           </SettingsRow>
         </SettingsSection>
       )}
@@ -58,7 +71,13 @@ export function ModelSettings() {
       >
         {setUp.length === 0 && <Notice>No provider is set up yet.</Notice>}
         {setUp.map((provider) => (
-          <ProviderRow key={provider.id} provider={provider} model={modelOf(provider.id)} onEdit={() => setEditing(provider)} onChanged={reload} />
+          <ProviderRow
+            key={provider.id}
+            provider={provider}
+            model={modelOf(provider.id)}
+            onEdit={() => setEditing(provider)}
+            onChanged={reload}
+          />
         ))}
         {!overview.keysAreProtected && setUp.some(({ key }) => key.source === 'store') && (
           <Notice tone="warning">{UNPROTECTED_KEYS}</Notice>
@@ -69,7 +88,13 @@ export function ModelSettings() {
           {editing === 'new' ? (
             <AddProvider overview={overview} onSaved={close} />
           ) : (
-            <ProviderForm provider={editing} model={modelOf(editing.id)} keysAreProtected={overview.keysAreProtected} onBack={close} onSaved={close} />
+            <ProviderForm
+              provider={editing}
+              model={modelOf(editing.id)}
+              keysAreProtected={overview.keysAreProtected}
+              onBack={close}
+              onSaved={close}
+            />
           )}
         </Dialog>
       )}

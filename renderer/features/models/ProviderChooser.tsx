@@ -1,5 +1,5 @@
-import type { ProviderDetails } from '#shared/providers.ts';
 import { Dot } from '#renderer/ui/Badge.tsx';
+import type { ProviderDetails } from '#shared/providers.ts';
 import { describeKey } from './use-providers.ts';
 import './models.css';
 

@@ -1,8 +1,8 @@
-import type { ProviderDetails, ProviderDraft } from '#shared/providers.ts';
 import { Field } from '#renderer/ui/Field.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
 import { Select } from '#renderer/ui/Select.tsx';
 import { TextField } from '#renderer/ui/TextField.tsx';
+import type { ProviderDetails, ProviderDraft } from '#shared/providers.ts';
 import { describeKey, UNPROTECTED_KEYS } from './use-providers.ts';
 
 const TYPES = [
@@ -46,7 +46,12 @@ export function ProviderFields({ provider, keysAreProtected, draft, onChange, on
       )}
       {!provider && (
         <Field label="Protocol">
-          <Select label="Protocol" value={draft.type ?? 'openai-compat'} options={TYPES} onChange={(type) => onChange({ type })} />
+          <Select
+            label="Protocol"
+            value={draft.type ?? 'openai-compat'}
+            options={TYPES}
+            onChange={(type) => onChange({ type })}
+          />
         </Field>
       )}
       <Field label="API key" hint={keyHint(provider)}>

@@ -1,10 +1,10 @@
 import { useState } from 'react';
-import type { ModelOption, ProviderDetails, ProviderDraft } from '#shared/providers.ts';
-import { messageOf } from '#shared/text.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
 import { Spinner } from '#renderer/ui/Spinner.tsx';
+import type { ModelOption, ProviderDetails, ProviderDraft } from '#shared/providers.ts';
+import { messageOf } from '#shared/text.ts';
 import { ModelList } from './ModelList.tsx';
 import { ProviderFields } from './ProviderFields.tsx';
 

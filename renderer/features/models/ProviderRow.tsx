@@ -1,13 +1,13 @@
 import { Trash2 } from 'lucide-react';
 import { useState } from 'react';
-import type { ProviderDetails } from '#shared/providers.ts';
-import { messageOf } from '#shared/text.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { Button, IconButton } from '#renderer/ui/Button.tsx';
 import { CodeText } from '#renderer/ui/CodeText.tsx';
 import { Dialog } from '#renderer/ui/Dialog.tsx';
 import { SettingsRow } from '#renderer/ui/Settings.tsx';
+import type { ProviderDetails } from '#shared/providers.ts';
+import { messageOf } from '#shared/text.ts';
 import { describeKey } from './use-providers.ts';
 
 interface ProviderRowProps {

@@ -1,7 +1,7 @@
 import { useCallback, useEffect, useState } from 'react';
-import type { ProviderDetails, ProviderOverview } from '#shared/providers.ts';
 import { invoke, on } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
+import type { ProviderDetails, ProviderOverview } from '#shared/providers.ts';
 
 /** The providers and presets, and the function that reads them again after a key has changed. */
 export function useProviders(): [ProviderOverview | undefined, () => void] {
