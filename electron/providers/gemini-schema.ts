@@ -1,7 +1,16 @@
 import type { JsonObject } from '#shared/json.ts';
 import { isObject, objectIn, objectsIn } from './loose-json.ts';
 
-const PLAIN_KEYWORDS = ['description', 'minimum', 'maximum', 'minItems', 'maxItems', 'minLength', 'maxLength', 'pattern'];
+const PLAIN_KEYWORDS = [
+  'description',
+  'minimum',
+  'maximum',
+  'minItems',
+  'maxItems',
+  'minLength',
+  'maxLength',
+  'pattern',
+];
 
 /** Gemini takes only a part of OpenAPI's schemas. A tool's references have been spelled out before it gets here. */
 export function forGemini(schema: JsonObject): JsonObject {

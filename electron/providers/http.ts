@@ -104,6 +104,9 @@ async function readWhole(endpoint: Endpoint, response: IncomingMessage): Promise
   return parseJson(text) ?? text;
 }
 
+/** Stands in for an SDK's client. Without one, its decoder prints a garbled event to the terminal. */
+export const SILENT = {} as never;
+
 /** One of the two is there: a server may ignore the request to stream. */
 export type HttpReply = { json: Json; events?: undefined } | { json?: undefined; events: Response };
 

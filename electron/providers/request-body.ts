@@ -1,9 +1,9 @@
 import type { ToolSpec } from '#shared/chat.ts';
 import type { ModelRequest } from '../agent/model.ts';
+import { forGemini } from './gemini-schema.ts';
 import { encodeItems, HistoryEncoder } from './history.ts';
 import { isObject, objectIn, wellFormed } from './loose-json.ts';
 import type { Protocol, Target } from './protocol.ts';
-import { forGemini } from './gemini-schema.ts';
 
 const CLOSING = Buffer.from(']}');
 

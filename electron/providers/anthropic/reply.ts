@@ -4,7 +4,7 @@ import type { JsonObject } from '#shared/json.ts';
 import type { DeltaSink, Reply } from '../../agent/model.ts';
 import type { Endpoint } from '../endpoint.ts';
 import { cutOff, serviceError } from '../errors.ts';
-import type { HttpReply } from '../http.ts';
+import { type HttpReply, SILENT } from '../http.ts';
 import { countIn, objectIn, objectsIn, textIn } from '../loose-json.ts';
 import type { ProtocolReply, Target } from '../protocol.ts';
 
@@ -70,8 +70,7 @@ export async function readMessage(http: HttpReply, sink: DeltaSink, { endpoint }
 
   const events = Stream.fromSSEResponse<RawMessageStreamEvent>(
     http.events,
-    new AbortController(),
-    undefined,
+    new AbortController(), SILENT,
     undefined,
     null,
   );

@@ -3,7 +3,7 @@ import type { JsonObject } from '#shared/json.ts';
 import type { Usage } from '#shared/model.ts';
 import type { DeltaSink, Reply } from '../../agent/model.ts';
 import { cutOff, serviceError } from '../errors.ts';
-import type { HttpReply } from '../http.ts';
+import { type HttpReply, SILENT } from '../http.ts';
 import { countIn, isObject, objectIn, objectsIn, textIn } from '../loose-json.ts';
 import type { ProtocolReply, Target } from '../protocol.ts';
 import { CallAssembler } from './calls.ts';
@@ -54,7 +54,7 @@ export async function readChatReply(http: HttpReply, sink: DeltaSink, { endpoint
     sink(field, delta);
   }
 
-  const chunks = http.events ? Stream.fromSSEResponse<unknown>(http.events, new AbortController()) : [http.json].flat();
+  const chunks = http.events ? Stream.fromSSEResponse<unknown>(http.events, new AbortController(), SILENT) : [http.json].flat();
   for await (const data of chunks) {
     const chunk = objectIn(Array.isArray(data) ? data[0] : data);
     const [choice = {}] = objectsIn(chunk.choices);

@@ -5,7 +5,7 @@ import type { Usage } from '#shared/model.ts';
 import type { DeltaSink, Reply } from '../../agent/model.ts';
 import type { Endpoint } from '../endpoint.ts';
 import { cutOff, serviceError } from '../errors.ts';
-import type { HttpReply } from '../http.ts';
+import { type HttpReply, SILENT } from '../http.ts';
 import { countIn, isObject, objectIn, objectsIn, textIn } from '../loose-json.ts';
 import type { ProtocolReply, Target } from '../protocol.ts';
 
@@ -65,7 +65,7 @@ export async function readResponse(http: HttpReply, sink: DeltaSink, { endpoint 
   }
 
   let response: JsonObject | undefined;
-  const events = Stream.fromSSEResponse<ResponseStreamEvent>(http.events, new AbortController());
+  const events = Stream.fromSSEResponse<ResponseStreamEvent>(http.events, new AbortController(), SILENT);
   for await (const event of events) {
     switch (event.type) {
       case 'response.output_text.delta':

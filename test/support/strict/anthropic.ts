@@ -27,13 +27,19 @@ function checkMessages(body, service: StrictService) {
     blocks.forEach(checkBlock);
     const answers = blocks.filter(({ type }) => type === 'tool_result').map((block) => block.tool_use_id);
     const leads = blocks.slice(0, answers.length).every(({ type }) => type === 'tool_result');
-    demand(leads && answers.join() === unanswered.join(), `messages.${index}: each tool_use needs a tool_result immediately after`);
+    demand(
+      leads && answers.join() === unanswered.join(),
+      `messages.${index}: each tool_use needs a tool_result immediately after`,
+    );
     demand(!blocks.at(-1).type.endsWith('thinking'), 'The final block in an assistant message cannot be `thinking`.');
     unanswered = [];
     for (const block of blocks) {
       if (block.type === 'thinking') {
         const signature = service.sign(body.system, body.tools, body.messages.slice(0, index), block.thinking);
-        demand(block.signature === signature, `messages.${index}: the thinking block is bound to a different conversation`);
+        demand(
+          block.signature === signature,
+          `messages.${index}: the thinking block is bound to a different conversation`,
+        );
       }
       if (block.type !== 'tool_use') continue;
       demand(/^[\w-]+$/.test(block.id) && !used.has(block.id), `tool_use ids must be unique and plain: ${block.id}`);
@@ -71,7 +77,10 @@ export const anthropic: Dialect = {
     demand(body.max_tokens > 0 && body.max_tokens <= 128_000, 'max_tokens: out of range');
     demand((body.thinking?.type ?? 'adaptive') === 'adaptive', 'thinking.type is not supported for this model');
     demand(/^(low|medium|high|max)$/.test(body.output_config?.effort ?? 'low'), 'output_config.effort: invalid');
-    demand(JSON.stringify(body).split('"cache_control":').length <= 5, 'A maximum of 4 blocks with cache_control may be provided.');
+    demand(
+      JSON.stringify(body).split('"cache_control":').length <= 5,
+      'A maximum of 4 blocks with cache_control may be provided.',
+    );
     body.system?.forEach(checkBlock);
     for (const tool of body.tools ?? []) demandTool(tool.name, tool.input_schema);
     checkMessages(body, service);
@@ -95,10 +104,19 @@ export const anthropic: Dialect = {
         { type: 'signature_delta', signature: service.sign(body.system, body.tools, body.messages, shown) },
       ]);
     }
-    if (text) emit('text', { type: 'text', text: '' }, halves(text).map((half) => ({ type: 'text_delta', text: half })));
+    if (text)
+      emit(
+        'text',
+        { type: 'text', text: '' },
+        halves(text).map((half) => ({ type: 'text_delta', text: half })),
+      );
     for (const call of calls) {
       const deltas = halves(argumentsOf(call)).map((partial_json) => ({ type: 'input_json_delta', partial_json }));
-      emit('arguments', { type: 'tool_use', id: `toolu_${service.nextId()}`, name: call.name, input: {}, caller: { type: 'direct' } }, deltas);
+      emit(
+        'arguments',
+        { type: 'tool_use', id: `toolu_${service.nextId()}`, name: call.name, input: {}, caller: { type: 'direct' } },
+        deltas,
+      );
     }
     const delta = { stop_reason: finish ?? (calls.length > 0 ? 'tool_use' : 'end_turn') };
     return [

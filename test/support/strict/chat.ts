@@ -55,9 +55,12 @@ const chatDialect = (habits: Habits): Dialect => ({
     checkHistory(body.messages, habits, service);
   },
   events({ reasoning = '', text, calls = [], finish }, body, service) {
-    const chunk = (delta: object, finish_reason: string | null = null) => ({ choices: [{ index: 0, delta, finish_reason }] });
+    const chunk = (delta: object, finish_reason: string | null = null) => ({
+      choices: [{ index: 0, delta, finish_reason }],
+    });
     const events: ReturnType<Dialect['events']> = [['headers', chunk({ role: 'assistant', content: '' })]];
-    for (const delta of (reasoning && habits.reasoningDeltas?.(reasoning, service)) || []) events.push(['reasoning', chunk(delta)]);
+    for (const delta of (reasoning && habits.reasoningDeltas?.(reasoning, service)) || [])
+      events.push(['reasoning', chunk(delta)]);
     for (const content of text ? halves(text) : []) events.push(['text', chunk({ content })]);
     for (const [index, each] of calls.entries()) {
       // As Kimi names them: Anthropic would refuse the dot and the colon.
@@ -88,7 +91,10 @@ export const deepSeek = chatDialect({
   reasoningDeltas: (reasoning) => halves(reasoning).map((reasoning_content) => ({ reasoning_content })),
   checkAssistant({ reasoning_content, tool_calls }, { issued }) {
     const own = issued.get(tool_calls?.[0].id) ?? reasoning_content;
-    demand(typeof own === 'string' && own === reasoning_content, 'The reasoning_content must be passed back to the API.');
+    demand(
+      typeof own === 'string' && own === reasoning_content,
+      'The reasoning_content must be passed back to the API.',
+    );
   },
 });
 
@@ -113,7 +119,10 @@ export const openRouter = chatDialect({
   ],
   checkAssistant({ reasoning_details = [] }, service) {
     for (const { text, ...rest } of reasoning_details) {
-      demand(isDeepStrictEqual(rest, { ...detail, signature: service.sign(text) }), 'Invalid `signature` in thinking block');
+      demand(
+        isDeepStrictEqual(rest, { ...detail, signature: service.sign(text) }),
+        'Invalid `signature` in thinking block',
+      );
     }
   },
 });
@@ -125,7 +134,9 @@ function checkGeminiSchema(schema) {
   demand(schema.type !== 'array' || schema.items, 'items: missing field.');
   demand(schema.enum?.every((value) => typeof value === 'string') ?? true, 'enum: only allowed for STRING type.');
   demand(schema.required?.every((name) => name in schema.properties) ?? true, 'required: property is not defined.');
-  [...Object.values(schema.properties ?? {}), ...(schema.anyOf ?? []), ...[schema.items ?? []].flat()].forEach(checkGeminiSchema);
+  [...Object.values(schema.properties ?? {}), ...(schema.anyOf ?? []), ...[schema.items ?? []].flat()].forEach(
+    checkGeminiSchema,
+  );
 }
 
 export const gemini = chatDialect({

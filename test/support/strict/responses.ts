@@ -6,7 +6,10 @@ function checkInput(input, service: StrictService) {
     const issued = service.issued.get(item.id);
     demand(!item.id || issued, `Item with id '${item.id}' not found. Items are not persisted when store is false.`);
     if (issued?.after) {
-      demand(input[index - 1]?.id === issued.after, `Item '${item.id}' was provided without its required 'reasoning' item.`);
+      demand(
+        input[index - 1]?.id === issued.after,
+        `Item '${item.id}' was provided without its required 'reasoning' item.`,
+      );
     }
     if (item.type === 'reasoning') {
       demand(item.encrypted_content, `Item with id '${item.id}' not found.`);
@@ -23,7 +26,10 @@ function checkInput(input, service: StrictService) {
       demandOnly(item, 'type id role content status phase');
       demand(!issued || item.phase === issued.phase, 'The phase of an assistant message must be sent back.');
       const allowed = item.role === 'assistant' ? /^(output_text|refusal)$/ : /^input_(text|image)$/;
-      demand(typeof item.content === 'string' || item.content.every(({ type }) => allowed.test(type)), 'Invalid content type.');
+      demand(
+        typeof item.content === 'string' || item.content.every(({ type }) => allowed.test(type)),
+        'Invalid content type.',
+      );
     }
   }
   demand(unanswered.size === 0, `No tool output found for function call ${[...unanswered].join()}.`);
@@ -38,7 +44,10 @@ export const responses: Dialect = {
   check(body, _, service) {
     demandOnly(body, 'model stream store instructions input tools max_output_tokens reasoning include');
     demand(body.store === false, 'The chat would be stored.');
-    demand(/^(low|medium|high|xhigh)$/.test(body.reasoning?.effort ?? 'low'), "Unsupported value for 'reasoning.effort'.");
+    demand(
+      /^(low|medium|high|xhigh)$/.test(body.reasoning?.effort ?? 'low'),
+      "Unsupported value for 'reasoning.effort'.",
+    );
     for (const tool of body.tools ?? []) {
       demandOnly(tool, 'type name description parameters strict');
       demand(tool.strict === false, 'The tool would be strict.');
@@ -56,19 +65,30 @@ export const responses: Dialect = {
       after = item.type === 'reasoning' ? item.id : undefined;
       const partial = { type: item.type, id: item.id, encrypted_content: after && 'partial' };
       events.push(['headers', { type: 'response.output_item.added', output_index, item: partial }]);
-      for (const delta of halves(whole)) events.push([stage, { type: `response.${deltaType}.delta`, output_index, summary_index: 0, delta }]);
+      for (const delta of halves(whole))
+        events.push([stage, { type: `response.${deltaType}.delta`, output_index, summary_index: 0, delta }]);
       events.push([stage, { type: 'response.output_item.done', output_index, item }]);
     };
     if (reasoning) {
       const id = `rs_${service.nextId()}`;
       const shown = body.reasoning?.summary ? reasoning : '';
       const summary = shown ? [{ type: 'summary_text', text: shown }] : [];
-      emit('reasoning', { type: 'reasoning', id, summary, encrypted_content: service.sign(id) }, 'reasoning_summary_text', shown);
+      emit(
+        'reasoning',
+        { type: 'reasoning', id, summary, encrypted_content: service.sign(id) },
+        'reasoning_summary_text',
+        shown,
+      );
     }
     if (text) {
       const content = [{ type: 'output_text', text, annotations: [] }];
       const phase = calls.length > 0 ? 'commentary' : 'final_answer';
-      emit('text', { type: 'message', id: `msg_${service.nextId()}`, role: 'assistant', status: 'completed', phase, content }, 'output_text', text);
+      emit(
+        'text',
+        { type: 'message', id: `msg_${service.nextId()}`, role: 'assistant', status: 'completed', phase, content },
+        'output_text',
+        text,
+      );
     }
     for (const call of calls) {
       const id = service.nextId();

@@ -102,7 +102,9 @@ export class StrictService {
 
   sign(...covered: unknown[]) {
     const withoutCacheMarks = (key, value) => (key === 'cache_control' ? undefined : value);
-    return createHash('sha256').update(JSON.stringify([this.account, covered], withoutCacheMarks)).digest('base64');
+    return createHash('sha256')
+      .update(JSON.stringify([this.account, covered], withoutCacheMarks))
+      .digest('base64');
   }
 
   close() {
@@ -116,7 +118,8 @@ export class StrictService {
     const send = (status: number, json: object) =>
       void response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(json));
     const { authorization } = request.headers;
-    if (authorization !== `Bearer ${KEY}`) return send(401, { error: { message: `Incorrect API key: ${authorization}` } });
+    if (authorization !== `Bearer ${KEY}`)
+      return send(401, { error: { message: `Incorrect API key: ${authorization}` } });
     const listing = { id: dialect.model, ...dialect.listing };
     const route = `${request.method} ${request.url?.split('?')[0]}`;
     if (route === 'GET /v1/models') return send(200, { data: [listing, { id: 'text-embedding-3' }] });

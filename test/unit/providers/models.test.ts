@@ -40,7 +40,7 @@ test.each([
   await expect(models.resolve()).rejects.toMatchObject({ kind: 'config', message: expect.stringMatching(message) });
 });
 
-test("a preset needs only its variable, which goes to no other address", async () => {
+test('a preset needs only its variable, which goes to no other address', async () => {
   const env = { OPENAI_API_KEY: 'from-env\n' };
   const preset = await openModels(large('openai'), { env });
   expect((await preset.models.endpoint('openai')).key?.value).toBe('from-env');
@@ -54,7 +54,11 @@ test("cost comes from crush.json, then the service, and is otherwise unknown or,
   const service = await serveStrictly(plainChat);
   const price = { cost_per_1m_in: 10, cost_per_1m_out: 100, cost_per_1m_out_cached: 1 };
   expect(await costOf(service.provider(price))).toBeCloseTo((200 * 10 + 50 * 100 + 800) / 1e6, 10);
-  expect(await costOf({ base_url: await listen((_, response) => response.end(GREETING + eventStream({ usage: { cost: 0.25 } }))) })).toBe(0.25);
+  expect(
+    await costOf({
+      base_url: await listen((_, response) => response.end(GREETING + eventStream({ usage: { cost: 0.25 } }))),
+    }),
+  ).toBe(0.25);
   expect(await costOf(service.provider())).toBeUndefined();
   expect(await costOf((await serveStrictly(ollama)).provider())).toBe(0);
 });
@@ -65,7 +69,9 @@ test("the price list gives a known service's price, and only the window for a re
   const own = await lookUp(await models.endpoint('anthropic'), 'claude-opus-5-5', usage);
   expect(own.cost).toBeGreaterThan(0);
   expect(own.contextWindow).toBeGreaterThan(100_000);
-  expect(await lookUp(await models.endpoint('shop'), 'claude-opus-5-5', usage)).toEqual({ contextWindow: own.contextWindow });
+  expect(await lookUp(await models.endpoint('shop'), 'claude-opus-5-5', usage)).toEqual({
+    contextWindow: own.contextWindow,
+  });
   expect(await lookUp(await models.endpoint('anthropic'), 'unheard-of', usage)).toEqual({});
 });
 
@@ -75,13 +81,21 @@ test('set-up lists, tests and saves; the key stays out of crush.json and follows
   const setup = new ProviderSetup(config, context);
   const draft = { type: 'anthropic', baseUrl: service.url.replace('http://', ''), key: KEY } as const;
   await expect(setup.list({ ...draft, key: 'mistyped-key' })).rejects.toThrow(/\[hidden\].*all of it was copied/);
-  const option = { id: anthropic.model, name: 'Claude Opus 5.6', contextWindow: 1_000_000, efforts: ['low', 'medium', 'high', 'max'] };
+  const option = {
+    id: anthropic.model,
+    name: 'Claude Opus 5.6',
+    contextWindow: 1_000_000,
+    efforts: ['low', 'medium', 'high', 'max'],
+  };
   expect(await setup.list(draft)).toEqual([option]);
   await expect(setup.test(draft, 'typo')).rejects.toThrow(/no such model/);
   await setup.test(draft, anthropic.model);
   await setup.save(draft, anthropic.model);
 
-  expect(modelStatus(config.current)).toMatchObject({ large: { provider: 'local' }, providers: [{ models: [option] }] });
+  expect(modelStatus(config.current)).toMatchObject({
+    large: { provider: 'local' },
+    providers: [{ models: [option] }],
+  });
   expect((await new Conversation().step(await models.resolve())).text).toBe('All done.');
   expect(place.read(place.userConfig) + JSON.stringify(await providerOverview(config, context))).not.toContain(KEY);
   expect(service.rejections).toEqual([]);
@@ -111,8 +125,13 @@ test('an address that is typed in stays text', async () => {
 });
 
 test('the overview notices keys in the environment and runs no key command', async () => {
-  const providers = { shop: { base_url: 'https://user:secret@models.invalid/v1?key=secret', api_key: '$(touch marker)' } };
-  const { place, config, context } = await openModels({ providers }, { env: { GOOGLE_API_KEY: 'secret' }, inWindow: true });
+  const providers = {
+    shop: { base_url: 'https://user:secret@models.invalid/v1?key=secret', api_key: '$(touch marker)' },
+  };
+  const { place, config, context } = await openModels(
+    { providers },
+    { env: { GOOGLE_API_KEY: 'secret' }, inWindow: true },
+  );
   const overview = await providerOverview(config, context);
   expect(Object.fromEntries(overview.providers.map(({ id, key }) => [id, key.source]))).toMatchObject({
     gemini: 'environment',

@@ -21,7 +21,11 @@ describe.each(Object.entries(DIALECTS))('%s', (name, dialect) => {
     const reasoning = name === 'plainChat' || name === 'gemini' ? '' : WORK.reasoning;
     const reply = await chat.step(model, { images: [IMAGE] });
     expect(chat.shown).toEqual({ text: 'Looking.', reasoning });
-    expect(reply).toMatchObject({ ...chat.shown, finish: 'complete', usage: { input: 200, output: 50, cacheRead: 800 } });
+    expect(reply).toMatchObject({
+      ...chat.shown,
+      finish: 'complete',
+      usage: { input: 200, output: 50, cacheRead: 800 },
+    });
     expect(reply.calls.map((each) => JSON.parse(each.arguments).file_path)).toEqual(['a.ts', 'b.ts']);
     await chat.step(model, { text: '', failed: true });
     expect((await chat.step(model)).text).toBe('All done.');
@@ -53,7 +57,10 @@ describe.each(Object.entries(DIALECTS))('%s', (name, dialect) => {
   test('tells a cut stream, an error in the stream and an overflow apart', async () => {
     const { service, model } = await open(dialect);
     const error = { type: 'overloaded_error', message: 'Overloaded' };
-    service.play({ ...WORK, cut: true }, { ...WORK, error: name === 'responses' ? { type: 'error', message: 'Overloaded' } : { type: 'error', error } });
+    service.play(
+      { ...WORK, cut: true },
+      { ...WORK, error: name === 'responses' ? { type: 'error', message: 'Overloaded' } : { type: 'error', error } },
+    );
     expect(await failureOf(model)).toMatchObject({ kind: 'transient', message: expect.stringContaining('broke off') });
     expect(await failureOf(model)).toMatchObject({ kind: 'transient', message: expect.stringContaining('Overloaded') });
     service.maxBytes = 10;
@@ -74,7 +81,9 @@ describe.each(Object.entries(DIALECTS))('%s', (name, dialect) => {
 
 test('one chat passes through every service, there and back', async () => {
   const services = await Promise.all(Object.values(DIALECTS).map(serveStrictly));
-  const { models } = await openModels({ providers: Object.fromEntries(services.map((each, at) => [`p${at}`, each.provider()])) });
+  const { models } = await openModels({
+    providers: Object.fromEntries(services.map((each, at) => [`p${at}`, each.provider()])),
+  });
   const chat = new Conversation();
   for (const [at, service] of [...services.entries(), ...[...services.entries()].toReversed()]) {
     service.play(WORK);
@@ -99,15 +108,18 @@ test('thinking from before a change to the prefix is left out, and later thinkin
   expect(service.rejections).toEqual([]);
 });
 
-test.each(Object.entries({ anthropic, responses, openRouter, gemini }))('%s: refused reasoning is dropped once and for all', async (_, dialect) => {
-  const { service, model, chat } = await open(dialect);
-  service.play(WORK, WORK, WORK);
-  await chat.step(model);
-  service.account = 'second';
-  for (let step = 0; step < 3; step++) await chat.step(model);
-  expect(service.rejections).toHaveLength(1);
-  expect(service.requests).toHaveLength(4);
-});
+test.each(Object.entries({ anthropic, responses, openRouter, gemini }))(
+  '%s: refused reasoning is dropped once and for all',
+  async (_, dialect) => {
+    const { service, model, chat } = await open(dialect);
+    service.play(WORK, WORK, WORK);
+    await chat.step(model);
+    service.account = 'second';
+    for (let step = 0; step < 3; step++) await chat.step(model);
+    expect(service.rejections).toHaveLength(1);
+    expect(service.requests).toHaveLength(4);
+  },
+);
 
 test("Claude's limits and kind of thinking come from its service, and the history is cached", async () => {
   const service = await serveStrictly(anthropic);
@@ -115,13 +127,21 @@ test("Claude's limits and kind of thinking come from its service, and the histor
     providers: { claude: { ...service.provider(), base_url: service.url.replace('/v1', '') } },
     models: { large: { provider: 'claude', model: anthropic.model, think: true, temperature: 0.2 } },
   });
-  service.play({ text: 'Wait.', finish: 'pause_turn' }, { ...WORK, finish: 'refusal' }, { ...WORK, finish: 'schema_enforcement_failed' });
+  service.play(
+    { text: 'Wait.', finish: 'pause_turn' },
+    { ...WORK, finish: 'refusal' },
+    { ...WORK, finish: 'schema_enforcement_failed' },
+  );
   const model = await models.resolve();
   expect((await new Conversation().step(model)).finish).toBe('paused');
   expect(await new Conversation().step(model)).toMatchObject({ finish: 'refusal', calls: [] });
   expect((await failureOf(model)).kind).toBe('transient');
   expect(model.contextWindow).toBe(1_000_000);
-  expect(service.requests[0]).toMatchObject({ max_tokens: 32_000, thinking: { type: 'adaptive' }, cache_control: { type: 'ephemeral' } });
+  expect(service.requests[0]).toMatchObject({
+    max_tokens: 32_000,
+    thinking: { type: 'adaptive' },
+    cache_control: { type: 'ephemeral' },
+  });
 });
 
 test('a model that takes no images is told that one is left out', async () => {

@@ -15,8 +15,8 @@ export async function serveStrictly(dialect: Dialect) {
 }
 
 /** Returns the server's origin. */
-export async function listen(listener: RequestListener) {
-  const server = createServer(listener);
+export async function listen(listener: (...args: Parameters<RequestListener>) => unknown) {
+  const server = createServer((request, response) => void listener(request, response));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => {
     server.closeAllConnections();
@@ -59,7 +59,8 @@ export class Conversation {
     // As after a restart, only what can be stored is left.
     const stored = JSON.parse(JSON.stringify(reply));
     this.messages.push({ ...stored, role: 'assistant', model: model.choice, prefixChanged: false });
-    for (const { id } of reply.calls) this.messages.push({ role: 'tool', callId: id, text: 'Result', images: [], failed: false, ...result });
+    for (const { id } of reply.calls)
+      this.messages.push({ role: 'tool', callId: id, text: 'Result', images: [], failed: false, ...result });
     if (reply.calls.length === 0) this.messages.push({ role: 'user', text: 'Go on.', images: [] });
     return reply;
   }
@@ -71,6 +72,7 @@ export const failureOf = (model: Model) =>
     (error: ModelError) => error,
   );
 
-export const eventStream = (...events: unknown[]) => events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('');
+export const eventStream = (...events: unknown[]) =>
+  events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('');
 
 export const GREETING = eventStream({ choices: [{ delta: { content: 'Hello' }, finish_reason: 'stop' }] });

@@ -1,4 +1,5 @@
 import { json } from 'node:stream/consumers';
+import { setImmediate } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { exchange } from '#electron/providers/http.ts';
 import { Conversation, eventStream, failureOf, GREETING, listen, modelOf, openModels } from './support.ts';
@@ -8,7 +9,12 @@ const JSON_TYPE = { 'content-type': 'application/json' };
 const at = async (listener, more = {}) => modelOf({ base_url: await listen(listener), api_key: KEY, ...more });
 
 test.each([
-  [401, { error: { message: `Incorrect API key provided: ${KEY}` } }, 'auth', /did not accept the API key.*api_key in crush.json/],
+  [
+    401,
+    { error: { message: `Incorrect API key provided: ${KEY}` } },
+    'auth',
+    /did not accept the API key.*api_key in crush.json/,
+  ],
   [400, [{ error: { code: 400, message: 'API key not valid.' } }], 'auth', /API key not valid/],
   [403, { error: { message: 'Region not supported' } }, 'auth', /Region not supported/],
   [402, { error: { message: 'Pay up' } }, 'rejected', /Add credit/],
@@ -28,7 +34,9 @@ test.each([
   let requests = 0;
   const model = await at((_, response) => {
     requests++;
-    response.writeHead(status, { ...JSON_TYPE, location: '/elsewhere' }).end(typeof body === 'string' ? body : JSON.stringify(body));
+    response
+      .writeHead(status, { ...JSON_TYPE, location: '/elsewhere' })
+      .end(typeof body === 'string' ? body : JSON.stringify(body));
   });
   const error = await failureOf(model);
   expect(error).toMatchObject({ kind, message: expect.stringMatching(message) });
@@ -47,17 +55,32 @@ test.each([
 });
 
 test.each([
-  ['a reset', (response) => response.write(eventStream({ choices: [] }), () => response.destroy()), 'transient', /broke off/],
+  [
+    'a reset',
+    (response) => response.write(eventStream({ choices: [] }), () => response.destroy()),
+    'transient',
+    /broke off/,
+  ],
   ['a garbled event', (response) => response.end('data: {"choi\n\n'), 'transient', /not JSON/],
-  ['an error event', (response) => response.end(eventStream({ error: { code: 502, message: 'Upstream died' } })), 'transient', /Upstream died/],
+  [
+    'an error event',
+    (response) => response.end(eventStream({ error: { code: 502, message: 'Upstream died' } })),
+    'transient',
+    /Upstream died/,
+  ],
   ['a web page', (response) => response.writeHead(200, { 'content-type': 'text/html' }).end('<p>'), 'rejected', /\/v1/],
 ])('%s under HTTP 200 is an error', async (_, answer, kind, message) => {
-  expect(await failureOf(await at((_request, response) => answer(response)))).toMatchObject({ kind, message: expect.stringMatching(message) });
+  expect(await failureOf(await at((_request, response) => answer(response)))).toMatchObject({
+    kind,
+    message: expect.stringMatching(message),
+  });
 });
 
 test('takes a whole reply from a server that does not stream', async () => {
   const message = { content: 'Hi', tool_calls: [{ id: 'a', function: { name: 'ls', arguments: '{}' } }] };
-  const model = await at((_, response) => response.writeHead(200, JSON_TYPE).end(JSON.stringify({ choices: [{ message, finish_reason: 'stop' }] })));
+  const model = await at((_, response) =>
+    response.writeHead(200, JSON_TYPE).end(JSON.stringify({ choices: [{ message, finish_reason: 'stop' }] })),
+  );
   expect(await new Conversation().step(model)).toMatchObject({ text: 'Hi', calls: [{ name: 'ls' }] });
 });
 
@@ -71,7 +94,7 @@ test('keeps one connection, and takes a new one when the server has dropped it',
   });
   for (let step = 0; step < 4; step++) {
     expect((await new Conversation().step(model)).text).toBe('Hello');
-    await new Promise(setImmediate);
+    await setImmediate();
   }
   expect([requests, sockets.size]).toEqual([5, 2]);
 });
@@ -103,7 +126,11 @@ test('sends the configured headers and fields, and nothing from the variables of
     system_prompt_prefix: 'First this.',
   };
   await new Conversation().step(await modelOf(provider, { env }));
-  expect(seen).toMatchObject({ url: '/v1/chat/completions?api-version=1', headers: { 'x-team': 'blue' }, body: { top_k: 5 } });
+  expect(seen).toMatchObject({
+    url: '/v1/chat/completions?api-version=1',
+    headers: { 'x-team': 'blue' },
+    body: { top_k: 5 },
+  });
   expect(seen.body).not.toHaveProperty('stream_options');
   expect(seen.body.messages[0].content).toBe('First this.\n\nBe brief.');
   expect(JSON.stringify(seen)).not.toMatch(/leak|authorization/);
@@ -121,6 +148,7 @@ test('goes through the proxy, but never to this machine', async () => {
     response.end(GREETING);
   });
   const direct = await listen((_, response) => response.end(GREETING));
-  for (const base_url of ['http://models.invalid/v1', direct]) await new Conversation().step(await modelOf({ base_url }, { env: { HTTP_PROXY } }));
+  for (const base_url of ['http://models.invalid/v1', direct])
+    await new Conversation().step(await modelOf({ base_url }, { env: { HTTP_PROXY } }));
   expect(proxied).toEqual(['http://models.invalid/v1/chat/completions']);
 });
