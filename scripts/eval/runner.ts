@@ -57,7 +57,10 @@ function tally(events: RunEvent[]): Omit<Outcome, 'task' | 'solved'> {
 }
 
 /** Gives the task to `lathe run` in a scratch folder. Throws when Lathe cannot start, as for a missing key. */
-export async function runTask(task: Task, { model, env }: { model?: string; env: NodeJS.ProcessEnv }): Promise<Outcome> {
+export async function runTask(
+  task: Task,
+  { model, env }: { model?: string; env: NodeJS.ProcessEnv },
+): Promise<Outcome> {
   const scratch = mkdtempSync(join(tmpdir(), 'lathe-eval-'));
   const root = join(scratch, 'project');
   try {
@@ -75,7 +78,12 @@ export async function runTask(task: Task, { model, env }: { model?: string; env:
     const notice = events.filter((event) => event.type === 'notice').findLast(({ level }) => level === 'error');
     const cause = child.killed ? `Stopped after ${TASK_MINUTES} minutes.` : (notice?.text ?? errors.trim());
     if (child.exitCode === 2) throw new Error(cause);
-    return { task: task.name, solved: passes(root, task), ...tally(events), error: child.exitCode === 0 ? undefined : cause };
+    return {
+      task: task.name,
+      solved: passes(root, task),
+      ...tally(events),
+      error: child.exitCode === 0 ? undefined : cause,
+    };
   } finally {
     rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
   }

@@ -22,7 +22,10 @@ export const TASKS: Task[] = [
         'export const fmtDate = (date) => date.toISOString().slice(0, 10);',
       ),
       'cart.mjs': lines("import { fmt } from './format.mjs';", 'export const label = (cents) => fmt(cents);'),
-      'mail/receipt.mjs': lines("import * as format from '../format.mjs';", 'export const line = (cents) => format.fmt(cents);'),
+      'mail/receipt.mjs': lines(
+        "import * as format from '../format.mjs';",
+        'export const line = (cents) => format.fmt(cents);',
+      ),
     },
     check: `assert.deepEqual(Object.keys(await load('format.mjs')), ['fmtDate', 'formatPrice']);
       assert.equal((await load('cart.mjs')).label(150), '1.50');
@@ -66,7 +69,8 @@ export const TASKS: Task[] = [
   },
   {
     name: 'search',
-    prompt: 'Customers in the region with the code "R-731" should pay 19% tax. Correct the rate, and change nothing else.',
+    prompt:
+      'Customers in the region with the code "R-731" should pay 19% tax. Correct the rate, and change nothing else.',
     files: Object.fromEntries(
       Array.from({ length: 80 }, (_, file) => [
         `regions/group-${(file * 37) % 80}.csv`,
@@ -97,14 +101,24 @@ export const TASKS: Task[] = [
     name: 'async',
     prompt: '`saveAll` returns before the records are saved, and loses errors. Fix both.',
     files: {
-      'save.mjs': lines('export async function saveAll(records, save) {', '  records.forEach(async (record) => await save(record));', '}'),
+      'save.mjs': lines(
+        'export async function saveAll(records, save) {',
+        '  records.forEach(async (record) => await save(record));',
+        '}',
+      ),
     },
     check: `const { saveAll } = await load('save.mjs');
       const saved = [];
       await saveAll([1, 2], (record) => new Promise((done) => setTimeout(() => done(saved.push(record)), 5)));
       assert.deepEqual(saved, [1, 2]);
       await assert.rejects(saveAll([1], () => Promise.reject(new Error('full'))));`,
-    solution: [['save.mjs', 'records.forEach(async (record) => await save(record))', 'for (const record of records) await save(record)']],
+    solution: [
+      [
+        'save.mjs',
+        'records.forEach(async (record) => await save(record))',
+        'for (const record of records) await save(record)',
+      ],
+    ],
   },
   {
     name: 'instructions',

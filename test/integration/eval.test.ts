@@ -18,13 +18,19 @@ test.each(TASKS)('the check of $name fails before its fix and passes after', (ta
   const place = scratch();
   writeProject(place.root, task);
   expect(passes(place.root, task)).toBe(false);
-  for (const [path, old, text] of task.solution) place.write(path, old ? place.read(path).replace(old, () => text) : text);
+  for (const [path, old, text] of task.solution)
+    place.write(path, old ? place.read(path).replace(old, () => text) : text);
   expect(passes(place.root, task)).toBe(true);
 });
 
 test('the runner counts what is solved, the steps, failed calls, tokens and cost', async () => {
   const place = scratch();
-  const model = await serve(place, [[view('missing.mjs'), view('paging.mjs')], edit('paging.mjs', 'floor', 'ceil'), 'Fixed.', 'It is fine.']);
+  const model = await serve(place, [
+    [view('missing.mjs'), view('paging.mjs')],
+    edit('paging.mjs', 'floor', 'ceil'),
+    'Fixed.',
+    'It is fine.',
+  ]);
   place.configure(model.config({ cost_per_1m_in: 10, cost_per_1m_out: 100 }));
   const { stdout } = await evaluate(place, '--model', 'scripted/m', 'off-by-one', 'async');
   expect(stdout.trim().replaceAll(/ {2,}/g, '|').split('\n')).toEqual([

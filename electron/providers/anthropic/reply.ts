@@ -70,7 +70,8 @@ export async function readMessage(http: HttpReply, sink: DeltaSink, { endpoint }
 
   const events = Stream.fromSSEResponse<RawMessageStreamEvent>(
     http.events,
-    new AbortController(), SILENT,
+    new AbortController(),
+    SILENT,
     undefined,
     null,
   );

@@ -54,7 +54,9 @@ export async function readChatReply(http: HttpReply, sink: DeltaSink, { endpoint
     sink(field, delta);
   }
 
-  const chunks = http.events ? Stream.fromSSEResponse<unknown>(http.events, new AbortController(), SILENT) : [http.json].flat();
+  const chunks = http.events
+    ? Stream.fromSSEResponse<unknown>(http.events, new AbortController(), SILENT)
+    : [http.json].flat();
   for await (const data of chunks) {
     const chunk = objectIn(Array.isArray(data) ? data[0] : data);
     const [choice = {}] = objectsIn(chunk.choices);
