@@ -26,3 +26,10 @@ export const countOf = (count: number, noun: string, plural = `${noun}s`): strin
   `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? noun : plural}`;
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** `formatBytes(1536)` is "1.5 kB". */
+export function formatBytes(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
+  if (power === 0) return countOf(bytes, 'byte');
+  return `${Number((bytes / 1024 ** power).toFixed(power === 1 ? 1 : 2))} ${['kB', 'MB', 'GB'][power - 1]}`;
+}

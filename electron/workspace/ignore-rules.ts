@@ -1,0 +1,69 @@
+import { dirname, join, relative, sep } from 'node:path';
+import picomatch from 'picomatch';
+import { isInside } from './paths.ts';
+import { readIfExists } from './read.ts';
+import { decodeText } from './text.ts';
+
+interface IgnoreRule {
+  folder: string;
+  matches: (path: string) => boolean;
+  negated: boolean;
+  foldersOnly: boolean;
+}
+
+const MAX_IGNORE_FILE_BYTES = 2 ** 20;
+
+/** A glob without a slash matches names at any depth. */
+export const globMatcher = (glob: string, options?: picomatch.PicomatchOptions): ((path: string) => boolean) => {
+  const [, not, body = ''] = /^(!(?!\())?(.*)$/s.exec(glob)!;
+  const matches = picomatch(body.includes('/') ? body.replace(/^\.?\//, '') : `**/${body}`, { dot: true, ...options });
+  return (path) => matches(path) !== Boolean(not);
+};
+
+function readRules(folder: string, name: string): IgnoreRule[] {
+  let lines: string[];
+  try {
+    lines = decodeText(readIfExists(join(folder, name), MAX_IGNORE_FILE_BYTES) ?? new Uint8Array()).split('\n');
+  } catch {
+    // Git too passes over an ignore file that it cannot read.
+    return [];
+  }
+  return lines.flatMap((line) => {
+    const [, not, glob, slash] = /^(?!#)(!?)(.*?)(\/?)$/.exec(line.trimEnd()) ?? [];
+    if (!glob || glob === '.') return [];
+    const matches = globMatcher(glob.replace(/[()]/g, '\\$&'), { nobrace: true, noextglob: true });
+    return [{ folder, matches, negated: Boolean(not), foldersOnly: Boolean(slash) }];
+  });
+}
+
+/**
+ * Tells whether ignore files of these names, from `top` down, hide a file below `base`. Ripgrep looks for
+ * none but its own names in each folder. `base` itself was asked for, so it is never hidden.
+ */
+export function ignoreFilter(top: string, base: string, names: string[]): (path: string) => boolean {
+  const folders = new Map<string, { rules: IgnoreRule[]; hidden: boolean }>();
+
+  const hides = (rules: IgnoreRule[], path: string, isFolder: boolean) =>
+    rules.findLast(
+      (rule) => (isFolder || !rule.foldersOnly) && rule.matches(relative(rule.folder, path).replaceAll(sep, '/')),
+    )?.negated === false;
+
+  function visit(folder: string): { rules: IgnoreRule[]; hidden: boolean } {
+    let found = folders.get(folder);
+    if (!found) {
+      const parent = isInside(folder, top) ? { rules: [], hidden: false } : visit(dirname(folder));
+      found = {
+        rules: [...parent.rules, ...names.flatMap((name) => readRules(folder, name))],
+        hidden: parent.hidden || (!isInside(folder, base) && hides(parent.rules, folder, true)),
+      };
+      folders.set(folder, found);
+    }
+    return found;
+  }
+
+  return (path) => {
+    if (path === base) return false;
+    const { rules, hidden } = visit(dirname(path));
+    return hidden || hides(rules, path, false);
+  };
+}
