@@ -38,7 +38,7 @@ export function readLoginEnvironment(env: Environment, timeout = LOGIN_TIMEOUT_M
   const shell = userShell(env);
   // A profile may print anything, so the listing is fenced.
   const fence = randomUUID();
-  const flags = /csh$/.test(shell) ? ['-i'] : ['-i', '-l'];
+  const flags = shell.endsWith('csh') ? ['-i'] : ['-i', '-l'];
   const child = spawn(shell, [...flags, '-c', `echo ${fence}; /usr/bin/env -0; echo ${fence}`], {
     cwd: env.HOME ?? homedir(),
     env,

@@ -12,6 +12,7 @@ const READ_TIMEOUT_MS = 30_000;
 /** A terminal's raw output, for the window. Readers go at their own pace, and never hold the program up. */
 export class Feed {
   readonly #output = new TextTail(REPLAY_LENGTH);
+  #delivered = 0;
   #ended = false;
   #news: PromiseWithResolvers<void> | undefined;
 
@@ -34,9 +35,12 @@ export class Feed {
     const skipped = unread.length < total - from;
     // A line's start is the likeliest place to be outside an escape sequence.
     if (skipped) unread = unread.slice(unread.slice(0, READ_LENGTH).indexOf('\n') + 1);
-    const data = headOf(unread, READ_LENGTH);
-    const next = total - unread.length + data.length;
-    return { data, next, skipped, ended: this.#ended && next === total };
+    const start = total - unread.length;
+    const replayed = start < this.#delivered;
+    const data = headOf(unread, replayed ? Math.min(READ_LENGTH, this.#delivered - start) : READ_LENGTH);
+    const next = start + data.length;
+    this.#delivered = Math.max(this.#delivered, next);
+    return { data, next, skipped, replayed, ended: this.#ended && next === total };
   }
 
   #wake(): void {

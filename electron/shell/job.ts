@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { IPty } from 'node-pty';
-import { type JobSummary, TERMINAL_SIZE } from '#shared/ipc/shell.ts';
+import type { JobSummary } from '#shared/ipc/shell.ts';
+import { TERMINAL_SIZE } from '#shared/terminal-size.ts';
 import { ellipsize } from '#shared/text.ts';
 import type { Environment } from '../platform/context.ts';
 import { bashInvocation } from './bash.ts';

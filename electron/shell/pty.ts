@@ -1,5 +1,5 @@
 import type { IPty } from 'node-pty';
-import { TERMINAL_SIZE } from '#shared/ipc/shell.ts';
+import { TERMINAL_SIZE } from '#shared/terminal-size.ts';
 import type { Invocation } from './bash.ts';
 
 export type OpenPty = (invocation: Invocation, cwd: string) => IPty;

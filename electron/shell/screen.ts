@@ -1,4 +1,4 @@
-import { TERMINAL_SIZE } from '#shared/ipc/shell.ts';
+import { TERMINAL_SIZE } from '#shared/terminal-size.ts';
 import { headOf } from '#shared/text.ts';
 import { EscapeParser } from './escapes.ts';
 

@@ -71,7 +71,15 @@ export class Shell {
   }
 
   async read(id: string, from: number): Promise<TerminalOutput> {
-    return (await this.terminal(id)?.feed.read(from)) ?? { data: '', next: from, skipped: false, ended: true };
+    return (
+      (await this.terminal(id)?.feed.read(from)) ?? {
+        data: '',
+        next: from,
+        skipped: false,
+        replayed: false,
+        ended: true,
+      }
+    );
   }
 
   async openOwnShell(): Promise<string> {

@@ -1,9 +1,7 @@
 import { z } from 'zod';
 import { request } from './define.ts';
 
-/** The size of a command's terminal until a window shows it. */
-export const TERMINAL_SIZE = { columns: 120, rows: 24 };
-export const MAX_INPUT_LENGTH = 1_000_000;
+const MAX_INPUT_LENGTH = 1_000_000;
 
 /** A command of the agent's. `waiting` is running, and seems to wait for input. */
 export interface JobSummary {
@@ -20,14 +18,14 @@ export interface JobSummary {
   endedAt?: number;
 }
 
-export const isLive = ({ state }: JobSummary): boolean => state === 'running' || state === 'waiting';
-
 export interface TerminalOutput {
   data: string;
   /** Where to read from next. */
   next: number;
   /** Output before `data` was dropped, because the reader fell behind. */
   skipped: boolean;
+  /** It was read before, so the questions to the terminal in it have been answered. */
+  replayed: boolean;
   /** Nothing follows. */
   ended: boolean;
 }
@@ -48,9 +46,6 @@ export const shellRequests = {
   'shell.background': request(terminal).returns<void>(),
   /** Returns the id of the user's own shell, which is started unless it runs. */
   'shell.openOwn': request(z.void()).returns<string>(),
-  'shell.copy': request(z.object({ text: z.string() })).returns<void>(),
-  /** Pastes the clipboard into whatever has the focus. */
-  'shell.paste': request(z.void()).returns<void>(),
 };
 
 export interface ShellEvents {

@@ -1,4 +1,3 @@
-import { clipboard } from 'electron';
 import type { shellRequests } from '#shared/ipc/shell.ts';
 import type { Handlers } from '../handler.ts';
 
@@ -10,6 +9,4 @@ export const shellHandlers: Handlers<typeof shellRequests> = {
   'shell.stop': ({ shellId }, { project }) => project.shell.terminal(shellId)?.stop('user'),
   'shell.background': ({ shellId }, { project }) => project.shell.job(shellId).moveToBackground('user'),
   'shell.openOwn': (_, { project }) => project.shell.openOwnShell(),
-  'shell.copy': ({ text }) => clipboard.writeText(text),
-  'shell.paste': (_, { window }) => window.webContents.paste(),
 };

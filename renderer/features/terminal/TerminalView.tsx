@@ -1,0 +1,82 @@
+import { FitAddon } from '@xterm/addon-fit';
+import type { Terminal } from '@xterm/xterm';
+import { useEffect, useEffectEvent, useRef } from 'react';
+import { TERMINAL_SIZE } from '#shared/terminal-size.ts';
+import { invoke } from '../../store/ipc.ts';
+import { toastError } from '../../store/layout.ts';
+import { onThemeChange } from '../../ui/theme.ts';
+import { connectTerminal } from './connect-terminal.ts';
+import { createTerminal, terminalTheme } from './create-terminal.ts';
+
+interface TerminalViewProps {
+  shellId: string;
+  label: string;
+  /** `inline` is as tall as its text, up to a screenful. The others fill their container. */
+  kind: 'inline' | 'job' | 'own';
+  /** Only after the user asked for this terminal. */
+  takesFocus?: boolean;
+  onEnd?: () => void;
+}
+
+function usedHeight({ buffer: { active }, rows, element }: Terminal): number {
+  let used = rows;
+  if (active.type === 'normal' && active.baseY === 0) {
+    while (used > 1 && !active.getLine(used - 1)?.translateToString(true)) used--;
+  }
+  return ((element?.querySelector('.xterm-screen')?.clientHeight ?? 0) * used) / rows;
+}
+
+export function TerminalView({ shellId, label, kind, takesFocus = false, onEnd }: TerminalViewProps) {
+  const frame = useRef<HTMLDivElement>(null);
+  const opened = useEffectEvent((terminal: Terminal) => {
+    terminal.textarea?.setAttribute('aria-label', label);
+    if (takesFocus) terminal.focus();
+  });
+  const ended = useEffectEvent(() => onEnd?.());
+
+  useEffect(() => {
+    const element = frame.current;
+    if (!element) return;
+    const terminal = createTerminal({ takesTab: kind === 'own' });
+    const fit = new FitAddon();
+    terminal.loadAddon(fit);
+    terminal.open(element);
+    opened(terminal);
+
+    const fitHeight = () => kind === 'inline' && element.style.setProperty('height', `${usedHeight(terminal)}px`);
+    let sent = '';
+    const resize = () => {
+      const room = fit.proposeDimensions();
+      if (!room?.cols || element.clientWidth === 0) return;
+      const size = { columns: Math.min(room.cols, 1000), rows: kind === 'inline' ? TERMINAL_SIZE.rows : room.rows };
+      if (sent === JSON.stringify(size)) return;
+      sent = JSON.stringify(size);
+      terminal.resize(size.columns, size.rows);
+      invoke('shell.resize', { shellId, ...size }).catch(toastError);
+    };
+    resize();
+    const observer = new ResizeObserver(resize);
+    observer.observe(element);
+    terminal.onRender(fitHeight);
+    terminal.onWriteParsed(fitHeight);
+    const stopTheming = onThemeChange(() => (terminal.options.theme = terminalTheme()));
+
+    const closing = new AbortController();
+    connectTerminal(terminal, { shellId, answers: kind === 'own', signal: closing.signal }).then(
+      () => closing.signal.aborted || ended(),
+      toastError,
+    );
+    return () => {
+      closing.abort();
+      observer.disconnect();
+      stopTheming();
+      terminal.dispose();
+    };
+  }, [shellId, kind]);
+
+  return (
+    <div className="terminal-view" data-kind={kind}>
+      <div ref={frame} className="terminal-frame" />
+    </div>
+  );
+}
