@@ -52,6 +52,7 @@ describe('content', () => {
     ['text/html', Buffer.from('<meta charset=latin1>è', 'latin1'), '<meta charset=latin1>è'],
     ['text/html; charset=utf-8', Buffer.from('<meta charset=latin1>è'), '<meta charset=latin1>è'],
     ['text/plain; charset=utf-16le', Buffer.from('\uFEFFcrème', 'utf16le'), 'crème'],
+    ['text/csv', Buffer.from('\uFEFFcrème', 'utf16le'), 'crème'],
     ['', Buffer.from('\uFEFFcrème'), 'crème'],
   ])('is decoded as declared in %j', async (type, bytes, text) => {
     expect((await get({ url: (await serving(type, bytes)).url })).content).toBe(text);

@@ -1,6 +1,7 @@
 import { countOf, ellipsize } from '#shared/text.ts';
 import type { RunContext } from '../../agent/tool.ts';
 import type { Environment } from '../../platform/context.ts';
+import { decodeText } from '../../workspace/text.ts';
 
 const MAX_BYTES = 5_000_000;
 const MAX_REDIRECTS = 10;
@@ -97,7 +98,8 @@ async function readPage(url: URL, response: Response, lateness: () => string | u
     if (size === 0) throw new Error(`${url.host} sent no content: ${page.incomplete}.`);
   }
   const bytes = Buffer.concat(chunks, Math.min(size, MAX_BYTES));
-  const text = new TextDecoder(declaredCharset(contentType, mediaType, bytes)).decode(bytes);
+  const charset = declaredCharset(contentType, mediaType, bytes);
+  const text = charset ? new TextDecoder(charset).decode(bytes) : decodeText(bytes);
   return text.includes('\0') ? { ...page, size: page.size || size } : { ...page, text };
 }
 
