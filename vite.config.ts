@@ -19,7 +19,11 @@ const TARGETS: Record<string, UserConfig> = {
   main: forNode({
     outDir: at('dist/main'),
     rolldownOptions: {
-      input: { main: at('electron/main.ts'), cli: at('electron/cli.ts') },
+      input: {
+        main: at('electron/main.ts'),
+        cli: at('electron/cli.ts'),
+        'html-worker': at('electron/tools/web/html-worker.ts'),
+      },
       // One flat folder, so that every module finds the app's root the same way.
       output: { chunkFileNames: '[name]-[hash].js' },
     },

@@ -1,12 +1,15 @@
-// A large page takes seconds to convert, so this module runs itself in a thread to do it.
 import { once } from 'node:events';
-import { parentPort, Worker, workerData } from 'node:worker_threads';
-import type { Conversion } from './html.ts';
+import { extname } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import type { Conversion } from './html-worker.ts';
 
 const MAX_SECONDS = 30;
+/** Beside this module, as source and when bundled. */
+const WORKER = new URL(`html-worker${extname(import.meta.filename)}`, import.meta.url);
 
+/** A large page takes seconds, so it is converted in a thread. */
 export async function convertHtml(conversion: Conversion, signal: AbortSignal): Promise<string> {
-  const worker = new Worker(new URL(import.meta.url), { workerData: { conversion } });
+  const worker = new Worker(WORKER, { workerData: conversion });
   try {
     const stop = AbortSignal.any([signal, AbortSignal.timeout(MAX_SECONDS * 1000)]);
     const [text] = (await once(worker, 'message', { signal: stop })) as [string];
@@ -18,6 +21,3 @@ export async function convertHtml(conversion: Conversion, signal: AbortSignal): 
     void worker.terminate();
   }
 }
-
-const job = (workerData as { conversion?: Conversion } | null)?.conversion;
-if (job) void import('./html.ts').then(({ convert }) => parentPort?.postMessage(convert(job)));

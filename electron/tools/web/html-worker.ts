@@ -1,3 +1,5 @@
+// An entry of its own in the build: a chunk may import the app's entry, and would then run it in the thread.
+import { parentPort, workerData } from 'node:worker_threads';
 // @ts-expect-error The plugin ships no types.
 import { gfm } from '@joplin/turndown-plugin-gfm';
 import Turndown from 'turndown';
@@ -19,7 +21,7 @@ interface HtmlNode {
 
 const UNSEEN = /^(SCRIPT|STYLE|NOSCRIPT|TEMPLATE|SVG|IFRAME)$/;
 
-export function convert({ html, url, format }: Conversion): string {
+function convert({ html, url, format }: Conversion): string {
   const service = new Turndown({ headingStyle: 'atx', codeBlockStyle: 'fenced', bulletListMarker: '-' });
   const addRule = (names: RegExp, replacement: (content: string, node: HtmlNode) => string) =>
     service.addRule(names.source, { filter: (node: HtmlNode) => names.test(node.nodeName.toUpperCase()), replacement });
@@ -44,3 +46,5 @@ export function convert({ html, url, format }: Conversion): string {
   addRule(UNSEEN, () => '');
   return service.turndown(html);
 }
+
+parentPort?.postMessage(convert(workerData as Conversion));
