@@ -8,50 +8,49 @@ import { decodeText } from '../workspace/text.ts';
 import { MAX_FILE_BYTES } from './disk.ts';
 import { compare, type Findings, itemsOf } from './findings.ts';
 import { wordPattern } from './mentions.ts';
-import type { Failure, Outcome, Server } from './server.ts';
+import type { Failure, Server } from './server.ts';
 
 const BATCH_SIZE = 20;
 const UNRESOLVED_IMPORT = /^Cannot find module|could not be resolved|is unknown import symbol/;
 
-export const UNREADABLE: Failure = {
+const UNREADABLE: Failure = {
   state: 'unavailable',
   reason: `A file that cannot be read, or is over ${MAX_FILE_BYTES / 1e6} MB, is not checked.`,
 };
 
 export const reportOf = ({ state, reason }: Failure): DiagnosticsReport => ({ state, reason, items: [] });
 
+/** What was found, and why that is not all. */
+export interface Checked {
+  findings: Findings;
+  failure?: Failure;
+}
+
 /** Opens the files for good, and checks them, or with `all` every open file. */
-export function checkOpen(
+export async function checkOpen(
   server: Server,
   paths: string[],
   options: { waitMs: number; all?: boolean },
   stop: AbortSignal,
-): Promise<Outcome<Findings>> {
+): Promise<Checked> {
+  const findings: Findings = new Map();
   server.keepOpen(paths);
-  return server.use(options.waitMs, stop, (session, signal) =>
-    session.visit(paths, () => session.findings(options.all ? session.documents.paths : paths, signal)),
+  const outcome = await server.use(options.waitMs, stop, (session, signal) =>
+    session.visit(paths, () => session.findings(options.all ? session.documents.paths : paths, signal, findings)),
   );
+  return { findings: new Map(findings), failure: outcome.state === 'fresh' ? undefined : outcome };
 }
 
-export async function reportWrite(
-  before: Outcome<Findings>,
-  after: Outcome<Findings>,
-  changes: FileChange[],
-): Promise<DiagnosticsReport> {
-  if (after.state !== 'fresh') return reportOf(after);
-  const paths = changes.map(({ path }) => path);
-  const gap = paths.every((path) => after.value.has(path)) ? {} : UNREADABLE;
-  if (before.state !== 'fresh') {
-    // With nothing to compare with, every problem of the written files is listed.
-    return {
-      state: 'fresh',
-      items: itemsOf(new Map([...after.value].filter(([path]) => paths.includes(path)))),
-      ...gap,
-    };
-  }
-  // A file that another chat opened meanwhile was not broken by this change.
-  const comparable = [...after.value].filter(([path]) => before.value.has(path) || paths.includes(path));
-  return { ...(await compare(before.value, new Map(comparable))), ...gap };
+export function reportFiles({ findings, failure }: Checked, paths: string[]): DiagnosticsReport {
+  const gap = failure ?? (paths.every((path) => findings.has(path)) ? undefined : UNREADABLE);
+  return { state: 'fresh', ...gap, items: itemsOf(findings) };
+}
+
+export async function reportWrite(before: Checked, after: Checked, paths: string[]): Promise<DiagnosticsReport> {
+  // With nothing to compare with, the problems of a written file count as new, and those of another do not.
+  const comparable = [...after.findings].filter(([path]) => before.findings.has(path) || paths.includes(path));
+  const { items, change } = await compare(before.findings, new Map(comparable));
+  return { ...reportFiles(after, paths), items, ...(!before.failure && !after.failure && { change }) };
 }
 
 /** Some servers look for imported files on disk only, so they would blame the import of a new one. */
@@ -98,12 +97,7 @@ export async function checkUnsaved(
 }
 
 /** Checks many files, a batch at a time so that a chat's own checks get their turn in between. */
-export async function checkMany(
-  server: Server,
-  paths: string[],
-  endsAt: number,
-  stop: AbortSignal,
-): Promise<{ findings: Findings; failure?: Failure }> {
+export async function checkMany(server: Server, paths: string[], endsAt: number, stop: AbortSignal): Promise<Checked> {
   const findings: Findings = new Map();
   for (let start = 0; start < paths.length; start += BATCH_SIZE) {
     const batch = paths.slice(start, start + BATCH_SIZE);

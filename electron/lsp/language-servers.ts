@@ -4,7 +4,7 @@ import { countOf } from '#shared/text.ts';
 import type { ConfigSource } from '../config/config.ts';
 import type { ProjectContext } from '../platform/context.ts';
 import type { FileChange } from '../workspace/file-change.ts';
-import { checkMany, checkOpen, checkUnsaved, reportOf, reportWrite, UNREADABLE } from './checks.ts';
+import { checkMany, checkOpen, checkUnsaved, reportFiles, reportOf, reportWrite } from './checks.ts';
 import { filesUnder } from './disk.ts';
 import { combine, itemsOf } from './findings.ts';
 import { ServerPool } from './pool.ts';
@@ -75,7 +75,7 @@ export class LanguageServers {
     const landed = await write();
     const touched = baselines.filter(({ paths }) => among(landed, paths).length > 0);
     const reports = touched.map(async ({ server, paths, before }) =>
-      reportWrite(before, await check(server, paths), among(landed, paths)),
+      reportWrite(before, await check(server, paths), pathsOf(among(landed, paths))),
     );
     return combineAny(await Promise.all(reports));
   }
@@ -139,17 +139,16 @@ export class LanguageServers {
   }
 
   async #checkOpen(...args: Parameters<typeof checkOpen>): ReturnType<typeof checkOpen> {
-    const outcome = await checkOpen(...args);
-    if (outcome.state === 'fresh') this.#known.record(args[0].status.id, outcome.value);
-    return outcome;
+    const checked = await checkOpen(...args);
+    this.#known.record(args[0].status.id, checked.findings);
+    return checked;
   }
 
   async #checkFile(path: string, waitMs: number, signal: AbortSignal): Promise<DiagnosticsReport | undefined> {
-    const reports = [...(await this.#pool.assign([path])).keys()].map(async (server): Promise<DiagnosticsReport> => {
-      const outcome = await this.#checkOpen(server, [path], { waitMs }, signal);
-      if (outcome.state !== 'fresh') return reportOf(outcome);
-      return outcome.value.has(path) ? { state: 'fresh', items: itemsOf(outcome.value) } : reportOf(UNREADABLE);
-    });
+    const servers = [...(await this.#pool.assign([path])).keys()];
+    const reports = servers.map(async (server) =>
+      reportFiles(await this.#checkOpen(server, [path], { waitMs }, signal), [path]),
+    );
     return combineAny(await Promise.all(reports));
   }
 

@@ -16,6 +16,7 @@ const MAX_CRASHES = 3;
 const CRASH_MEMORY_MS = 5 * 60_000;
 const MAX_LOG_LENGTH = 50_000;
 const START_SECONDS = 30;
+const MAX_START_SECONDS = 3600;
 /** How much less is waited for a server that let the last such wait run out. */
 const IMPATIENCE = 5;
 
@@ -193,7 +194,7 @@ export class Server {
     );
     const connection = new Connection(process, launch, root, (text) => this.#record(text));
     const session = new Session(connection, this.route, this.#context.root);
-    const seconds = spec.configured?.timeoutSeconds ?? START_SECONDS;
+    const seconds = Math.min(spec.configured?.timeoutSeconds || START_SECONDS, MAX_START_SECONDS);
     const deadline = AbortSignal.timeout(Math.ceil(seconds * 1000));
     try {
       await session.markStart();

@@ -1,5 +1,6 @@
 // A language server that only pushes. It finds an error on each line that holds BAD.
-// Flags: --delay=MS, --versions, --silent, --no-changes, --exit (at start), --mute (never initializes).
+// Flags: --delay=MS, --versions, --silent, --no-repeats, --no-changes, --exit (at start),
+// --mute (never initializes).
 // It appends what it is told to the file that $JOURNAL names, and exits on a text that holds CRASH.
 import { appendFileSync } from 'node:fs';
 import * as lsp from 'vscode-languageserver-protocol/node';
@@ -13,11 +14,13 @@ if (has('--exit')) {
   console.error('Error: no licence');
   process.exit(3);
 }
+const texts = new Map();
 const rpc = lsp.createMessageConnection(process.stdin, process.stdout);
 
 function check({ uri, version }: { uri: string; version: number }, text: string) {
   if (text.includes('CRASH')) process.exit(1);
-  if (has('--silent')) return;
+  if (has('--silent') || (has('--no-repeats') && texts.get(uri) === text)) return;
+  texts.set(uri, text);
   const diagnostics = text
     .split('\n')
     .flatMap((content, line) =>

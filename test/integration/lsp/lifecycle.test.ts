@@ -231,3 +231,10 @@ test('the list of problems follows the disk, and asks nothing while the disk is 
   await servers.recheck();
   expect(servers.problems()).toMatchObject({ errors: 0, checkedFiles: 1 });
 });
+
+test("a server that stays silent about another file does not hide the written file's errors", async () => {
+  const { place, view, write } = mocked(['--versions', '--no-repeats'], { write: 4000 });
+  place.write('b.mock', 'fine\n');
+  await Promise.all([view('a.mock'), view('b.mock')]);
+  expect(await write({ 'a.mock': 'BAD\n' })).toMatchObject({ state: 'timed-out', items: [{ path: 'a.mock' }] });
+});
