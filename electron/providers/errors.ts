@@ -107,12 +107,12 @@ export function asModelError(endpoint: Endpoint, error: unknown): ModelError {
   if (code === 'ERR_INVALID_CHAR' || code === 'ERR_INVALID_HTTP_TOKEN') {
     return new ModelError('config', `The key or a header for ${name} holds a line break or another stray character.`);
   }
-  if (code === 'ERR_PROXY_INVALID_CONFIG' || code === 'ERR_INVALID_URL') {
-    return new ModelError('config', 'HTTPS_PROXY or HTTP_PROXY is not an address such as http://proxy:3128.');
+  if (code === 'EPROTO') {
+    return new ModelError('rejected', `${url.host} does not speak HTTPS. Check how its base URL starts.`);
   }
-  if (/CERT|SELF_SIGNED|VERIFY_LEAF|EPROTO|ERR_SSL/.test(textIn(code))) {
+  if (/CERT|SELF_SIGNED|VERIFY_LEAF|ERR_SSL/.test(textIn(code))) {
     const advice = 'Check the base URL; for a private authority, set NODE_EXTRA_CA_CERTS.';
-    return new ModelError('rejected', `No secure connection to ${url.host}${said} ${advice}`);
+    return new ModelError('rejected', `No secure connection to ${url.host} (${textIn(code)}). ${advice}`);
   }
   return new ModelError(
     'transient',

@@ -11,7 +11,6 @@ const MINUTE = 60_000;
 const MAX_REPLY_MEGABYTES = 128;
 /** What `@anthropic-ai/sdk` sends, whose types describe our requests. */
 const ANTHROPIC_VERSION = '2026-10-21';
-const PROXY_VARIABLES = ['http_proxy', 'HTTP_PROXY', 'https_proxy', 'HTTPS_PROXY', 'no_proxy', 'NO_PROXY'];
 
 export interface HttpRequest {
   /** Below the base URL, with its query if it has one. */
@@ -24,13 +23,27 @@ export interface HttpRequest {
 
 const agents = new Map<string, Agent>();
 
-function transportFor({ url, environment }: Endpoint) {
+/** Node would silently go round a proxy that is written with no scheme, or that is not an HTTP one. */
+function proxyFor({ url, environment }: Endpoint): Record<string, string | undefined> {
+  const read = (name: string) => environment[name] || environment[name.toUpperCase()];
+  const variable = url.protocol === 'https:' ? 'https_proxy' : 'http_proxy';
+  const written = read(variable)?.trim();
+  if (!written || isLocal(url)) return {};
+  const proxy = URL.parse(written.includes('://') ? written : `http://${written}`);
+  if (!proxy || !/^https?:$/.test(proxy.protocol)) {
+    throw new ModelError('config', `${variable.toUpperCase()} is not an HTTP proxy, such as http://proxy:3128.`);
+  }
+  return { [variable]: proxy.href, no_proxy: read('no_proxy') };
+}
+
+function transportFor(endpoint: Endpoint) {
+  const { url } = endpoint;
   // An `import` of these would read every export, and one of them loads fetch.
   const { Agent, request } =
     url.protocol === 'https:' ? process.getBuiltinModule('node:https') : process.getBuiltinModule('node:http');
-  const proxies = isLocal(url) ? [] : PROXY_VARIABLES.map((name) => [name, environment[name]] as const);
-  const key = url.protocol + proxies.join();
-  const agent = agents.get(key) ?? new Agent({ keepAlive: true, proxyEnv: Object.fromEntries(proxies) });
+  const proxyEnv = proxyFor(endpoint);
+  const key = url.protocol + JSON.stringify(proxyEnv);
+  const agent = agents.get(key) ?? new Agent({ keepAlive: true, proxyEnv });
   agents.set(key, agent);
   return { agent, request };
 }

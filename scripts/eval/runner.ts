@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { RunEvent } from '#shared/run-events.ts';
@@ -67,8 +67,12 @@ export async function runTask(
     writeProject(root, task);
     const child = spawn(LAUNCHER, ['run', '--json', '--yolo', ...(model ? ['--model', model] : []), task.prompt], {
       cwd: root,
-      // Its chats stay out of the user's own.
-      env: { ...env, XDG_DATA_HOME: join(scratch, 'data') },
+      // Its chats stay out of the user's own, while the settings in Crush's data folder still apply.
+      env: {
+        CRUSH_GLOBAL_DATA: join(env.XDG_DATA_HOME || join(homedir(), '.local/share'), 'crush'),
+        ...env,
+        XDG_DATA_HOME: join(scratch, 'data'),
+      },
       stdio: ['ignore', 'pipe', 'pipe'],
       timeout: TASK_MINUTES * 60_000,
       killSignal: 'SIGINT',

@@ -141,14 +141,27 @@ test('a key with a line break in it is named as the fault', async () => {
   expect(error).toMatchObject({ kind: 'config', message: expect.stringContaining('line break') });
 });
 
-test('goes through the proxy, but never to this machine', async () => {
+test.each(['http://', ''])('goes through a proxy written as %shost, but never to this machine', async (scheme) => {
   const proxied: unknown[] = [];
-  const HTTP_PROXY = await listen((request, response) => {
+  const proxy = await listen((request, response) => {
     proxied.push(request.url);
     response.end(GREETING);
   });
+  const HTTP_PROXY = proxy.replace('http://', scheme);
   const direct = await listen((_, response) => response.end(GREETING));
   for (const base_url of ['http://models.invalid/v1', direct])
     await new Conversation().step(await modelOf({ base_url }, { env: { HTTP_PROXY } }));
   expect(proxied).toEqual(['http://models.invalid/v1/chat/completions']);
+});
+
+test('a proxy of another kind is refused, not gone round', async () => {
+  const HTTP_PROXY = (await listen((_, response) => response.end())).replace('http', 'socks5');
+  const model = await modelOf({ base_url: 'http://models.invalid/v1' }, { env: { HTTP_PROXY } });
+  expect(await failureOf(model)).toMatchObject({ kind: 'config', message: expect.stringContaining('HTTP_PROXY') });
+});
+
+test('https:// for a plain server is named as the fault', async () => {
+  const origin = await listen((_, response) => response.end(GREETING));
+  const error = await failureOf(await modelOf({ base_url: origin.replace('http', 'https') }));
+  expect(error).toMatchObject({ kind: 'rejected', message: expect.stringContaining('does not speak HTTPS') });
 });
