@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { ellipsize } from '#shared/text.ts';
+import { visible } from '#shared/visible.ts';
 import type { Environment } from '../platform/context.ts';
-import { visible } from './visible.ts';
 
 /** Long enough to unlock a password manager. */
 const COMMAND_SECONDS = 60;

@@ -10,8 +10,8 @@ import {
 import type { ConfigProblem } from '#shared/config.ts';
 import type { Json } from '#shared/json.ts';
 import { ellipsize } from '#shared/text.ts';
+import { visible } from '#shared/visible.ts';
 import { fileSchema, type Settings } from './schema.ts';
-import { visible } from './visible.ts';
 
 const MAX_DEPTH = 64;
 const SYNTAX = { allowTrailingComma: true, allowEmptyContent: true };

@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import type { TrustItem } from '#shared/config.ts';
 import type { RuleSubject } from '#shared/permissions.ts';
+import { visible } from '#shared/visible.ts';
 import type { Part } from './parts.ts';
-import { visible } from './visible.ts';
 
 const SECRET_KEYS = new Set(['api_key', 'oauth_client_secret', 'headers', 'extra_headers']);
 

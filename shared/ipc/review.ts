@@ -7,6 +7,8 @@ import { request } from './define.ts';
 const approval = z.object({ chatId: z.string(), approvalId: z.string() });
 
 export const reviewRequests = {
+  /** A file of the project as it is on disk, as the `after` side. */
+  'review.file': request(z.object({ path: z.string() })).returns<FileSides>(),
   'review.sides': request(approval.extend({ path: z.string() })).returns<FileSides>(),
   /** What the language servers make of the files as the user has them now. Nothing, where none covers them. */
   'review.preflight': request(approval.extend({ files: z.array(fileChoiceSchema) })).returns<

@@ -1,4 +1,7 @@
+import { readFile, stat } from 'node:fs/promises';
 import type { reviewRequests } from '#shared/ipc/review.ts';
+import { isInside, resolvePath } from '../../workspace/paths.ts';
+import { MAX_DIFF_BYTES, sidesOf } from '../../workspace/review.ts';
 import type { Caller, Handlers } from '../handler.ts';
 
 const reviewOf = ({ chatId, approvalId }: { chatId: string; approvalId: string }, { project }: Caller) =>
@@ -8,4 +11,13 @@ export const reviewHandlers: Handlers<typeof reviewRequests> = {
   'review.sides': (input, caller) => reviewOf(input, caller).sides(input.path),
   'review.preflight': (input, caller) => reviewOf(input, caller).preflight(input.files),
   'review.outdated': (input, caller) => reviewOf(input, caller).outdated(),
+
+  async 'review.file'(input, { project: { root } }) {
+    const path = resolvePath(root, input.path);
+    if (!isInside(root, path)) throw new Error('It lies outside the project.');
+    const stats = await stat(path).catch(() => undefined);
+    if (!stats?.isFile()) throw new Error('There is no such file in the project.');
+    if (stats.size > MAX_DIFF_BYTES) return { kind: 'huge', beforeBytes: stats.size, afterBytes: stats.size };
+    return sidesOf({ after: await readFile(path) });
+  },
 };

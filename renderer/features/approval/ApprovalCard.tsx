@@ -1,5 +1,127 @@
-import type { Approval } from '#shared/approval.ts';
+import { Eye, FilePen, Globe, Plug, SquareTerminal } from 'lucide-react';
+import { type MouseEvent, useEffect, useId, useRef, useState } from 'react';
+import { useChats } from '#renderer/store/chats.ts';
+import { clearComments, commentsMessage } from '#renderer/store/comments.ts';
+import { focusComposer } from '#renderer/store/drafts.ts';
+import { invoke } from '#renderer/store/ipc.ts';
+import { toastError } from '#renderer/store/layout.ts';
+import { forgetReview, reviewOf } from '#renderer/store/review.ts';
+import { Badge } from '#renderer/ui/Badge.tsx';
+import { Button } from '#renderer/ui/Button.tsx';
+import { CodeText } from '#renderer/ui/CodeText.tsx';
+import { TextField } from '#renderer/ui/TextField.tsx';
+import type { Answer, Approval, ApprovalSubject } from '#shared/approval.ts';
+import { countOf } from '#shared/text.ts';
+import { visible } from '#shared/visible.ts';
+import { AllowAll, type Grant } from './AllowAll.tsx';
+import { FilesSubject } from './FilesSubject.tsx';
+import { Subject } from './Subject.tsx';
+import './approval.css';
 
-export function ApprovalCard(_: { chatId: string; approval: Approval }) {
-  return null;
+/** A click this soon after a question appears was meant for whatever was there before. */
+const ARMING_MS = 400;
+
+const ICONS = { command: SquareTerminal, files: FilePen, read: Eye, fetch: Globe, mcp: Plug };
+
+function headingOf(subject: ApprovalSubject): string {
+  switch (subject.kind) {
+    case 'command':
+      return subject.description.trim() || 'Run a command';
+    case 'files':
+      return subject.files.length === 1 && subject.files[0]?.status === 'added'
+        ? 'Create a file'
+        : `Change ${countOf(subject.files.length, 'file')}`;
+    case 'read':
+      return `Read ${subject.paths.length === 1 ? 'this path' : 'these paths'}`;
+    case 'fetch':
+      return 'Fetch a web address';
+    case 'mcp':
+      return `Use ${subject.tool} of ${subject.server}`;
+  }
+}
+
+/** One question. It never takes the focus, so no key that was meant for something else can answer it. */
+export function ApprovalCard({ chatId, approval }: { chatId: string; approval: Approval }) {
+  const { id, subject, reason, offers } = approval;
+  const card = useRef<HTMLElement>(null);
+  const labelId = useId();
+  const [note, setNote] = useState('');
+  const [grant, setGrant] = useState<Grant>({ offer: 0, lasts: 'chat' });
+  const [isArmed, setArmed] = useState(false);
+  const waiting = useChats(({ current }) => (current?.status.approvals.length ?? 1) - 1);
+
+  useEffect(() => {
+    const timer = setTimeout(() => setArmed(true), ARMING_MS);
+    return () => clearTimeout(timer);
+  }, []);
+
+  const send = (answer: Answer) => {
+    const notes = [answer.note, note.trim(), commentsMessage(id)].filter(Boolean).join('\n\n');
+    const files = answer.kind === 'allow' ? { files: reviewOf(id).choices } : {};
+    const hadFocus = card.current?.contains(document.activeElement);
+    invoke('chat.answer', { chatId, approvalId: id, answer: { ...answer, ...files, note: notes || undefined } }).then(
+      () => {
+        clearComments(id);
+        forgetReview(id);
+        if (hadFocus) focusComposer();
+      },
+      toastError,
+    );
+  };
+  const answering = (answer: Answer) => ({
+    'aria-disabled': !isArmed,
+    onClick: (event: MouseEvent) => isArmed && event.detail < 2 && send(answer),
+  });
+
+  const Icon = ICONS[subject.kind];
+  const offer = offers[grant.offer];
+  return (
+    <section ref={card} id="approval" className="approval" aria-labelledby={labelId}>
+      <div className="approval-body">
+        <header>
+          <Icon />
+          <h2 id={labelId} aria-live="polite">
+            {visible(headingOf(subject))}
+          </h2>
+          {waiting > 0 && <Badge>{waiting} more</Badge>}
+        </header>
+        {subject.kind === 'files' ? (
+          <FilesSubject
+            chatId={chatId}
+            approvalId={id}
+            files={subject.files}
+            onSendBack={(text) => send({ kind: 'deny', note: text })}
+          />
+        ) : (
+          <Subject subject={subject} />
+        )}
+        <p className="approval-reason">
+          <CodeText text={visible(reason)} />
+        </p>
+      </div>
+      <div className="approval-actions">
+        <Button variant="primary" {...answering({ kind: 'allow' })}>
+          Allow
+        </Button>
+        {offer && (
+          <AllowAll
+            offers={offers}
+            grant={grant}
+            onChange={setGrant}
+            aria-describedby={`${labelId}-scope`}
+            {...answering({ kind: 'allow', grant })}
+          />
+        )}
+        <Button {...answering({ kind: 'deny' })}>Deny</Button>
+        <TextField label="Note to the model" placeholder="Add a note…" value={note} onChange={setNote} />
+      </div>
+      {offer && (
+        <p id={`${labelId}-scope`} className="approval-scope">
+          <CodeText
+            text={`Allow all covers ${visible(offer.label)}, ${grant.lasts === 'chat' ? 'for this chat' : 'always'}.`}
+          />
+        </p>
+      )}
+    </section>
+  );
 }

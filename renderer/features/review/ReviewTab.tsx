@@ -1,3 +1,23 @@
+import { FileDiff } from 'lucide-react';
+import { useChatStatus, useCurrentChatId } from '#renderer/store/chats.ts';
+import { useReviews } from '#renderer/store/review.ts';
+import { EmptyState } from '#renderer/ui/EmptyState.tsx';
+import { PendingReview } from './PendingReview.tsx';
+import { ShownFile } from './ShownFile.tsx';
+
 export function ReviewTab() {
-  return null;
+  const chatId = useCurrentChatId();
+  const approval = useChatStatus()?.approvals[0];
+  const shown = useReviews((reviews) => reviews.shown);
+  if (shown) return <ShownFile {...shown} />;
+  if (chatId && approval?.subject.kind === 'files') {
+    return <PendingReview key={approval.id} chatId={chatId} approvalId={approval.id} files={approval.subject.files} />;
+  }
+  return (
+    <EmptyState
+      icon={FileDiff}
+      title="Nothing to review"
+      description="When the model proposes an edit, you see it here before it is written."
+    />
+  );
 }

@@ -1,0 +1,48 @@
+import { FileMinus, FilePen, FilePlus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { FileChangeSummary } from '#shared/changes.ts';
+import { DiffStat } from '../ui/DiffStat.tsx';
+import { FilePath } from './FileBar.tsx';
+import './editor.css';
+
+const ICONS = { added: FilePlus, changed: FilePen, deleted: FileMinus };
+
+interface FileListProps<File> {
+  files: File[];
+  selected?: string;
+  onSelect: (path: string) => void;
+  /** Drawn at the start of a file's row, and at its end. */
+  leading?: (file: File) => ReactNode;
+  trailing?: (file: File) => ReactNode;
+}
+
+export function FileList<File extends FileChangeSummary>({
+  files,
+  selected,
+  onSelect,
+  leading,
+  trailing,
+}: FileListProps<File>) {
+  return (
+    <ul className="file-list" aria-label="Files">
+      {files.map((file) => {
+        const Icon = ICONS[file.status];
+        return (
+          <li key={file.path} data-selected={file.path === selected || undefined}>
+            {leading?.(file)}
+            <button type="button" aria-current={file.path === selected} onClick={() => onSelect(file.path)}>
+              <Icon className="faint" />
+              <FilePath path={file.path} />
+              {file.status !== 'changed' && (
+                <span className="faint">{file.status === 'added' ? 'new' : 'deleted'}</span>
+              )}
+              <span className="spacer" />
+              <DiffStat added={file.added} removed={file.removed} />
+            </button>
+            {trailing?.(file)}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

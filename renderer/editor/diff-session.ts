@@ -1,0 +1,100 @@
+import type { Diagnostic } from '#shared/diagnostics.ts';
+import type { Hunk, LineRange } from '#shared/line-diff.ts';
+import { createModel, editor, EDITOR_OPTIONS, MarkerSeverity, Range } from './monaco.ts';
+
+const SEVERITIES = {
+  error: MarkerSeverity.Error,
+  warning: MarkerSeverity.Warning,
+  info: MarkerSeverity.Info,
+  hint: MarkerSeverity.Hint,
+};
+
+/** Monaco gives an empty side as the line before it, with an end of 0. */
+const rangeOf = (first: number, last: number): LineRange =>
+  last === 0 ? { start: first, end: first } : { start: first - 1, end: last };
+
+/** One diff editor with its two models. */
+export class DiffSession {
+  readonly diff: editor.IStandaloneDiffEditor;
+  readonly editor: editor.IStandaloneCodeEditor;
+  readonly model: editor.ITextModel;
+  readonly #original: editor.ITextModel;
+  readonly #view: editor.IDiffEditorViewModel;
+
+  constructor(container: HTMLElement, path: string, before: string, after: string, isEditable: boolean) {
+    this.#original = createModel(path, before);
+    this.model = createModel(path, after);
+    this.diff = editor.createDiffEditor(container, {
+      ...EDITOR_OPTIONS,
+      readOnly: !isEditable,
+      renderValidationDecorations: 'on',
+      ignoreTrimWhitespace: false,
+      renderWhitespace: 'boundary',
+      hideUnchangedRegions: { enabled: true, contextLineCount: 3, minimumLineCount: 4 },
+      useInlineViewWhenSpaceIsLimited: false,
+      renderMarginRevertIcon: false,
+      renderGutterMenu: false,
+      renderOverviewRuler: false,
+      glyphMargin: false,
+      diffWordWrap: 'on',
+      originalAriaLabel: `${path}, before`,
+      modifiedAriaLabel: `${path}, ${isEditable ? 'proposed' : 'after'}`,
+    });
+    this.#view = this.diff.createViewModel({ original: this.#original, modified: this.model });
+    this.diff.setModel(this.#view);
+    this.editor = this.diff.getModifiedEditor();
+  }
+
+  /** As the editor shows them. `after` is a hunk's place in the current text. */
+  hunks(): Hunk[] {
+    return (this.diff.getLineChanges() ?? []).map((change) => ({
+      before: rangeOf(change.originalStartLineNumber, change.originalEndLineNumber),
+      after: rangeOf(change.modifiedStartLineNumber, change.modifiedEndLineNumber),
+    }));
+  }
+
+  /** One step that can be undone, and touches only what differs, so that the view stays where it is. */
+  setText(text: string): void {
+    const current = this.model.getValue();
+    const shorter = Math.min(current.length, text.length);
+    let head = 0;
+    while (head < shorter && current[head] === text[head]) head++;
+    head = current.slice(0, head).lastIndexOf('\n') + 1;
+    let tail = 0;
+    while (head + tail < shorter && current.at(-1 - tail) === text.at(-1 - tail)) tail++;
+    // Whole lines, so that the cut is never inside a character.
+    while (tail > 0 && current.at(-tail) !== '\n') tail--;
+    const range = Range.fromPositions(this.model.getPositionAt(head), this.model.getPositionAt(current.length - tail));
+    this.model.pushStackElement();
+    this.model.pushEditOperations(null, [{ range, text: text.slice(head, text.length - tail) }], () => null);
+    this.model.pushStackElement();
+  }
+
+  /** An error far from any change would otherwise lie in a folded region. */
+  reveal(line: number): void {
+    this.editor.setPosition({ lineNumber: line, column: 1 }, 'mouse');
+    this.editor.revealLineInCenterIfOutsideViewport(line);
+  }
+
+  mark(diagnostics: Diagnostic[]): void {
+    const markers = diagnostics.map(({ line, column, endLine, endColumn, severity, message, source, code }) => ({
+      startLineNumber: line,
+      startColumn: column,
+      endLineNumber: endLine,
+      endColumn,
+      severity: SEVERITIES[severity],
+      message,
+      source,
+      code,
+    }));
+    editor.setModelMarkers(this.model, 'lathe', markers);
+  }
+
+  dispose(): void {
+    this.diff.setModel(null);
+    this.#view.dispose();
+    this.diff.dispose();
+    this.#original.dispose();
+    this.model.dispose();
+  }
+}

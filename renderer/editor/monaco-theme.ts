@@ -1,0 +1,58 @@
+import type { editor } from 'monaco-editor/editor';
+import { isDark, readColor } from '../ui/theme.ts';
+
+/** Monaco's token names, by the design token that colours them. */
+const SYNTAX = {
+  text: ['', 'identifier', 'variable'],
+  'syntax-keyword': ['keyword', 'keyword.flow', 'tag', 'metatag'],
+  'syntax-string': [
+    'string',
+    'string.yaml',
+    'string.html',
+    'string.sql',
+    'attribute.value',
+    'attribute.value.html',
+    'regexp',
+  ],
+  'syntax-number': ['number', 'number.hex', 'constant'],
+  'syntax-comment': ['comment'],
+  'syntax-function': ['predefined', 'annotation', 'variable.predefined'],
+  'syntax-type': ['type'],
+  'syntax-property': ['attribute.name', 'key'],
+  'syntax-punctuation': ['delimiter', 'operator'],
+};
+
+/** Monaco's colour names, likewise. */
+const SURFACES = {
+  bg: ['editor.background', 'editorGutter.background'],
+  'bg-subtle': ['diffEditor.unchangedRegionBackground'],
+  'bg-raised': ['editorWidget.background', 'editorHoverWidget.background'],
+  'bg-inset': ['input.background'],
+  border: ['diffEditor.diagonalFill', 'diffEditor.border'],
+  'border-strong': ['editorWidget.border', 'editorHoverWidget.border', 'editorWhitespace.foreground'],
+  text: ['editor.foreground', 'editorCursor.foreground', 'editorLineNumber.activeForeground'],
+  'text-faint': ['editorLineNumber.foreground', 'diffEditor.unchangedRegionForeground'],
+  accent: ['focusBorder'],
+  selection: ['editor.selectionBackground', 'editor.inactiveSelectionBackground'],
+  scrollbar: ['scrollbarSlider.background', 'scrollbarSlider.hoverBackground', 'scrollbarSlider.activeBackground'],
+  danger: ['editorError.foreground'],
+  warning: ['editorWarning.foreground'],
+  'diff-added-line': ['diffEditor.insertedLineBackground', 'diffEditorGutter.insertedLineBackground'],
+  'diff-added-word': ['diffEditor.insertedTextBackground'],
+  'diff-removed-line': ['diffEditor.removedLineBackground', 'diffEditorGutter.removedLineBackground'],
+  'diff-removed-word': ['diffEditor.removedTextBackground'],
+};
+
+const colorsOf = (table: Record<string, string[]>) =>
+  Object.entries(table).flatMap(([token, names]) => names.map((name) => [name, readColor(token)] as const));
+
+export const currentTheme = (): editor.IStandaloneThemeData => ({
+  base: isDark() ? 'vs-dark' : 'vs',
+  inherit: true,
+  rules: colorsOf(SYNTAX).map(([token, foreground]) => ({ token, foreground })),
+  colors: {
+    ...Object.fromEntries(colorsOf(SURFACES)),
+    'diffEditor.unchangedRegionShadow': '#00000000',
+    'diffEditor.unchangedCodeBackground': '#00000000',
+  },
+});

@@ -1,0 +1,61 @@
+import { create } from 'zustand';
+import type { FileChoice } from '#shared/approval.ts';
+import type { DiagnosticsReport } from '#shared/diagnostics.ts';
+import { openTab } from './layout.ts';
+
+/** What the user has made of one pending review so far. It outlasts the tab, and a switch of chats. */
+export interface ReviewState {
+  selected?: string;
+  focus?: { line: number };
+  /** Only of the files that the user has touched. */
+  choices: FileChoice[];
+  /** The latest pre-flight, and the choices that it was for. */
+  checked?: { choices: FileChoice[]; report?: DiagnosticsReport; refusal?: string };
+  outdated: string[];
+}
+
+interface Reviews {
+  byApproval: Record<string, ReviewState>;
+  /** A file that the Review tab shows instead. */
+  shown?: { path: string; line: number };
+}
+
+const UNTOUCHED: ReviewState = { choices: [], outdated: [] };
+
+export const useReviews = create<Reviews>(() => ({ byApproval: {} }));
+
+export const useReview = (approvalId: string): ReviewState =>
+  useReviews(({ byApproval }) => byApproval[approvalId] ?? UNTOUCHED);
+
+export const reviewOf = (approvalId: string): ReviewState => useReviews.getState().byApproval[approvalId] ?? UNTOUCHED;
+
+export const changeReview = (approvalId: string, change: Partial<ReviewState>): void =>
+  useReviews.setState(({ byApproval }) => ({
+    byApproval: { ...byApproval, [approvalId]: { ...reviewOf(approvalId), ...change } },
+  }));
+
+export const choiceOf = ({ choices }: ReviewState, path: string): FileChoice =>
+  choices.find((choice) => choice.path === path) ?? { path, keep: true };
+
+export function choose(approvalId: string, path: string, change: Partial<FileChoice>): void {
+  const review = reviewOf(approvalId);
+  const others = review.choices.filter((choice) => choice.path !== path);
+  changeReview(approvalId, { choices: [...others, { ...choiceOf(review, path), ...change }] });
+}
+
+export const forgetReview = (approvalId: string): void =>
+  useReviews.setState(({ byApproval: { [approvalId]: _, ...byApproval } }) => ({ byApproval }));
+
+export function showInReview(approvalId: string, path: string, line?: number): void {
+  closeFile();
+  changeReview(approvalId, { selected: path, focus: line === undefined ? undefined : { line } });
+  openTab('review');
+}
+
+/** Shows a file of the project, as it is on disk, at a line. */
+export function showFile(path: string, line = 1): void {
+  useReviews.setState({ shown: { path, line } });
+  openTab('review');
+}
+
+export const closeFile = (): void => useReviews.setState({ shown: undefined });
