@@ -26,20 +26,10 @@ const userMessage = (said: Said[]): UserMessage => ({
   images: said.flatMap((item) => (item.kind === 'user' ? item.images : [])),
 });
 
-/** Servers that parse earlier calls would reject every later request over one that is malformed. */
-function wellFormedArguments(text: string): string {
-  try {
-    JSON.parse(text);
-    return text.trimStart().startsWith('{') ? text.toWellFormed() : '{}';
-  } catch {
-    return '{}';
-  }
-}
-
 const toolCall = (call: CallItem): ToolCall => ({
   id: call.callId,
   name: call.name.toWellFormed(),
-  arguments: wellFormedArguments(call.arguments),
+  arguments: call.arguments.toWellFormed(),
 });
 
 const assistantMessage = (item: AssistantItem, calls: CallItem[], prefixChanged: boolean): AssistantMessage => ({
