@@ -1,22 +1,13 @@
 import { Agent, EnvHttpProxyAgent, fetch as undiciFetch, type RequestInit as UndiciInit } from 'undici';
 import { messageOf } from '#shared/text.ts';
 import type { Environment } from './context.ts';
+import { proxyIn } from './proxy-address.ts';
 
 export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
 
 const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
 
 export const isLoopback = (url: URL): boolean => LOOPBACK.test(url.hostname);
-
-function proxyIn(environment: Environment, wanted: string): string {
-  const name = [wanted, wanted.toUpperCase(), 'all_proxy', 'ALL_PROXY'].find((key) => environment[key]?.trim());
-  if (!name) return '';
-  const value = environment[name]?.trim() ?? '';
-  const address = value.includes('://') ? value : `http://${value}`;
-  // The value stays out of the message, since it may hold a password.
-  if (!URL.canParse(address)) throw new Error(`${name} is not the address of a proxy.`);
-  return address;
-}
 
 /** A `fetch` that follows the usual proxy variables. It has no time limits: callers bring a signal. */
 export function createHttpClient(environment: Environment): { fetch: Fetch; close(): Promise<void> } {

@@ -2,7 +2,9 @@
 // node:http, while the SDKs supply the wire types and decode the event streams.
 import type { Agent, IncomingMessage } from 'node:http';
 import type { Json } from '#shared/json.ts';
+import { messageOf } from '#shared/text.ts';
 import { ModelError } from '../agent/model.ts';
+import { proxyIn } from '../platform/proxy-address.ts';
 import { type Endpoint, isLocal } from './endpoint.ts';
 import { asModelError, serviceError } from './errors.ts';
 import { parseJson } from './loose-json.ts';
@@ -23,17 +25,17 @@ export interface HttpRequest {
 
 const agents = new Map<string, Agent>();
 
-/** Node would silently go round a proxy that is written with no scheme, or that is not an HTTP one. */
 function proxyFor({ url, environment }: Endpoint): Record<string, string | undefined> {
-  const read = (name: string) => environment[name] || environment[name.toUpperCase()];
   const variable = url.protocol === 'https:' ? 'https_proxy' : 'http_proxy';
-  const written = read(variable)?.trim();
-  if (!written || isLocal(url)) return {};
-  const proxy = URL.parse(written.includes('://') ? written : `http://${written}`);
-  if (!proxy || !/^https?:$/.test(proxy.protocol)) {
-    throw new ModelError('config', `${variable.toUpperCase()} is not an HTTP proxy, such as http://proxy:3128.`);
+  try {
+    const proxy = isLocal(url) ? '' : proxyIn(environment, variable);
+    // Node would go round it without a word.
+    if (proxy && !/^https?:/.test(proxy))
+      throw new Error(`Set ${variable.toUpperCase()} to an HTTP proxy: Lathe takes no other kind.`);
+    return { [variable]: proxy, no_proxy: environment.no_proxy || environment.NO_PROXY };
+  } catch (error) {
+    throw new ModelError('config', messageOf(error));
   }
-  return { [variable]: proxy.href, no_proxy: read('no_proxy') };
 }
 
 function transportFor(endpoint: Endpoint) {

@@ -3,6 +3,7 @@ import { call, view } from '#test/support/scripted-model.ts';
 import { anthropic } from '#test/support/strict/anthropic.ts';
 import { deepSeek, gemini, ollama, openRouter, plainChat } from '#test/support/strict/chat.ts';
 import { responses } from '#test/support/strict/responses.ts';
+import { demand } from '#test/support/strict/service.ts';
 import { Conversation, failureOf, modelOf, openModels, serveStrictly } from './support.ts';
 
 const DIALECTS = { plainChat, deepSeek, ollama, openRouter, gemini, responses, anthropic };
@@ -178,4 +179,37 @@ test('Gemini gets schemas in the part of OpenAPI that it takes', async () => {
       kind: { nullable: true, anyOf: [{ type: 'string', enum: ['a'] }] },
     },
   });
+});
+
+const BY_BUDGET = { capabilities: { thinking: { types: { enabled: { supported: true } } } }, max_tokens: 64_000 };
+
+test.each([
+  ['an older Claude', BY_BUDGET, {}, undefined],
+  ['an older Claude', BY_BUDGET, { think: true }, { type: 'enabled', budget_tokens: 8192 }],
+  [
+    'an older Claude',
+    BY_BUDGET,
+    { reasoning_effort: 'high', max_tokens: 4000 },
+    { type: 'enabled', budget_tokens: 3000 },
+  ],
+  ['an older Claude', BY_BUDGET, { think: true, max_tokens: 1000 }, undefined],
+  ['a gateway that says nothing', {}, {}, undefined],
+  ['a gateway that says nothing', {}, { reasoning_effort: 'low' }, { type: 'adaptive', display: 'summarized' }],
+])('thinking at %s (%#)', async (_, listing, tuning, thinking) => {
+  const service = await serveStrictly({ ...anthropic, listing, check() {} });
+  const large = { provider: 'claude', model: anthropic.model, ...tuning };
+  const { models } = await openModels({ providers: { claude: service.provider() }, models: { large } });
+  await new Conversation().step(await models.resolve());
+  expect(service.requests[0].thinking).toEqual(thinking);
+});
+
+test('an organisation that may not see summaries of reasoning goes on without them', async () => {
+  const refusal = 'Your organization must be verified to generate reasoning summaries.';
+  const { service, model, chat } = await open({
+    ...responses,
+    check: (body) => demand(!body.reasoning.summary, refusal),
+  });
+  await chat.step(model);
+  await chat.step(model);
+  expect(service.rejections).toEqual([refusal]);
 });
