@@ -1,7 +1,7 @@
 import { ArrowDownToLine, Square, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isLive, sendToBackground, showJob, stopJob, useShell } from '../../store/shell.ts';
-import { Button } from '../../ui/Button.tsx';
+import { isLive, sendToBackground, showJob, stopJob, useShell } from '#renderer/store/shell.ts';
+import { Button } from '#renderer/ui/Button.tsx';
 import { JobState } from './JobState.tsx';
 import { TerminalView } from './TerminalView.tsx';
 import './terminal.css';
@@ -11,7 +11,7 @@ export function CommandTerminal({ shellId, fallback }: { shellId: string; fallba
   const job = useShell(({ jobs }) => jobs?.find(({ id }) => id === shellId));
   if (!job) return fallback;
   return (
-    <div className="command-terminal" data-state={job.state} role="group" aria-label="Command output">
+    <div className="command-terminal" data-state={job.state}>
       <TerminalView shellId={shellId} kind="inline" label="Command input" />
       <div className="command-terminal-bar">
         <JobState job={job} />

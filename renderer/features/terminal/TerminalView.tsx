@@ -2,9 +2,9 @@ import { FitAddon } from '@xterm/addon-fit';
 import type { Terminal } from '@xterm/xterm';
 import { useEffect, useEffectEvent, useRef } from 'react';
 import { TERMINAL_SIZE } from '#shared/terminal-size.ts';
-import { invoke } from '../../store/ipc.ts';
-import { toastError } from '../../store/layout.ts';
-import { onThemeChange } from '../../ui/theme.ts';
+import { invoke } from '#renderer/store/ipc.ts';
+import { toastError } from '#renderer/store/layout.ts';
+import { onThemeChange } from '#renderer/ui/theme.ts';
 import { connectTerminal } from './connect-terminal.ts';
 import { createTerminal, terminalTheme } from './create-terminal.ts';
 

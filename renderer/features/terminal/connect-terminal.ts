@@ -1,6 +1,6 @@
 import type { Terminal } from '@xterm/xterm';
-import { invoke } from '../../store/ipc.ts';
-import { toastError } from '../../store/layout.ts';
+import { invoke } from '#renderer/store/ipc.ts';
+import { toastError } from '#renderer/store/layout.ts';
 
 /** Leaves the window a frame for itself between pieces of a flood. */
 const PAUSE_MS = 12;

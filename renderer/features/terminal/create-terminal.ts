@@ -1,8 +1,8 @@
 import { WebLinksAddon } from '@xterm/addon-web-links';
 import { type ITheme, Terminal } from '@xterm/xterm';
-import { toastError } from '../../store/layout.ts';
-import { isMac } from '../../ui/keys.ts';
-import { readColor, readToken } from '../../ui/theme.ts';
+import { toastError } from '#renderer/store/layout.ts';
+import { isMac } from '#renderer/ui/keys.ts';
+import { readColor, readToken } from '#renderer/ui/theme.ts';
 import '@xterm/xterm/css/xterm.css';
 
 const COLORS = ['Black', 'Red', 'Green', 'Yellow', 'Blue', 'Magenta', 'Cyan', 'White'];
