@@ -155,11 +155,11 @@ export class Job {
       this.stoppedBy ??= by;
       // The end marker follows the last output. Without one, the shell had yet to start, and another round ends it.
       for (let round = 0; round < 3; round++) {
-        await this.#tree.end({ spare: this.#pty.pid });
+        await this.#tree.end({ besidesLeader: true });
         await within(this.exitCode === undefined ? 100 : LAST_WORDS_MS, this.ended);
         if (this.exitCode !== undefined) break;
       }
-      await this.#tree.end({ spare: this.#pty.pid });
+      await this.#tree.end({ besidesLeader: true });
       this.#finish();
     }
     await Promise.all([this.transcript.close(), within(1000, this.#ptyClosed.promise)]);
@@ -182,7 +182,7 @@ export class Job {
     const exitedAt = performance.now();
     let hadSurvivors = false;
     for (let pause = 10; !this.isOver; pause = Math.min(pause * 1.5, SLOWEST_LOOK_MS)) {
-      if ((await this.#tree.members()).every((pid) => pid === this.#pty.pid)) break;
+      if ((await this.#tree.members({ besidesLeader: true })).length === 0) break;
       if (!hadSurvivors && this.backgroundedBy) this.#setting.onChange();
       hadSurvivors = true;
       if (performance.now() - exitedAt > STRAGGLER_MS) this.moveToBackground('app');

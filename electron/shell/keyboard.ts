@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { setTimeout as delay } from 'node:timers/promises';
 import { promisify, stripVTControlCharacters } from 'node:util';
 import type { IPty } from 'node-pty';
 import type { Transcript } from './transcript.ts';
@@ -6,6 +7,7 @@ import type { Transcript } from './transcript.ts';
 /** Masking anything shorter, such as a "y", would garble the output. */
 const MIN_SECRET_LENGTH = 4;
 const MAX_SECRET_LENGTH = 4096;
+const OWN_ECHO_MS = 200;
 const END_OF_INPUT_MS = 200;
 /** Input that nobody reads piles up in the terminal, which holds 4,096 bytes. */
 const MAX_UNASKED_BYTES = 4000;
@@ -32,20 +34,13 @@ export class Keyboard {
     this.#transcript = transcript;
   }
 
-  /** A line typed unseen is made known to the transcript before the program can read it, and so print it. */
   type(data: string): Promise<void> {
-    return (this.#typing = this.#typing.then(async () => {
-      const lines = this.#completedLines(data).filter(
-        (line) => line.length >= MIN_SECRET_LENGTH && !this.#transcript.screen.cursorLine.includes(line),
-      );
-      if (lines.length > 0 && (await isEchoOff(this.#pty))) for (const line of lines) this.#transcript.hide(line);
-      if (!this.#isClosed) this.#pty.write(data);
-    }));
+    return (this.#typing = this.#typing.then(() => this.#type(data)));
   }
 
   sendUnasked(data: string): void {
     this.#unasked += data.length;
-    if (!this.#isClosed && this.#unasked <= MAX_UNASKED_BYTES) this.#pty.write(data);
+    if (this.#unasked <= MAX_UNASKED_BYTES) this.#send(data);
   }
 
   /** Ctrl+D ends a single read of /dev/tty, and a password prompt discards those before it, so it is repeated. */
@@ -59,14 +54,33 @@ export class Keyboard {
     clearInterval(this.#endOfInput);
   }
 
-  #completedLines(data: string): string[] {
-    const lines: string[] = [];
-    for (const key of stripVTControlCharacters(data.slice(0, MAX_SECRET_LENGTH).replace(/\[20[01]~/g, '[m'))) {
-      if (key === '\r' || key === '\n') lines.push(this.#line);
+  #send(data: string): void {
+    if (data && !this.#isClosed) this.#pty.write(data);
+  }
+
+  /** Enter is held back until a line typed unseen is known to the transcript, since the program may then print it. */
+  async #type(data: string): Promise<void> {
+    const enter = data.search(/[\r\n]|$/);
+    this.#send(data.slice(0, enter));
+    this.#follow(data.slice(0, enter));
+    if (enter < data.length && (await this.#isLineHidden())) this.#transcript.hide(this.#line);
+    this.#send(data.slice(enter));
+    this.#follow(data.slice(enter));
+  }
+
+  async #isLineHidden(): Promise<boolean> {
+    const isUnseen = () => !this.#transcript.screen.cursorLine.includes(this.#line);
+    if (this.#line.length < MIN_SECRET_LENGTH || !isUnseen() || !(await isEchoOff(this.#pty))) return false;
+    // A line editor turns the echo off too, and draws the text itself.
+    for (let waited = 0; waited < OWN_ECHO_MS && isUnseen(); waited += 10) await delay(10);
+    return isUnseen();
+  }
+
+  #follow(keys: string): void {
+    for (const key of stripVTControlCharacters(keys.slice(-MAX_SECRET_LENGTH))) {
       if (key === '\x7f') this.#line = this.#line.replace(/.$/u, '');
       else if ('\r\n\x03\x15'.includes(key)) this.#line = '';
       else this.#line += key;
     }
-    return lines;
   }
 }

@@ -1,72 +1,97 @@
 import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { MARK_NAME } from './watchdog.ts';
 
 export interface ProcessInfo {
   pid: number;
   parent: number;
   /** Its session on Linux, and its process group elsewhere. */
   leader: number;
-  /** Whether its environment holds the mark that was asked for. */
-  marked: boolean;
+  /** The value of the mark in its environment. */
+  mark: string | undefined;
 }
+
+/** Keeps each turn of the event loop short, and the open files few. */
+const BATCH_SIZE = 64;
+const MARK = new RegExp(`${MARK_NAME}=(\\d+)`);
 
 /** Nothing when the process has ended, or belongs to someone else. */
 export const readProcFile = (path: string): Promise<string | undefined> =>
   readFile(`/proc/${path}`, 'latin1').catch(() => undefined);
 
-async function describe(pid: number, mark: string): Promise<ProcessInfo[]> {
-  const stat = (await readProcFile(`${pid}/stat`)) ?? '';
-  // The fields follow the program's name, which may hold anything.
-  const [state, parent, , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  if (!state || state === 'Z' || state === 'X') return [];
-  let environment = await readProcFile(`${pid}/environ`);
-  // It is empty for a moment while a process starts another program.
-  if (environment === '' && session !== '0') environment = await delay(5).then(() => readProcFile(`${pid}/environ`));
-  const marked = environment?.includes(mark) ?? false;
-  return [{ pid, parent: Number(parent), leader: Number(session), marked }];
-}
-
-function newestPid(): number {
+/** For the files that the kernel fills without waiting on the process. */
+function readProcFileNow(path: string): string {
   try {
-    return Number(readFileSync('/proc/loadavg', 'latin1').split(' ').at(-1));
+    return readFileSync(`/proc/${path}`, 'latin1');
   } catch {
-    return 0;
+    return '';
   }
 }
 
-async function listFromProc(mark: string, since: number): Promise<ProcessInfo[]> {
-  const lowest = newestPid() >= since ? since : 0;
+function statOf(pid: number) {
+  const stat = readProcFileNow(`${pid}/stat`);
+  // The fields follow the program's name, which may hold anything.
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return { state: fields[0], parent: Number(fields[1]), leader: Number(fields[3]), started: Number(fields[19]) };
+}
+
+async function describe(pid: number, appStarted: number): Promise<ProcessInfo[]> {
+  const { state, parent, leader, started } = statOf(pid);
+  if (!state || state === 'Z' || state === 'X' || leader === 0 || started < appStarted) return [];
+  let environment = await readProcFile(`${pid}/environ`);
+  // It is empty for a moment while a process starts another program.
+  if (environment === '') environment = await delay(2).then(() => readProcFile(`${pid}/environ`));
+  return [{ pid, parent, leader, mark: MARK.exec(environment ?? '')?.[1] }];
+}
+
+async function listFromProc(isWanted: (pid: number) => boolean): Promise<ProcessInfo[]> {
+  const appStarted = statOf(process.pid).started;
   const seen = new Set<number>();
   const found: ProcessInfo[] = [];
   // Again while new ones appear: a daemon forks and exits between the listing and the look at it.
   for (let round = 0; round < 4; round++) {
     const pids = readdirSync('/proc')
       .map(Number)
-      .filter((pid) => pid >= lowest && !seen.has(pid));
+      .filter((pid) => pid > 0 && isWanted(pid) && !seen.has(pid));
     if (pids.length === 0) break;
     for (const pid of pids) seen.add(pid);
-    // In batches, to stay far below the limit on open files.
     while (pids.length > 0) {
-      found.push(...(await Promise.all(pids.splice(0, 64).map((pid) => describe(pid, mark)))).flat());
+      found.push(...(await Promise.all(pids.splice(0, BATCH_SIZE).map((pid) => describe(pid, appStarted)))).flat());
+      await nextTurn();
     }
   }
   return found;
 }
 
-async function listFromPs(mark: string): Promise<ProcessInfo[]> {
+async function listFromPs(): Promise<ProcessInfo[]> {
   const { stdout } = await promisify(execFile)('/bin/ps', ['-axEww', '-o', 'pid=,ppid=,pgid=,stat=,command='], {
     maxBuffer: 256_000_000,
   }).catch(() => ({ stdout: '' }));
   return stdout.split('\n').flatMap((line) => {
     const [pid, parent, group, state] = line.trim().split(/\s+/, 4);
     if (!state || state.startsWith('Z')) return [];
-    return [{ pid: Number(pid), parent: Number(parent), leader: Number(group), marked: line.includes(mark) }];
+    return [{ pid: Number(pid), parent: Number(parent), leader: Number(group), mark: MARK.exec(line)?.[1] }];
   });
 }
 
-/** The living processes. Those older than the pid `since` may be left out, which makes the list far cheaper. */
-export const listProcesses = (mark: string, since = 0): Promise<ProcessInfo[]> =>
-  process.platform === 'linux' ? listFromProc(mark, since) : listFromPs(mark);
+let running: Promise<unknown> = Promise.resolve();
+let queued: Promise<ProcessInfo[]> | undefined;
+
+/** The living processes that may descend from the app. Callers share a listing, but never one begun before they asked. */
+export function listProcesses(): Promise<ProcessInfo[]> {
+  queued ??= running.then(() => {
+    queued = undefined;
+    return process.platform === 'linux' ? listFromProc(() => true).catch(() => []) : listFromPs();
+  });
+  running = queued;
+  return queued;
+}
+
+/** Includes every process started after `pid`, which is recent. On Linux that is far cheaper than the whole list. */
+export function listProcessesAfter(pid: number): Promise<ProcessInfo[]> {
+  const newest = Number(readProcFileNow('loadavg').split(' ').at(-1));
+  return newest >= pid ? listFromProc((one) => one > pid) : listProcesses();
+}

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Environment } from '../platform/context.ts';
-import { listProcesses } from './process-list.ts';
+import { listProcesses, listProcessesAfter } from './process-list.ts';
 import { MARK_NAME, unwatch, watch } from './watchdog.ts';
 
 /** How long a process has to clean up before it is killed. */
@@ -26,7 +26,7 @@ export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
  * by a mark in its environment, which outlasts `setsid` and a double fork.
  */
 export class ProcessTree {
-  readonly #mark = `${++treeCount}.`;
+  readonly #mark = `${++treeCount}`;
   /** To be added to the child's environment. */
   readonly env: Environment = { [MARK_NAME]: this.#mark };
   #leader: number | undefined;
@@ -40,23 +40,24 @@ export class ProcessTree {
     watch(leader);
   }
 
-  async members(): Promise<number[]> {
+  /** The living members. With `besidesLeader`, a young tree is listed far faster. */
+  async members({ besidesLeader = false } = {}): Promise<number[]> {
     const leader = this.#leader;
     if (leader === undefined) return [];
-    if (process.platform === 'win32') return sendSignal(leader, 0) ? [leader] : [];
+    if (process.platform === 'win32') return !besidesLeader && sendSignal(leader, 0) ? [leader] : [];
     const isYoung = performance.now() - this.#started < YOUNG_MS;
-    const all = await listProcesses(`${MARK_NAME}=${this.#mark}`, isYoung ? leader : 0);
+    const all = await (besidesLeader && isYoung ? listProcessesAfter(leader) : listProcesses());
     // While the tree is being ended, a member stays one although its parent has gone.
-    const isOurs = all.filter((one) => one.marked || one.leader === leader || this.#known.has(one.pid));
+    const isOurs = all.filter((one) => one.mark === this.#mark || one.leader === leader || this.#known.has(one.pid));
     const members = new Set(isOurs.map(({ pid }) => pid));
     const children = Map.groupBy(all, ({ parent }) => parent);
     for (const pid of members) for (const child of children.get(pid) ?? []) members.add(child.pid);
-    return [...members];
+    return [...members].filter((pid) => !besidesLeader || pid !== leader);
   }
 
-  /** Asks every member but `spare` to end, then kills those that remain. Never rejects. */
-  end({ spare }: { spare?: number } = {}): Promise<void> {
-    return (this.#ending ??= this.#end(spare).finally(() => (this.#ending = undefined)));
+  /** Asks the members to end, then kills those that remain. Never rejects. */
+  end({ besidesLeader = false } = {}): Promise<void> {
+    return (this.#ending ??= this.#end(besidesLeader).finally(() => (this.#ending = undefined)));
   }
 
   /** Stops tracking the tree. */
@@ -65,7 +66,7 @@ export class ProcessTree {
     this.#leader = undefined;
   }
 
-  async #end(spare: number | undefined): Promise<void> {
+  async #end(besidesLeader: boolean): Promise<void> {
     const leader = this.#leader;
     if (leader === undefined) return;
     if (process.platform === 'win32') {
@@ -74,7 +75,7 @@ export class ProcessTree {
     }
     const began = performance.now();
     for (let pause = 4; performance.now() - began < GIVE_UP_MS; pause = Math.min(pause * 2, 100)) {
-      const members = (await this.members()).filter((pid) => pid !== spare);
+      const members = (await this.members()).filter((pid) => !besidesLeader || pid !== leader);
       if (members.length === 0) return;
       const isOverdue = performance.now() - began > GRACE_MS;
       for (const pid of members) {

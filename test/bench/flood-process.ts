@@ -18,7 +18,8 @@ const job = await shell.start(request, new AbortController().signal);
 const began = performance.now();
 const stalls = monitorEventLoopDelay({ resolution: 1 });
 stalls.enable();
-for (let piece = await shell.read(job.id, 0); !piece.ended; piece = await shell.read(job.id, piece.next)) await delay(16);
+for (let piece = await shell.read(job.id, 0); !piece.ended; piece = await shell.read(job.id, piece.next))
+  await delay(16);
 const text = await job.transcript.takeNew();
 assert(text.startsWith('FIRST') && text.endsWith('LAST'));
 await shell.close();

@@ -1,9 +1,9 @@
 import { SquareTerminal } from 'lucide-react';
 import { useEffect, useState } from 'react';
-import { messageOf } from '#shared/text.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { EmptyState, Loading } from '#renderer/ui/EmptyState.tsx';
+import { messageOf } from '#shared/text.ts';
 import { TerminalView } from './TerminalView.tsx';
 
 type State = { shellId: string; hasEnded?: boolean } | { error: string };

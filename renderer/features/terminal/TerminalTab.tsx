@@ -1,7 +1,7 @@
 import { Square, SquareTerminal } from 'lucide-react';
-import type { JobSummary } from '#shared/ipc/shell.ts';
 import { isLive, stopJob, useShell } from '#renderer/store/shell.ts';
 import { IconButton } from '#renderer/ui/Button.tsx';
+import type { JobSummary } from '#shared/ipc/shell.ts';
 import { JobState } from './JobState.tsx';
 import { OwnShell } from './OwnShell.tsx';
 import { TerminalView } from './TerminalView.tsx';

@@ -1,10 +1,10 @@
 import { FitAddon } from '@xterm/addon-fit';
 import type { Terminal } from '@xterm/xterm';
 import { useEffect, useEffectEvent, useRef } from 'react';
-import { TERMINAL_SIZE } from '#shared/terminal-size.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { onThemeChange } from '#renderer/ui/theme.ts';
+import { TERMINAL_SIZE } from '#shared/terminal-size.ts';
 import { connectTerminal } from './connect-terminal.ts';
 import { createTerminal, terminalTheme } from './create-terminal.ts';
 

@@ -82,7 +82,9 @@ test('a command stopped as it starts is ended too, and other chats are left alon
 
 test('a stopped command gets to clean up', async () => {
   const { bash, kill, place } = openShell();
-  const { metadata } = await bash("trap 'echo cleaned; exit' TERM; sleep 300 & touch up; wait", { run_in_background: true });
+  const { metadata } = await bash("trap 'echo cleaned; exit' TERM; sleep 300 & touch up; wait", {
+    run_in_background: true,
+  });
   await expect.poll(() => place.exists('up')).toBe(true);
   expect((await kill(metadata.shellId)).content).toMatch(/cleaned\n\nStopped\.$/);
 });
@@ -96,7 +98,9 @@ test('one job too many is refused', async () => {
 test('endless output stays capped on disk, and can be stopped', async () => {
   const { bash, kill, place } = openShell({ attended: true });
   const flood = 'yes "$(printf %0500d 0)"';
-  const { metadata } = await bash(`echo FIRST; ${flood} | head -c 30000000; touch full; ${flood}`, { run_in_background: true });
+  const { metadata } = await bash(`echo FIRST; ${flood} | head -c 30000000; touch full; ${flood}`, {
+    run_in_background: true,
+  });
   await expect.poll(() => place.exists('full'), { timeout: 100_000 }).toBe(true);
   expect((await kill(metadata.shellId)).content).toMatch(/^FIRST\n[^]*Its first 9 MB[^]*Stopped\.$/);
   const folder = `${place.dataDir}/output/chat`;

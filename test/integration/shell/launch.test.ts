@@ -30,7 +30,7 @@ test('a hanging profile or a missing shell gives nothing, and leaves nothing', a
   expect(await readLoginEnvironment({ ...place.env, SHELL: '/no/such/shell' })).toBeUndefined();
 });
 
-test.each(['exits', 'is stopped'])("when a server %s, its whole tree ends", async (how) => {
+test.each(['exits', 'is stopped'])('when a server %s, its whole tree ends', async (how) => {
   const place = scratch();
   const { started, alive } = lingerers(place);
   const server = await spawnServer('bash', ['-c', `${ESCAPEES} read; exit 7`], { cwd: place.root, env: place.env });

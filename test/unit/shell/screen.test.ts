@@ -43,9 +43,33 @@ test('answers a program that asks where the cursor is', () => {
 });
 
 test('agrees with a terminal emulator', async () => {
-  const moves = ['A', '2A', 'B', 'C', '3D', 'E', 'F', 'G', '5G', 'H', '3;4H', 'K', '1K', '2K', 'J', '1J', '2J', 'P', '2X'];
+  const moves = [
+    'A',
+    '2A',
+    'B',
+    'C',
+    '3D',
+    'E',
+    'F',
+    'G',
+    '5G',
+    'H',
+    '3;4H',
+    'K',
+    '1K',
+    '2K',
+    'J',
+    '1J',
+    '2J',
+    'P',
+    '2X',
+  ];
   const piece = fc.constantFrom('ab', 'xyz', '\r', '\r\n', '\b', ...moves.map((move) => `\x1b[${move}`));
-  const trimmed = (lines: string[]) => lines.map((line) => line.trimEnd()).join('\n').trimEnd();
+  const trimmed = (lines: string[]) =>
+    lines
+      .map((line) => line.trimEnd())
+      .join('\n')
+      .trimEnd();
   await fc.assert(
     fc.asyncProperty(fc.array(piece, { maxLength: 20, size: 'max' }), async (pieces) => {
       const terminal = new xterm.Terminal({ cols: 120, rows: 24, allowProposedApi: true });
