@@ -31,16 +31,20 @@ export class Feed {
       await within(READ_TIMEOUT_MS, (this.#news ??= Promise.withResolvers()).promise);
     }
     const { total } = this.#output;
-    let unread = this.#output.last(Math.max(0, total - from));
-    const skipped = unread.length < total - from;
-    // A line's start is the likeliest place to be outside an escape sequence.
-    if (skipped) unread = unread.slice(unread.slice(0, READ_LENGTH).indexOf('\n') + 1);
-    const start = total - unread.length;
+    const skipped = from < this.#output.start;
+    const start = skipped ? this.#firstLine() : Math.min(from, total);
     const replayed = start < this.#delivered;
-    const data = headOf(unread, replayed ? Math.min(READ_LENGTH, this.#delivered - start) : READ_LENGTH);
+    const length = replayed ? Math.min(READ_LENGTH, this.#delivered - start) : READ_LENGTH;
+    const data = headOf(this.#output.read(start, length + 1), length);
     const next = start + data.length;
     this.#delivered = Math.max(this.#delivered, next);
     return { data, next, skipped, replayed, ended: this.#ended && next === total };
+  }
+
+  /** A line's start is the likeliest place to be outside an escape sequence. */
+  #firstLine(): number {
+    const { start } = this.#output;
+    return start + this.#output.read(start, 1000).indexOf('\n') + 1;
   }
 
   #wake(): void {

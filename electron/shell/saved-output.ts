@@ -67,7 +67,7 @@ export class SavedOutput {
     this.#flush();
     await this.#writes;
     if (this.#failure) return `It could not be saved: ${this.#failure}.`;
-    const isCut = this.#overflow.total > this.#overflow.last().length;
+    const isCut = this.#overflow.start > 0;
     const part = isCut ? `Its first ${(this.#limits.fileBytes * 0.9) / 1e6} MB are` : 'All of it is';
     return `${part} in ${this.#path}, for view and grep.`;
   }
