@@ -1,1 +1,44 @@
-export {};
+import { app, dialog } from 'electron';
+import { messageOf } from '#shared/text.ts';
+import { configureChromium, restrictSession } from './app/chromium.ts';
+import { Desktop } from './app/desktop.ts';
+import { folderArguments } from './app/folders.ts';
+import { installMenu } from './app/menu.ts';
+import { servePage } from './app/page.ts';
+import { guardQuit } from './app/quit.ts';
+import { registerIpc } from './ipc/register.ts';
+import { dataDirectory } from './platform/locations.ts';
+
+const dataDir = dataDirectory();
+const folders = folderArguments(process.argv, process.defaultApp);
+
+function start(): Desktop {
+  restrictSession();
+  servePage();
+  const desktop = new Desktop(dataDir);
+  registerIpc(desktop);
+  guardQuit(desktop);
+  desktop.show(folders);
+  installMenu(desktop);
+  app.on('activate', () => desktop.show([]));
+  return desktop;
+}
+
+function fail(error: unknown): undefined {
+  console.error(`lathe: ${messageOf(error)}`);
+  dialog.showErrorBox('Lathe cannot start', messageOf(error));
+  app.exit(1);
+}
+
+configureChromium(dataDir);
+if (app.requestSingleInstanceLock(folders)) {
+  const started = app.whenReady().then(start).catch(fail);
+  const show = (paths: string[]) => void started.then((desktop) => desktop?.show(paths));
+  app.on('second-instance', (_event, _argv, _cwd, paths) => show(paths as string[]));
+  app.on('open-file', (event, path) => {
+    event.preventDefault();
+    show([path]);
+  });
+} else {
+  app.quit();
+}

@@ -1,3 +1,64 @@
-export const appRequests = {};
+import { z } from 'zod';
+import { type Appearance, THEMES, ZOOM_STEPS } from '../appearance.ts';
+import type { Prompt } from '../chat.ts';
+import type { Command } from '../commands.ts';
+import { promptSchema } from './chats.ts';
+import { request } from './define.ts';
 
-export interface AppEvents {}
+export const appearanceSchema = z.object({ theme: z.enum(THEMES), zoom: z.literal(ZOOM_STEPS) });
+
+/** How the user left a project's window. */
+export const viewSchema = z.object({
+  chatId: z.string().optional(),
+  sidebarOpen: z.boolean(),
+  sidebarWidth: z.number(),
+  panelWidth: z.number().optional(),
+});
+export type View = z.infer<typeof viewSchema>;
+
+export interface Folder {
+  path: string;
+  name: string;
+  /** The path, with `~` for the home folder. */
+  label: string;
+}
+
+export interface FolderStatus {
+  missing: boolean;
+  /** The git branch, or the start of a detached commit's id. */
+  branch?: string;
+}
+
+export interface AppState {
+  appearance: Appearance;
+  recents: Folder[];
+  project?: { folder: Folder; view?: View; drafts: Record<string, Prompt> };
+  /** Those from before the page could listen. */
+  warnings: string[];
+}
+
+const folder = z.object({ path: z.string().max(4096) });
+const draft = z.object({ key: z.string().max(100) });
+
+export const appRequests = {
+  'app.state': request(z.void()).returns<AppState>(),
+  /** Without a path, asks for one. */
+  'app.openFolder': request(folder.partial()).returns<void>(),
+  'app.forgetFolder': request(folder).returns<void>(),
+  'app.folderStatus': request(z.void()).returns<FolderStatus>(),
+  /** The project's files, relative to it, for `@` mentions. */
+  'app.files': request(z.void()).returns<string[]>(),
+  'app.setAppearance': request(appearanceSchema.partial()).returns<void>(),
+  'app.saveView': request(viewSchema).returns<void>(),
+  /** Saves the parts that are given. */
+  'app.saveDraft': request(draft.extend(promptSchema.partial().shape)).returns<void>(),
+  /** Returns what it did, in words. */
+  'app.installCommand': request(z.void()).returns<string>(),
+};
+
+export interface AppEvents {
+  'app.changed': Pick<AppState, 'appearance' | 'recents'>;
+  'app.command': Command;
+  'app.showChat': string;
+  'app.warning': string;
+}

@@ -13,7 +13,7 @@ const image = z.object({
   mediaType: z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']),
   base64: z.string().max(Math.ceil(PROMPT_LIMITS.imageBytes / 3) * 4, 'An image is too large.'),
 });
-const prompt = z.object({
+export const promptSchema = z.object({
   text,
   images: z.array(image).max(PROMPT_LIMITS.attachments),
   attachments: z.array(z.object({ name: z.string(), text })).max(PROMPT_LIMITS.attachments),
@@ -35,7 +35,7 @@ export const chatRequests = {
   'chat.open': request(chat).returns<void>(),
   'chat.loadEarlier': request(chat.extend({ beforeItemId: z.string() })).returns<void>(),
   /** Queued while a turn runs. `@path` mentions in the text are attached. */
-  'chat.send': request(chat.extend({ prompt })).returns<void>(),
+  'chat.send': request(chat.extend({ prompt: promptSchema })).returns<void>(),
   /** Without `text`, removes the message from the queue. */
   'chat.editQueued': request(chat.extend({ id: z.string(), text: text.optional() })).returns<void>(),
   'chat.stop': request(chat).returns<void>(),

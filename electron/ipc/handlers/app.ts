@@ -1,4 +1,30 @@
 import type { appRequests } from '#shared/ipc/app.ts';
-import type { Handlers } from '../handler.ts';
+import { describeFolder, folderStatus } from '../../app/folders.ts';
+import { installCommand } from '../../app/install-command.ts';
+import { loadDrafts, saveDraft } from '../../store/drafts.ts';
+import { listFiles } from '../../workspace/list-files.ts';
+import type { AppCaller, Handlers } from '../handler.ts';
 
-export const appHandlers: Handlers<typeof appRequests> = {};
+export const appHandlers: Handlers<typeof appRequests, AppCaller> = {
+  'app.state'(_input, { desktop, appWindow, host }) {
+    const root = appWindow.project?.root;
+    // Chromium remembers a zoom of its own for the page, which may be out of date.
+    appWindow.window.webContents.setZoomFactor(desktop.appearance.zoom / 100);
+    return {
+      appearance: desktop.appearance,
+      recents: desktop.recents,
+      warnings: appWindow.takeWarnings(),
+      project: root
+        ? { folder: describeFolder(root), view: desktop.saved.view(root).get(), drafts: loadDrafts(host.database, root) }
+        : undefined,
+    };
+  },
+  'app.openFolder': ({ path }, { desktop }) => (path ? desktop.open(path) : desktop.chooseFolder()),
+  'app.forgetFolder': ({ path }, { desktop }) => desktop.forget(path),
+  'app.folderStatus': (_input, { project }) => folderStatus(project.root),
+  'app.files': (_input, { project }) => listFiles(project.root),
+  'app.setAppearance': (change, { desktop }) => desktop.setAppearance(change),
+  'app.saveView': (view, { desktop, project }) => desktop.saved.view(project.root).set(view),
+  'app.saveDraft': ({ key, ...parts }, { host, project }) => saveDraft(host.database, project.root, key, parts),
+  'app.installCommand': async (_input, { host }) => installCommand(await host.environment()),
+};
