@@ -1,5 +1,7 @@
 import type { BrowserWindow } from 'electron';
 import type { InputOf, OutputOf, Request } from '#shared/ipc/define.ts';
+import type { AppWindow } from '../app/app-window.ts';
+import type { Desktop } from '../app/desktop.ts';
 import type { Host } from '../platform/context.ts';
 import type { Project } from '../project/project.ts';
 
@@ -9,6 +11,11 @@ export interface Caller {
   host: Host;
   /** Throws when the window has no folder open. */
   readonly project: Project;
+}
+
+export interface AppCaller extends Caller {
+  desktop: Desktop;
+  appWindow: AppWindow;
 }
 
 /** A handler's error reaches the renderer as its message. */

@@ -1,4 +1,5 @@
 import { CHANGE_TABLES } from './change-tables.ts';
+import { DRAFT_TABLES } from './draft-tables.ts';
 import { PERMISSION_TABLES } from './permission-tables.ts';
 import { TRUST_TABLES } from './trust-tables.ts';
 
@@ -37,5 +38,5 @@ export const MIGRATIONS = [
   END;
 
   CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL);
-  ${CHANGE_TABLES}${PERMISSION_TABLES}${TRUST_TABLES}`,
+  ${CHANGE_TABLES}${PERMISSION_TABLES}${TRUST_TABLES}${DRAFT_TABLES}`,
 ];

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { reduceChat } from '#shared/chat-reducer.ts';
 import type { ChatState, ChatStatus, ChatSummary, Prompt } from '#shared/chat.ts';
 import { invoke, on } from './ipc.ts';
-import { toastError } from './layout.ts';
+import { toast, toastError } from './layout.ts';
 
 export type ChatSettings = Pick<ChatStatus, 'mode' | 'model'>;
 
@@ -24,6 +24,8 @@ export const useCurrentChatId = (): string | undefined => useChats((chats) => ch
 /** Keeps its identity while a reply streams. */
 export const useChatStatus = (): ChatStatus | undefined => useChats((chats) => chats.current?.status);
 
+export const useIsBusy = (): boolean => useChats((chats) => (chats.current?.status.activity ?? 'idle') !== 'idle');
+
 /** Without an id, shows a new chat. */
 export function selectChat(chatId?: string): void {
   if (chatId === useChats.getState().currentId) return;
@@ -44,6 +46,7 @@ export async function ensureChat(): Promise<string> {
   creating ??= invoke('chats.create', newChat)
     .then(({ id }) => {
       if (!useChats.getState().currentId) selectChat(id);
+      useChats.setState({ newChat: { ...newChat, mode: 'ask' } });
       return id;
     })
     .finally(() => (creating = undefined));
@@ -54,6 +57,10 @@ export async function ensureChat(): Promise<string> {
 export async function sendMessage(message: string | Prompt): Promise<void> {
   const prompt = typeof message === 'string' ? { text: message, images: [], attachments: [] } : message;
   await invoke('chat.send', { chatId: await ensureChat(), prompt });
+}
+
+export function exportChat(chatId: string): void {
+  invoke('chat.export', { chatId }).then((path) => path && toast(`Saved \`${path}\`.`, { tone: 'success' }), toastError);
 }
 
 /** A chosen model carries over to new chats; a mode does not, so that each starts by asking. */

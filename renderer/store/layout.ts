@@ -3,15 +3,18 @@ import { messageOf } from '#shared/text.ts';
 import type { Tone } from '../ui/theme.ts';
 
 export type SideTab = 'review' | 'changes' | 'terminal' | 'problems';
-export type SettingsPage =
-  | 'models'
-  | 'permissions'
-  | 'activity'
-  | 'tools'
-  | 'mcp'
-  | 'trust'
-  | 'snapshots'
-  | 'appearance';
+
+export const SETTINGS_PAGES = {
+  models: 'Models',
+  permissions: 'Permissions',
+  activity: 'Activity',
+  tools: 'Tools',
+  mcp: 'MCP servers',
+  trust: 'Trust',
+  snapshots: 'Snapshots',
+  appearance: 'Appearance',
+};
+export type SettingsPage = keyof typeof SETTINGS_PAGES;
 
 export interface Toast {
   id: number;
@@ -21,8 +24,12 @@ export interface Toast {
 }
 
 interface Layout {
+  /** Too narrow for panes side by side: the sidebar and the side panel then cover the chat. */
+  narrow: boolean;
   sidebarOpen: boolean;
+  sidebarWidth: number;
   panelOpen: boolean;
+  panelWidth?: number;
   tab: SideTab;
   badges: Partial<Record<SideTab, { count: number; tone: Tone }>>;
   settingsPage?: SettingsPage;
@@ -31,16 +38,28 @@ interface Layout {
 }
 
 const MAX_TOASTS = 4;
+const narrowWindow = matchMedia('(width < 900px)');
 let nextToastId = 0;
 
 export const useLayout = create<Layout>(() => ({
-  sidebarOpen: true,
+  narrow: narrowWindow.matches,
+  sidebarOpen: !narrowWindow.matches,
+  sidebarWidth: 240,
   panelOpen: false,
   tab: 'changes',
   badges: {},
   paletteOpen: false,
   toasts: [],
 }));
+
+narrowWindow.addEventListener('change', ({ matches: narrow }) =>
+  useLayout.setState({ narrow, sidebarOpen: !narrow, panelOpen: false }),
+);
+
+/** Closes whatever covers the chat in a narrow window. */
+export function revealChat(): void {
+  if (useLayout.getState().narrow) useLayout.setState({ sidebarOpen: false, panelOpen: false });
+}
 
 /** Shows a tab of the side panel. It never moves the focus. */
 export const openTab = (tab: SideTab): void => useLayout.setState({ tab, panelOpen: true });

@@ -15,3 +15,9 @@ export const shortcutLabel = (accelerator: string): string =>
         .map((key) => MAC_KEYS[key] ?? key)
         .join('')
     : accelerator.replace('CmdOrCtrl', 'Ctrl');
+
+/** Knows accelerators of the form `CmdOrCtrl+[Shift+]Key`. */
+export function matchesShortcut(event: globalThis.KeyboardEvent, accelerator?: string): boolean {
+  if (event.altKey || event.metaKey !== isMac || event.ctrlKey === isMac) return false;
+  return accelerator?.toLowerCase() === `cmdorctrl+${event.shiftKey ? 'shift+' : ''}${event.key.toLowerCase()}`;
+}

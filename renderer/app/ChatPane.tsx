@@ -1,0 +1,96 @@
+import { PanelLeft, PanelRight } from 'lucide-react';
+import { useEffect, useRef } from 'react';
+import { NewChat } from '../features/chat/NewChat.tsx';
+import type { TranscriptParts } from '../features/chat/parts.ts';
+import { Composer } from '../features/composer/Composer.tsx';
+import { ConfigNotice } from '../features/config/ConfigNotice.tsx';
+import { ModelPicker } from '../features/models/ModelPicker.tsx';
+import { useApp } from '../store/app.ts';
+import { configureChat, useChats, useCurrentChatId, useIsBusy } from '../store/chats.ts';
+import { runCommand } from '../store/commands.ts';
+import { openTab, setTabBadge, useLayout } from '../store/layout.ts';
+import { useNeedsModel } from '../store/models.ts';
+import { CommandButton } from '../ui/CommandButton.tsx';
+import { lazyPart } from '../ui/lazy.tsx';
+import { Notice } from '../ui/Notice.tsx';
+
+const Transcript = lazyPart(async () => (await import('../features/chat/Transcript.tsx')).Transcript);
+const ApprovalCard = lazyPart(async () => (await import('../features/approval/ApprovalCard.tsx')).ApprovalCard);
+const ModelSetup = lazyPart(async () => (await import('../features/models/ModelSetup.tsx')).ModelSetup);
+const PARTS: TranscriptParts = {
+  CommandTerminal: lazyPart(async () => (await import('../features/terminal/CommandTerminal.tsx')).CommandTerminal),
+  RewindDialog: lazyPart(async () => (await import('../features/changes/RewindDialog.tsx')).RewindDialog),
+};
+
+function ChatBar() {
+  const title = useChats(({ list, currentId }) => list?.find((chat) => chat.id === currentId)?.title);
+  const sidebarOpen = useLayout((layout) => layout.sidebarOpen);
+  const panelOpen = useLayout((layout) => layout.panelOpen);
+  return (
+    <header className="pane-bar chat-bar">
+      {!sidebarOpen && <CommandButton command="toggle-sidebar" icon={PanelLeft} run={runCommand} />}
+      <h1 className="truncate">{title ?? 'New chat'}</h1>
+      {!panelOpen && <CommandButton command="toggle-panel" icon={PanelRight} run={runCommand} />}
+    </header>
+  );
+}
+
+/** Brings up the diff of a proposed edit and, when that turn has ended, what it changed. */
+function PendingApproval({ chatId }: { chatId: string }) {
+  const approval = useChats((chats) => chats.current?.status.approvals[0]);
+  const isBusy = useIsBusy();
+  const fileCount = approval?.subject.kind === 'files' ? approval.subject.files.length : 0;
+  const reviewId = fileCount > 0 && approval?.id;
+  const openedReview = useRef(false);
+
+  useEffect(() => {
+    setTabBadge('review', fileCount, 'accent');
+    if (reviewId && !useLayout.getState().narrow) {
+      openTab('review');
+      openedReview.current = true;
+    }
+    return () => setTabBadge('review', 0);
+  }, [reviewId, fileCount]);
+
+  useEffect(() => {
+    if (isBusy || !openedReview.current) return;
+    openedReview.current = false;
+    if (useLayout.getState().tab === 'review') useLayout.setState({ tab: 'changes' });
+  }, [isBusy]);
+
+  return approval && <ApprovalCard key={approval.id} chatId={chatId} approval={approval} />;
+}
+
+function ChatModelPicker() {
+  const model = useChats(({ current, newChat }) => (current?.status ?? newChat).model);
+  return <ModelPicker value={model} onChange={(choice) => configureChat({ model: choice })} />;
+}
+
+export function ChatPane() {
+  const chatId = useCurrentChatId();
+  const needsModel = useNeedsModel();
+  const missingFolder = useApp(({ missing, folder }) => missing && folder?.label);
+  const inSetup = needsModel && !chatId;
+  return (
+    <>
+      <ChatBar />
+      <div className="chat-notices chat-column">
+        {missingFolder && (
+          <Notice tone="danger">
+            {`\`${missingFolder}\` has been moved or deleted. Your chats are safe, and work can go on once it is back.`}
+          </Notice>
+        )}
+        <ConfigNotice />
+      </div>
+      <div className="chat-body">
+        {chatId ? <Transcript key={chatId} chatId={chatId} parts={PARTS} /> : inSetup ? <ModelSetup /> : <NewChat />}
+      </div>
+      {!inSetup && (
+        <div className="chat-dock chat-column">
+          {chatId && <PendingApproval key={chatId} chatId={chatId} />}
+          <Composer modelPicker={<ChatModelPicker />} />
+        </div>
+      )}
+    </>
+  );
+}

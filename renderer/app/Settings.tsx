@@ -1,0 +1,32 @@
+import { SnapshotSettings } from '../features/changes/SnapshotSettings.tsx';
+import { RuleSettings } from '../features/config/RuleSettings.tsx';
+import { ToolSettings } from '../features/config/ToolSettings.tsx';
+import { TrustSettings } from '../features/config/TrustSettings.tsx';
+import { McpSettings } from '../features/mcp/McpSettings.tsx';
+import { ModelSettings } from '../features/models/ModelSettings.tsx';
+import { ActivitySettings } from '../features/permissions/ActivitySettings.tsx';
+import { BanSettings } from '../features/permissions/BanSettings.tsx';
+import { GrantSettings } from '../features/permissions/GrantSettings.tsx';
+import { RuleTester } from '../features/permissions/RuleTester.tsx';
+import { AppearanceSettings } from '../features/settings/AppearanceSettings.tsx';
+import { SettingsFrame } from '../features/settings/SettingsFrame.tsx';
+
+const PAGES = {
+  models: <ModelSettings />,
+  permissions: (
+    <>
+      <RuleSettings />
+      <GrantSettings />
+      <RuleTester />
+      <BanSettings />
+    </>
+  ),
+  activity: <ActivitySettings />,
+  tools: <ToolSettings />,
+  mcp: <McpSettings />,
+  trust: <TrustSettings />,
+  snapshots: <SnapshotSettings />,
+  appearance: <AppearanceSettings />,
+};
+
+export const Settings = () => <SettingsFrame pages={PAGES} />;

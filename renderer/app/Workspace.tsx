@@ -1,0 +1,40 @@
+import { Sidebar } from '../features/sidebar/Sidebar.tsx';
+import { useLayout } from '../store/layout.ts';
+import { lazyPart } from '../ui/lazy.tsx';
+import { ChatPane } from './ChatPane.tsx';
+import { Pane } from './Pane.tsx';
+import { SidePanel } from './SidePanel.tsx';
+import { StatusBar } from './StatusBar.tsx';
+
+const Settings = lazyPart(async () => (await import('./Settings.tsx')).Settings);
+const Palette = lazyPart(async () => (await import('../features/palette/Palette.tsx')).Palette);
+
+export function Workspace() {
+  const narrow = useLayout((layout) => layout.narrow);
+  const sidebarOpen = useLayout((layout) => layout.sidebarOpen);
+  const panelOpen = useLayout((layout) => layout.panelOpen);
+  const settingsOpen = useLayout((layout) => Boolean(layout.settingsPage));
+  const paletteOpen = useLayout((layout) => layout.paletteOpen);
+  return (
+    <div className="workspace">
+      <div className="panes" data-narrow={narrow}>
+        {sidebarOpen && (
+          <Pane side="left" label="Sidebar" width="sidebarWidth">
+            <Sidebar />
+          </Pane>
+        )}
+        <main className="chat-pane" inert={narrow && (sidebarOpen || panelOpen)}>
+          <ChatPane />
+        </main>
+        {panelOpen && (
+          <Pane side="right" label="Side panel" width="panelWidth">
+            <SidePanel />
+          </Pane>
+        )}
+      </div>
+      <StatusBar />
+      {settingsOpen && <Settings />}
+      {paletteOpen && <Palette />}
+    </div>
+  );
+}

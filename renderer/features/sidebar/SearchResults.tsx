@@ -1,0 +1,46 @@
+import { useEffect, useState } from 'react';
+import type { ChatMatch } from '#shared/ipc/chats.ts';
+import { useCurrentChatId } from '#renderer/store/chats.ts';
+import { goToChat } from '#renderer/store/commands.ts';
+import { invoke } from '#renderer/store/ipc.ts';
+import { toastError } from '#renderer/store/layout.ts';
+
+const TYPING_PAUSE_MS = 100;
+
+function Marked({ text, query }: { text: string; query: string }) {
+  const words = query.split(/\s+/).map((word) => RegExp.escape(word));
+  return text
+    .split(new RegExp(`(${words.join('|')})`, 'i'))
+    .map((part, index) => (index % 2 === 0 ? part : <mark key={index}>{part}</mark>));
+}
+
+export function SearchResults({ query }: { query: string }) {
+  const [matches, setMatches] = useState<ChatMatch[]>();
+  const currentId = useCurrentChatId();
+  useEffect(() => {
+    let isLatest = true;
+    const search = () => void invoke('chats.search', { query }).then((found) => isLatest && setMatches(found), toastError);
+    const timer = setTimeout(search, TYPING_PAUSE_MS);
+    return () => {
+      isLatest = false;
+      clearTimeout(timer);
+    };
+  }, [query]);
+  if (matches?.length === 0) return <p className="sidebar-note">No chat mentions that.</p>;
+  return (
+    <div className="sidebar-list search-results">
+      {matches?.map(({ chat, excerpt }) => (
+        <div key={chat.id} className="chat-row" data-current={chat.id === currentId}>
+          <button type="button" className="chat-link" onClick={() => goToChat(chat.id)}>
+            <span className="truncate">
+              <Marked text={chat.title} query={query} />
+            </span>
+            <small>
+              <Marked text={excerpt} query={query} />
+            </small>
+          </button>
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,50 @@
+import { create } from 'zustand';
+import type { Appearance } from '#shared/appearance.ts';
+import type { AppState, Folder, FolderStatus } from '#shared/ipc/app.ts';
+import { connectChats, selectChat } from './chats.ts';
+import { invoke, on } from './ipc.ts';
+import { toast, toastError } from './layout.ts';
+import { keepDrafts, keepView } from './persistence.ts';
+
+const FOLDER_CHECK_MS = 3000;
+
+interface App extends Pick<AppState, 'appearance' | 'recents'>, FolderStatus {
+  loaded: boolean;
+  /** The open project. */
+  folder?: Folder;
+}
+
+export const useApp = create<App>(() => ({
+  loaded: false,
+  appearance: { theme: 'system', zoom: 100 },
+  recents: [],
+  missing: false,
+}));
+
+/** Without a path, asks for one. */
+export const openFolder = (path?: string): void => void invoke('app.openFolder', { path }).catch(toastError);
+
+export const setAppearance = (change: Partial<Appearance>): void =>
+  void invoke('app.setAppearance', change).catch(toastError);
+
+function followFolder(): void {
+  const check = () =>
+    void invoke('app.folderStatus').then(({ missing, branch }) => useApp.setState({ missing, branch }), toastError);
+  setInterval(() => document.hidden || check(), FOLDER_CHECK_MS);
+  check();
+}
+
+export async function connectApp(): Promise<void> {
+  const warn = (text: string) => toast(text, { tone: 'warning' });
+  on('app.warning', warn);
+  on('app.changed', (shared) => useApp.setState(shared));
+  on('app.showChat', selectChat);
+  const { project, warnings, ...shared } = await invoke('app.state');
+  for (const warning of warnings) warn(warning);
+  if (project) {
+    keepDrafts(project.drafts);
+    keepView(project.view, await connectChats());
+    followFolder();
+  }
+  useApp.setState({ ...shared, folder: project?.folder, loaded: true });
+}

@@ -1,0 +1,89 @@
+import { ZOOM_STEPS } from '#shared/appearance.ts';
+import { type Command, COMMAND_IDS, COMMANDS } from '#shared/commands.ts';
+import { matchesShortcut } from '../ui/keys.ts';
+import { openFolder, setAppearance, useApp } from './app.ts';
+import { ensureChat, exportChat, selectChat, useChats } from './chats.ts';
+import { focusComposer } from './drafts.ts';
+import { invoke, on } from './ipc.ts';
+import {
+  closeSettings,
+  openSettings,
+  openTab,
+  revealChat,
+  toast,
+  toastError,
+  togglePanel,
+  toggleSidebar,
+  useLayout,
+} from './layout.ts';
+
+export const CHAT_SEARCH_ID = 'chat-search';
+
+/** Shows a chat, or a new one, ready for typing. */
+export function goToChat(chatId?: string): void {
+  selectChat(chatId);
+  closeSettings();
+  revealChat();
+  focusComposer();
+}
+
+const withChat = (action: (chatId: string) => unknown) => () => {
+  const { currentId } = useChats.getState();
+  return currentId ? action(currentId) : toast('This chat has no messages yet.');
+};
+
+function stepChat(step: number): void {
+  const { list = [], currentId } = useChats.getState();
+  const chats = list.filter((chat) => !chat.branchOf || chat.id === currentId);
+  const next = chats[chats.findIndex((chat) => chat.id === currentId) + step];
+  if (next) goToChat(next.id);
+}
+
+const stepZoom = (step: number) =>
+  setAppearance({ zoom: ZOOM_STEPS[ZOOM_STEPS.indexOf(useApp.getState().appearance.zoom) + step] });
+
+const ACTIONS: Record<Command, () => unknown> = {
+  'new-chat': () => goToChat(),
+  'open-folder': () => openFolder(),
+  'search-chats': () => {
+    useLayout.setState({ sidebarOpen: true });
+    requestAnimationFrame(() => document.getElementById(CHAT_SEARCH_ID)?.focus());
+  },
+  'next-chat': () => stepChat(1),
+  'previous-chat': () => stepChat(-1),
+  'focus-composer': () => goToChat(useChats.getState().currentId),
+  stop: withChat((chatId) => invoke('chat.stop', { chatId })),
+  compact: withChat((chatId) => invoke('chat.compact', { chatId })),
+  init: async () => invoke('chat.init', { chatId: await ensureChat() }),
+  'export-chat': withChat(exportChat),
+  palette: () => useLayout.setState(({ paletteOpen }) => ({ paletteOpen: !paletteOpen, settingsPage: undefined })),
+  'toggle-sidebar': toggleSidebar,
+  'toggle-panel': togglePanel,
+  'show-review': () => openTab('review'),
+  'show-changes': () => openTab('changes'),
+  'show-terminal': () => openTab('terminal'),
+  'show-problems': () => openTab('problems'),
+  settings: () => openSettings(),
+  'theme-system': () => setAppearance({ theme: 'system' }),
+  'theme-light': () => setAppearance({ theme: 'light' }),
+  'theme-dark': () => setAppearance({ theme: 'dark' }),
+  'zoom-in': () => stepZoom(1),
+  'zoom-out': () => stepZoom(-1),
+  'zoom-reset': () => setAppearance({ zoom: 100 }),
+  'install-command': async () => toast(await invoke('app.installCommand'), { tone: 'accent' }),
+};
+
+export function runCommand(id: Command): void {
+  if (COMMANDS[id].anywhere || useApp.getState().folder) Promise.try(ACTIONS[id]).catch(toastError);
+}
+
+/** A key that a terminal or an editor has used is left to it. */
+export function listenForCommands(): void {
+  on('app.command', runCommand);
+  addEventListener('keydown', (event) => {
+    const id = COMMAND_IDS.find((candidate) => matchesShortcut(event, COMMANDS[candidate].shortcut));
+    if (!id || event.defaultPrevented) return;
+    event.preventDefault();
+    runCommand(id);
+  });
+}

@@ -1,0 +1,13 @@
+import type { LucideIcon } from 'lucide-react';
+import { type Command, COMMANDS } from '#shared/commands.ts';
+import { IconButton } from './Button.tsx';
+
+/** An icon button that takes its name and shortcut from a command. */
+export const CommandButton = (props: { command: Command; icon: LucideIcon; run: (command: Command) => void }) => (
+  <IconButton
+    icon={props.icon}
+    label={COMMANDS[props.command].title}
+    shortcut={COMMANDS[props.command].shortcut}
+    onClick={() => props.run(props.command)}
+  />
+);
