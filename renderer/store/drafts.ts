@@ -20,15 +20,26 @@ export const COMPOSER_ID = 'composer-text';
 export const focusComposer = (): void =>
   void requestAnimationFrame(() => document.getElementById(COMPOSER_ID)?.focus());
 
-/** Adds to the current chat's draft, after whatever is there already. */
-export function putInComposer(message: string | Prompt): void {
-  const added = typeof message === 'string' ? { ...EMPTY_PROMPT, text: message } : message;
-  const key = draftKey(useChats.getState().currentId);
+export const currentDraftKey = (): string => draftKey(useChats.getState().currentId);
+
+/** Empties a draft, and returns what it held. */
+export function takeDraft(key: string): Prompt {
+  const draft = draftOf(key);
+  changeDraft(key, EMPTY_PROMPT);
+  return draft;
+}
+
+export function addToDraft(key: string, added: Prompt): void {
   const { text, images, attachments } = draftOf(key);
   changeDraft(key, {
     text: [text, added.text].filter(Boolean).join('\n\n'),
     images: [...images, ...added.images],
     attachments: [...attachments, ...added.attachments],
   });
+}
+
+/** Adds to the current chat's draft, after whatever is there already. */
+export function putInComposer(message: string | Prompt): void {
+  addToDraft(currentDraftKey(), typeof message === 'string' ? { ...EMPTY_PROMPT, text: message } : message);
   focusComposer();
 }

@@ -1,0 +1,73 @@
+import { Circle, CircleCheck, CircleDot, ShieldCheck, ShieldX } from 'lucide-react';
+import type { CallItem } from '#shared/chat.ts';
+import { cutMiddle } from '#shared/text.ts';
+import type { Todo } from '#shared/tool-result.ts';
+import { CodeText } from '#renderer/ui/CodeText.tsx';
+import { CopyButton } from '#renderer/ui/CopyButton.tsx';
+import { PromptFiles } from '#renderer/ui/PromptFiles.tsx';
+import type { TranscriptParts } from './parts.ts';
+
+const SHOWN_CHARACTERS = 40_000;
+const TITLE_FITS = 48;
+
+const TODO_MARKS = {
+  pending: <Circle aria-label="To do" />,
+  in_progress: <CircleDot aria-label="In progress" />,
+  completed: <CircleCheck aria-label="Done" />,
+};
+
+const Checklist = ({ todos }: { todos: Todo[] }) => (
+  <ul className="call-details checklist" aria-label="To-do list">
+    {todos.map(({ content, status }, index) => (
+      <li key={index} data-status={status}>
+        {TODO_MARKS[status]}
+        <span>
+          <CodeText text={content} />
+        </span>
+      </li>
+    ))}
+  </ul>
+);
+
+function Output({ text, fromEnd }: { text: string; fromEnd?: boolean }) {
+  return (
+    <div className="call-output">
+      <div data-from-end={fromEnd}>
+        <pre>{cutMiddle(text.trimEnd(), SHOWN_CHARACTERS)}</pre>
+      </div>
+      <div className="row-actions">
+        <CopyButton text={text} />
+      </div>
+    </div>
+  );
+}
+
+function whoDecided({ state, verdict }: CallItem): string {
+  if (verdict?.outcome === 'allow') return 'Allowed.';
+  if (verdict?.outcome === 'refuse') return 'Refused.';
+  if (state === 'denied') return 'Lathe asked, and was denied.';
+  return state === 'running' || state === 'done' ? 'You allowed this.' : 'Lathe asked first.';
+}
+
+export function CallDetails({ item, parts }: { item: CallItem; parts: TranscriptParts }) {
+  const { name, title, state, verdict, progress, result } = item;
+  if (result?.metadata.todos) return <Checklist todos={result.metadata.todos} />;
+  const isCommand = name === 'bash';
+  const showsArguments = !isCommand && (name.startsWith('mcp_') || state === 'failed' || !result);
+  return (
+    <div className="call-details">
+      {showsArguments ? <Output text={item.arguments} /> : (title.length > TITLE_FITS || title.includes('\n')) && <Output text={title} />}
+      {state === 'running' && progress?.shellId && <parts.CommandTerminal shellId={progress.shellId} />}
+      {result?.content && <Output text={result.content} fromEnd={isCommand} />}
+      {result?.images && <PromptFiles images={result.images} attachments={[]} />}
+      {verdict && (
+        <p className="call-verdict">
+          {state === 'denied' ? <ShieldX size={12} /> : <ShieldCheck size={12} />}
+          <span>
+            {whoDecided(item)} <CodeText text={verdict.reason} />
+          </span>
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,75 @@
+import { Ban, Check, ChevronRight, CircleDashed, CircleStop, FileDiff, Hand, TriangleAlert, X } from 'lucide-react';
+import type { CallChanges } from '#shared/changes.ts';
+import type { CallItem, CallState } from '#shared/chat.ts';
+import { countOf, ellipsize } from '#shared/text.ts';
+import { showChanges } from '#renderer/store/changes.ts';
+import { DiffStat } from '#renderer/ui/DiffStat.tsx';
+import { Spinner } from '#renderer/ui/Spinner.tsx';
+import { CallDetails } from './CallDetails.tsx';
+import { Diagnostics } from './Diagnostics.tsx';
+import type { TranscriptParts } from './parts.ts';
+import { useUnfolded } from './unfolded.ts';
+import './calls.css';
+
+const MARKS = {
+  pending: <CircleDashed aria-label="Not started" />,
+  asking: <Hand aria-label="Asking" />,
+  running: <Spinner label="Running" />,
+  done: <Check aria-label="Done" />,
+  failed: <X aria-label="Failed" />,
+  denied: <Ban aria-label="Not allowed" />,
+  stopped: <CircleStop aria-label="Stopped" />,
+} satisfies Record<CallState, unknown>;
+
+function toolLabel(name: string): string {
+  if (name.startsWith('mcp_')) return 'MCP';
+  return name === 'ls' ? 'List' : ellipsize(name.replaceAll('_', ' '), 24).replace(/^./, (first) => first.toUpperCase());
+}
+
+function outcomeOf({ state, verdict, progress, result }: CallItem): string | undefined {
+  if (state === 'denied') return verdict?.outcome === 'refuse' ? 'refused' : 'denied';
+  if (state === 'stopped') return 'stopped';
+  if (state === 'running') return progress?.text;
+  return result?.metadata.summary ?? (state === 'failed' ? 'failed' : undefined);
+}
+
+function ChangesLine({ itemId, changes: { files, missing } }: { itemId: string; changes: CallChanges }) {
+  if (missing) {
+    return (
+      <p className="call-note" data-tone="warning">
+        <TriangleAlert size={12} />
+        What this changed is not known, and cannot be rewound. {missing}
+      </p>
+    );
+  }
+  if (files.length === 0) return null;
+  const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + file[side], 0);
+  return (
+    <button type="button" className="call-note" onClick={() => showChanges(itemId)}>
+      <FileDiff size={12} />
+      changed {countOf(files.length, 'file')}
+      <DiffStat added={total('added')} removed={total('removed')} />
+    </button>
+  );
+}
+
+export function CallRow({ item, parts, isLatest }: { item: CallItem; parts: TranscriptParts; isLatest: boolean }) {
+  const { name, state, verdict, result } = item;
+  // A command that does something shows its output; one that only looks stays quiet.
+  const showsOutput = name === 'bash' && verdict?.basis !== 'harmless' && ['running', 'done', 'failed'].includes(state);
+  const [isOpen, toggle] = useUnfolded(item.id, showsOutput || (isLatest && Boolean(result?.metadata.todos)));
+  return (
+    <div className="call" data-state={state}>
+      <button type="button" className="quiet-line" aria-expanded={isOpen} onClick={toggle}>
+        {MARKS[state]}
+        <span className="call-name">{toolLabel(name)}</span>
+        <span className="call-title truncate mono">{ellipsize(item.title, 300)}</span>
+        <ChevronRight className="chevron" />
+        <span className="call-outcome truncate">{outcomeOf(item)}</span>
+      </button>
+      {isOpen && <CallDetails item={item} parts={parts} />}
+      {item.changes && <ChangesLine itemId={item.id} changes={item.changes} />}
+      {result?.diagnostics && name !== 'view' && <Diagnostics report={result.diagnostics} />}
+    </div>
+  );
+}

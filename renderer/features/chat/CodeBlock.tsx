@@ -1,0 +1,25 @@
+import { lazy, Suspense } from 'react';
+import { CopyButton } from '#renderer/ui/CopyButton.tsx';
+
+const Highlighted = lazy(async () => ({ default: (await import('./Highlighted.tsx')).Highlighted }));
+
+const MAX_HIGHLIGHTED = 50_000;
+/** Code that is still arriving is coloured again with each piece. */
+const MAX_HIGHLIGHTED_WHILE_GROWING = 6000;
+
+export function CodeBlock({ code, language, isGrowing }: { code: string; language?: string; isGrowing: boolean }) {
+  const fits = code.length <= (isGrowing ? MAX_HIGHLIGHTED_WHILE_GROWING : MAX_HIGHLIGHTED);
+  return (
+    <div className="code-block">
+      <div className="code-block-bar">
+        <span className="truncate">{language ?? 'text'}</span>
+        <CopyButton text={code} label="Copy code" />
+      </div>
+      <pre>
+        <code>
+          <Suspense fallback={code}>{language && fits ? <Highlighted code={code} language={language} /> : code}</Suspense>
+        </code>
+      </pre>
+    </div>
+  );
+}

@@ -1,0 +1,41 @@
+import { CircleCheck, CircleX, Clock, TriangleAlert } from 'lucide-react';
+import type { DiagnosticsReport } from '#shared/diagnostics.ts';
+import { countOf } from '#shared/text.ts';
+import { openTab } from '#renderer/store/layout.ts';
+
+const MAX_SHOWN = 3;
+
+/** What the language servers made of a change. */
+export function Diagnostics({ report: { state, reason, items, change } }: { report: DiagnosticsReport }) {
+  const problems = items.filter(({ severity }) => severity === 'error' || severity === 'warning');
+  const showProblems = () => openTab('problems');
+  return (
+    <>
+      {problems.slice(0, MAX_SHOWN).map(({ severity, path, line, message }, index) => (
+        <button key={index} type="button" className="call-note" data-tone={severity === 'error' ? 'danger' : 'warning'} onClick={showProblems}>
+          {severity === 'error' ? <CircleX size={12} /> : <TriangleAlert size={12} />}
+          <span className="truncate">
+            {path}:{line} {message}
+          </span>
+        </button>
+      ))}
+      {problems.length > MAX_SHOWN && (
+        <button type="button" className="call-note" onClick={showProblems}>
+          and {countOf(problems.length - MAX_SHOWN, 'more problem')}
+        </button>
+      )}
+      {change && change.mended > 0 && (
+        <p className="call-note" data-tone="success">
+          <CircleCheck size={12} />
+          mended {countOf(change.mended, 'error')}
+        </p>
+      )}
+      {state === 'timed-out' && (
+        <p className="call-note">
+          <Clock size={12} />
+          Not checked in time. {reason}
+        </p>
+      )}
+    </>
+  );
+}
