@@ -9,7 +9,10 @@ const CRASH_PERIOD_MS = 30_000;
 /** A place on a screen that has since been unplugged gives way to the middle of the main one. */
 function boundsFor(place?: Place): Partial<Rectangle> {
   const area = (place ? screen.getDisplayMatching(place) : screen.getPrimaryDisplay()).workArea;
-  const size = { width: Math.min(place?.width ?? 1360, area.width), height: Math.min(place?.height ?? 860, area.height) };
+  const size = {
+    width: Math.min(place?.width ?? 1360, area.width),
+    height: Math.min(place?.height ?? 860, area.height),
+  };
   if (!place) return size;
   const isReachable =
     place.x + place.width > area.x &&

@@ -22,7 +22,11 @@ export function SidePanel() {
   const badges = useLayout((layout) => layout.badges);
   const tabs = (Object.keys(TABS) as SideTab[]).map((value) => {
     const badge = badges[value];
-    return { value, label: TABS[value].label, badge: badge?.count ? <Badge tone={badge.tone}>{badge.count}</Badge> : null };
+    return {
+      value,
+      label: TABS[value].label,
+      badge: badge?.count ? <Badge tone={badge.tone}>{badge.count}</Badge> : null,
+    };
   });
   const { label, Content } = TABS[current];
   return (

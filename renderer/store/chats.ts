@@ -60,7 +60,10 @@ export async function sendMessage(message: string | Prompt): Promise<void> {
 }
 
 export function exportChat(chatId: string): void {
-  invoke('chat.export', { chatId }).then((path) => path && toast(`Saved \`${path}\`.`, { tone: 'success' }), toastError);
+  invoke('chat.export', { chatId }).then(
+    (path) => path && toast(`Saved \`${path}\`.`, { tone: 'success' }),
+    toastError,
+  );
 }
 
 /** A chosen model carries over to new chats; a mode does not, so that each starts by asking. */

@@ -15,7 +15,11 @@ export const appHandlers: Handlers<typeof appRequests, AppCaller> = {
       recents: desktop.recents,
       warnings: appWindow.takeWarnings(),
       project: root
-        ? { folder: describeFolder(root), view: desktop.saved.view(root).get(), drafts: loadDrafts(host.database, root) }
+        ? {
+            folder: describeFolder(root),
+            view: desktop.saved.view(root).get(),
+            drafts: loadDrafts(host.database, root),
+          }
         : undefined,
     };
   },

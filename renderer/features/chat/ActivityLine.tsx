@@ -1,8 +1,8 @@
 import { useEffect, useState } from 'react';
-import type { ChatStatus } from '#shared/chat.ts';
 import { Dot } from '#renderer/ui/Badge.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
 import { Spinner } from '#renderer/ui/Spinner.tsx';
+import type { ChatStatus } from '#shared/chat.ts';
 
 const LABELS = { idle: '', working: 'Working', compacting: 'Summarising the chat', waiting: 'Waiting for you' };
 

@@ -1,7 +1,7 @@
 import { Brain, ChevronRight } from 'lucide-react';
+import { CopyButton } from '#renderer/ui/CopyButton.tsx';
 import type { AssistantItem } from '#shared/chat.ts';
 import { tailOf } from '#shared/text.ts';
-import { CopyButton } from '#renderer/ui/CopyButton.tsx';
 import { Markdown } from './Markdown.tsx';
 import { useUnfolded } from './unfolded.ts';
 

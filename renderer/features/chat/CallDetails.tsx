@@ -1,10 +1,10 @@
 import { Circle, CircleCheck, CircleDot, ShieldCheck, ShieldX } from 'lucide-react';
-import type { CallItem } from '#shared/chat.ts';
-import { cutMiddle } from '#shared/text.ts';
-import type { Todo } from '#shared/tool-result.ts';
 import { CodeText } from '#renderer/ui/CodeText.tsx';
 import { CopyButton } from '#renderer/ui/CopyButton.tsx';
 import { PromptFiles } from '#renderer/ui/PromptFiles.tsx';
+import type { CallItem } from '#shared/chat.ts';
+import { cutMiddle } from '#shared/text.ts';
+import type { Todo } from '#shared/tool-result.ts';
 import type { TranscriptParts } from './parts.ts';
 
 const SHOWN_CHARACTERS = 40_000;
@@ -56,7 +56,11 @@ export function CallDetails({ item, parts }: { item: CallItem; parts: Transcript
   const showsArguments = !isCommand && (name.startsWith('mcp_') || state === 'failed' || !result);
   return (
     <div className="call-details">
-      {showsArguments ? <Output text={item.arguments} /> : (title.length > TITLE_FITS || title.includes('\n')) && <Output text={title} />}
+      {showsArguments ? (
+        <Output text={item.arguments} />
+      ) : (
+        (title.length > TITLE_FITS || title.includes('\n')) && <Output text={title} />
+      )}
       {state === 'running' && progress?.shellId && <parts.CommandTerminal shellId={progress.shellId} />}
       {result?.content && <Output text={result.content} fromEnd={isCommand} />}
       {result?.images && <PromptFiles images={result.images} attachments={[]} />}

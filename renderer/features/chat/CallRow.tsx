@@ -1,10 +1,10 @@
 import { Ban, Check, ChevronRight, CircleDashed, CircleStop, FileDiff, Hand, TriangleAlert, X } from 'lucide-react';
-import type { CallChanges } from '#shared/changes.ts';
-import type { CallItem, CallState } from '#shared/chat.ts';
-import { countOf, ellipsize } from '#shared/text.ts';
 import { showChanges } from '#renderer/store/changes.ts';
 import { DiffStat } from '#renderer/ui/DiffStat.tsx';
 import { Spinner } from '#renderer/ui/Spinner.tsx';
+import type { CallChanges } from '#shared/changes.ts';
+import type { CallItem, CallState } from '#shared/chat.ts';
+import { countOf, ellipsize } from '#shared/text.ts';
 import { CallDetails } from './CallDetails.tsx';
 import { Diagnostics } from './Diagnostics.tsx';
 import type { TranscriptParts } from './parts.ts';
@@ -23,7 +23,9 @@ const MARKS = {
 
 function toolLabel(name: string): string {
   if (name.startsWith('mcp_')) return 'MCP';
-  return name === 'ls' ? 'List' : ellipsize(name.replaceAll('_', ' '), 24).replace(/^./, (first) => first.toUpperCase());
+  return name === 'ls'
+    ? 'List'
+    : ellipsize(name.replaceAll('_', ' '), 24).replace(/^./, (first) => first.toUpperCase());
 }
 
 function outcomeOf({ state, verdict, progress, result }: CallItem): string | undefined {

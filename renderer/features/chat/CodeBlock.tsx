@@ -17,7 +17,9 @@ export function CodeBlock({ code, language, isGrowing }: { code: string; languag
       </div>
       <pre>
         <code>
-          <Suspense fallback={code}>{language && fits ? <Highlighted code={code} language={language} /> : code}</Suspense>
+          <Suspense fallback={code}>
+            {language && fits ? <Highlighted code={code} language={language} /> : code}
+          </Suspense>
         </code>
       </pre>
     </div>

@@ -1,7 +1,7 @@
 import { CircleCheck, CircleX, Clock, TriangleAlert } from 'lucide-react';
+import { openTab } from '#renderer/store/layout.ts';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
 import { countOf } from '#shared/text.ts';
-import { openTab } from '#renderer/store/layout.ts';
 
 const MAX_SHOWN = 3;
 
@@ -12,7 +12,13 @@ export function Diagnostics({ report: { state, reason, items, change } }: { repo
   return (
     <>
       {problems.slice(0, MAX_SHOWN).map(({ severity, path, line, message }, index) => (
-        <button key={index} type="button" className="call-note" data-tone={severity === 'error' ? 'danger' : 'warning'} onClick={showProblems}>
+        <button
+          key={index}
+          type="button"
+          className="call-note"
+          data-tone={severity === 'error' ? 'danger' : 'warning'}
+          onClick={showProblems}
+        >
           {severity === 'error' ? <CircleX size={12} /> : <TriangleAlert size={12} />}
           <span className="truncate">
             {path}:{line} {message}

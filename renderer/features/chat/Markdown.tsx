@@ -3,8 +3,8 @@ import { createContext, memo, type ReactNode, use, useDeferredValue, useMemo } f
 import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import remend from 'remend';
-import { isWebLink } from '#shared/links.ts';
 import { ErrorBoundary } from '#renderer/ui/ErrorBoundary.tsx';
+import { isWebLink } from '#shared/links.ts';
 import { CodeBlock } from './CodeBlock.tsx';
 import { splitBlocks } from './markdown-blocks.ts';
 import './markdown.css';

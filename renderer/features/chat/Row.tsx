@@ -1,10 +1,10 @@
 import { FoldVertical, RotateCw } from 'lucide-react';
 import { memo } from 'react';
-import type { ChatItem, NoticeItem, UserItem } from '#shared/chat.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
+import type { ChatItem, NoticeItem, UserItem } from '#shared/chat.ts';
 import { AssistantMessage } from './AssistantMessage.tsx';
 import { CallRow } from './CallRow.tsx';
 import { Markdown } from './Markdown.tsx';

@@ -1,12 +1,12 @@
 import { ArrowDown } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState } from 'react';
 import { Virtualizer } from 'virtua';
-import type { ChatItem, ChatState, UserItem } from '#shared/chat.ts';
 import { useChats } from '#renderer/store/chats.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { IconButton } from '#renderer/ui/Button.tsx';
 import { Loading } from '#renderer/ui/EmptyState.tsx';
+import type { ChatItem, ChatState, UserItem } from '#shared/chat.ts';
 import { ActivityLine } from './ActivityLine.tsx';
 import { useFollow } from './follow.ts';
 import type { RewindIntent, TranscriptParts } from './parts.ts';
@@ -56,7 +56,13 @@ function ItemList({ chatId, parts, chat: { items, hasEarlier, status } }: Transc
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll it. */}
       <div ref={scroller} className="transcript" role="log" aria-label="Transcript" aria-live="off" tabIndex={0}>
         <div className="chat-column">
-          <Virtualizer data={rows} scrollRef={scroller} shift={drawn.grewAtTop} bufferSize={600} onScroll={loadEarlierIfNear}>
+          <Virtualizer
+            data={rows}
+            scrollRef={scroller}
+            shift={drawn.grewAtTop}
+            bufferSize={600}
+            onScroll={loadEarlierIfNear}
+          >
             {(item) => (
               <Row
                 key={item.id}
@@ -72,7 +78,13 @@ function ItemList({ chatId, parts, chat: { items, hasEarlier, status } }: Transc
         </div>
       </div>
       {!isFollowing && (
-        <IconButton variant="secondary" className="jump-to-end" icon={ArrowDown} label="Jump to the end" onClick={follow} />
+        <IconButton
+          variant="secondary"
+          className="jump-to-end"
+          icon={ArrowDown}
+          label="Jump to the end"
+          onClick={follow}
+        />
       )}
       {rewind && <parts.RewindDialog chatId={chatId} {...rewind} onClose={() => setRewind(undefined)} />}
     </>

@@ -1,9 +1,9 @@
 import { History, Pencil } from 'lucide-react';
-import type { UserItem } from '#shared/chat.ts';
-import { headOf } from '#shared/text.ts';
 import { IconButton } from '#renderer/ui/Button.tsx';
 import { CopyButton } from '#renderer/ui/CopyButton.tsx';
 import { PromptFiles } from '#renderer/ui/PromptFiles.tsx';
+import type { UserItem } from '#shared/chat.ts';
+import { headOf } from '#shared/text.ts';
 import type { RewindIntent } from './parts.ts';
 import { useUnfolded } from './unfolded.ts';
 

@@ -5,7 +5,8 @@ const HIGH_PERCENT = 75;
 
 export function describeContext({ tokens, window }: NonNullable<ChatStatus['context']>) {
   const used = countOf(tokens, 'token');
-  if (!window) return { text: `context ${used}`, detail: "The size of this model's context is unknown.", isHigh: false };
+  if (!window)
+    return { text: `context ${used}`, detail: "The size of this model's context is unknown.", isHigh: false };
   const percent = Math.ceil((100 * tokens) / window);
   return {
     text: `context ${percent}%`,

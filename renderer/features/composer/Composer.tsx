@@ -1,12 +1,12 @@
 import { ArrowUp, Paperclip, Square } from 'lucide-react';
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
-import { COMMANDS } from '#shared/commands.ts';
 import { useCurrentChatId, useIsBusy } from '#renderer/store/chats.ts';
 import { runCommand } from '#renderer/store/commands.ts';
 import { changeDraft, COMPOSER_ID, draftKey, EMPTY_PROMPT, useDrafts } from '#renderer/store/drafts.ts';
 import { IconButton } from '#renderer/ui/Button.tsx';
 import { OptionList, useOptionList } from '#renderer/ui/OptionList.tsx';
 import { TextArea } from '#renderer/ui/TextField.tsx';
+import { COMMANDS } from '#shared/commands.ts';
 import { attachFiles, useFileDrop } from './attach.ts';
 import { DraftFiles } from './DraftFiles.tsx';
 import { usePromptHistory } from './history.ts';

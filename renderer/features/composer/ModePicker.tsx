@@ -1,11 +1,11 @@
 import { ChevronDown } from 'lucide-react';
 import { useState } from 'react';
-import { MODES, type SandboxState } from '#shared/permissions.ts';
 import { configureChat, useChats } from '#renderer/store/chats.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Menu, MenuItem } from '#renderer/ui/Menu.tsx';
+import { MODES, type SandboxState } from '#shared/permissions.ts';
 import { MODE_LABELS } from './modes.ts';
 
 export function ModePicker() {
@@ -13,13 +13,24 @@ export function ModePicker() {
   const [sandbox, setSandbox] = useState<SandboxState>();
   const { title, icon } = MODE_LABELS[current];
   const trigger = (
-    <Button variant="ghost" size="small" icon={icon} className="mode-button" data-mode={current} aria-label={`Mode: ${title}`}>
+    <Button
+      variant="ghost"
+      size="small"
+      icon={icon}
+      className="mode-button"
+      data-mode={current}
+      aria-label={`Mode: ${title}`}
+    >
       <span className="truncate">{title}</span>
       <ChevronDown size={12} />
     </Button>
   );
   return (
-    <Menu trigger={trigger} side="top" onOpenChange={(open) => open && void invoke('permissions.sandbox').then(setSandbox, toastError)}>
+    <Menu
+      trigger={trigger}
+      side="top"
+      onOpenChange={(open) => open && void invoke('permissions.sandbox').then(setSandbox, toastError)}
+    >
       {MODES.map((mode) => {
         const label = MODE_LABELS[mode];
         const disabled = mode === 'sandboxed-auto' && !sandbox?.available;

@@ -1,11 +1,11 @@
 import { CornerDownRight, Pencil, X } from 'lucide-react';
-import type { QueuedPrompt } from '#shared/chat.ts';
-import { countOf, ellipsize } from '#shared/text.ts';
 import { useChats } from '#renderer/store/chats.ts';
 import { putInComposer } from '#renderer/store/drafts.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { IconButton } from '#renderer/ui/Button.tsx';
+import type { QueuedPrompt } from '#shared/chat.ts';
+import { countOf, ellipsize } from '#shared/text.ts';
 
 export function Queue({ chatId }: { chatId: string }) {
   const queue = useChats((chats) => chats.current?.status.queue);
@@ -23,7 +23,12 @@ export function Queue({ chatId }: { chatId: string }) {
           </span>
           <small className="faint">Queued</small>
           <IconButton size="small" icon={Pencil} label="Edit queued message" onClick={() => void edit(queued)} />
-          <IconButton size="small" icon={X} label="Remove queued message" onClick={() => void remove(queued.id).catch(toastError)} />
+          <IconButton
+            size="small"
+            icon={X}
+            label="Remove queued message"
+            onClick={() => void remove(queued.id).catch(toastError)}
+          />
         </li>
       ))}
     </ul>

@@ -1,10 +1,10 @@
 import { useEffect, useState } from 'react';
+import { addToDraft, currentDraftKey, draftOf, EMPTY_PROMPT, focusComposer } from '#renderer/store/drafts.ts';
+import { toastError } from '#renderer/store/layout.ts';
 import type { Prompt } from '#shared/chat.ts';
 import type { Image } from '#shared/model.ts';
 import { PROMPT_LIMITS } from '#shared/prompt-limits.ts';
 import { countOf, messageOf } from '#shared/text.ts';
-import { addToDraft, currentDraftKey, draftOf, EMPTY_PROMPT, focusComposer } from '#renderer/store/drafts.ts';
-import { toastError } from '#renderer/store/layout.ts';
 
 const IMAGE_TYPES: Image['mediaType'][] = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
 const MAX_BYTES_PER_CHARACTER = 3;
@@ -13,7 +13,8 @@ async function read(file: File): Promise<Prompt> {
   const bytesOf = async () => new Uint8Array(await file.arrayBuffer());
   const mediaType = IMAGE_TYPES.find((type) => type === file.type);
   if (mediaType) {
-    if (file.size > PROMPT_LIMITS.imageBytes) throw new Error(`An image can be ${PROMPT_LIMITS.imageBytes / 1e6} MB at most.`);
+    if (file.size > PROMPT_LIMITS.imageBytes)
+      throw new Error(`An image can be ${PROMPT_LIMITS.imageBytes / 1e6} MB at most.`);
     return { ...EMPTY_PROMPT, images: [{ mediaType, base64: (await bytesOf()).toBase64() }] };
   }
   const tooLong = new Error(`A file can hold ${countOf(PROMPT_LIMITS.characters, 'character')} at most.`);
@@ -22,11 +23,11 @@ async function read(file: File): Promise<Prompt> {
     throw new Error('It cannot be read. For a folder, type @ and its name.');
   });
   const text = await new Promise<string>((resolve) => {
-// Unlike `Blob.text`, it honours a UTF-16 byte order mark.
-const reader = new FileReader();
-reader.addEventListener('load', () => resolve(reader.result as string));
-reader.readAsText(new Blob([bytes]));
-});
+    // Unlike `Blob.text`, it honours a UTF-16 byte order mark.
+    const reader = new FileReader();
+    reader.addEventListener('load', () => resolve(reader.result as string));
+    reader.readAsText(new Blob([bytes]));
+  });
   if (text.includes('\0')) throw new Error('It is neither text nor a PNG, JPEG, GIF or WebP image.');
   if (text.includes('\uFFFD')) throw new Error('It is not UTF-8 or UTF-16 text.');
   if (text.length > PROMPT_LIMITS.characters) throw tooLong;
@@ -60,7 +61,8 @@ export function useFileDrop(): boolean {
       setIsOver(event.type === 'dragover');
       if (event.type === 'drop') void attachFiles([...event.dataTransfer.files]);
     };
-    for (const type of ['dragover', 'dragleave', 'drop'] as const) addEventListener(type, onDrag, { signal: listening.signal });
+    for (const type of ['dragover', 'dragleave', 'drop'] as const)
+      addEventListener(type, onDrag, { signal: listening.signal });
     return () => listening.abort();
   }, []);
   return isOver;

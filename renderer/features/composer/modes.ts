@@ -4,7 +4,11 @@ import type { Mode } from '#shared/permissions.ts';
 export const MODE_LABELS: Record<Mode, { title: string; description: string; icon: LucideIcon }> = {
   ask: { title: 'Ask', description: 'Reads freely. Asks before edits and commands.', icon: Hand },
   plan: { title: 'Plan', description: 'Reads only, and changes nothing.', icon: ListTree },
-  'accept-edits': { title: 'Accept edits', description: 'Edits the project unasked. Asks for commands.', icon: FilePen },
+  'accept-edits': {
+    title: 'Accept edits',
+    description: 'Edits the project unasked. Asks for commands.',
+    icon: FilePen,
+  },
   'sandboxed-auto': {
     title: 'Sandboxed auto',
     description: 'Runs commands unasked, confined to the project and offline.',

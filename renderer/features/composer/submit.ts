@@ -1,12 +1,12 @@
-import type { Prompt } from '#shared/chat.ts';
-import type { Command } from '#shared/commands.ts';
-import { PROMPT_LIMITS } from '#shared/prompt-limits.ts';
-import { countOf } from '#shared/text.ts';
 import { ensureChat, useChats } from '#renderer/store/chats.ts';
 import { runCommand } from '#renderer/store/commands.ts';
 import { addToDraft, changeDraft, currentDraftKey, draftOf, takeDraft } from '#renderer/store/drafts.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
+import type { Prompt } from '#shared/chat.ts';
+import type { Command } from '#shared/commands.ts';
+import { PROMPT_LIMITS } from '#shared/prompt-limits.ts';
+import { countOf } from '#shared/text.ts';
 
 export const SLASH_COMMANDS = new Map<string, { command: Command; detail: string }>([
   ['/new', { command: 'new-chat', detail: 'Start a new chat' }],

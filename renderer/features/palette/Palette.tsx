@@ -1,7 +1,6 @@
 import fuzzysort from 'fuzzysort';
 import { ChevronRight, Folder, type LucideIcon, MessageSquare, Search, Settings } from 'lucide-react';
 import { useState } from 'react';
-import { COMMAND_IDS, COMMANDS } from '#shared/commands.ts';
 import { openFolder, useApp } from '#renderer/store/app.ts';
 import { useChats } from '#renderer/store/chats.ts';
 import { goToChat, runCommand } from '#renderer/store/commands.ts';
@@ -9,6 +8,7 @@ import { openSettings, SETTINGS_PAGES, type SettingsPage, useLayout } from '#ren
 import { Modal } from '#renderer/ui/Dialog.tsx';
 import { type Option, OptionList, useOptionList } from '#renderer/ui/OptionList.tsx';
 import { TextField } from '#renderer/ui/TextField.tsx';
+import { COMMAND_IDS, COMMANDS } from '#shared/commands.ts';
 import './palette.css';
 
 const MAX_SHOWN = 50;
@@ -42,7 +42,13 @@ function allEntries(): Entry[] {
   }));
   const folders = recents
     .filter(({ path }) => path !== folder?.path)
-    .map(({ path, name, label }) => ({ key: path, title: name, detail: label, icon: Folder, run: () => openFolder(path) }));
+    .map(({ path, name, label }) => ({
+      key: path,
+      title: name,
+      detail: label,
+      icon: Folder,
+      run: () => openFolder(path),
+    }));
   return [...commands, ...pages, ...folders, ...chats];
 }
 

@@ -1,9 +1,9 @@
-import { ZOOM_STEPS } from '#shared/appearance.ts';
-import { COMMANDS } from '#shared/commands.ts';
 import { setAppearance, useApp } from '#renderer/store/app.ts';
 import { Kbd } from '#renderer/ui/Kbd.tsx';
 import { Select } from '#renderer/ui/Select.tsx';
 import { SettingsRow, SettingsSection } from '#renderer/ui/Settings.tsx';
+import { ZOOM_STEPS } from '#shared/appearance.ts';
+import { COMMANDS } from '#shared/commands.ts';
 
 const THEME_OPTIONS = [
   { value: 'system', label: 'System' },
@@ -18,7 +18,12 @@ export function AppearanceSettings() {
     <>
       <SettingsSection title="Display" description="These apply to every window.">
         <SettingsRow label="Theme" description="Diffs and terminals follow it.">
-          <Select label="Theme" value={theme} options={THEME_OPTIONS} onChange={(next) => setAppearance({ theme: next })} />
+          <Select
+            label="Theme"
+            value={theme}
+            options={THEME_OPTIONS}
+            onChange={(next) => setAppearance({ theme: next })}
+          />
         </SettingsRow>
         <SettingsRow label="Zoom" description="The size of all text and controls.">
           <Select

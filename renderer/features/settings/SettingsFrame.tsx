@@ -1,4 +1,15 @@
-import { Blocks, Cpu, History, KeyRound, type LucideIcon, Palette, ScrollText, ShieldCheck, Wrench, X } from 'lucide-react';
+import {
+  Blocks,
+  Cpu,
+  History,
+  KeyRound,
+  type LucideIcon,
+  Palette,
+  ScrollText,
+  ShieldCheck,
+  Wrench,
+  X,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { closeSettings, openSettings, SETTINGS_PAGES, type SettingsPage, useLayout } from '#renderer/store/layout.ts';
 import { Button } from '#renderer/ui/Button.tsx';

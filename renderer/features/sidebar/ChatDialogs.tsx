@@ -1,5 +1,4 @@
 import { useState } from 'react';
-import type { ChatSummary } from '#shared/chat.ts';
 import { useChats } from '#renderer/store/chats.ts';
 import { goToChat } from '#renderer/store/commands.ts';
 import { invoke } from '#renderer/store/ipc.ts';
@@ -7,6 +6,7 @@ import { toastError } from '#renderer/store/layout.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Dialog } from '#renderer/ui/Dialog.tsx';
 import { TextField } from '#renderer/ui/TextField.tsx';
+import type { ChatSummary } from '#shared/chat.ts';
 
 interface ChatDialogProps {
   chat: ChatSummary;

@@ -1,7 +1,5 @@
 import { Download, Ellipsis, GitFork, Pencil, Trash2 } from 'lucide-react';
 import { useState } from 'react';
-import type { ChatSummary } from '#shared/chat.ts';
-import { countOf } from '#shared/text.ts';
 import { exportChat } from '#renderer/store/chats.ts';
 import { goToChat } from '#renderer/store/commands.ts';
 import { Dot } from '#renderer/ui/Badge.tsx';
@@ -9,6 +7,8 @@ import { Button } from '#renderer/ui/Button.tsx';
 import { lazyPart } from '#renderer/ui/lazy.tsx';
 import { Menu, MenuItem, MenuSeparator } from '#renderer/ui/Menu.tsx';
 import { Spinner } from '#renderer/ui/Spinner.tsx';
+import type { ChatSummary } from '#shared/chat.ts';
+import { countOf } from '#shared/text.ts';
 
 const RenameDialog = lazyPart(async () => (await import('./ChatDialogs.tsx')).RenameDialog);
 const DeleteDialog = lazyPart(async () => (await import('./ChatDialogs.tsx')).DeleteDialog);
@@ -24,7 +24,13 @@ export function ChatRow({ chat, isCurrent, isBranch, branches }: ChatRowProps) {
   const [shown, setShown] = useState<'menu' | 'rename' | 'delete'>();
   const close = () => setShown(undefined);
   const actions = (
-    <Button variant="ghost" size="small" icon={Ellipsis} className="icon-button" aria-label={`Actions for ${chat.title}`} />
+    <Button
+      variant="ghost"
+      size="small"
+      icon={Ellipsis}
+      className="icon-button"
+      aria-label={`Actions for ${chat.title}`}
+    />
   );
   return (
     <div className="chat-row" data-current={isCurrent} data-branch={isBranch}>

@@ -1,9 +1,9 @@
 import { ChevronDown, Folder, FolderOpen } from 'lucide-react';
-import { COMMANDS } from '#shared/commands.ts';
 import { openFolder, useApp } from '#renderer/store/app.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Logo } from '#renderer/ui/Logo.tsx';
 import { Menu, MenuGroup, MenuItem, MenuSeparator } from '#renderer/ui/Menu.tsx';
+import { COMMANDS } from '#shared/commands.ts';
 
 export function ProjectMenu() {
   const folder = useApp((app) => app.folder);
@@ -19,7 +19,13 @@ export function ProjectMenu() {
     <Menu trigger={trigger}>
       <MenuGroup label="Recent folders">
         {recents.map(({ path, name, label }) => (
-          <MenuItem key={path} icon={Folder} description={label} checked={path === folder?.path} onSelect={() => openFolder(path)}>
+          <MenuItem
+            key={path}
+            icon={Folder}
+            description={label}
+            checked={path === folder?.path}
+            onSelect={() => openFolder(path)}
+          >
             {name}
           </MenuItem>
         ))}

@@ -1,9 +1,9 @@
 import { useEffect, useState } from 'react';
-import type { ChatMatch } from '#shared/ipc/chats.ts';
 import { useCurrentChatId } from '#renderer/store/chats.ts';
 import { goToChat } from '#renderer/store/commands.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
+import type { ChatMatch } from '#shared/ipc/chats.ts';
 
 const TYPING_PAUSE_MS = 100;
 
@@ -19,7 +19,8 @@ export function SearchResults({ query }: { query: string }) {
   const currentId = useCurrentChatId();
   useEffect(() => {
     let isLatest = true;
-    const search = () => void invoke('chats.search', { query }).then((found) => isLatest && setMatches(found), toastError);
+    const search = () =>
+      void invoke('chats.search', { query }).then((found) => isLatest && setMatches(found), toastError);
     const timer = setTimeout(search, TYPING_PAUSE_MS);
     return () => {
       isLatest = false;

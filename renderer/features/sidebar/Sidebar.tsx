@@ -1,10 +1,10 @@
 import { Command, PanelLeft, Search, Settings, SquarePen } from 'lucide-react';
 import { type KeyboardEvent, useState } from 'react';
-import { COMMANDS } from '#shared/commands.ts';
 import { CHAT_SEARCH_ID, runCommand } from '#renderer/store/commands.ts';
 import { CommandButton } from '#renderer/ui/CommandButton.tsx';
 import { Kbd } from '#renderer/ui/Kbd.tsx';
 import { TextField } from '#renderer/ui/TextField.tsx';
+import { COMMANDS } from '#shared/commands.ts';
 import { ChatList } from './ChatList.tsx';
 import { ProjectMenu } from './ProjectMenu.tsx';
 import { SearchResults } from './SearchResults.tsx';

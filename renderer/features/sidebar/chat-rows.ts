@@ -37,7 +37,8 @@ export function chatRows(chats: ChatSummary[], currentId: string | undefined, no
     const branches = family.filter((chat) => chat !== trunk);
     rows.push({ kind: 'chat', id: trunk.id, chat: trunk, isBranch: false, branches: branches.length });
     const inUse = family.some((chat) => chat.id === currentId) || branches.some((chat) => chat.activity !== 'idle');
-    for (const chat of inUse ? branches : []) rows.push({ kind: 'chat', id: chat.id, chat, isBranch: true, branches: 0 });
+    for (const chat of inUse ? branches : [])
+      rows.push({ kind: 'chat', id: chat.id, chat, isBranch: true, branches: 0 });
   }
   return rows;
 }

@@ -1,11 +1,11 @@
 import { Folder, FolderOpen, X } from 'lucide-react';
-import { COMMANDS } from '#shared/commands.ts';
 import { openFolder, useApp } from '#renderer/store/app.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { Button, IconButton } from '#renderer/ui/Button.tsx';
 import { Kbd } from '#renderer/ui/Kbd.tsx';
 import { Logo } from '#renderer/ui/Logo.tsx';
+import { COMMANDS } from '#shared/commands.ts';
 import './welcome.css';
 
 export function Welcome() {
@@ -16,8 +16,8 @@ export function Welcome() {
         <Logo size={44} />
         <h1>Lathe</h1>
         <p className="muted">
-          A coding agent that shows each change before it lands, says why each action was allowed, and can take any
-          turn back.
+          A coding agent that shows each change before it lands, says why each action was allowed, and can take any turn
+          back.
         </p>
         <div className="welcome-open">
           <Button variant="primary" icon={FolderOpen} onClick={() => openFolder()}>
