@@ -13,6 +13,7 @@ const commands = {
   'next-chat': { title: 'Next chat', shortcut: 'CmdOrCtrl+PageDown' },
   'previous-chat': { title: 'Previous chat', shortcut: 'CmdOrCtrl+PageUp' },
   'focus-composer': { title: 'Write a message', shortcut: 'CmdOrCtrl+L' },
+  'focus-approval': { title: 'Go to the question', shortcut: 'CmdOrCtrl+Shift+A' },
   stop: { title: 'Stop the turn', shortcut: 'CmdOrCtrl+.' },
   compact: { title: 'Compact the chat' },
   init: { title: 'Draft an AGENTS.md' },

@@ -55,7 +55,7 @@ function template(desktop: Desktop): Item[] {
     { role: 'toggleDevTools' },
   ];
   const chat = groups(
-    ['focus-composer', 'stop'],
+    ['focus-composer', 'focus-approval', 'stop'],
     ['search-chats', 'next-chat', 'previous-chat'],
     ['compact', 'init', 'export-chat'],
   );

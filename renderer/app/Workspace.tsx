@@ -1,5 +1,7 @@
+import { useEffect } from 'react';
 import { Sidebar } from '../features/sidebar/Sidebar.tsx';
 import { useLayout } from '../store/layout.ts';
+import { connectShell } from '../store/shell.ts';
 import { lazyPart } from '../ui/lazy.tsx';
 import { ChatPane } from './ChatPane.tsx';
 import { Pane } from './Pane.tsx';
@@ -15,6 +17,7 @@ export function Workspace() {
   const panelOpen = useLayout((layout) => layout.panelOpen);
   const settingsOpen = useLayout((layout) => Boolean(layout.settingsPage));
   const paletteOpen = useLayout((layout) => layout.paletteOpen);
+  useEffect(() => connectShell(), []);
   return (
     <div className="workspace">
       <div className="panes" data-narrow={narrow}>

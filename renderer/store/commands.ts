@@ -52,6 +52,10 @@ const ACTIONS: Record<Command, () => unknown> = {
   'next-chat': () => stepChat(1),
   'previous-chat': () => stepChat(-1),
   'focus-composer': () => goToChat(useChats.getState().currentId),
+  'focus-approval': () => {
+    revealChat();
+    requestAnimationFrame(() => document.querySelector<HTMLElement>('#approval .approval-actions button')?.focus());
+  },
   stop: withChat((chatId) => invoke('chat.stop', { chatId })),
   compact: withChat((chatId) => invoke('chat.compact', { chatId })),
   init: async () => invoke('chat.init', { chatId: await ensureChat() }),

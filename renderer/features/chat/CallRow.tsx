@@ -1,5 +1,6 @@
 import { Ban, Check, ChevronRight, CircleDashed, CircleStop, FileDiff, Hand, TriangleAlert, X } from 'lucide-react';
-import { showChanges } from '#renderer/store/changes.ts';
+import { openTab } from '#renderer/store/layout.ts';
+import { useShell } from '#renderer/store/shell.ts';
 import { DiffStat } from '#renderer/ui/DiffStat.tsx';
 import { Spinner } from '#renderer/ui/Spinner.tsx';
 import type { CallChanges } from '#shared/changes.ts';
@@ -47,7 +48,7 @@ function ChangesLine({ itemId, changes: { files, missing } }: { itemId: string; 
   if (files.length === 0) return null;
   const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + file[side], 0);
   return (
-    <button type="button" className="call-note" onClick={() => showChanges(itemId)}>
+    <button type="button" className="call-note" onClick={() => openTab('changes')}>
       <FileDiff size={12} />
       changed {countOf(files.length, 'file')}
       <DiffStat added={total('added')} removed={total('removed')} />
@@ -59,7 +60,9 @@ export function CallRow({ item, parts, isLatest }: { item: CallItem; parts: Tran
   const { name, state, verdict, result } = item;
   // A command that does something shows its output; one that only looks stays quiet.
   const showsOutput = name === 'bash' && verdict?.basis !== 'harmless' && ['running', 'done', 'failed'].includes(state);
-  const [isOpen, toggle] = useUnfolded(item.id, showsOutput || (isLatest && Boolean(result?.metadata.todos)));
+  const wantsInput = useShell(({ jobs }) => jobs?.find(({ id }) => id === item.progress?.shellId)?.state === 'waiting');
+  const showsTodos = isLatest && Boolean(result?.metadata.todos);
+  const [isOpen, toggle] = useUnfolded(item.id, showsOutput || wantsInput || showsTodos);
   return (
     <div className="call" data-state={state}>
       <button type="button" className="quiet-line" aria-expanded={isOpen} onClick={toggle}>
