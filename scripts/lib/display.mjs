@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { createInterface } from 'node:readline';
 
 export const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY ?? process.env.WAYLAND_DISPLAY);
 
@@ -10,7 +11,9 @@ export async function ensureDisplay() {
     stdio: ['ignore', 'pipe', 'ignore'],
   });
   process.on('exit', () => server.kill());
-  process.env.DISPLAY = `:${String((await once(server.stdout, 'data'))[0]).trim()}`;
+  // The whole line: Xvfb writes its end separately, and exits if the pipe has closed by then.
+  const [display] = await once(createInterface(server.stdout), 'line');
+  process.env.DISPLAY = `:${display}`;
   server.stdout.destroy();
   server.unref();
 }
