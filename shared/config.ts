@@ -57,6 +57,8 @@ export interface ConfigStatus {
   notes: ConfigProblem[];
   trust: TrustItem[];
   trustsPrograms: boolean;
+  root: string;
+  home: string;
   /** Where a new setting goes. */
   files: Record<Scope, string>;
 }

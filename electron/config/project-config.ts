@@ -91,6 +91,8 @@ export class ProjectConfig implements ConfigSource {
       notes: this.#files.flatMap(({ notes }) => notes),
       trust: [...new Map(items.map((item) => [item.id, item])).values()],
       trustsPrograms: this.trustsPrograms,
+      root: this.lookup.root,
+      home: this.lookup.home,
       files: { user: defaultFile(this.lookup, 'user'), project: defaultFile(this.lookup, 'project') },
     };
   }
@@ -211,7 +213,7 @@ export class ProjectConfig implements ConfigSource {
     const isBroken = this.problems.length > 0;
     const merged = merge(this.parts.filter((part) => this.isTrusted(part) && !(isBroken && loosens(part))));
     const { status } = this;
-    const [earlier, state] = [this.#announced, [merged, status]];
+    const [earlier, state] = [this.#announced, [merged, status, this.parts]];
     if (isDeepStrictEqual(earlier, state)) return;
     [this.current, this.#announced] = [merged, state];
     if (earlier === undefined) return;

@@ -1,4 +1,71 @@
+import { dialog, shell } from 'electron';
+import type { RuleEntry } from '#shared/config.ts';
 import type { configRequests } from '#shared/ipc/config.ts';
+import { disableTool, enableTool, filesDisabling, originFor, removeRule, saveRule } from '../../config/rule-editing.ts';
+import { warningFor } from '../../config/rule-warnings.ts';
+import { ruleFrom, type WrittenRule } from '../../config/rules.ts';
+import type { Project } from '../../project/project.ts';
+import { displayPath, isInside } from '../../workspace/paths.ts';
 import type { Handlers } from '../handler.ts';
 
-export const configHandlers: Handlers<typeof configRequests> = {};
+async function examine(project: Project, written: Omit<WrittenRule, 'at'>): Promise<Pick<RuleEntry, 'resolved' | 'warning'>> {
+  const { subject } = written.rule;
+  const { rules, disabledTools, mcp } = project.config.current;
+  const tools = project.tools.all().map(({ name }) => name.toLowerCase());
+  return {
+    resolved: subject.kind === 'path' ? subject.path : undefined,
+    warning: warningFor(written, { tools, mcpServers: Object.keys(mcp), disabledTools, rules }),
+  };
+}
+
+export const configHandlers: Handlers<typeof configRequests> = {
+  'config.status': (_, { project }) => project.config.status,
+
+  'config.rules'(_, { project }) {
+    const parts = project.config.parts.filter((part) => part.kind === 'rule');
+    return Promise.all(
+      [...new Map(parts.map((part) => [part.name, part])).values()].map(async (part) => ({
+        ...part.value.draft,
+        ...(await examine(project, part.value)),
+        id: part.value.rule.id,
+        origin: part.origin,
+        waitsForTrust: !project.config.isTrusted(part),
+      })),
+    );
+  },
+  'config.previewRule': ({ draft, scope }, { project }) =>
+    examine(project, ruleFrom(draft, originFor(project.config, scope), project.config.lookup)),
+  'config.saveRule': ({ draft, scope, replaces }, { project }) => saveRule(project.config, draft, scope, replaces),
+  'config.removeRule': ({ id }, { project }) => removeRule(project.config, id),
+
+  async 'config.pickFolder'({ scope }, { project, window }) {
+    const { root, home } = project.config.lookup;
+    const { filePaths } = await dialog.showOpenDialog(window, { defaultPath: root, properties: ['openDirectory'] });
+    const [folder] = filePaths;
+    if (folder === undefined) return undefined;
+    // In the user's file a relative path would apply in every project.
+    if (scope === 'project' && isInside(root, folder)) return displayPath(root, folder);
+    return isInside(home, folder) ? `~/${displayPath(home, folder)}`.replace(/\/\.$/, '') : folder;
+  },
+
+  'config.tools'(_, { project }) {
+    const known = project.tools.all().map(({ name, description }) => ({ name, description }));
+    const absent = project.config.current.disabledTools
+      .filter((off) => !known.some(({ name }) => name.toLowerCase() === off))
+      .map((name) => ({ name, description: '' }));
+    return [...known, ...absent].map((tool) => ({ ...tool, disabledBy: filesDisabling(project.config, tool.name) }));
+  },
+  'config.switchTool': ({ name, enabled, scope }, { project }) =>
+    enabled ? enableTool(project.config, name) : disableTool(project.config, name, scope),
+
+  'config.trust': ({ ids }, { project }) => project.config.trust(ids),
+  'config.revoke': ({ ids }, { project }) => project.config.revoke(ids),
+  'config.trustPrograms': ({ trusted }, { project }) => project.config.trustPrograms(trusted),
+
+  'config.revealFile'({ file }, { project }) {
+    if (!project.config.lookup.origins.some((origin) => origin.file === file)) {
+      throw new Error(`${file} is not one of this project's settings files.`);
+    }
+    shell.showItemInFolder(file);
+  },
+};

@@ -1,3 +1,82 @@
+import { Plus } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import type { RuleDraft, RuleEntry } from '#shared/config.ts';
+import { useConfig, useConfigList, useConfigStatus } from '#renderer/store/config.ts';
+import { invoke } from '#renderer/store/ipc.ts';
+import { toast, toastError, useLayout } from '#renderer/store/layout.ts';
+import { Button } from '#renderer/ui/Button.tsx';
+import { Loading } from '#renderer/ui/EmptyState.tsx';
+import { Notice } from '#renderer/ui/Notice.tsx';
+import { SettingsRow, SettingsSection } from '#renderer/ui/Settings.tsx';
+import { FileProblems } from './FileProblems.tsx';
+import { RuleDialog } from './RuleDialog.tsx';
+import { RuleRow } from './RuleRow.tsx';
+
+const SECTIONS = [
+  {
+    effect: 'allow',
+    title: 'Allow rules',
+    description: 'These run without asking. Bans, deny rules and protected files still come first.',
+    empty: 'None yet. Lathe asks before each edit, and each command that is not read-only.',
+  },
+  {
+    effect: 'deny',
+    title: 'Deny rules',
+    description: 'These are refused without asking, in every mode.',
+    empty: 'None yet.',
+  },
+] as const;
+
+async function remove(rule: RuleEntry): Promise<void> {
+  await invoke('config.removeRule', { id: rule.id });
+  const run = () => void invoke('config.saveRule', { draft: rule, scope: rule.origin.scope }).catch(toastError);
+  // Saving a rule trusts it, and puts it in the scope's usual file.
+  const canUndo = !rule.waitsForTrust && useConfig.getState().status?.files[rule.origin.scope] === rule.origin.file;
+  toast(`Removed the rule for \`${rule.text || rule.tool}\`.`, { action: canUndo ? { label: 'Undo', run } : undefined });
+}
+
+function forgetSoughtRule(): void {
+  if (useLayout.getState().settingsPage !== 'permissions') useConfig.setState({ soughtRule: undefined });
+}
+
 export function RuleSettings() {
-  return null;
+  const status = useConfigStatus();
+  const soughtRule = useConfig((state) => state.soughtRule);
+  const { list: rules, error } = useConfigList('config.rules');
+  const [editing, setEditing] = useState<{ effect: RuleDraft['effect']; rule?: RuleEntry }>();
+  useEffect(() => forgetSoughtRule, []);
+  if (error) return <Notice tone="danger">{error}</Notice>;
+  if (!status || !rules) return <Loading />;
+
+  const edit = (next: typeof editing) => {
+    useConfig.setState({ soughtRule: undefined });
+    setEditing(next);
+  };
+  const removeRow = (rule: RuleEntry) => {
+    useConfig.setState({ soughtRule: undefined });
+    remove(rule).catch(toastError);
+  };
+  return (
+    <>
+      <FileProblems status={status} />
+      {soughtRule && !rules.some(({ id }) => id === soughtRule) && <Notice>That rule has since been changed or removed.</Notice>}
+      {SECTIONS.map(({ effect, title, description, empty }) => {
+        const own = rules.filter((rule) => rule.effect === effect);
+        const add = (
+          <Button icon={Plus} aria-label={`Add ${effect} rule`} onClick={() => edit({ effect })}>
+            Add
+          </Button>
+        );
+        return (
+          <SettingsSection key={effect} title={title} description={description} actions={add}>
+            {own.map((rule) => (
+              <RuleRow key={rule.id} rule={rule} status={status} onEdit={() => edit({ effect, rule })} onRemove={() => removeRow(rule)} />
+            ))}
+            {own.length === 0 && <SettingsRow label={<span className="faint">{empty}</span>} />}
+          </SettingsSection>
+        );
+      })}
+      {editing && <RuleDialog {...editing} status={status} onClose={() => setEditing(undefined)} />}
+    </>
+  );
 }

@@ -1,3 +1,59 @@
+import { useState } from 'react';
+import type { ConfigStatus, Scope, ToolEntry } from '#shared/config.ts';
+import { ellipsize } from '#shared/text.ts';
+import { useConfigList, useConfigStatus } from '#renderer/store/config.ts';
+import { invoke } from '#renderer/store/ipc.ts';
+import { toastError } from '#renderer/store/layout.ts';
+import { Loading } from '#renderer/ui/EmptyState.tsx';
+import { Notice } from '#renderer/ui/Notice.tsx';
+import { Select } from '#renderer/ui/Select.tsx';
+import { SettingsRow, SettingsSection } from '#renderer/ui/Settings.tsx';
+import { Switch } from '#renderer/ui/Switch.tsx';
+import { FileProblems } from './FileProblems.tsx';
+import { fileLabel, SCOPES } from './wording.ts';
+
+const firstSentence = (text: string) => ellipsize(text.trim().split(/(?<=\.)\s|\n/, 1)[0] ?? '', 160);
+
+function ToolRow({ tool, scope, status }: { tool: ToolEntry; scope: Scope; status: ConfigStatus }) {
+  const { name, description, disabledBy } = tool;
+  const files = disabledBy.map(({ file }) => fileLabel(file, status)).join(' and ');
+  return (
+    <SettingsRow label={<span className="mono">{name}</span>} description={files ? `Switched off in ${files}` : firstSentence(description)}>
+      <Switch
+        label={name}
+        checked={disabledBy.length === 0}
+        onChange={(enabled) => void invoke('config.switchTool', { name, enabled, scope }).catch(toastError)}
+      />
+    </SettingsRow>
+  );
+}
+
 export function ToolSettings() {
-  return null;
+  const status = useConfigStatus();
+  const { list: tools, error } = useConfigList('config.tools');
+  const [scope, setScope] = useState<Scope>('user');
+  if (error) return <Notice tone="danger">{error}</Notice>;
+  if (!status || !tools) return <Loading />;
+
+  const rows = (list: ToolEntry[] = []) =>
+    list.map((tool) => <ToolRow key={tool.name} tool={tool} scope={scope} status={status} />);
+  const { own, mcp } = Object.groupBy(tools, ({ name }) => (name.startsWith('mcp_') ? 'mcp' : 'own'));
+  return (
+    <>
+      <SettingsSection
+        title="Built-in tools"
+        description="A tool that is off is neither offered to the model nor run."
+        actions={
+          <label className="config-scope muted">
+            Save in
+            <Select label="Save in" value={scope} options={SCOPES} onChange={setScope} />
+          </label>
+        }
+      >
+        <FileProblems status={status} />
+        {rows(own)}
+      </SettingsSection>
+      {mcp && <SettingsSection title="Tools from MCP servers">{rows(mcp)}</SettingsSection>}
+    </>
+  );
 }

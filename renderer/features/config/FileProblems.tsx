@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import type { ConfigProblem, ConfigStatus } from '#shared/config.ts';
+import { invoke } from '#renderer/store/ipc.ts';
+import { toastError } from '#renderer/store/layout.ts';
+import { Button } from '#renderer/ui/Button.tsx';
+import { Notice } from '#renderer/ui/Notice.tsx';
+import { placeLabel } from './wording.ts';
+import './config.css';
+
+interface FileProblemProps {
+  problem: ConfigProblem;
+  status: ConfigStatus;
+  /** Further buttons. */
+  children?: ReactNode;
+}
+
+export function FileProblem({ problem, status, children }: FileProblemProps) {
+  const isFatal = status.problems.includes(problem);
+  const reveal = () => void invoke('config.revealFile', { file: problem.file }).catch(toastError);
+  return (
+    <Notice
+      tone={isFatal ? 'danger' : 'warning'}
+      actions={
+<><Button size="small" onClick={reveal}>Show file</Button>{children}</>
+      }
+    >
+      <strong>{placeLabel(problem, status)}:</strong> {problem.cause}
+      {isFatal && <span className="muted"> Allow rules are paused until the file is fixed.</span>}
+    </Notice>
+  );
+}
+
+export const FileProblems = ({ status }: { status: ConfigStatus }) =>
+  [...status.problems, ...status.notes].map((problem) => (
+    <FileProblem key={problem.message} problem={problem} status={status} />
+  ));

@@ -1,0 +1,132 @@
+import { FolderOpen } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import type { ConfigStatus, RuleDraft, RuleEntry, Scope } from '#shared/config.ts';
+import { messageOf } from '#shared/text.ts';
+import { useConfigList } from '#renderer/store/config.ts';
+import { invoke } from '#renderer/store/ipc.ts';
+import { Button } from '#renderer/ui/Button.tsx';
+import { Dialog } from '#renderer/ui/Dialog.tsx';
+import { Field } from '#renderer/ui/Field.tsx';
+import { Notice } from '#renderer/ui/Notice.tsx';
+import { Select } from '#renderer/ui/Select.tsx';
+import { TextField } from '#renderer/ui/TextField.tsx';
+import { RuleWarning } from './RuleRow.tsx';
+import { fileLabel, homePath, SCOPES } from './wording.ts';
+
+const KINDS: { value: RuleDraft['kind']; label: string }[] = [
+  { value: 'path', label: 'A tool in a folder' },
+  { value: 'command', label: 'A command' },
+  { value: 'host', label: 'Fetching from a host' },
+  { value: 'tool', label: 'A tool anywhere' },
+];
+
+const TEXT_FIELDS = {
+  path: { label: 'Folder or file', placeholder: '~/code/shop/src', hint: 'It covers everything under it.' },
+  command: { label: 'Command', placeholder: 'npm test *', hint: 'A last `*` stands for any further arguments.' },
+  host: { label: 'Host', placeholder: 'docs.rs', hint: 'The host name alone, without a path.' },
+};
+
+function pathHint({ tool, text }: RuleDraft, resolved: string, scope: Scope, status: ConfigStatus): string {
+  const covers = tool === 'bash' ? 'Covers any command that starts in' : 'Covers everything in';
+  const isRelative = !/^([~/\\]|\$\{?HOME|\w:)/.test(text.trim());
+  const note = scope === 'user' && isRelative ? ' A relative path in your settings applies in every project.' : '';
+  return `${covers} \`${homePath(resolved, status)}\`.${note}`;
+}
+
+interface RuleDialogProps {
+  effect: RuleDraft['effect'];
+  /** Absent for a new rule. */
+  rule?: RuleEntry;
+  status: ConfigStatus;
+  onClose: () => void;
+}
+
+export function RuleDialog({ effect, rule, status, onClose }: RuleDialogProps) {
+  const [kind, setKind] = useState(rule?.kind ?? 'path');
+  const [tool, setTool] = useState(rule?.tool || (effect === 'allow' ? 'edit' : '*'));
+  const [text, setText] = useState(rule?.text ?? '');
+  const [scope, setScope] = useState(rule?.origin.scope ?? 'user');
+  const [preview, setPreview] = useState<Pick<RuleEntry, 'resolved' | 'warning'>>({});
+  const [error, setError] = useState<string>();
+  const { list: tools = [] } = useConfigList('config.tools');
+  const fail = (cause: unknown) => setError(messageOf(cause));
+
+  const takesTool = kind === 'path' || kind === 'tool';
+  const draft: RuleDraft = { effect, kind, tool: takesTool ? tool : '', text: kind === 'tool' ? '' : text };
+  const isComplete = kind === 'tool' || text.trim() !== '';
+  useEffect(() => {
+    let isCurrent = true;
+    invoke('config.previewRule', { draft: { effect, kind, tool, text }, scope }).then(
+      (answer) => isCurrent && setPreview(answer),
+      // Saving says what is wrong.
+      () => isCurrent && setPreview({}),
+    );
+    return () => {
+      isCurrent = false;
+    };
+  }, [effect, kind, tool, text, scope]);
+
+  const save = () => {
+    if (isComplete) invoke('config.saveRule', { draft, scope, replaces: rule?.id }).then(onClose, fail);
+  };
+  const browse = () => void invoke('config.pickFolder', { scope }).then((folder) => folder && setText(folder), fail);
+
+  const toolOptions = [...new Set(['*', ...tools.map(({ name }) => name), tool])].map((value) => ({
+    value,
+    label: value === '*' ? 'Any tool' : value === 'edit' ? 'edit and multiedit' : value,
+  }));
+  const field = kind === 'tool' ? undefined : TEXT_FIELDS[kind];
+  const resolved = isComplete && kind === 'path' && preview.resolved;
+  const file = rule?.origin.scope === scope ? rule.origin.file : status.files[scope];
+  return (
+    <Dialog
+      title={`${rule ? 'Edit' : 'Add'} ${effect === 'allow' ? 'an allow' : 'a deny'} rule`}
+      onClose={onClose}
+      footer={
+        <>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button variant="primary" disabled={!isComplete} onClick={save}>
+            Save
+          </Button>
+        </>
+      }
+    >
+      <div className="rule-fields">
+        <Field label="Applies to">
+          <Select
+            label="Applies to"
+            value={kind}
+            options={KINDS.filter(({ value }) => effect === 'allow' || value !== 'tool')}
+            onChange={setKind}
+          />
+        </Field>
+        {takesTool && (
+          <Field label="Tool">
+            <Select label="Tool" value={tool} options={toolOptions} onChange={setTool} />
+          </Field>
+        )}
+      </div>
+      {field && (
+        <Field label={field.label} hint={resolved ? pathHint(draft, resolved, scope, status) : field.hint}>
+          <span className="rule-text">
+            <TextField mono spellCheck={false} label={field.label} placeholder={field.placeholder} value={text} onChange={setText} onEnter={save} />
+            {kind === 'path' && (
+              <Button icon={FolderOpen} onClick={browse}>
+                Choose…
+              </Button>
+            )}
+          </span>
+        </Field>
+      )}
+      <Field label="Save in" hint={`\`${fileLabel(file, status)}\``}>
+        <Select label="Save in" value={scope} options={SCOPES} onChange={setScope} />
+      </Field>
+      {isComplete && preview.warning && (
+        <output>
+          <RuleWarning text={preview.warning} />
+        </output>
+      )}
+      {error && <Notice tone="danger">{error}</Notice>}
+    </Dialog>
+  );
+}

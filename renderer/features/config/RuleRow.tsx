@@ -1,0 +1,70 @@
+import { Pencil, Trash2, TriangleAlert } from 'lucide-react';
+import { useEffect, useRef } from 'react';
+import type { ConfigStatus, RuleDraft, RuleEntry } from '#shared/config.ts';
+import { useConfig } from '#renderer/store/config.ts';
+import { openSettings } from '#renderer/store/layout.ts';
+import { Badge } from '#renderer/ui/Badge.tsx';
+import { Button, IconButton } from '#renderer/ui/Button.tsx';
+import { CodeText } from '#renderer/ui/CodeText.tsx';
+import { SettingsRow } from '#renderer/ui/Settings.tsx';
+import { fileLabel } from './wording.ts';
+
+/** The words before the rule's own text, and that text. */
+function phrase({ kind, tool, text }: RuleDraft): [string, string] {
+  if (kind === 'command') return ['Run', text];
+  if (kind === 'host') return ['Fetch from', text];
+  if (kind === 'tool') return ['Every call of', tool];
+  return [tool === '*' ? 'Any tool in' : `${tool} in`, text];
+}
+
+export const RuleWarning = ({ text }: { text: string }) => (
+  <span className="rule-warning">
+    <TriangleAlert size={12} />
+    <span>
+      Never matches. <CodeText text={text} />
+    </span>
+  </span>
+);
+
+interface RuleRowProps {
+  rule: RuleEntry;
+  status: ConfigStatus;
+  onEdit: () => void;
+  onRemove: () => void;
+}
+
+export function RuleRow({ rule, status, onEdit, onRemove }: RuleRowProps) {
+  const isSought = useConfig(({ soughtRule }) => soughtRule === rule.id);
+  const editButton = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    if (!isSought) return;
+    editButton.current?.scrollIntoView({ block: 'center' });
+    editButton.current?.focus();
+  }, [isSought]);
+
+  const [lead, text] = phrase(rule);
+  const label = (
+    <span data-sought={isSought || undefined}>
+      {lead} <code className="inline-code" title={rule.resolved}>{text}</code>
+    </span>
+  );
+  const description = (
+    <>
+      {rule.origin.scope === 'user' ? 'Your settings' : 'This project'} · {fileLabel(rule.origin.file, status)}
+      {rule.warning && <RuleWarning text={rule.warning} />}
+    </>
+  );
+  return (
+    <SettingsRow label={label} description={description}>
+      {rule.waitsForTrust ? (
+        <Button size="small" onClick={() => openSettings('trust')}>
+          Waits for trust
+        </Button>
+      ) : (
+        rule.effect === 'allow' && status.problems.length > 0 && <Badge tone="warning">Paused</Badge>
+      )}
+      <IconButton ref={editButton} icon={Pencil} label={`Edit: ${lead} ${text}`} onClick={onEdit} />
+      <IconButton icon={Trash2} label={`Remove: ${lead} ${text}`} onClick={onRemove} />
+    </SettingsRow>
+  );
+}
