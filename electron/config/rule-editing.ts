@@ -34,7 +34,12 @@ export async function removeRule(config: ProjectConfig, id: string): Promise<voi
   await config.rewrite(old.origin, (text, settings) => removeAll(text, placesOf(config, settings, old)));
 }
 
-export async function saveRule(config: ProjectConfig, draft: RuleDraft, scope: Scope, replaces?: string): Promise<void> {
+export async function saveRule(
+  config: ProjectConfig,
+  draft: RuleDraft,
+  scope: Scope,
+  replaces?: string,
+): Promise<void> {
   if (draft.kind !== 'tool' && !draft.text) throw new Error(`The ${draft.kind} is empty.`);
   if ((draft.kind === 'tool' || draft.kind === 'path') && !draft.tool) throw new Error('Choose a tool.');
   const old = replaces === undefined ? undefined : findRule(config, replaces);
@@ -55,7 +60,9 @@ export async function saveRule(config: ProjectConfig, draft: RuleDraft, scope: S
 
 export const filesDisabling = (config: ProjectConfig, tool: string): FileOrigin[] => [
   ...new Set(
-    config.parts.filter((part) => part.kind === 'disabledTool' && part.value === toolName(tool)).map((part) => part.origin),
+    config.parts
+      .filter((part) => part.kind === 'disabledTool' && part.value === toolName(tool))
+      .map((part) => part.origin),
   ),
 ];
 

@@ -38,6 +38,12 @@ export function placeOf(written: string, base: string, { root, home }: Lookup): 
   }
 }
 
+/** What shows only in a path as it is typed. Backticks mark code. */
+export const spellingFault = ({ kind, text }: RuleDraft): string | undefined =>
+  kind === 'path' && /^(\$(?!HOME\b|\{HOME\})|%\w+%|~[^/\\])/.test(text.trim())
+    ? 'Only `~` and `$HOME` expand in a path.'
+    : undefined;
+
 /** A pasted address means its host. */
 const hostOf = (written: string) =>
   (written.includes('://') ? URL.parse(written.trim())?.host : undefined) ??

@@ -32,13 +32,11 @@ function remove(text: string, value: Node): string {
   const rest = ownComma === undefined ? text : splice(text, ownComma, ownComma + 1);
   const [before, after] = [rest.slice(0, item.offset), rest.slice(endOf(item))];
   const endsLine = /^[ \t]*\r?\n/.test(after);
-  const startsLine = before.slice(lineStart(text, item.offset)).trim() === '';
-  const result =
-    startsLine && endsLine
-      ? before.slice(0, lineStart(text, item.offset)) + after.slice(after.indexOf('\n') + 1)
-      : !startsLine && (endsLine || earlierComma !== undefined)
-        ? before.trimEnd() + after
-        : before + after.replace(/^[ \t]+/, '');
+  const start = lineStart(text, item.offset);
+  const startsLine = before.slice(start).trim() === '';
+  let result = before + after.replace(/^[ \t]+/, '');
+  if (startsLine && endsLine) result = before.slice(0, start) + after.slice(after.indexOf('\n') + 1);
+  else if (!startsLine && (endsLine || earlierComma !== undefined)) result = before.trimEnd() + after;
   return earlierComma === undefined ? result : splice(result, earlierComma, earlierComma + 1);
 }
 

@@ -1,20 +1,17 @@
 import { dialog, shell } from 'electron';
-import type { RuleEntry } from '#shared/config.ts';
 import type { configRequests } from '#shared/ipc/config.ts';
 import { disableTool, enableTool, filesDisabling, originFor, removeRule, saveRule } from '../../config/rule-editing.ts';
-import { warningFor } from '../../config/rule-warnings.ts';
-import { ruleFrom, type WrittenRule } from '../../config/rules.ts';
+import { ruleFrom, spellingFault, type WrittenRule } from '../../config/rules.ts';
+import { whyNeverMatches } from '../../permissions/rule-faults.ts';
 import type { Project } from '../../project/project.ts';
 import { displayPath, isInside } from '../../workspace/paths.ts';
 import type { Handlers } from '../handler.ts';
 
-async function examine(project: Project, written: Omit<WrittenRule, 'at'>): Promise<Pick<RuleEntry, 'resolved' | 'warning'>> {
-  const { subject } = written.rule;
-  const { rules, disabledTools, mcp } = project.config.current;
-  const tools = project.tools.all().map(({ name }) => name.toLowerCase());
+function examine({ root, config, tools }: Project, { rule, draft }: Omit<WrittenRule, 'at'>) {
+  const names = tools.all().map(({ name }) => name);
   return {
-    resolved: subject.kind === 'path' ? subject.path : undefined,
-    warning: warningFor(written, { tools, mcpServers: Object.keys(mcp), disabledTools, rules }),
+    resolved: rule.subject.kind === 'path' ? rule.subject.path : undefined,
+    warning: spellingFault(draft) ?? whyNeverMatches(rule, { root, config: config.current, tools: names }),
   };
 }
 
@@ -23,15 +20,13 @@ export const configHandlers: Handlers<typeof configRequests> = {
 
   'config.rules'(_, { project }) {
     const parts = project.config.parts.filter((part) => part.kind === 'rule');
-    return Promise.all(
-      [...new Map(parts.map((part) => [part.name, part])).values()].map(async (part) => ({
-        ...part.value.draft,
-        ...(await examine(project, part.value)),
-        id: part.value.rule.id,
-        origin: part.origin,
-        waitsForTrust: !project.config.isTrusted(part),
-      })),
-    );
+    return [...new Map(parts.map((part) => [part.name, part])).values()].map((part) => ({
+      ...part.value.draft,
+      ...examine(project, part.value),
+      id: part.value.rule.id,
+      origin: part.origin,
+      waitsForTrust: !project.config.isTrusted(part),
+    }));
   },
   'config.previewRule': ({ draft, scope }, { project }) =>
     examine(project, ruleFrom(draft, originFor(project.config, scope), project.config.lookup)),

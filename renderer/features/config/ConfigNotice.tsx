@@ -1,10 +1,10 @@
 import { X } from 'lucide-react';
 import { useState } from 'react';
-import { countOf } from '#shared/text.ts';
 import { useConfigStatus } from '#renderer/store/config.ts';
 import { openSettings } from '#renderer/store/layout.ts';
 import { Button, IconButton } from '#renderer/ui/Button.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
+import { countOf } from '#shared/text.ts';
 import { FileProblem } from './FileProblems.tsx';
 
 /** Broken files, and settings that wait for trust. It blocks nothing and takes no focus. */

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import type { ConfigProblem, ConfigStatus } from '#shared/config.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
+import type { ConfigProblem, ConfigStatus } from '#shared/config.ts';
 import { placeLabel } from './wording.ts';
 import './config.css';
 
@@ -21,7 +21,12 @@ export function FileProblem({ problem, status, children }: FileProblemProps) {
     <Notice
       tone={isFatal ? 'danger' : 'warning'}
       actions={
-<><Button size="small" onClick={reveal}>Show file</Button>{children}</>
+        <>
+          <Button size="small" onClick={reveal}>
+            Show file
+          </Button>
+          {children}
+        </>
       }
     >
       <strong>{placeLabel(problem, status)}:</strong> {problem.cause}

@@ -1,7 +1,5 @@
 import { FolderOpen } from 'lucide-react';
 import { useEffect, useState } from 'react';
-import type { ConfigStatus, RuleDraft, RuleEntry, Scope } from '#shared/config.ts';
-import { messageOf } from '#shared/text.ts';
 import { useConfigList } from '#renderer/store/config.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { Button } from '#renderer/ui/Button.tsx';
@@ -10,6 +8,8 @@ import { Field } from '#renderer/ui/Field.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
 import { Select } from '#renderer/ui/Select.tsx';
 import { TextField } from '#renderer/ui/TextField.tsx';
+import type { ConfigStatus, RuleDraft, RuleEntry, Scope } from '#shared/config.ts';
+import { messageOf } from '#shared/text.ts';
 import { RuleWarning } from './RuleRow.tsx';
 import { fileLabel, homePath, SCOPES } from './wording.ts';
 
@@ -109,7 +109,15 @@ export function RuleDialog({ effect, rule, status, onClose }: RuleDialogProps) {
       {field && (
         <Field label={field.label} hint={resolved ? pathHint(draft, resolved, scope, status) : field.hint}>
           <span className="rule-text">
-            <TextField mono spellCheck={false} label={field.label} placeholder={field.placeholder} value={text} onChange={setText} onEnter={save} />
+            <TextField
+              mono
+              spellCheck={false}
+              label={field.label}
+              placeholder={field.placeholder}
+              value={text}
+              onChange={setText}
+              onEnter={save}
+            />
             {kind === 'path' && (
               <Button icon={FolderOpen} onClick={browse}>
                 Choose…

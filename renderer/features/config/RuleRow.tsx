@@ -1,12 +1,12 @@
 import { Pencil, Trash2, TriangleAlert } from 'lucide-react';
 import { useEffect, useRef } from 'react';
-import type { ConfigStatus, RuleDraft, RuleEntry } from '#shared/config.ts';
 import { useConfig } from '#renderer/store/config.ts';
 import { openSettings } from '#renderer/store/layout.ts';
 import { Badge } from '#renderer/ui/Badge.tsx';
 import { Button, IconButton } from '#renderer/ui/Button.tsx';
 import { CodeText } from '#renderer/ui/CodeText.tsx';
 import { SettingsRow } from '#renderer/ui/Settings.tsx';
+import type { ConfigStatus, RuleDraft, RuleEntry } from '#shared/config.ts';
 import { fileLabel } from './wording.ts';
 
 /** The words before the rule's own text, and that text. */
@@ -45,7 +45,10 @@ export function RuleRow({ rule, status, onEdit, onRemove }: RuleRowProps) {
   const [lead, text] = phrase(rule);
   const label = (
     <span data-sought={isSought || undefined}>
-      {lead} <code className="inline-code" title={rule.resolved}>{text}</code>
+      {lead}{' '}
+      <code className="inline-code" title={rule.resolved}>
+        {text}
+      </code>
     </span>
   );
   const description = (

@@ -1,6 +1,5 @@
 import { Plus } from 'lucide-react';
 import { useEffect, useState } from 'react';
-import type { RuleDraft, RuleEntry } from '#shared/config.ts';
 import { useConfig, useConfigList, useConfigStatus } from '#renderer/store/config.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toast, toastError, useLayout } from '#renderer/store/layout.ts';
@@ -8,6 +7,7 @@ import { Button } from '#renderer/ui/Button.tsx';
 import { Loading } from '#renderer/ui/EmptyState.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
 import { SettingsRow, SettingsSection } from '#renderer/ui/Settings.tsx';
+import type { RuleDraft, RuleEntry } from '#shared/config.ts';
 import { FileProblems } from './FileProblems.tsx';
 import { RuleDialog } from './RuleDialog.tsx';
 import { RuleRow } from './RuleRow.tsx';
@@ -32,7 +32,9 @@ async function remove(rule: RuleEntry): Promise<void> {
   const run = () => void invoke('config.saveRule', { draft: rule, scope: rule.origin.scope }).catch(toastError);
   // Saving a rule trusts it, and puts it in the scope's usual file.
   const canUndo = !rule.waitsForTrust && useConfig.getState().status?.files[rule.origin.scope] === rule.origin.file;
-  toast(`Removed the rule for \`${rule.text || rule.tool}\`.`, { action: canUndo ? { label: 'Undo', run } : undefined });
+  toast(`Removed the rule for \`${rule.text || rule.tool}\`.`, {
+    action: canUndo ? { label: 'Undo', run } : undefined,
+  });
 }
 
 function forgetSoughtRule(): void {
@@ -59,7 +61,9 @@ export function RuleSettings() {
   return (
     <>
       <FileProblems status={status} />
-      {soughtRule && !rules.some(({ id }) => id === soughtRule) && <Notice>That rule has since been changed or removed.</Notice>}
+      {soughtRule && !rules.some(({ id }) => id === soughtRule) && (
+        <Notice>That rule has since been changed or removed.</Notice>
+      )}
       {SECTIONS.map(({ effect, title, description, empty }) => {
         const own = rules.filter((rule) => rule.effect === effect);
         const add = (
@@ -70,7 +74,13 @@ export function RuleSettings() {
         return (
           <SettingsSection key={effect} title={title} description={description} actions={add}>
             {own.map((rule) => (
-              <RuleRow key={rule.id} rule={rule} status={status} onEdit={() => edit({ effect, rule })} onRemove={() => removeRow(rule)} />
+              <RuleRow
+                key={rule.id}
+                rule={rule}
+                status={status}
+                onEdit={() => edit({ effect, rule })}
+                onRemove={() => removeRow(rule)}
+              />
             ))}
             {own.length === 0 && <SettingsRow label={<span className="faint">{empty}</span>} />}
           </SettingsSection>

@@ -1,6 +1,4 @@
 import { useState } from 'react';
-import type { ConfigStatus, Scope, ToolEntry } from '#shared/config.ts';
-import { ellipsize } from '#shared/text.ts';
 import { useConfigList, useConfigStatus } from '#renderer/store/config.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
@@ -9,6 +7,8 @@ import { Notice } from '#renderer/ui/Notice.tsx';
 import { Select } from '#renderer/ui/Select.tsx';
 import { SettingsRow, SettingsSection } from '#renderer/ui/Settings.tsx';
 import { Switch } from '#renderer/ui/Switch.tsx';
+import type { ConfigStatus, Scope, ToolEntry } from '#shared/config.ts';
+import { ellipsize } from '#shared/text.ts';
 import { FileProblems } from './FileProblems.tsx';
 import { fileLabel, SCOPES } from './wording.ts';
 
@@ -18,7 +18,10 @@ function ToolRow({ tool, scope, status }: { tool: ToolEntry; scope: Scope; statu
   const { name, description, disabledBy } = tool;
   const files = disabledBy.map(({ file }) => fileLabel(file, status)).join(' and ');
   return (
-    <SettingsRow label={<span className="mono">{name}</span>} description={files ? `Switched off in ${files}` : firstSentence(description)}>
+    <SettingsRow
+      label={<span className="mono">{name}</span>}
+      description={files ? `Switched off in ${files}` : firstSentence(description)}
+    >
       <Switch
         label={name}
         checked={disabledBy.length === 0}

@@ -1,4 +1,3 @@
-import type { ConfigStatus, TrustItem } from '#shared/config.ts';
 import { useConfigStatus } from '#renderer/store/config.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
@@ -6,6 +5,7 @@ import { Button } from '#renderer/ui/Button.tsx';
 import { Loading } from '#renderer/ui/EmptyState.tsx';
 import { SettingsRow, SettingsSection } from '#renderer/ui/Settings.tsx';
 import { Switch } from '#renderer/ui/Switch.tsx';
+import type { ConfigStatus, TrustItem } from '#shared/config.ts';
 import { FileProblems } from './FileProblems.tsx';
 import { fileLabel } from './wording.ts';
 
@@ -55,7 +55,9 @@ export function TrustSettings() {
         {status.trust.map((item) => (
           <TrustRow key={item.id} item={item} status={status} />
         ))}
-        {status.trust.length === 0 && <SettingsRow label={<span className="faint">Nothing here needs your trust.</span>} />}
+        {status.trust.length === 0 && (
+          <SettingsRow label={<span className="faint">Nothing here needs your trust.</span>} />
+        )}
       </SettingsSection>
       <SettingsSection title="This project’s programs">
         <SettingsRow
