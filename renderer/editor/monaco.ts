@@ -1,5 +1,6 @@
 // Only the parts of Monaco that a review needs. Import this lazily.
 import { editor, languages } from 'monaco-editor/editor';
+// oxlint-disable-next-line import/default -- Vite makes this export.
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
 import 'monaco-editor/features/clipboard/register';
 import 'monaco-editor/features/codeEditor/register';

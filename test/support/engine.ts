@@ -21,7 +21,10 @@ function memorySecrets() {
 }
 
 /** Opens the scratch project on its crush.json, with one chat, which is seen as a window would see it. */
-export async function openEngine(place: Scratch, { yolo = false, mode = 'ask' as Mode, chatId = '' } = {}) {
+export async function openEngine(
+  place: Scratch,
+  { yolo = false, mode = 'ask', chatId = '' }: { yolo?: boolean; mode?: Mode; chatId?: string } = {},
+) {
   let shown: ChatState | undefined;
   const context = projectContext(place, {
     desktop: { secrets: memorySecrets(), openInBrowser: () => Promise.resolve() },

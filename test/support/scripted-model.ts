@@ -37,7 +37,7 @@ export class ScriptedModel {
   /** The bodies of the requests that offered tools. */
   requests = [] as Awaited<ReturnType<typeof JSON.parse>>[];
   /** The answer to a request with no tools: a title or a summary. */
-  aside = 'Scripted chat';
+  aside: Step = 'Scripted chat';
   #steps: Step[] = [];
   #server = createServer((request, response) => {
     if (request.method !== 'POST') response.end(JSON.stringify({ data: [{ id: 'm' }] }));

@@ -11,7 +11,7 @@ export interface Question extends Omit<Approval, 'id'> {
 interface Pending {
   approval: Approval;
   question: Question;
-  resolve(answer: Answer): void;
+  resolve: (answer: Answer) => void;
 }
 
 /** The questions that a chat has for the user. */

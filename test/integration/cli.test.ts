@@ -1,0 +1,112 @@
+import { spawnSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { launcher, runTurn, serve, startLathe } from '#test/support/cli.ts';
+import { bash, call, sendDelta, sendError, view, write } from '#test/support/scripted-model.ts';
+import { scratch } from '#test/support/unit.ts';
+
+const eventsOf = (stdout: string) =>
+  stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+
+test('the answer goes to stdout and the progress to stderr; what would ask is denied', async () => {
+  const place = scratch();
+  const run = await runTurn(place, [['I will write it.', write('a.txt', 'a')], 'I may not.']);
+  expect(run).toMatchObject({
+    status: 0,
+    stdout: 'I may not.\n',
+    results: [expect.stringMatching(/nobody can answer/)],
+  });
+  expect(run.stderr).toMatch(/^I will write it.\n> write a.txt\n {2}write denied/);
+  expect(place.exists('a.txt')).toBe(false);
+});
+
+test('--json prints one event a line', async () => {
+  const busy = (response) => sendError(response, 503, { message: 'Busy' }, { 'retry-after-ms': '1' });
+  const events = eventsOf((await runTurn(scratch(), [busy, call('ls'), 'Empty.'], { flags: ['--json'] })).stdout);
+  expect(events).toMatchObject([
+    { type: 'start', chat_id: expect.any(String) },
+    { type: 'retry', attempt: 2 },
+    { type: 'reply', text: '', usage: { input: 1200, output: 40 } },
+    { type: 'call', id: 'call_2_0', name: 'ls', arguments: '{}' },
+    { type: 'result', id: 'call_2_0', name: 'ls', state: 'done' },
+    { type: 'reply', text: 'Empty.' },
+    { type: 'end', outcome: 'done' },
+  ]);
+});
+
+test('--continue takes the latest chat, --chat a named one, and --model another model', async () => {
+  const place = scratch();
+  const [{ chat_id }] = eventsOf((await runTurn(place, [], { flags: ['--json'], prompt: 'First' })).stdout);
+  await runTurn(place, [], { prompt: 'Second' });
+  const latest = await runTurn(place, [], { flags: ['--continue'] });
+  const named = await runTurn(place, [], { flags: ['--chat', chat_id, '--model', 'scripted/maker/other'] });
+  expect([latest, named].map(({ requests }) => requests[0].messages[1].content)).toEqual(['Second', 'First']);
+  expect(named.requests[0].model).toBe('maker/other');
+});
+
+test('--cwd picks the project, and a prompt of - is read from standard input', async () => {
+  const place = scratch();
+  place.write('../other/a.txt', 'over there');
+  const model = await serve(place, [view('a.txt')]);
+  await startLathe(place, ['run', '--cwd', '../other', '-'], 'From a pipe.').ended;
+  expect(model.requests[0].messages[1].content).toBe('From a pipe.');
+  expect(model.results[0]).toContain('over there');
+});
+
+test.each([
+  [['run'], /needs a prompt/],
+  [['run', ' '], /empty/],
+  [['run', '--fast', 'x'], /--fast/],
+  [['run', '--model', 'm', 'x'], /PROVIDER\/MODEL/],
+  [['run', '--model', 'nobody/m', 'x'], /no provider "nobody"/],
+  [['run', '--cwd', 'missing', 'x'], /not a folder/],
+  [['run', '--continue', 'x'], /no chat to continue/],
+  [['run', '--chat', 'nothing', 'x'], /no chat with the id/],
+  [['run', '--continue', '--chat', 'a', 'x'], /not both/],
+])('%j exits with 2 and the cause', async (args, cause) => {
+  const place = scratch();
+  await serve(place, []);
+  expect(await startLathe(place, args).ended).toEqual({ status: 2, stdout: '', stderr: expect.stringMatching(cause) });
+});
+
+test('--help and --version need no configuration', () => {
+  const { env } = scratch();
+  const output = (flag: string) => spawnSync(launcher, [flag], { env, encoding: 'utf8' });
+  expect(output('--help')).toMatchObject({ status: 0, stdout: expect.stringContaining('lathe run') });
+  expect(output('--version')).toMatchObject({ status: 0, stdout: expect.stringMatching(/^\d+\.\d+\.\d+\n$/) });
+});
+
+test('a failed turn exits with 1', async () => {
+  const run = await runTurn(scratch(), [(response) => sendError(response, 400, { message: 'No such model' })]);
+  expect(run).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('No such model') });
+});
+
+test('a second run cannot enter a chat that is at work; Ctrl+C exits with 130, and the chat goes on', async () => {
+  const place = scratch();
+  await serve(place, [bash('touch started; sleep 100')]);
+  const { child, ended } = startLathe(place, ['run', '--yolo', 'Wait.']);
+  await expect.poll(() => place.exists('started')).toBe(true);
+  expect(await startLathe(place, ['run', '--continue', 'Me too.']).ended).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/Another Lathe/),
+  });
+  child.kill('SIGINT');
+  expect((await ended).status).toBe(130);
+  expect(await runTurn(place, [], { flags: ['--continue'] })).toMatchObject({
+    status: 0,
+    results: [expect.stringMatching(/stopped/i)],
+  });
+});
+
+test.each([[[]], [['--json']]])('escape codes from the model or a tool do not reach the terminal %j', async (flags) => {
+  const codes = '\x1b]0;title\x07\x1b[2J\x9b31m\x1bc\r\x08';
+  const split = (response) => {
+    for (const content of `a${codes}b`) sendDelta(response, { content });
+    sendDelta(response, {}, 'stop');
+  };
+  const run = await runTurn(scratch(), [[`said${codes}`, view(`no${codes}`), call(`odd${codes}`)], split], { flags });
+  expect(run.status).toBe(0);
+  expect(run.stdout + run.stderr).not.toMatch(/[^\P{Cc}\n]/u);
+});
