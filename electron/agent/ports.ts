@@ -28,6 +28,7 @@ export interface ChangeRecorder {
     origin: ChangeOrigin,
     run: () => Promise<Result>,
     onChanges: (changes: CallChanges) => void,
+    signal: AbortSignal,
   ): Promise<Result>;
 }
 

@@ -32,6 +32,8 @@ export interface PreparedCall {
   /** What the call is about, for its line in the chat. */
   title: string;
   effects: Effect[];
+  /** Why an edit cannot be made. It is told only if the gate does not refuse the call. */
+  obstacle?: string;
   /**
    * Runs once the gate allows it. The pipeline has by then carried out any `write` effect, and adds its diagnostics.
    * On abort it ends at once, by throwing or with what it has so far.

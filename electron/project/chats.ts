@@ -81,6 +81,11 @@ export class Chats {
     return this.#announce(this.#store.branch(id, beforeItemId));
   }
 
+  reinstate(id: string, heir: string): void {
+    this.#store.reinstate(id, heir);
+    this.#announceList();
+  }
+
   async delete(id: string): Promise<void> {
     const { dataDir } = this.#context;
     await this.get(id).stop();

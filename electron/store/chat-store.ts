@@ -121,6 +121,12 @@ export class ChatStore {
     });
   }
 
+  /** Undoes `branch`: the chat takes its place back, and its heir becomes a branch of it. */
+  reinstate(id: string, heir: string): void {
+    const query = 'UPDATE chats SET branch_of = nullif(?1, id) WHERE id = ?2 OR branch_of = ?2';
+    this.#sql(query).run(id, heir);
+  }
+
   /** The project's latest prompts, newest first. */
   prompts(limit: number): string[] {
     const rows = this.#sql(

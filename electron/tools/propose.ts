@@ -41,19 +41,15 @@ export function prepareWrite(
     }
   } else if (!before && !creates) {
     throw new Error(`View ${title} before editing it. To create a file, use write.`);
-  } else if (!before && isInside(root, path) && statIfExists(path)) {
-    // That it exists is told only once the gate agrees. Outside the project, the write itself finds that out.
-    return {
-      title,
-      effects: [{ kind: 'read', path, reveals: 'names' }],
-      run: () => Promise.reject(new Error(`${title} exists already. View it before changing it.`)),
-    };
   }
+  // Outside the project, where even a file's name is the gate's to reveal, the write itself finds this out.
+  const isUnviewed = !before && isInside(root, path) && statIfExists(path);
 
   const { after, content } = propose(before, title);
   return {
     title,
     effects: [{ kind: 'write', path, before, after }],
+    obstacle: isUnviewed ? `${title} exists already. View it before changing it.` : undefined,
     run: () => Promise.resolve({ content, metadata: {} }),
   };
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { linesOf } from '#shared/line-diff.ts';
 import { countOf } from '#shared/text.ts';
 import { defineTool } from '../agent/tool.ts';
-import { linesOf } from '../workspace/line-diff.ts';
 import { reviseBytes } from '../workspace/review.ts';
 import { isBinary, RawText } from '../workspace/text.ts';
 import { prepareWrite } from './propose.ts';

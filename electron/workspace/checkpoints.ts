@@ -1,26 +1,112 @@
-import type { CallChanges } from '#shared/changes.ts';
+import type { CallChanges, SnapshotUsage } from '#shared/changes.ts';
+import { messageOf } from '#shared/text.ts';
 import type { ProjectContext } from '../platform/context.ts';
 import type { FileChange } from './file-change.ts';
+import { CommandTracker } from './snapshots/command-tracker.ts';
+import { History } from './snapshots/history.ts';
+import { sizeOf } from './snapshots/images.ts';
+import type { Origin } from './snapshots/journal.ts';
+import { Restorer } from './snapshots/restorer.ts';
+import { SnapshotStore } from './snapshots/store.ts';
+import { contentOf, PLAIN_FILE_MODE } from './snapshots/versions.ts';
 import { writeChange } from './write.ts';
 
+/** Records what file tools and commands change, so that it can be reviewed and taken back. */
 export class Checkpoints {
-  readonly context: ProjectContext;
+  readonly history: History;
+  readonly restorer: Restorer;
+  readonly #context: ProjectContext;
+  readonly #store: SnapshotStore;
+  readonly #commands: CommandTracker;
+  #isWarm = false;
+  #trimming?: Promise<void>;
 
   constructor(context: ProjectContext) {
-    this.context = context;
+    this.#context = context;
+    this.#store = new SnapshotStore(context);
+    this.#commands = new CommandTracker(context, this.#store);
+    this.history = new History(this.#store, (callId) => this.#commands.isRunning(callId));
+    this.restorer = new Restorer(context, this.#store, this.history);
   }
 
-  turnStarted(): void {}
-
-  write(change: FileChange, _origin: object): Promise<void> {
-    return writeChange(change, () => Promise.resolve());
+  /** Only the window gets ready ahead: `lathe run` may be over before it needs a snapshot. */
+  turnStarted(): void {
+    if (this.#isWarm || !this.#context.desktop) return;
+    this.#isWarm = true;
+    this.#commands.warmUp();
   }
 
-  track<Result>(_origin: object, run: () => Promise<Result>, _onChanges: (changes: CallChanges) => void) {
-    return run();
+  async write(change: FileChange, { turnId, callId }: Origin): Promise<void> {
+    const { images, journal } = this.#store;
+    let retract: (() => void) | undefined;
+    try {
+      await writeChange(change, async (stats) => {
+        const mode = stats?.mode ?? PLAIN_FILE_MODE;
+        const [before, after] = [change.before && contentOf(change.before, mode), contentOf(change.after, mode)];
+        await Promise.all([images.save(before, stats && stats.nlink > 1), images.save(after)]);
+        retract = journal.add([{ turnId, callId, source: 'tool', path: change.path, before, after }]);
+        this.#commands.noteWrite(change.path, after.hash);
+      });
+    } catch (error) {
+      retract?.();
+      throw error;
+    }
+    this.#recorded();
   }
 
-  async forgetChat(_chatId: string): Promise<void> {}
+  track<Result>(
+    origin: Origin,
+    run: () => Promise<Result>,
+    onChanges: (changes: CallChanges) => void,
+    signal?: AbortSignal,
+  ): Promise<Result> {
+    return this.#commands.track(origin, run, onChanges, signal).finally(() => this.#recorded());
+  }
 
-  async close(): Promise<void> {}
+  async usage(): Promise<SnapshotUsage> {
+    return { bytes: await sizeOf(this.#store.folder), cap: this.#store.cap };
+  }
+
+  async setCap(bytes: number): Promise<void> {
+    this.#store.cap = bytes;
+    await this.#trim();
+    this.#recorded();
+  }
+
+  async clear(): Promise<void> {
+    await Promise.all([this.#commands.trim(0), this.#store.images.clear()]);
+    this.restorer.forgetRewind();
+    this.#isWarm = false;
+    this.#recorded();
+  }
+
+  async forgetChat(chatId: string): Promise<void> {
+    await this.#store.images.keepOnly(this.#store.journal.forgetChat(chatId));
+  }
+
+  async close(): Promise<void> {
+    await this.#commands.close();
+    await this.#trimming;
+    if (this.#addedBytes > 0) await this.#trim();
+  }
+
+  get #addedBytes(): number {
+    return this.#store.images.addedBytes + this.#commands.addedBytes;
+  }
+
+  #recorded(): void {
+    this.#context.emit('changes.recorded', undefined);
+    if (this.#addedBytes > this.#store.cap / 20) {
+      this.#trimming ??= this.#trim().finally(() => (this.#trimming = undefined));
+    }
+  }
+
+  async #trim(): Promise<void> {
+    try {
+      const { cap, images } = this.#store;
+      await images.trim(cap - (await this.#commands.trim(cap / 2)));
+    } catch (error) {
+      this.#context.warn(`Old snapshots could not be removed: ${messageOf(error)}`);
+    }
+  }
 }

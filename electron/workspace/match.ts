@@ -1,5 +1,5 @@
 // Finds where an edit applies. All text here has LF line ends.
-import { alignLines } from './line-diff.ts';
+import { alignLines } from '#shared/line-diff.ts';
 
 export interface Match {
   start: number;

@@ -1,8 +1,8 @@
 // Between a change's bytes and the text that people review, which has LF line ends and no BOM.
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { FileChangeSummary, FileSides } from '#shared/changes.ts';
+import { alignLines, type Hunk, hunksBetween, linesOf, MAX_EDIT_LENGTH } from '#shared/line-diff.ts';
 import type { FileChange } from './file-change.ts';
-import { alignLines, type Hunk, hunksBetween, linesOf, MAX_EDIT_LENGTH } from './line-diff.ts';
 import { displayPath } from './paths.ts';
 import { decodeText, isBinary, RawText } from './text.ts';
 

@@ -1,5 +1,5 @@
+import { alignLines, linesOf, toLf } from '#shared/line-diff.ts';
 import { countOf, ellipsize } from '#shared/text.ts';
-import { alignLines, linesOf, toLf } from './line-diff.ts';
 import { exactMatches, looseMatches, type Match, nearestLine } from './match.ts';
 import { RawText } from './text.ts';
 

@@ -89,7 +89,12 @@ async function attempt(turn: Turn, model: Model, call: CallItem): Promise<ToolRe
   };
   const mayChangeFiles = effects.some(({ kind }) => kind === 'command') && !execution.readOnly;
   const result = await (mayChangeFiles
-    ? services.recorder.track(originOf(turn, call.id), run, (changes) => transcript.updateCall(call.id, { changes }))
+    ? services.recorder.track(
+        originOf(turn, call.id),
+        run,
+        (changes) => transcript.updateCall(call.id, { changes }),
+        signal,
+      )
     : run());
   return { ...result, content: withNote(result.content, note) };
 }

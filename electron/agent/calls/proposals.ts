@@ -30,6 +30,7 @@ export async function propose(turn: Turn, model: Model, calls: CallItem[]): Prom
     try {
       const prepared = await prepareCall(turn, call, context);
       const judged = await judge(turn, call.id, prepared.title, { tool: call.name, effects: prepared.effects });
+      if (prepared.obstacle) throw new Error(prepared.obstacle);
       const write = prepared.effects.find((effect) => effect.kind === 'write');
       if (!write) throw new Error('That changes nothing.');
 

@@ -1,0 +1,67 @@
+import { basename, join } from 'node:path';
+import type { FileChangeSummary } from '#shared/changes.ts';
+import { formatBytes } from '#shared/text.ts';
+import { countLines, statusOf } from '../review.ts';
+import type { Images } from './images.ts';
+import type { Entry } from './journal.ts';
+import type { Difference } from './mirror.ts';
+import type { PrivateGit } from './private-git.ts';
+import { type Content, contentOf, readEntry, sameVersion } from './versions.ts';
+
+const MAX_COMMAND_BYTES = 512 * 2 ** 20;
+const BATCH_FILES = 50;
+/** Lines are counted for this many files of one change. */
+export const MAX_COUNTED_FILES = 500;
+
+export interface Captured {
+  changes: (Pick<Entry, 'path' | 'before' | 'after'> & { summary: FileChangeSummary })[];
+  gaps: { path: string; reason: string }[];
+}
+
+const withoutBytes = (content?: Content) => content && { hash: content.hash, mode: content.mode };
+
+/** Saves both sides of what a command that started at `startedAt` has changed. */
+export async function capture(
+  { root, git, images }: { root: string; git: PrivateGit; images: Images },
+  differences: Difference[],
+  startedAt: number,
+): Promise<Captured> {
+  const gaps = differences.flatMap(({ name, skipped }) => (skipped ? { path: join(root, name), reason: skipped } : []));
+  const saved = differences.filter(({ skipped }) => !skipped);
+  const changes: (Captured['changes'][number] & { isOlder: boolean })[] = [];
+  let bytes = 0;
+
+  for (let start = 0; start < saved.length; start += BATCH_FILES) {
+    const batch = saved.slice(start, start + BATCH_FILES);
+    const blobs = await git.blobs(batch.flatMap(({ old }) => old?.id ?? []));
+    for (const { name, old, stats } of batch) {
+      const path = join(root, name);
+      const before = old && contentOf(blobs.shift()!, old.mode);
+      const after = stats && (await readEntry(path, stats));
+      if (sameVersion(before, after)) continue;
+      bytes += (before?.bytes.length ?? 0) + (after?.bytes.length ?? 0);
+      if (bytes > MAX_COMMAND_BYTES) throw new Error(`it changed more than ${formatBytes(MAX_COMMAND_BYTES)} of files`);
+      await Promise.all([images.save(before), images.save(after)]);
+      const counted = changes.length < MAX_COUNTED_FILES ? { before: before?.bytes, after: after?.bytes } : {};
+      changes.push({
+        path,
+        before: withoutBytes(before),
+        after: withoutBytes(after),
+        summary: { path: name, status: statusOf(before, after), ...countLines(counted) },
+        isOlder: !old && stats !== undefined && stats.birthtimeMs > 0 && stats.birthtimeMs < startedAt,
+      });
+    }
+  }
+
+  // A new name for a file that is older than the command: it was moved, or was ignored until now. Unless it came
+  // from within the snapshot, a rewind that took it for the command's work would delete the only copy.
+  const replaced = new Set(changes.flatMap(({ before }) => before?.hash ?? []));
+  const mayHaveMoved = replaced.size > 0 && !changes.some(({ path }) => basename(path) === '.gitignore');
+  const cameFromOutside = ({ isOlder, after }: (typeof changes)[number]) =>
+    isOlder && !mayHaveMoved && !replaced.has(after!.hash);
+  const reason = 'it was ignored, or outside the project, before the command';
+  return {
+    changes: changes.filter((change) => !cameFromOutside(change)),
+    gaps: [...gaps, ...changes.filter(cameFromOutside).map(({ path }) => ({ path, reason }))],
+  };
+}

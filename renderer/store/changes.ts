@@ -1,0 +1,68 @@
+import { create } from 'zustand';
+import type { ChangeScope, RestoreOutcome } from '#shared/changes.ts';
+import { countOf } from '#shared/text.ts';
+import { selectChat, useChats } from './chats.ts';
+import { invoke, on } from './ipc.ts';
+import { openTab, setTabBadge, toast, toastError } from './layout.ts';
+
+interface Changes {
+  scope: ChangeScope;
+  /** Grows whenever the recorded changes do. */
+  revision: number;
+}
+
+const SETTLE_MS = 150;
+
+export const useChanges = create<Changes>(() => ({ scope: {}, revision: 0 }));
+
+export const setScope = (scope: ChangeScope): void => useChanges.setState({ scope });
+
+/** Opens the Changes tab on what one call did. */
+export function showChanges(callId: string): void {
+  setScope({ callId });
+  openTab('changes');
+}
+
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+export function refreshChanges(): void {
+  timer ??= setTimeout(() => {
+    timer = undefined;
+    useChanges.setState(({ revision }) => ({ revision: revision + 1 }));
+    const chatId = useChats.getState().currentId;
+    if (!chatId) return;
+    invoke('changes.list', { chatId, scope: {} }).then(
+      ({ files }) => chatId === useChats.getState().currentId && setTabBadge('changes', files.length),
+      () => setTabBadge('changes', 0),
+    );
+  }, SETTLE_MS);
+}
+
+on('changes.recorded', refreshChanges);
+useChats.subscribe((chats, earlier) => {
+  if (chats.currentId === earlier.currentId) return;
+  setScope({});
+  setTabBadge('changes', 0);
+  refreshChanges();
+});
+
+/** Says how a rewind or its undo went, and shows the chat to go on in. */
+export function reportRestore(
+  done: string,
+  { chatId, restored, kept, failed }: RestoreOutcome & { chatId: string },
+  action?: { label: string; run: () => void },
+): void {
+  selectChat(chatId);
+  refreshChanges();
+  const sentences = [
+    done,
+    restored.length > 0 && `Restored ${countOf(restored.length, 'file')}.`,
+    kept.length > 0 && `Kept ${countOf(kept.length, 'file')} that you have changed.`,
+    failed[0] && `Could not restore \`${failed[0].path}\`: ${failed[0].reason}.`,
+    failed.length > 1 && `Nor ${countOf(failed.length - 1, 'other file')}.`,
+  ];
+  toast(sentences.filter(Boolean).join(' '), { tone: failed.length > 0 ? 'warning' : 'neutral', action });
+}
+
+export const undoRewind = (): void =>
+  void invoke('changes.undoRewind').then((outcome) => reportRestore('Undid the rewind.', outcome), toastError);

@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest';
+import { revertFile, rewind, turnIdsOf, undoRewind } from '#electron/project/take-back.ts';
+import { serve } from '#test/support/cli.ts';
+import { openEngine } from '#test/support/engine.ts';
+import { bash, edit, view, write } from '#test/support/scripted-model.ts';
+import { scratch } from '#test/support/unit.ts';
+
+test('edits of one reply all land, and none overwrites what the model has not seen', async () => {
+  const place = scratch();
+  place.write('f', 'a\nb\n');
+  place.write('unviewed', 'mine');
+  const model = await serve(place, [
+    view('f'),
+    [edit('f', 'a', 'A'), edit('f', 'b', 'B'), write('unviewed', 'x')],
+    () => (place.sh('echo mine >> f'), write('f', 'lost')),
+  ]);
+  await (await openEngine(place, { yolo: true })).turn();
+  expect([place.read('f'), place.read('unviewed')]).toEqual(['A\nB\nmine\n', 'mine']);
+  expect(model.results.slice(3)).toEqual([
+    expect.stringMatching(/exists already/),
+    expect.stringMatching(/has changed/),
+  ]);
+});
+
+test('a rewind branches the chat, its undo joins it again, and the model hears of reverts', async () => {
+  const place = scratch();
+  const model = await serve(place, [write('one', '1'), 'Done.', bash('echo 2 > two'), 'Done.']);
+  const { project, chatId, turn } = await openEngine(place, { yolo: true });
+  await turn('First');
+  await turn('Second');
+  const turnId = turnIdsOf(project, chatId)[1];
+
+  const rewound = await rewind(project, { chatId, turnId, restore: 'both', overwrite: [] });
+  expect([place.exists('one'), place.exists('two')]).toEqual([true, false]);
+  expect(project.chats.summary(chatId).branchOf).toBe(rewound.chatId);
+  const inherited = await project.checkpoints.history.list(turnIdsOf(project, rewound.chatId), {});
+  expect(inherited.files).toMatchObject([{ path: 'one' }]);
+
+  await undoRewind(project);
+  expect(place.read('two')).toBe('2\n');
+  expect(project.chats.list().map(({ id, branchOf }) => [id, branchOf])).toEqual([[chatId, undefined]]);
+
+  await revertFile(project, { chatId, scope: {}, path: 'one' });
+  await turn('Third');
+  expect(place.exists('one')).toBe(false);
+  expect(JSON.stringify(model.requests.at(-1))).toContain('reverted your changes to one');
+
+  const turnIds = turnIdsOf(project, chatId);
+  await project.deleteChat(chatId);
+  expect(project.checkpoints.history.chains(turnIds)).toEqual([]);
+});
