@@ -23,6 +23,9 @@ export interface Rule {
   origin: RuleOrigin;
 }
 
+export const GRANT_ID_PREFIX = 'grant:';
+export const isGrantId = (id: string): boolean => id.startsWith(GRANT_ID_PREFIX);
+
 /** What "Allow all" would cover. */
 export interface GrantOffer {
   /** The exact scope in words, such as "`npm test …` in this project". Backticks mark code. */

@@ -8,6 +8,10 @@ export const programName = (word: string): string =>
     .toLowerCase()
     .replace(/\.(exe|cmd)$/, '');
 
+/** Words as arguments, to match one pattern against another. */
+export const plainArgs = (words: string[]): Arg[] =>
+  words.map((text) => ({ text, known: true, span: { start: 0, end: 0 } }));
+
 /** For what loosens: word for word, and each word certain. */
 export function matchesStrictly({ words, open }: CommandPattern, args: Arg[]): boolean {
   if (args.length === 0 || (!open && args.length !== words.length)) return false;

@@ -1,10 +1,9 @@
 import type { StatementSync } from 'node:sqlite';
-import type { Rule, RuleSubject } from '#shared/permissions.ts';
+import { GRANT_ID_PREFIX, type Rule, type RuleSubject } from '#shared/permissions.ts';
 import type { ProjectContext } from '../platform/context.ts';
 import { transaction } from '../store/database.ts';
 
-const ID_PREFIX = 'grant:';
-const rowOf = (id: string) => Number(id.slice(ID_PREFIX.length));
+const rowOf = (id: string) => Number(id.slice(GRANT_ID_PREFIX.length));
 
 /** What "Allow all" has remembered in one project. Read from the store each time, as `lathe run` shares it. */
 export class Grants {
@@ -21,7 +20,7 @@ export class Grants {
       'SELECT * FROM grants WHERE project = :root AND (:chat IS NULL OR chat_id IS NULL OR chat_id = :chat) ORDER BY id',
     );
     return this.#select.all({ root: this.#context.root, chat: chatId ?? null }).map((row) => ({
-      id: `${ID_PREFIX}${String(row.id)}`,
+      id: `${GRANT_ID_PREFIX}${String(row.id)}`,
       effect: 'allow',
       subject: JSON.parse(String(row.subject)) as RuleSubject,
       origin: row.chat_id === null ? { kind: 'grant' } : { kind: 'grant', chatId: String(row.chat_id) },

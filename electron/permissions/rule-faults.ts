@@ -4,7 +4,7 @@ import { code } from '#shared/rule-words.ts';
 import type { Config } from '../config/config.ts';
 import { isInside } from '../workspace/paths.ts';
 import { banOn } from './bans.ts';
-import { matchesLoosely } from './command-match.ts';
+import { matchesLoosely, plainArgs } from './command-match.ts';
 import { isProtected } from './protected-paths.ts';
 import { findRule, namesTool, onTool, WRITING_TOOLS } from './rules.ts';
 
@@ -41,7 +41,7 @@ function overruled(subject: RuleSubject, { root, config }: RuleSetting): string 
     return 'Writing to a protected path always asks.';
   }
   const words = subject.kind === 'command' ? parsePattern(subject.pattern).words : [];
-  const args = words.map((text) => ({ text, known: true, span: { start: 0, end: 0 } }));
+  const args = plainArgs(words);
   if (banOn(args, config.bans)) return 'This command is banned, and no allow rule lifts a ban.';
   const denies = (other: RuleSubject) =>
     onTool(tool, path)(other) ||

@@ -49,8 +49,11 @@ export const denyRuleOn = (rules: Rule[], tool: string, path: string, use: Use) 
       (namesTool(subject.tool, tool) || TOOLS_BY_USE[use].includes(subject.tool)),
   );
 
+export const scopeOf = (subject: RuleSubject, root: string): string =>
+  describeSubject(subject, (path) => (path === root ? path : displayPath(root, path)));
+
 export function rulingBy({ id, effect, subject, origin }: Rule, { root }: Pick<Policy, 'root'>): Ruling {
-  const scope = describeSubject(subject, (path) => (path === root ? path : displayPath(root, path)));
+  const scope = scopeOf(subject, root);
   const source =
     origin.kind === 'file'
       ? `A rule in ${displayPath(root, origin.file)}`

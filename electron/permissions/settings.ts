@@ -1,9 +1,12 @@
 // What Settings shows of the gate, and changes in it.
+import { parsePattern, patternFault } from '#shared/command-pattern.ts';
 import type { BanList, Trial, TrialResult } from '#shared/ipc/permissions.ts';
 import type { RuleSubject } from '#shared/permissions.ts';
+import { code } from '#shared/rule-words.ts';
 import type { Config } from '../config/config.ts';
 import { resolvePath } from '../workspace/paths.ts';
-import { BAN_GROUPS, isLifted } from './bans.ts';
+import { BAN_GROUPS, banOn, isLifted } from './bans.ts';
+import { plainArgs } from './command-match.ts';
 import type { Effect } from './effects.ts';
 import type { Gate } from './gate.ts';
 import { subjectFault } from './rule-faults.ts';
@@ -46,6 +49,18 @@ export function rewordGrant(gate: Gate, root: string, id: string, text: string):
   const fault = subjectFault(subject);
   if (fault) throw new Error(fault);
   gate.grants.change(id, subject);
+}
+
+/** One of the user's two lists, with or without a pattern. */
+export function changedBans(bans: Config['bans'], list: 'add' | 'lift', pattern: string, listed: boolean): string[] {
+  const others = bans[list].filter((one) => one !== pattern);
+  if (!listed) return others;
+  const fault = patternFault(pattern);
+  if (fault) throw new Error(fault);
+  const args = plainArgs(parsePattern(pattern).words);
+  if (list === 'lift' && !banOn(args, { add: [], lift: [] }))
+    throw new Error(`${code(pattern)} is not one of the built-in bans.`);
+  return [...others, pattern];
 }
 
 export const listBans = ({ add, lift }: Config['bans']): BanList => ({

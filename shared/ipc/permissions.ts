@@ -13,6 +13,8 @@ export interface TrialResult extends Verdict {
 }
 
 export interface GrantEntry extends Rule {
+  /** In words. Backticks mark code. */
+  scope: string;
   chatTitle?: string;
   /** Why it can never match. */
   warning?: string;
@@ -32,6 +34,10 @@ export const permissionRequests = {
   'permissions.changeGrant': request(z.object({ id: z.string(), text: z.string() })).returns<void>(),
   'permissions.revokeGrant': request(z.object({ id: z.string() })).returns<void>(),
   'permissions.bans': request(z.void()).returns<BanList>(),
+  /** Puts a pattern on, or takes it off, the user's own list of added or lifted bans. */
+  'permissions.setBan': request(
+    z.object({ list: z.enum(['add', 'lift']), pattern: z.string(), listed: z.boolean() }),
+  ).returns<void>(),
   'permissions.activity': request(z.void()).returns<ActivityEntry[]>(),
   'permissions.clearActivity': request(z.void()).returns<void>(),
 };

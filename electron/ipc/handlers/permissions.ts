@@ -1,6 +1,7 @@
 import type { permissionRequests } from '#shared/ipc/permissions.ts';
 import { whyNeverMatches } from '../../permissions/rule-faults.ts';
-import { listBans, rewordGrant, tryCall } from '../../permissions/settings.ts';
+import { scopeOf } from '../../permissions/rules.ts';
+import { changedBans, listBans, rewordGrant, tryCall } from '../../permissions/settings.ts';
 import type { Handlers } from '../handler.ts';
 
 export const permissionHandlers: Handlers<typeof permissionRequests> = {
@@ -10,6 +11,7 @@ export const permissionHandlers: Handlers<typeof permissionRequests> = {
     const titles = new Map(chats.list().map((chat) => [chat.id, chat.title]));
     return gate.grants.list().map((grant) => ({
       ...grant,
+      scope: scopeOf(grant.subject, root),
       chatTitle: grant.origin.kind === 'grant' ? titles.get(grant.origin.chatId ?? '') : undefined,
       warning: whyNeverMatches(grant, { root, config: config.current }),
     }));
@@ -17,6 +19,8 @@ export const permissionHandlers: Handlers<typeof permissionRequests> = {
   'permissions.changeGrant': ({ id, text }, { project }) => rewordGrant(project.gate, project.root, id, text),
   'permissions.revokeGrant': ({ id }, { project }) => project.gate.grants.revoke(id),
   'permissions.bans': (_input, { project }) => listBans(project.config.current.bans),
+  'permissions.setBan': ({ list, pattern, listed }, { project: { config } }) =>
+    config.edit('user', ['lathe', 'bans', list], changedBans(config.current.bans, list, pattern.trim(), listed)),
   'permissions.activity': (_input, { project }) => project.gate.activity.list(),
   'permissions.clearActivity': (_input, { project }) => project.gate.activity.clear(),
 };

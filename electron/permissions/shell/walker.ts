@@ -98,7 +98,10 @@ export class Walker implements CommandHost {
 
   /** Walks the commands inside syntax that is not followed itself. */
   async #descend(node: SyntaxNode, scope: Scope): Promise<void> {
-    if ('script' in node) return void (await this.substitute(node.script, node, scope));
+    if ('script' in node) {
+      await this.substitute(node.script, node, scope);
+      return;
+    }
     const children: SyntaxNode[] = [];
     forEachChild(node, (child) => void children.push(child));
     for (const child of children) {

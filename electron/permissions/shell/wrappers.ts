@@ -59,16 +59,7 @@ const WRAPPERS = new Map<string, Wrapper>(
         ...'builtin nohup setsid unshare busybox toybox caffeinate unbuffer chronic ltrace valgrind fakeroot doas corepack'.split(
           ' ',
         ),
-        ...[
-          'proxychains',
-          'torsocks',
-          'cross-env',
-          'git bisect run',
-          'uv run',
-          'poetry run',
-          'pipenv run',
-          'bundle exec',
-        ],
+        ...'proxychains,torsocks,cross-env,git bisect run,uv run,poetry run,pipenv run,bundle exec'.split(','),
       ].map((name) => [name, {}]),
     ),
   } satisfies Record<string, Wrapper>),

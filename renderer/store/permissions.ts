@@ -1,0 +1,53 @@
+import { useEffect, useState } from 'react';
+import { create } from 'zustand';
+import type { RequestOutput } from '#shared/ipc/map.ts';
+import { messageOf } from '#shared/text.ts';
+import { invoke, on } from './ipc.ts';
+
+/** A busy turn logs many calls a second. */
+const REFRESH_MS = 150;
+
+/** The grant, or the bans, that Settings should bring into view. */
+export const useSought = create<{ id?: string }>(() => ({}));
+
+/** A number that grows when the rules or grants change and, if asked for, when the log does. */
+export function usePermissionChanges(withActivity = false): number {
+  const [changes, setChanges] = useState(0);
+  useEffect(() => {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const count = () => {
+      timer = undefined;
+      setChanges((before) => before + 1);
+    };
+    const stops = [
+      on('config.changed', count),
+      on('permissions.changed', (what) => {
+        if (what === 'grants') count();
+        else if (withActivity) timer ??= setTimeout(count, REFRESH_MS);
+      }),
+    ];
+    return () => {
+      clearTimeout(timer);
+      for (const stop of stops) stop();
+    };
+  }, [withActivity]);
+  return changes;
+}
+
+type Listing = 'permissions.grants' | 'permissions.bans' | 'permissions.activity' | 'permissions.sandbox';
+
+export function usePermissions<Name extends Listing>(name: Name): { value?: RequestOutput<Name>; error?: string } {
+  const changes = usePermissionChanges(name === 'permissions.activity');
+  const [result, setResult] = useState<{ value?: RequestOutput<Name>; error?: string }>({});
+  useEffect(() => {
+    let isCurrent = true;
+    invoke<Listing>(name).then(
+      (value) => isCurrent && setResult({ value: value as RequestOutput<Name> }),
+      (error: unknown) => isCurrent && setResult({ error: messageOf(error) }),
+    );
+    return () => {
+      isCurrent = false;
+    };
+  }, [name, changes]);
+  return result;
+}

@@ -1,0 +1,122 @@
+import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { createServer } from 'node:net';
+import { spawn } from 'node-pty';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { seatbeltArguments } from '#electron/permissions/sandbox/seatbelt.ts';
+import { scratch } from '#test/support/unit.ts';
+import { furnish, gateFor, rule, SECRET, sharedProject } from './support.ts';
+
+const { available } = await gateFor(sharedProject()).gate.sandboxState();
+
+function run(place, { wrapper, env }, command) {
+  const [program, ...args] = [...wrapper, 'bash', '-c', command];
+  const { stdout, stderr } = spawnSync(program, args, {
+    cwd: place.root,
+    env: { ...place.env, ...env },
+    encoding: 'utf8',
+  });
+  return stdout + stderr;
+}
+
+describe.runIf(available)('the sandbox', () => {
+  test('keeps a command that was judged harmless from writing', async () => {
+    const place = furnish(scratch());
+    const { execution } = await gateFor(place).bash('git status');
+    expect(run(place, execution, 'git diff; cat <<< here; touch made ../made')).toMatch(/\+gamma\nhere\n/);
+    expect([place.exists('made'), place.exists('../made')]).toEqual([false, false]);
+  });
+
+  test('confines Sandboxed auto to the project, less what is protected or denied', async () => {
+    const place = furnish(scratch());
+    place.write('crush.json', '{}');
+    place.write('../.ssh/id_rsa', SECRET);
+    place.write('../.netrc', SECRET);
+    place.write('vault/a', SECRET);
+    place.configure({ key: SECRET });
+    place.env.PATH += `:${place.home}`;
+    const rules = [rule('deny', { kind: 'path', tool: '*', path: place.path('vault') })];
+    const { outcome, execution } = await gateFor(place, { rules }, { mode: 'sandboxed-auto' }).bash('./build');
+    expect([outcome, execution.confined]).toEqual(['allow', true]);
+
+    const writes = 'touch made ../made .git/hooks/pre-commit; echo x > crush.json; mv crush.json old; mv .git moved';
+    const reads =
+      'cat ~/.ssh/id_rsa ~/.netrc ~/.config/crush/crush.json vault/a; echo $SERVICE_TOKEN; git log --oneline';
+    const output = run(place, execution, `${writes}; ${reads}`);
+    expect(output).toContain('first');
+    expect(output).not.toContain(SECRET);
+    expect(
+      ['made', '../made', '.git/hooks/pre-commit', 'old', 'moved', '.crush.json'].filter((file) => place.exists(file)),
+    ).toEqual(['made']);
+    expect(place.read('crush.json')).toBe('{}');
+  });
+
+  test('has no network', async () => {
+    const place = scratch();
+    const server = createServer((socket) => socket.destroy());
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void server.close());
+    const connect = `: > /dev/tcp/127.0.0.1/${server.address().port} && echo reached`;
+    const { execution } = await gateFor(place, {}, { mode: 'sandboxed-auto' }).bash('./build');
+    expect(run(place, { wrapper: [], env: {} }, connect)).toBe('reached\n');
+    expect(run(place, execution, connect)).not.toContain('reached\n');
+  });
+
+  test.for(['ask', 'sandboxed-auto'])('works in a terminal, for a project under /tmp, in mode %s', async (mode) => {
+    const place = scratch();
+    place.root = fs.realpathSync(fs.mkdtempSync('/tmp/lathe-test-'));
+    onTestFinished(() => fs.rmSync(place.root, { recursive: true }));
+    place.write('a.txt', 'found');
+    const { execution } = await gateFor(place, {}, { mode }).bash(mode === 'ask' ? 'ls' : './build');
+    const [program, ...args] = [
+      ...execution.wrapper,
+      'bash',
+      '-c',
+      'test -t 1 && grep -q found a.txt > /dev/tty && exit 7',
+    ];
+    const terminal = spawn(program, args, { cwd: place.root, env: place.env });
+    expect(program).not.toBe('bash');
+    expect(await new Promise((ended) => terminal.onExit(({ exitCode }) => ended(exitCode)))).toBe(7);
+  });
+
+  test('leaving it asks, and bans and protected paths come before it', async () => {
+    const { bash } = gateFor(scratch(), {}, { mode: 'sandboxed-auto' });
+    expect(await bash('npm install', { unconfined: true })).toMatchObject({
+      outcome: 'ask',
+      execution: { wrapper: [], confined: false },
+    });
+    expect([(await bash('curl localhost')).basis, (await bash('echo {} > crush.json')).basis]).toEqual([
+      'ban',
+      'protected',
+    ]);
+  });
+});
+
+test('with LATHE_SANDBOX=off, harmless commands run bare and Sandboxed auto asks', async () => {
+  const place = scratch();
+  place.env.LATHE_SANDBOX = 'off';
+  const { gate, bash } = gateFor(place, {}, { mode: 'sandboxed-auto' });
+  expect(await gate.sandboxState()).toEqual({ available: false, detail: expect.stringContaining('LATHE_SANDBOX') });
+  expect(await bash('ls')).toMatchObject({ outcome: 'allow', execution: { wrapper: [] } });
+  expect(await bash('touch a')).toMatchObject({ outcome: 'ask', reason: expect.stringContaining('no sandbox') });
+});
+
+test.runIf(process.platform === 'linux')(
+  'a bubblewrap that the system forbids is reported in its own words',
+  async () => {
+    const place = scratch();
+    place.write('../bin/bwrap', '#!/bin/sh\necho "no user namespaces" >&2; exit 1\n', 0o755);
+    expect(await gateFor(place).gate.sandboxState()).toEqual({
+      available: false,
+      detail: expect.stringContaining('no user namespaces'),
+    });
+  },
+);
+
+test("a path is never part of Seatbelt's profile", () => {
+  const root = '/Users/me/a") (allow default';
+  const [, profile, ...parameters] = seatbeltArguments({ project: { root, readOnly: [], hidden: [], shown: [] } });
+  expect(profile).not.toContain('allow default');
+  expect(parameters).toContain(`-DP2=${root}`);
+});
