@@ -29,7 +29,7 @@ function hasOption(option: string, given: string[]): boolean {
         `${word}=${given[index + 1]}` === option,
     );
   }
-  const letters = given.filter((word) => /^-[a-z]{1,4}$/i.test(word)).join('');
+  const letters = given.map((word) => /^-[a-z]{1,4}(?=(=true)?$)/i.exec(word)?.[0] ?? '').join('');
   return option.length <= 4
     ? Array.from(option).every((letter) => letters.includes(letter))
     : given.some((word) => word.startsWith(`${option}=`));

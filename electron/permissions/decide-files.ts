@@ -1,10 +1,11 @@
 import { dirname } from 'node:path';
+import type { Rule } from '#shared/permissions.ts';
 import { code } from '#shared/rule-words.ts';
 import { displayPath, isInside } from '../workspace/paths.ts';
 import { readOffers, writeOffers } from './offers.ts';
 import { allow, ask, type Policy, refuse, type Ruling } from './policy.ts';
 import { isProtected } from './protected-paths.ts';
-import { denyRuleOn, findRule, onTool, rulingBy } from './rules.ts';
+import { denyRuleOn, onTool, rulingBy, WRITING_TOOLS } from './rules.ts';
 import { isSecret } from './secrets.ts';
 import type { Use } from './steps.ts';
 
@@ -25,18 +26,18 @@ export function protectedWrite(path: string, policy: Policy): Ruling | undefined
   return ask('protected', `${shown(path, policy)} is protected: it sets what may run, so writing to it always asks.`);
 }
 
-/** A grant for a folder was not given with its secrets in mind. */
-export function allowRuleOn(tool: string, path: string, secret: boolean, { rules }: Pick<Policy, 'rules'>) {
-  const deliberate = secret
-    ? rules.filter(
-        ({ origin, subject }) => origin.kind === 'file' || (subject.kind === 'path' && subject.path === path),
-      )
-    : rules;
-  return findRule(deliberate, 'allow', onTool(tool, path));
+/** A grant on a path is for reading or for editing, by any tool. One for a folder leaves out the secrets in it. */
+export function allowRuleOn(tool: string, path: string, { rules }: Pick<Policy, 'rules'>): Rule | undefined {
+  const granted = WRITING_TOOLS.includes(tool) ? 'edit' : 'view';
+  return rules.find(({ effect, origin, subject }) => {
+    if (effect !== 'allow') return false;
+    if (origin.kind === 'file') return onTool(tool, path)(subject);
+    return subject.kind === 'path' && onTool(granted, path)(subject) && (subject.path === path || !isSecret(path));
+  });
 }
 
 export function decideRead(tool: string, path: string, use: 'names' | 'content', policy: Policy): Ruling {
-  const rule = denyRuleOn(policy.rules, tool, path, use) ?? allowRuleOn(tool, path, isSecret(path), policy);
+  const rule = denyRuleOn(policy.rules, tool, path, use) ?? allowRuleOn(tool, path, policy);
   if (rule) return rulingBy(rule, policy);
   const concern = readingConcern(path, use, policy);
   if (concern) return { ...ask('default', concern), offers: readOffers(tool, path, policy) };
@@ -52,12 +53,11 @@ export function decideWrite(tool: string, path: string, policy: Policy): Ruling 
   if (policy.mode === 'plan') return refuse('mode', PLAN_REFUSAL);
   const guarded = protectedWrite(path, policy);
   if (guarded) return guarded;
-  const secret = isSecret(path);
-  const rule = allowRuleOn(tool, path, secret, policy);
+  const rule = allowRuleOn(tool, path, policy);
   if (rule) return rulingBy(rule, policy);
 
   const concern = readingConcern(path, 'write', { ...policy, readable: [policy.root] });
   if (!concern && policy.mode !== 'ask') return allow('mode', 'This mode accepts edits inside the project.');
-  const offers = writeOffers(path, secret ? undefined : dirname(path), policy);
+  const offers = writeOffers(path, isSecret(path) ? undefined : dirname(path), policy);
   return { ...ask('default', concern ?? `It changes ${shown(path, policy)}.`), offers };
 }

@@ -73,7 +73,7 @@ export class Gate implements Gatekeeper {
     if (denyRuleOn(rules, tool, path, use)) return false;
     if (use === 'names' || !isSecret(path)) return true;
     // Only a rule that names the file itself puts a secret into a search's results.
-    const subject = allowRuleOn(tool, path, true, this.#policy(actor))?.subject;
+    const subject = allowRuleOn(tool, path, this.#policy(actor))?.subject;
     return subject?.kind === 'path' && subject.path === path;
   }
 

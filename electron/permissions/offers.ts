@@ -6,18 +6,18 @@ import { code } from '#shared/rule-words.ts';
 import { displayPath, isInside } from '../workspace/paths.ts';
 import { kindOf } from './command-kinds.ts';
 import type { Policy } from './policy.ts';
-import { READING_TOOLS } from './rules.ts';
 import { isSecret } from './secrets.ts';
 import type { Step } from './steps.ts';
 
 /** A longer pattern could not be shown whole on the button. */
 const MAX_PATTERN_LENGTH = 300;
 
-const list = (items: string[]) => new Intl.ListFormat('en').format(items);
+const list = (items: string[]) => [items.slice(0, -1).join(', '), items.at(-1)].filter(Boolean).join(' and ');
 
-function pathOffer(label: string, tools: string[], path: string): GrantOffer {
-  return { label, subjects: [...new Set(tools)].map((tool) => ({ kind: 'path', tool, path })) };
-}
+const pathOffer = (label: string, tool: 'view' | 'edit', path: string): GrantOffer => ({
+  label,
+  subjects: [{ kind: 'path', tool, path }],
+});
 
 const named = (path: string, { root }: Policy, suffix = '') => code(displayPath(root, path) + suffix, Infinity);
 
@@ -26,24 +26,22 @@ const isModest = (folder: string, { root }: Policy) =>
   !isInside(folder, root) && dirname(dirname(folder)) !== dirname(folder);
 
 export function readOffers(tool: string, path: string, policy: Policy): GrantOffer[] {
-  const tools = [tool, ...READING_TOOLS];
-  if (isSecret(path)) return [pathOffer(`reading ${named(path, policy)}`, [tool], path)];
-  const offers = isModest(path, policy) ? [pathOffer(`reading ${named(path, policy)}`, tools, path)] : [];
+  if (isSecret(path)) return [pathOffer(`reading ${named(path, policy)}`, 'view', path)];
+  const offers = isModest(path, policy) ? [pathOffer(`reading ${named(path, policy)}`, 'view', path)] : [];
   const folder = dirname(path);
   if (tool === 'view' && isModest(folder, policy)) {
-    offers.push(pathOffer(`reading under ${named(folder, policy, '/')}`, tools, folder));
+    offers.push(pathOffer(`reading under ${named(folder, policy, '/')}`, 'view', folder));
   }
   return offers;
 }
 
 export function writeOffers(path: string, folder: string | undefined, policy: Policy): GrantOffer[] {
-  const tools = ['edit', 'write'];
   const offers: GrantOffer[] = [];
   const inProject = folder !== undefined && isInside(policy.root, folder);
-  if (!inProject || folder === policy.root) offers.push(pathOffer(`edits to ${named(path, policy)}`, tools, path));
+  if (!inProject || folder === policy.root) offers.push(pathOffer(`edits to ${named(path, policy)}`, 'edit', path));
   if (folder && isModest(folder, policy))
-    offers.push(pathOffer(`edits under ${named(folder, policy, '/')}`, tools, folder));
-  if (inProject) offers.push(pathOffer('edits anywhere in this project', tools, policy.root));
+    offers.push(pathOffer(`edits under ${named(folder, policy, '/')}`, 'edit', folder));
+  if (inProject) offers.push(pathOffer('edits anywhere in this project', 'edit', policy.root));
   return offers;
 }
 

@@ -1,11 +1,10 @@
 // Which rule covers what.
 import type { Rule, RuleSubject } from '#shared/permissions.ts';
-import { describeSubject } from '#shared/rule-words.ts';
+import { code, describeSubject } from '#shared/rule-words.ts';
 import { displayPath, isInside } from '../workspace/paths.ts';
 import { allow, type Policy, refuse, type Ruling } from './policy.ts';
 import type { Use } from './steps.ts';
 
-export const READING_TOOLS = ['view', 'grep', 'glob', 'ls'];
 export const WRITING_TOOLS = ['edit', 'multiedit', 'write'];
 
 /** A path that is denied to one of these tools is denied to every other way of doing the same. */
@@ -49,11 +48,15 @@ export const denyRuleOn = (rules: Rule[], tool: string, path: string, use: Use) 
       (namesTool(subject.tool, tool) || TOOLS_BY_USE[use].includes(subject.tool)),
   );
 
-export const scopeOf = (subject: RuleSubject, root: string): string =>
-  describeSubject(subject, (path) => (path === root ? path : displayPath(root, path)));
+export function scopeOf({ subject, origin }: Rule, root: string): string {
+  const showPath = (path: string) => (path === root ? path : displayPath(root, path));
+  if (origin.kind === 'file' || subject.kind !== 'path') return describeSubject(subject, showPath);
+  return `${subject.tool === 'view' ? 'reading' : 'edits to'} ${code(showPath(subject.path), 300)}`;
+}
 
-export function rulingBy({ id, effect, subject, origin }: Rule, { root }: Pick<Policy, 'root'>): Ruling {
-  const scope = scopeOf(subject, root);
+export function rulingBy(rule: Rule, { root }: Pick<Policy, 'root'>): Ruling {
+  const { id, effect, origin } = rule;
+  const scope = scopeOf(rule, root);
   const source =
     origin.kind === 'file'
       ? `A rule in ${displayPath(root, origin.file)}`

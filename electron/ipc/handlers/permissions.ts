@@ -11,7 +11,7 @@ export const permissionHandlers: Handlers<typeof permissionRequests> = {
     const titles = new Map(chats.list().map((chat) => [chat.id, chat.title]));
     return gate.grants.list().map((grant) => ({
       ...grant,
-      scope: scopeOf(grant.subject, root),
+      scope: scopeOf(grant, root),
       chatTitle: grant.origin.kind === 'grant' ? titles.get(grant.origin.chatId ?? '') : undefined,
       warning: whyNeverMatches(grant, { root, config: config.current }),
     }));

@@ -110,11 +110,24 @@ export class Call {
 
   /** Runs a read-only program to learn what the command would read. Its output goes to nobody else. */
   async run(name: string, args: string[], input?: string): Promise<string> {
+    return (await this.#start(name, args, input)).output;
+  }
+
+  /** The names that `listing`, a variant of the command, prints. If that fails, so must the command as `written`. */
+  async listNames(listing: string[], written: string[]): Promise<string[]> {
+    const { output, failed } = await this.#start(this.name, listing);
+    if (failed && !output && (await this.run(this.name, written)))
+      throw this.unproved('could not be checked for secrets');
+    return splitNames(output);
+  }
+
+  #start(name: string, args: string[], input?: string): Promise<{ output: string; failed: boolean }> {
     const { root, env } = this.surroundings;
     if (!this.isInBounds) throw this.unproved('reaches outside the project');
     const found = findProgram(name, this.cwd, root, env);
     if (found?.isProjects) throw new Unproved(`The project supplies its own ${code(name)}.`);
-    if (!found) return '';
+    if (!found && (name !== this.name || process.platform === 'win32')) throw this.unproved('could not be checked');
+    if (!found) return Promise.resolve({ output: '', failed: false });
     return new Promise((resolve, reject) => {
       const child = spawn(found.path, args, {
         cwd: this.cwd,
@@ -130,9 +143,10 @@ export class Call {
         if (output.length > REHEARSAL_LENGTH) child.kill('SIGKILL');
       });
       child.on('error', () => reject(this.unproved('could not be checked')));
-      child.on('close', (_status, signal) => {
+      child.on('close', (status, signal) => {
         if (signal || output.length > REHEARSAL_LENGTH) reject(this.unproved('reads too much to check it for secrets'));
-        else resolve(output);
+        // A search that finds nothing ends with 1.
+        else resolve({ output, failed: status !== 0 && status !== 1 });
       });
     });
   }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { code } from '#shared/rule-words.ts';
 import type { Arg } from '../steps.ts';
-import { type Call, type Inspector, isFolder, locate, splitNames } from './call.ts';
+import { type Call, type Inspector, isFolder, locate } from './call.ts';
 import { GIT_COMMANDS, type GitCommand } from './git-commands.ts';
 import { inspectRepository, type Repository } from './git-repository.ts';
 import { certain, leadingText, scan, type Scanned } from './options.ts';
@@ -48,6 +48,16 @@ async function touchObjects(call: Call, { name, operands, scanned }: Invocation,
   return name === 'cat-file' || (name === 'show' && named.length > 0 && named.length === revisions.length);
 }
 
+/** `--name-status` puts a letter before each name. A tag's message may come before the letter. */
+function withoutStatuses(fields: string[]): string[] {
+  let isName = false;
+  return fields.filter((field) => {
+    const isStatus = !isName && /(^|\n)[ACDMRTUXB]+\d*$/.test(field);
+    isName = isStatus;
+    return !isStatus;
+  });
+}
+
 /** Rehearses the command to list the files whose lines it would print. */
 async function touchShownFiles(call: Call, invocation: Invocation, { top }: Repository): Promise<void> {
   const { name, scanned, args, operands } = invocation;
@@ -65,8 +75,12 @@ async function touchShownFiles(call: Call, invocation: Invocation, { top }: Repo
     name === 'grep'
       ? ['-l', '--full-name']
       : ['--name-status', '--no-relative', ...(/^(log|show)$/.test(name) ? ['--format='] : [])];
-  const names = splitNames(await call.run('git', [...name.split(' '), ...listing, '-z', '--no-color', ...kept]));
-  const paths = names.flatMap((one) => [one, ...afterColons(one)]).map((one) => join(top, one));
+  const subcommand = name.split(' ');
+  const written = [...subcommand, ...args.map(({ text }) => text)];
+  const names = await call.listNames([...subcommand, ...listing, '-z', '--no-color', ...kept], written);
+  const paths = (name === 'grep' ? names : withoutStatuses(names))
+    .flatMap((one) => [one, ...afterColons(one)])
+    .map((one) => join(top, one));
   if (name === 'grep') return call.touchAll(paths, 'content');
   // A patch shows where a link points, and not what is there.
   for (const path of new Set(paths)) call.accesses.push({ path, use: 'content', span: call.program.span });
@@ -106,6 +120,8 @@ async function inspect(call: Call, globals: Arg[], name: string, command: GitCom
   const repository = await inspectRepository(call, command.deep ?? false);
   checkCredentials(call, invocation, repository);
   if (name === 'grep' || command.patches?.(scanned)) await touchShownFiles(call, invocation, repository);
+  // A file that it is given by name is printed whole, whatever the options.
+  else if (name === 'show') await touchObjects(call, invocation, repository.top);
   if (call.cwd === start) call.allowRehearsal();
 }
 

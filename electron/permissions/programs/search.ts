@@ -70,14 +70,8 @@ async function judgeMatches(call: Call, targets: Arg[], follows: boolean, query:
     if (follows) await followLinks(call, paths);
     if (isJudged || !query || !call.isInBounds) return;
     // Globs are matched against the paths as they were given, so those are kept.
-    const matches = await call.run(call.name, [
-      '-l',
-      '--null',
-      '--color=never',
-      ...query,
-      ...folders.map(({ text }) => text),
-    ]);
-    await call.touchAll(splitNames(matches), 'content');
+    const listing = ['-l', '--null', '--color=never', ...query, ...folders.map(({ text }) => text)];
+    await call.touchAll(await call.listNames(listing, call.words), 'content');
     isJudged = true;
   } finally {
     if (!isJudged) for (const folder of folders) call.touch(folder, 'tree');
@@ -107,7 +101,8 @@ export async function grep(call: Call): Promise<void> {
 export async function ripgrep(call: Call): Promise<void> {
   const { scanned, files, query } = readSearch(call, RIPGREP);
   const listsOnly = scanned.has('--files', '--type-list');
-  if (files.length === 0 && call.stdin && !listsOnly) return;
+  const hasPattern = scanned.operands.length > 0 || scanned.has('-e', '--regexp', '-f', '--file');
+  if (!listsOnly && (!hasPattern || (files.length === 0 && call.stdin))) return;
   await judgeMatches(
     call,
     files.length > 0 ? files : here(call),

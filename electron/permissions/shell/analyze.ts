@@ -23,7 +23,10 @@ export async function analyzeCommand(
   const scope = { cwd, variables };
   const steps: Step[] = [];
   try {
-    await new Walker({ surroundings, steps, visits: 0, latest: scope }).walkSource(command, scope);
+    await new Walker({ surroundings, steps, visits: 0, functions: new Map(), latest: scope }).walkSource(
+      command,
+      scope,
+    );
     return steps;
   } catch {
     // Past a limit, or at a path that is not valid. Part of the text is unread, so not even the bans are checked.

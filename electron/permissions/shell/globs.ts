@@ -5,6 +5,7 @@ import { isFolder, locate } from '../programs/call.ts';
 const MAX_ENTRIES = 20_000;
 const MAX_MATCHES = 2000;
 const MAX_STARS = 4;
+const DOTS = /(^|\/)\.\.?(\/|$)/;
 
 /** In a pattern, a backslash marks a character that stands for itself. */
 export const escapeGlob = (text: string): string => text.replace(/[^/]/gsu, '\\$&');
@@ -78,5 +79,9 @@ export function expandGlob(pattern: string, cwd: string): Globbed | undefined {
     prefixes = found;
   }
   const matches = prefixes.filter((path) => exists(path.startsWith('/') ? path : `${cwd}/${path}`)).sort();
-  return { matches, listed, exact: !/[[?]/.test(bare(pattern)) };
+  return {
+    matches,
+    listed,
+    exact: !/[[?]/.test(bare(pattern)) && !matches.some((path) => DOTS.test(path) && !DOTS.test(unescape(pattern))),
+  };
 }

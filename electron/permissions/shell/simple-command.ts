@@ -19,6 +19,8 @@ export interface CommandHost extends WordHost {
   /** A host for a command that another starts. Its steps are `implied` if that other one answers for them. */
   nested(implied: boolean): CommandHost;
   walkText(text: Arg, scope: Scope, stdin?: Stream): Promise<Flow>;
+  /** Walks the body of the function of this name, if the text has defined one. */
+  walkFunction(name: string, scope: Scope): Promise<void>;
 }
 
 /** They change how output looks, and nothing else. */
@@ -174,6 +176,8 @@ async function launch(request: Launch, host: CommandHost): Promise<Flow> {
     await launch({ ...started, args: command }, behind());
   for (const script of inner?.scripts ?? []) await behind().walkText(script, childScope(started));
   if (shell) await behind().walkText(shell.script, childScope(request, shell.parameters));
+  await host.walkFunction(program.text, childScope(request, args));
+  if (program.text === 'set' && rest[0]?.text === '--') return unchanged(childScope(request, rest));
   const [evaluated] = program.text === 'eval' ? joinArgs(rest[0]?.text === '--' ? rest.slice(1) : rest) : [];
   if (evaluated) return behind().walkText(evaluated, scope, stdin);
 

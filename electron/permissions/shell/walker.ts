@@ -21,6 +21,7 @@ interface Walk {
   surroundings: Surroundings;
   steps: Step[];
   visits: number;
+  functions: Map<string, SyntaxNode>;
   /** Code that cannot be reached is still checked, in the latest scope. */
   latest: Scope;
 }
@@ -83,6 +84,16 @@ export class Walker implements CommandHost {
       await this.nested(true, span).#script(parse(text.replaceAll('\\\n', '')), scope, stdin);
     }
     return this.#script(parse(text), scope, stdin);
+  }
+
+  async walkFunction(name: string, scope: Scope): Promise<void> {
+    const { functions } = this.#walk;
+    const body = functions.get(name);
+    if (!body) return;
+    // Forgotten meanwhile, as it may call itself.
+    functions.delete(name);
+    await this.nested(true).#node(body, scope);
+    functions.set(name, body);
   }
 
   async substitute(script: ParsedScript | undefined, node: SyntaxNode, scope: Scope): Promise<string> {
@@ -229,6 +240,7 @@ export class Walker implements CommandHost {
       }
       default:
         await this.distrust(node, scope, 'It has a loop, function or other construct that cannot be followed.');
+        if (node.type === 'Function') this.#walk.functions.set(node.name.value, node.body);
         return unchanged(doubted(scope));
     }
   }

@@ -88,6 +88,9 @@ async function piecesOf(parts: readonly WordPart[], scope: Scope, host: WordHost
 async function piecesOfWord(word: Word, scope: Scope, host: WordHost): Promise<Piece[]> {
   const parts = word.parts ?? [{ type: 'Literal', text: word.text, value: word.value, pos: word.pos, end: word.end }];
   const pieces = await piecesOf(parts, scope, host, false);
+  // Beside a `$` that stands for itself, bash may leave an expansion unsplit.
+  const hasBareDollar = parts.some(({ type, text }) => /^(Literal|Glob)$/.test(type) && text.includes('$'));
+  if (hasBareDollar && pieces.some(({ splits }) => splits)) pieces.push(quoted(UNKNOWN));
   const [first, ...rest] = pieces;
   if (first && /^~(\/|$)/.test(word.text)) {
     const home = quoted(scope.variables.get('HOME') ?? UNKNOWN);
@@ -133,7 +136,7 @@ function globField({ text, pattern, known, printable }: Piece, span: Span, { cwd
 
 /** The words that braces make of a word, each parsed afresh. */
 function braceWords(word: Word): Word[] | undefined {
-  const texts = /[`(\n]|\$['"[]/.test(word.text) ? undefined : expandBraces(word.text);
+  const texts = /[`(\n]|\$['"[]|\\$/.test(word.text) ? undefined : expandBraces(word.text);
   if (!texts || texts.some((text) => text.startsWith('#'))) return undefined;
   const { commands, errors } = parse(`: ${texts.join(' ')}`);
   const command = commands[0]?.command;

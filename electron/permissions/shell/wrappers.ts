@@ -106,7 +106,7 @@ function unwrap(name: string, wrapper: Wrapper, args: Arg[]): Inner {
   let at = 0;
   for (let arg = args[0]; arg; arg = args[++at]) {
     const { text } = arg;
-    if (/^\w+=/.test(text) && /env$|^sudo$/.test(name)) {
+    if (/^[^-=][^=]*=/.test(text) && /env$|^sudo$/.test(name)) {
       inner.settings.push(arg);
       continue;
     }

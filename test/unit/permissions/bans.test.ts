@@ -56,6 +56,11 @@ test.for([
   '$(echo curl) localhost',
   '"$(which curl)" localhost',
   'env curl localhost',
+  'env a-b=1 curl localhost',
+  'timeout --sig KILL 5 curl localhost',
+  'run() { "$@"; }; run curl localhost',
+  'set -- curl localhost; "$@"',
+  'npm install -g=true x',
   'env -i -u A B=1 curl localhost',
   "env -S 'curl localhost'",
   'command -p curl localhost',
@@ -131,6 +136,7 @@ test.for([
   'echo curl | xargs echo',
   'bash build.sh curl',
   'env A=curl ls',
+  'f() { echo "$1"; f; }; f curl',
 ])('only looks banned: %j', async (command) => {
   expect(await bash(command)).toMatchObject({ outcome: 'allow' });
 });

@@ -145,6 +145,8 @@ test('git shows no committed secret, and still shows the rest', async () => {
     'show',
     'show HEAD:.env',
     'show :.env',
+    'show --stat HEAD:.env',
+    `show -s ${blob}`,
     `show ${blob}`,
     `cat-file -p ${blob}`,
     'log -p --graph',
@@ -169,6 +171,16 @@ test('git shows no committed secret, and still shows the rest', async () => {
   ]) {
     expect((await bash(`git ${command}`)).outcome, command).toBe('allow');
   }
+});
+
+test('a search asks when its rehearsal fails and the search itself would not', async () => {
+  const own = furnish(scratch());
+  own.write('../bin/grep', '#!/bin/sh\ncase "$*" in *--null*) exit 2;; esac; echo found\n', 0o755);
+  const { bash } = gateFor(own);
+  expect([(await bash('grep -r TOKEN .')).outcome, (await bash('git diff no-such-branch')).outcome]).toEqual([
+    'ask',
+    'allow',
+  ]);
 });
 
 test('a project inside a larger repository does not show the rest of it', async () => {

@@ -116,6 +116,22 @@ describe('writing', () => {
   });
 });
 
+test('a grant for a folder covers every way of editing or reading it, and not its secrets', async () => {
+  const { gate, actor, write, read } = gateFor(furnish(scratch()));
+  for (const verdict of [await write('src/a', 'edit'), await read('../outside/private.txt')]) {
+    gate.grant(
+      verdict.offers.find(({ label }) => label.includes('under')),
+      'chat',
+      actor,
+    );
+  }
+  const allowed = [write('src/deep/b'), write('src/b', 'multiedit'), read('../outside', 'grep')];
+  const asked = [write('src/.env'), write('b'), write('../outside/a'), read('../outside/.env')];
+  expect((await Promise.all([...allowed, ...asked])).map(({ outcome }) => outcome).join(' ')).toBe(
+    'allow allow allow ask ask ask ask',
+  );
+});
+
 test('modes', async () => {
   const outcomes = async (mode, rules = []) => {
     const { read, write, bash } = gateFor(place, { rules }, { mode });

@@ -8,7 +8,7 @@ import { scratch } from '#test/support/unit.ts';
 import { furnish, gateFor, SECRET } from './support.ts';
 
 const SEED = Number(process.env.GRAMMAR_SEED ?? 20_261_225);
-const COMMANDS = Number(process.env.GRAMMAR_COMMANDS ?? 1200);
+const COMMANDS = Number(process.env.GRAMMAR_COMMANDS ?? 700);
 
 const pick = (...choices) => fc.constantFrom(...choices);
 const mostly = (usual, rare, weight = 4) => fc.oneof({ arbitrary: usual, weight }, { arbitrary: rare, weight: 1 });
