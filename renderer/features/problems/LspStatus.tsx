@@ -1,6 +1,8 @@
-import { Braces } from 'lucide-react';
+import { Braces, ListChecks } from 'lucide-react';
 import { useEffect, useState } from 'react';
+import { openTab } from '#renderer/store/layout.ts';
 import { connectLsp, useLsp } from '#renderer/store/lsp.ts';
+import { Button } from '#renderer/ui/Button.tsx';
 import { Popover } from '#renderer/ui/Popover.tsx';
 import { StatusItem } from '#renderer/ui/StatusItem.tsx';
 import type { LspServerStatus } from '#shared/ipc/lsp.ts';
@@ -24,6 +26,10 @@ export function LspStatus() {
     : names.length > 2
       ? names.length
       : names.join(', ');
+  const showProblems = () => {
+    setOpen(false);
+    openTab('problems');
+  };
   return (
     <>
       <Popover
@@ -48,6 +54,11 @@ export function LspStatus() {
             />
           ))}
         </ul>
+        <footer>
+          <Button size="small" variant="ghost" icon={ListChecks} onClick={showProblems}>
+            Show problems
+          </Button>
+        </footer>
       </Popover>
       {logged && <ServerLog server={logged} onClose={() => setLogged(undefined)} />}
     </>

@@ -1,3 +1,94 @@
+import { CircleCheck, ListChecks, ScanSearch, Wrench } from 'lucide-react';
+import { useEffect } from 'react';
+import { VList } from 'virtua';
+import { checkProject, recheckProblems, useLsp } from '#renderer/store/lsp.ts';
+import { Button } from '#renderer/ui/Button.tsx';
+import { EmptyState, Loading } from '#renderer/ui/EmptyState.tsx';
+import { Notice } from '#renderer/ui/Notice.tsx';
+import type { Coverage, KnownProblems } from '#shared/ipc/lsp.ts';
+import { countOf } from '#shared/text.ts';
+import { askToFix } from './ask-to-fix.ts';
+import { FileRow, ProblemRow } from './ProblemRows.tsx';
+import './problems.css';
+
+const RECHECK_MS = 5000;
+
+/** Commands and other editors change files without telling, so the list is checked again while it is in view. */
+function useRecheck(): void {
+  useEffect(() => {
+    const recheck = () => void (document.hidden || recheckProblems());
+    recheck();
+    const timer = setInterval(recheck, RECHECK_MS);
+    window.addEventListener('focus', recheck);
+    return () => {
+      clearInterval(timer);
+      window.removeEventListener('focus', recheck);
+    };
+  }, []);
+}
+
+const tally = ({ errors, warnings }: KnownProblems) =>
+  [errors > 0 && countOf(errors, 'error'), warnings > 0 && countOf(warnings, 'warning')].filter(Boolean).join(', ');
+
+function Gap({ gap, project }: { gap?: string; project?: Coverage }) {
+  const isPartial = project && project.state !== 'fresh';
+  const text = isPartial
+    ? `The project check covered ${project.checked} of ${countOf(project.total, 'file')}. ${project.reason}`
+    : gap;
+  return text && <Notice tone="warning">{text}</Notice>;
+}
+
 export function ProblemsTab() {
-  return null;
+  const { problems, gap, project: latest } = useLsp();
+  useRecheck();
+  if (!problems) return <Loading />;
+  const { items, errors, warnings, checkedFiles } = problems;
+  const project = latest === 'running' ? undefined : latest;
+  const checkButton = (
+    <Button size="small" icon={ScanSearch} busy={latest === 'running'} onClick={() => void checkProject()}>
+      Check project
+    </Button>
+  );
+
+  if (items.length === 0) {
+    const isSure = checkedFiles > 0 && !gap;
+    const isWhole = project?.state === 'fresh' && checkedFiles >= project.total;
+    const nothing = project?.total === 0 ? 'No language server covers these files' : 'Nothing to show yet';
+    return (
+      <div className="problems">
+        <Gap gap={gap} project={project} />
+        <EmptyState
+          icon={isSure ? CircleCheck : ListChecks}
+          title={isSure ? `No problems in ${countOf(checkedFiles, 'checked file')}` : nothing}
+          description={isWhole ? undefined : 'Files are checked as the agent reads and edits them.'}
+        >
+          {checkButton}
+        </EmptyState>
+      </div>
+    );
+  }
+
+  const rows = [...Map.groupBy(items, ({ path }) => path)].flatMap(([path, found]) => [
+    <FileRow key={path} path={path} problems={found} />,
+    ...found.map((problem, index) => <ProblemRow key={`${path}:${index}`} problem={problem} />),
+  ]);
+  return (
+    <div className="problems">
+      <div className="problems-bar">
+        <output className="truncate">
+          {tally(problems)} <span className="faint">in {countOf(checkedFiles, 'checked file')}</span>
+        </output>
+        <span className="spacer" />
+        <Button size="small" variant="ghost" icon={Wrench} onClick={() => askToFix(items)}>
+          Ask to fix all
+        </Button>
+        {checkButton}
+      </div>
+      <Gap gap={gap} project={project} />
+      {errors + warnings > items.length && (
+        <Notice>{`Only the first ${countOf(items.length, 'problem')} are listed.`}</Notice>
+      )}
+      <VList className="problems-list">{rows}</VList>
+    </div>
+  );
 }
