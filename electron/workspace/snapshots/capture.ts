@@ -56,7 +56,9 @@ export async function capture(
   // A new name for a file that is older than the command: it was moved, or was ignored until now. Unless it came
   // from within the snapshot, a rewind that took it for the command's work would delete the only copy.
   const replaced = new Set(changes.flatMap(({ before }) => before?.hash ?? []));
-  const mayHaveMoved = replaced.size > 0 && !changes.some(({ path }) => basename(path) === '.gitignore');
+  const written = new Set(changes.flatMap(({ after }) => after?.hash ?? []));
+  const hasVanished = changes.some(({ before, after }) => before && !after && !written.has(before.hash));
+  const mayHaveMoved = hasVanished && !changes.some(({ path }) => basename(path) === '.gitignore');
   const cameFromOutside = ({ isOlder, after }: (typeof changes)[number]) =>
     isOlder && !mayHaveMoved && !replaced.has(after!.hash);
   const reason = 'it was ignored, or outside the project, before the command';

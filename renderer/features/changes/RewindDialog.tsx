@@ -53,11 +53,7 @@ export function RewindDialog({ chatId, item, intent, onClose }: Props) {
       const outcome = await invoke('changes.rewind', { chatId, turnId: item.id, restore, overwrite });
       onClose();
       reportRestore('Rewound.', outcome, isEdit ? undefined : { label: 'Undo', run: undoRewind });
-      // Mentioned files are attached again, as they are by then.
-      const attachments = item.attachments.filter(
-        ({ name }) => !item.text.includes(`@${name}`) && !item.text.includes(`@"${name}"`),
-      );
-      const prompt = { text, images: item.images, attachments };
+      const prompt = { text, images: item.images, attachments: item.attachments };
       if (isEdit) {
         sendMessage(prompt).catch((error: unknown) => {
           toastError(error);

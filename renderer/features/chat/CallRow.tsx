@@ -1,5 +1,5 @@
 import { Ban, Check, ChevronRight, CircleDashed, CircleStop, FileDiff, Hand, TriangleAlert, X } from 'lucide-react';
-import { openTab } from '#renderer/store/layout.ts';
+import { showChanges } from '#renderer/store/changes.ts';
 import { useShell } from '#renderer/store/shell.ts';
 import { DiffStat } from '#renderer/ui/DiffStat.tsx';
 import { Spinner } from '#renderer/ui/Spinner.tsx';
@@ -41,14 +41,14 @@ function ChangesLine({ itemId, changes: { files, missing } }: { itemId: string; 
     return (
       <p className="call-note" data-tone="warning">
         <TriangleAlert size={12} />
-        What this changed is not known, and cannot be rewound. {missing}
+        What this changed is not known, and cannot be rewound: {missing}.
       </p>
     );
   }
   if (files.length === 0) return null;
   const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + file[side], 0);
   return (
-    <button type="button" className="call-note" onClick={() => openTab('changes')}>
+    <button type="button" className="call-note" onClick={() => showChanges(itemId)}>
       <FileDiff size={12} />
       changed {countOf(files.length, 'file')}
       <DiffStat added={total('added')} removed={total('removed')} />

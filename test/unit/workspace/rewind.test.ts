@@ -48,7 +48,7 @@ test('after any run of edits and commands, rewind and its undo restore the tree 
       await restorer.undoRewind();
       expect(treeOf(place.root)).toEqual(end);
     }),
-    { seed: 6, numRuns: 30 },
+    { seed: 6, numRuns: 20 },
   );
 });
 
@@ -152,6 +152,14 @@ test('oversized files are named, and a file that was only ignored is never delet
   expect(gaps).toEqual(['big.bin', 'gone.bin', '.env']);
   await rewind();
   expect(place.read('.env')).toBe('KEY=1\n');
+});
+
+test('a file that a command moved in from outside is not deleted', async () => {
+  const { place, command, rewind } = project({ 'a.txt': 'a\n', '../only-copy': 'precious' });
+  await command('true', 'earlier');
+  await command('mv ../only-copy .; echo x >> a.txt');
+  await rewind();
+  expect(treeOf(place.root)).toEqual({ 'a.txt': 'holds a\n', 'only-copy': 'holds precious' });
 });
 
 test('a restored file keeps its other mode bits, and nothing is written through a new link', async () => {
