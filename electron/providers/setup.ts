@@ -82,6 +82,7 @@ export class ProviderSetup {
       const preset = presetNamed(id);
       // In full, so that Crush reads it too.
       await this.#config.edit('user', ['providers', id], {
+        name: settings.name,
         type: settings.type ?? preset?.type,
         base_url: settings.baseUrl ?? preset?.baseUrl,
         models: [this.#entryFor(endpoint, model)],
@@ -142,9 +143,11 @@ export class ProviderSetup {
   /** A provider that is set up keeps its address, so the window cannot point its key at another. */
   async #open({ id, type, baseUrl, key }: ProviderDraft): Promise<{ endpoint: Endpoint; settings: ProviderSettings }> {
     const { providers } = this.#config.current;
+    const address = baseUrl ? asSetting(baseUrl) : undefined;
     const typed = {
+ name: id ? undefined : URL.parse(address ?? '')?.host,
       type: id ? undefined : (type ?? 'openai-compat'),
-      baseUrl: baseUrl ? asSetting(baseUrl) : undefined,
+      baseUrl: address,
     };
     const settings = (id && Object.hasOwn(providers, id) && providers[id]) || typed;
     const endpoint = await resolveEndpoint(id ?? this.#newId(typed.baseUrl), settings, this.#host, (value) =>

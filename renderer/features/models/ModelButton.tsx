@@ -38,7 +38,7 @@ export function ModelButton({ label, inComposer, ...menu }: ModelButtonProps) {
       trigger={trigger}
       label="Choose a model"
       side={inComposer ? 'top' : 'bottom'}
-      align="end"
+      align={inComposer ? 'start' : 'end'}
       className="model-menu"
       open={open}
       onOpenChange={setOpen}

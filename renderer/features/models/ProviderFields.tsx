@@ -7,7 +7,7 @@ import { describeKey, UNPROTECTED_KEYS } from './use-providers.ts';
 
 const TYPES = [
   { value: 'openai-compat', label: 'OpenAI Chat Completions' },
-  { value: 'openai', label: 'OpenAI Responses' },
+  { value: 'openai', label: 'OpenAI Responses, for GPT models' },
   { value: 'anthropic', label: 'Anthropic Messages' },
 ] as const;
 

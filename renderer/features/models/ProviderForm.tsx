@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { invoke } from '#renderer/store/ipc.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
@@ -30,35 +30,45 @@ export function ProviderForm({ provider, model: knownModel, keysAreProtected, on
   const [models, setModels] = useState<ModelOption[]>();
   const [activity, setActivity] = useState<string>();
   const [failure, setFailure] = useState<Failure>();
+  const running = useRef<AbortController>(undefined);
+  const wayOn = failure?.bypass;
   const name = provider?.name ?? 'Other endpoint';
   const isFilled = provider ? provider.key.source !== 'missing' || draft.key?.trim() : draft.baseUrl?.trim();
 
-  function attempt(doing: string, work: () => Promise<void>, bypass?: Failure['bypass']) {
-    if (activity) return;
+  useEffect(() => () => running.current?.abort(), []);
+
+  function afresh(action: () => void) {
+    running.current?.abort();
+    setActivity(undefined);
+    setFailure(undefined);
+    action();
+  }
+
+  /** What it finds is dropped once the user has gone back. */
+  function attempt<Result>(doing: string, work: () => Promise<Result>, next?: (result: Result) => void, bypass?: Failure['bypass']) {
+    const { signal } = (running.current = new AbortController());
     setActivity(doing);
     setFailure(undefined);
-    void work()
-      .catch((error: unknown) => setFailure({ text: messageOf(error), bypass }))
-      .finally(() => setActivity(undefined));
+    const settle = (action: () => void) => signal.aborted || afresh(action);
+    work().then(
+      (result) => settle(() => next?.(result)),
+      (error: unknown) => settle(() => setFailure({ text: messageOf(error), bypass })),
+    );
   }
 
   function proceed() {
-    if (!isFilled) return;
+    if (!isFilled || activity) return;
     if (knownModel) return connect(knownModel);
     const bypass = { label: 'Type a model’s id', run: () => setModels([]) };
-    attempt('Asking for the models…', () => invoke('models.list', draft).then(setModels), bypass);
+    attempt('Asking for the models…', () => invoke('models.list', draft), setModels, bypass);
   }
 
   function connect(model: string) {
-    const save = () => invoke('models.save', { draft, model }).then(onSaved);
-    const bypass = { label: 'Save anyway', run: () => attempt('Saving…', save) };
-    attempt(`Testing ${model}…`, () => invoke('models.test', { draft, model }).then(save), bypass);
+    if (activity) return;
+    const save = () => attempt('Saving…', () => invoke('models.save', { draft, model }), onSaved);
+    const bypass = { label: 'Save anyway', run: save };
+    attempt(`Testing ${model}…`, () => invoke('models.test', { draft, model }), save, bypass);
   }
-
-  const clearing = (action: () => void) => () => {
-    setFailure(undefined);
-    action();
-  };
 
   return (
     <div className="provider-form">
@@ -83,16 +93,16 @@ export function ProviderForm({ provider, model: knownModel, keysAreProtected, on
       )}
       {failure && <Notice tone="danger">{failure.text}</Notice>}
       <div className="provider-form-foot">
-        <Button disabled={Boolean(activity)} onClick={clearing(models ? () => setModels(undefined) : onBack)}>
+        <Button onClick={() => afresh(models ? () => setModels(undefined) : onBack)}>
           Back
         </Button>
         <output className="muted spacer">
           {activity && <Spinner />}
           <span className="truncate">{activity}</span>
         </output>
-        {failure?.bypass && (
-          <Button variant="ghost" onClick={clearing(failure.bypass.run)}>
-            {failure.bypass.label}
+        {wayOn && (
+          <Button variant="ghost" onClick={() => afresh(wayOn.run)}>
+            {wayOn.label}
           </Button>
         )}
         {!models && (

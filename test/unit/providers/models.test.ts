@@ -142,3 +142,19 @@ test('the overview notices keys in the environment and runs no key command', asy
   expect(JSON.stringify(overview)).not.toContain('secret');
   expect(place.exists('marker')).toBe(false);
 });
+
+test("choosing a default keeps a model's tuning only for that model, and says when the project overrules it", async () => {
+  const providers = { shop: { base_url: ELSEWHERE, models: [{ id: 'm' }] } };
+  const models = { large: { provider: 'shop', model: 'm', temperature: 0.5 } };
+  const { place, config, context } = await openModels({ providers, models }, { inWindow: true });
+  const setup = new ProviderSetup(config, context);
+  await setup.select('large', { provider: 'shop', model: 'm', effort: 'low' });
+  expect(config.current.models.large).toMatchObject({ effort: 'low', temperature: 0.5 });
+  await setup.remember({ provider: 'shop', model: 'n' });
+  await setup.select('large', { provider: 'shop', model: 'n' });
+  expect(config.current.models.large).toEqual({ provider: 'shop', model: 'n' });
+  expect(config.current.providers.shop?.models.map(({ id }) => id)).toEqual(['m', 'n']);
+
+  place.write('crush.json', JSON.stringify({ models }));
+  await expect(setup.select('large', { provider: 'shop', model: 'o' })).rejects.toThrow(/another crush.json/);
+});
