@@ -145,7 +145,7 @@ export class ProviderSetup {
     const { providers } = this.#config.current;
     const address = baseUrl ? asSetting(baseUrl) : undefined;
     const typed = {
- name: id ? undefined : URL.parse(address ?? '')?.host,
+      name: id ? undefined : URL.parse(address ?? '')?.host,
       type: id ? undefined : (type ?? 'openai-compat'),
       baseUrl: address,
     };

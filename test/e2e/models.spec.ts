@@ -67,7 +67,8 @@ test('from no model to a chat, then a second provider, a switch and a restart', 
   await again.send('Still there?');
   await expect(again.page.getByText('The key still works.')).toBeVisible();
   await again.page.getByRole('button', { name: /^Model:/ }).click();
-  for (const name of ['Providers', `Remove ${new URL(gpt.url).host}`, 'Remove']) await again.page.getByRole('button', { name, exact: true }).click();
+  for (const name of ['Providers', `Remove ${new URL(gpt.url).host}`, 'Remove'])
+    await again.page.getByRole('button', { name, exact: true }).click();
   await expect.poll(() => place.read(place.userConfig)).not.toContain(responses.model);
   expect([...claude.rejections, ...gpt.rejections]).toEqual([]);
 });

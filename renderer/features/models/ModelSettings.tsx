@@ -49,7 +49,10 @@ export function ModelSettings() {
               onChange={(choice) => select('large', choice)}
             />
           </SettingsRow>
-          <SettingsRow label="Small model" description="A cheap one, to write the titles of chats. With none, the chat's own model does.">
+          <SettingsRow
+            label="Small model"
+            description="A cheap one, to write the titles of chats. With none, the chat's own model does."
+          >
             {small && <IconButton icon={X} label="Use no small model" onClick={() => select('small')} />}
             <ModelButton
               label="Small model"

@@ -45,13 +45,18 @@ export function ProviderForm({ provider, model: knownModel, keysAreProtected, on
   }
 
   /** What it finds is dropped once the user has gone back. */
-  function attempt<Result>(doing: string, work: () => Promise<Result>, next?: (result: Result) => void, bypass?: Failure['bypass']) {
+  function attempt<Result>(
+    doing: string,
+    work: () => Promise<Result>,
+    onResult?: (result: Result) => void,
+    bypass?: Failure['bypass'],
+  ) {
     const { signal } = (running.current = new AbortController());
     setActivity(doing);
     setFailure(undefined);
     const settle = (action: () => void) => signal.aborted || afresh(action);
     work().then(
-      (result) => settle(() => next?.(result)),
+      (result) => settle(() => onResult?.(result)),
       (error: unknown) => settle(() => setFailure({ text: messageOf(error), bypass })),
     );
   }
@@ -93,9 +98,7 @@ export function ProviderForm({ provider, model: knownModel, keysAreProtected, on
       )}
       {failure && <Notice tone="danger">{failure.text}</Notice>}
       <div className="provider-form-foot">
-        <Button onClick={() => afresh(models ? () => setModels(undefined) : onBack)}>
-          Back
-        </Button>
+        <Button onClick={() => afresh(models ? () => setModels(undefined) : onBack)}>Back</Button>
         <output className="muted spacer">
           {activity && <Spinner />}
           <span className="truncate">{activity}</span>
