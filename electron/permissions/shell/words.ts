@@ -40,9 +40,8 @@ function variable(name: string, scope: Scope, inQuotes: boolean): Piece {
 async function piecesOfPart(part: WordPart, scope: Scope, host: WordHost, inQuotes: boolean): Promise<Piece[]> {
   switch (part.type) {
     case 'Literal':
-      return [
-        inQuotes ? quoted({ text: part.value, known: true }) : { text: part.value, known: true, pattern: part.text },
-      ];
+      if (inQuotes) return [quoted({ text: part.value, known: true })];
+      return [{ text: part.value, known: !part.text.includes('\\\n'), pattern: part.text }];
     case 'Glob':
       if (/[$`'"]/.test(part.text)) break;
       return [{ text: part.value, known: true, pattern: part.text }];

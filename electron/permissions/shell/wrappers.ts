@@ -87,8 +87,10 @@ export const joinArgs = (args: Arg[]): Arg[] =>
 /** Whether `word` is one of `options`, and if so its attached value. A letter may end a group, as in `-iu`. */
 function valueIn(word: string, options = ''): { attached: string | undefined } | undefined {
   for (const option of options.split(' ').filter(Boolean)) {
+    const isAbbreviation = /^--[a-z]{2}/.test(word) && option.startsWith(word);
     if (
       word === option ||
+      isAbbreviation ||
       (option.length === 2 && /^-[a-z0]+$/i.test(word) && word.indexOf(option.slice(1)) === word.length - 1)
     ) {
       return { attached: undefined };
