@@ -7,6 +7,7 @@ import { openTab, setTabBadge, toast, toastError } from './layout.ts';
 
 interface Changes {
   scope: ChangeScope;
+  selected?: string;
   /** Grows whenever the recorded changes do. */
   revision: number;
 }
@@ -17,9 +18,17 @@ export const useChanges = create<Changes>(() => ({ scope: {}, revision: 0 }));
 
 export const setScope = (scope: ChangeScope): void => useChanges.setState({ scope });
 
+export const selectFile = (selected: string): void => useChanges.setState({ selected });
+
 /** Opens the Changes tab on what one call did. */
 export function showChanges(callId: string): void {
-  setScope({ callId });
+  const items = useChats.getState().current?.items ?? [];
+  const at = items.findIndex(({ id }) => id === callId);
+  const call = items[at]?.kind === 'call' ? items[at] : undefined;
+  const turnId = items.slice(0, at).findLast(({ kind }) => kind === 'user')?.id;
+  // The edits of one review land as one write, so an edit is shown as a part of its turn.
+  const scope = call?.name === 'bash' ? { callId } : { turnId };
+  useChanges.setState({ scope, selected: call?.changes?.files[0]?.path });
   openTab('changes');
 }
 

@@ -25,9 +25,10 @@ test('edits of one reply all land, and none overwrites what the model has not se
 test('a rewind branches the chat, its undo joins it again, and the model hears of reverts', async () => {
   const place = scratch();
   const model = await serve(place, [write('one', '1'), 'Done.', bash('echo 2 > two'), 'Done.']);
-  const { project, chatId, turn } = await openEngine(place, { yolo: true });
-  await turn('First');
-  await turn('Second');
+  const engine = await openEngine(place, { yolo: true });
+  const { project, chatId } = engine;
+  await engine.turn('First');
+  await engine.turn('Second');
   const turnId = turnIdsOf(project, chatId)[1];
 
   const rewound = await rewind(project, { chatId, turnId, restore: 'both', overwrite: [] });
@@ -41,7 +42,7 @@ test('a rewind branches the chat, its undo joins it again, and the model hears o
   expect(project.chats.list().map(({ id, branchOf }) => [id, branchOf])).toEqual([[chatId, undefined]]);
 
   await revertFile(project, { chatId, scope: {}, path: 'one' });
-  await turn('Third');
+  await engine.turn('Third');
   expect(place.exists('one')).toBe(false);
   expect(JSON.stringify(model.requests.at(-1))).toContain('reverted your changes to one');
 

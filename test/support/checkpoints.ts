@@ -18,11 +18,11 @@ export function openCheckpoints(place: Scratch) {
     checkpoints,
     history: checkpoints.history,
     restorer: checkpoints.restorer,
-    write(file: string, content: string | Uint8Array, turnId = 'turn') {
+    write: (file: string, content: string | Uint8Array, turnId = 'turn') => {
       const before = place.exists(file) ? place.bytes(file) : undefined;
       return checkpoints.write({ path: place.path(file), before, after: Buffer.from(content) }, origin(turnId));
     },
-    async command(command: string | (() => Promise<unknown>), turnId = 'turn') {
+    command: async (command: string | (() => Promise<unknown>), turnId = 'turn') => {
       let changes!: CallChanges;
       const run = typeof command === 'string' ? () => Promise.resolve(place.sh(command)) : command;
       await checkpoints.track(origin(turnId), run, (found) => (changes = found));

@@ -2,7 +2,7 @@ import { FileDiff, TriangleAlert, Undo2 } from 'lucide-react';
 import { useCallback, useState } from 'react';
 import { CommentBar } from '#renderer/editor/CommentBar.tsx';
 import { FileList } from '#renderer/editor/FileList.tsx';
-import { refreshChanges, setScope, undoRewind, useChanges } from '#renderer/store/changes.ts';
+import { refreshChanges, selectFile, setScope, undoRewind, useChanges } from '#renderer/store/changes.ts';
 import { useCurrentChatId } from '#renderer/store/chats.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { useReply } from '#renderer/store/use-reply.ts';
@@ -33,7 +33,7 @@ function ScopeBar({ scope, changes: { files, turns, canUndo } }: { scope: Change
   const options = [
     { value: ALL, label: 'All turns' },
     ...turns.map(({ id, number, text }) => ({ value: id, label: `Turn ${number}: ${text}` })),
-    ...(scope.callId ? [{ value: CALL, label: 'One step' }] : []),
+    ...(scope.callId ? [{ value: CALL, label: 'One command' }] : []),
   ];
   return (
     <div className="changes-bar">
@@ -56,8 +56,7 @@ function ScopeBar({ scope, changes: { files, turns, canUndo } }: { scope: Change
 }
 
 function ChatChanges({ chatId }: { chatId: string }) {
-  const { scope: wanted, revision } = useChanges();
-  const [selected, select] = useState<string>();
+  const { scope: wanted, selected, revision } = useChanges();
   const [limit, setLimit] = useState(FILES_AT_ONCE);
   const reply = useReply(
     useCallback(
@@ -85,7 +84,7 @@ function ChatChanges({ chatId }: { chatId: string }) {
     <div className="changes">
       {(turns.length > 0 || canUndo) && <ScopeBar scope={scope} changes={changes} />}
       <Gaps gaps={gaps} />
-      {file && <FileList files={files.slice(0, limit)} selected={file.path} onSelect={select} />}
+      {file && <FileList files={files.slice(0, limit)} selected={file.path} onSelect={selectFile} />}
       {files.length > limit && (
         <Button size="small" variant="ghost" onClick={() => setLimit(limit + FILES_AT_ONCE)}>
           Show more ({countOf(files.length - limit, 'file')} left)

@@ -6,7 +6,7 @@ import { countOf } from '#shared/text.ts';
 import { Gaps } from './Gaps.tsx';
 
 const MAX_ROWS = 300;
-const ACTIONS = { restore: 'Restored', recreate: 'Brought back', delete: 'Deleted' };
+const ACTIONS = { restore: 'Restore', recreate: 'Bring back', delete: 'Delete' };
 
 interface Props {
   plan: RewindPlan;
@@ -29,7 +29,7 @@ export function RewindPreview({ plan: { files, gaps }, overwrite, onOverwrite }:
                 <FilePath path={path} />
                 {changedSince && <Badge tone="warning">You changed this</Badge>}
                 <span className="spacer" />
-                <span className="muted">{isKept ? 'Kept' : ACTIONS[action]}</span>
+                <span className="muted">{isKept ? 'Keep' : ACTIONS[action]}</span>
                 {changedSince && (
                   <span className="rewind-overwrite">
                     <Checkbox

@@ -8,9 +8,9 @@ import { callTool, scratch } from '#test/support/unit.ts';
 function project(files: Record<string, string>, context = {}) {
   const place = scratch();
   for (const [name, text] of Object.entries(files)) place.write(name, text);
-  const use = (tool) => async (input: object) =>
+  const caller = (tool) => async (input: object) =>
     (await callTool(tool, input, { root: place.root, ...context })).content;
-  return { place, grep: use(grepTool), glob: use(globTool), ls: use(lsTool) };
+  return { place, grep: caller(grepTool), glob: caller(globTool), ls: caller(lsTool) };
 }
 
 const found = (content: string) => content.split('\n').filter((line) => !line.startsWith('['));
