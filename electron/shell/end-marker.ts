@@ -1,30 +1,30 @@
 import { randomInt } from 'node:crypto';
 
+const MAX_LENGTH = 24;
+
 /** Finds, in a terminal's output, the escape sequence that carries the shell's exit code. */
 export class EndMarker {
   /** Digits only, which no terminal setting changes. */
   readonly name = String(randomInt(2 ** 47, 2 ** 48 - 1));
   readonly #opening = `\x1b]${this.name};`;
+  readonly #pattern = new RegExp(`${this.#opening}(\\d+)\x07`, 'g');
   #held = '';
-  #found = false;
 
   /** The output without the marker. What may be the start of one is held back until the next call. */
   scan(data: string): { output: string; exitCode?: number } {
-    if (this.#found) return { output: data };
     const text = this.#held + data;
-    this.#held = '';
-    const start = text.indexOf(this.#opening);
-    const end = start < 0 ? -1 : text.indexOf('\x07', start);
-    if (end >= 0) {
-      this.#found = true;
-      const exitCode = Number(text.slice(start + this.#opening.length, end));
-      return { output: text.slice(0, start) + text.slice(end + 1), exitCode };
-    }
-    const cut = start >= 0 ? start : text.indexOf('\x1b', text.length - this.#opening.length);
-    if (cut < 0) return { output: text };
-    const last = start >= 0 ? start : text.lastIndexOf('\x1b');
-    if (start < 0 && !this.#opening.startsWith(text.slice(last))) return { output: text };
-    this.#held = text.slice(last);
-    return { output: text.slice(0, last) };
+    let exitCode: number | undefined;
+    const output = text.replace(this.#pattern, (_, code: string) => {
+      exitCode = Number(code);
+      return '';
+    });
+    const end = output.slice(-MAX_LENGTH);
+    const last = end.slice(Math.max(0, end.lastIndexOf('\x1b')));
+    this.#held = this.#opening.startsWith(last) || last.startsWith(this.#opening) ? last : '';
+    return { output: output.slice(0, output.length - this.#held.length), exitCode };
+  }
+
+  text(exitCode: number): string {
+    return `${this.#opening}${exitCode}\x07`;
   }
 }

@@ -11,14 +11,13 @@ import { Feed } from './feed.ts';
 import { InputWatch } from './input-watch.ts';
 import { Keyboard } from './keyboard.ts';
 import { ProcessTree, sendSignal } from './process-tree.ts';
-import { type OpenPty, resizePty } from './pty.ts';
+import { type OpenPty, printTo, resizePty } from './pty.ts';
 import { Transcript } from './transcript.ts';
 import { within } from './within.ts';
 
 /** A child that outlives its shell by less, such as a process substitution, makes no job. */
 const STRAGGLER_MS = 100;
-/** No marker follows what a survivor prints, so it gets a moment to arrive. */
-const LAST_WORDS_MS = 30;
+const MARKER_WAIT_MS = 100;
 const SLOWEST_LOOK_MS = 3000;
 /** Programs cut their output to the terminal's width, and the model should not suffer from a narrow pane. */
 const MIN_COLUMNS = 60;
@@ -66,6 +65,7 @@ export class Job {
   readonly #ended = Promise.withResolvers<void>();
   readonly #ptyClosed = Promise.withResolvers<void>();
   readonly #startedAt = Date.now();
+  #nextMarker = Promise.withResolvers<void>();
   #endedAt: number | undefined;
   #isPtyOpen = true;
 
@@ -156,7 +156,7 @@ export class Job {
       // The end marker follows the last output. Without one, the shell had yet to start, and another round ends it.
       for (let round = 0; round < 3; round++) {
         await this.#tree.end({ besidesLeader: true });
-        await within(this.exitCode === undefined ? 100 : LAST_WORDS_MS, this.ended);
+        await this.#drain();
         if (this.exitCode !== undefined) break;
       }
       await this.#tree.end({ besidesLeader: true });
@@ -173,7 +173,18 @@ export class Job {
       if (this.#setting.attended) this.feed.push(output);
       this.#watch?.noteActivity();
     }
-    if (exitCode !== undefined) void this.#shellExited(exitCode);
+    if (exitCode === undefined) return;
+    this.#nextMarker.resolve();
+    this.#nextMarker = Promise.withResolvers();
+    void this.#shellExited(exitCode);
+  }
+
+  /** Waits for the output so far. What survivors print follows the holder's marker, so it needs another. */
+  async #drain(): Promise<void> {
+    if (this.isOver) return;
+    const arrived = this.#nextMarker.promise;
+    if (this.exitCode !== undefined && this.#isPtyOpen) await printTo(this.#pty, this.#marker.text(this.exitCode));
+    await within(MARKER_WAIT_MS, Promise.race([arrived, this.ended]));
   }
 
   async #shellExited(exitCode: number): Promise<void> {
@@ -181,14 +192,14 @@ export class Job {
     this.exitCode = exitCode;
     const exitedAt = performance.now();
     let hadSurvivors = false;
-    for (let pause = 10; !this.isOver; pause = Math.min(pause * 1.5, SLOWEST_LOOK_MS)) {
+    for (let pause = 2; !this.isOver; pause = Math.min(pause * 1.5, SLOWEST_LOOK_MS)) {
       if ((await this.#tree.members({ besidesLeader: true })).length === 0) break;
       if (!hadSurvivors && this.backgroundedBy) this.#setting.onChange();
       hadSurvivors = true;
       if (performance.now() - exitedAt > STRAGGLER_MS) this.moveToBackground('app');
       await within(pause, this.ended);
     }
-    if (hadSurvivors) await within(LAST_WORDS_MS, this.ended);
+    if (hadSurvivors) await this.#drain();
     this.#finish();
   }
 

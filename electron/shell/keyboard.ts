@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify, stripVTControlCharacters } from 'node:util';
 import type { IPty } from 'node-pty';
+import { deviceOf } from './pty.ts';
 import type { Transcript } from './transcript.ts';
 
 /** Masking anything shorter, such as a "y", would garble the output. */
@@ -13,8 +14,9 @@ const END_OF_INPUT_MS = 200;
 const MAX_UNASKED_BYTES = 4000;
 
 async function isEchoOff(pty: IPty): Promise<boolean> {
-  if (!('ptsName' in pty) || typeof pty.ptsName !== 'string') return false;
-  const args = [process.platform === 'linux' ? '-F' : '-f', pty.ptsName, '-a'];
+  const device = deviceOf(pty);
+  if (!device) return false;
+  const args = [process.platform === 'linux' ? '-F' : '-f', device, '-a'];
   const { stdout } = await promisify(execFile)('/bin/stty', args, { timeout: 2000 }).catch(() => ({ stdout: '' }));
   return /\s-echo\s/.test(stdout);
 }
