@@ -33,6 +33,7 @@ export interface Watched {
 /** Notices when a command that has gone quiet seems to wait for the keyboard. */
 export class InputWatch {
   isWaiting = false;
+  hasWaited = false;
   readonly #watched: Watched;
   #timer: NodeJS.Timeout | undefined;
   #pause = FIRST_LOOK_MS;
@@ -78,6 +79,7 @@ export class InputWatch {
   #set(isWaiting: boolean): void {
     if (isWaiting === this.isWaiting) return;
     this.isWaiting = isWaiting;
+    this.hasWaited = true;
     this.#watched.onChange();
   }
 }

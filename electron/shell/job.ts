@@ -124,6 +124,7 @@ export class Job {
       command: ellipsize(this.request.command, 500),
       description: ellipsize(this.request.description, 200),
       state: this.state,
+      isInteractive: !this.isOver && Boolean(this.#watch?.hasWaited),
       inBackground: this.backgroundedBy !== undefined,
       exitCode: this.exitCode,
       startedAt: this.#startedAt,

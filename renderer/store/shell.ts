@@ -14,7 +14,7 @@ export const useShell = create<Shell>(() => ({}));
 
 export const isLive = ({ state }: JobSummary): boolean => state === 'running' || state === 'waiting';
 
-export function showJob(id: string): void {
+function showJob(id: string): void {
   useShell.setState({ shownId: id });
   openTab('terminal');
 }

@@ -10,6 +10,8 @@ export interface JobSummary {
   command: string;
   description: string;
   state: 'running' | 'waiting' | 'ended' | 'stopped';
+  /** It runs, and has waited for input at some time: the user may be typing in it. */
+  isInteractive: boolean;
   /** No call waits for it. */
   inBackground: boolean;
   /** Set once its shell has exited, though processes that the shell started may run on. */

@@ -60,7 +60,7 @@ export function CallRow({ item, parts, isLatest }: { item: CallItem; parts: Tran
   const { name, state, verdict, result } = item;
   // A command that does something shows its output; one that only looks stays quiet.
   const showsOutput = name === 'bash' && verdict?.basis !== 'harmless' && ['running', 'done', 'failed'].includes(state);
-  const wantsInput = useShell(({ jobs }) => jobs?.find(({ id }) => id === item.progress?.shellId)?.state === 'waiting');
+  const wantsInput = useShell(({ jobs }) => jobs?.find(({ id }) => id === item.progress?.shellId)?.isInteractive);
   const showsTodos = isLatest && Boolean(result?.metadata.todos);
   const [isOpen, toggle] = useUnfolded(item.id, showsOutput || wantsInput || showsTodos);
   return (

@@ -1,4 +1,4 @@
-import { Square, SquareTerminal } from 'lucide-react';
+import { CircleStop, SquareTerminal } from 'lucide-react';
 import { isLive, stopJob, useShell } from '#renderer/store/shell.ts';
 import { IconButton } from '#renderer/ui/Button.tsx';
 import type { JobSummary } from '#shared/ipc/shell.ts';
@@ -18,7 +18,7 @@ function JobRow({ job, isShown }: { job: JobSummary; isShown: boolean }) {
       </button>
       {isLive(job) && (
         <IconButton
-          icon={Square}
+          icon={CircleStop}
           size="small"
           label="Stop job"
           aria-description={job.command}
