@@ -1,5 +1,7 @@
+import { resolve } from 'node:path';
 import { view } from '#test/support/scripted-model.ts';
 import { expect, test } from '#test/support/window.ts';
+import { electronPath } from '../../scripts/lib/electron.mjs';
 
 test('problems are listed, opened, sent to be fixed, and follow the disk', async ({ place, model, launch }) => {
   place.write('tsconfig.json', '{"compilerOptions":{"strict":true}}');
@@ -40,4 +42,33 @@ test('problems are listed, opened, sent to be fixed, and follow the disk', async
   await expect(page.getByText('1 error in 2 checked files')).toBeVisible();
   await wrongType.click();
   await expect(page.locator('.monaco-editor').getByText('<b>none</b>')).toBeVisible();
+});
+
+test('a server of the project starts once it is trusted, and a missing one can be installed', async ({
+  place,
+  model,
+  launch,
+}) => {
+  const pyright = resolve(import.meta.dirname, '../../node_modules/.bin/pyright-langserver');
+  const start = `ELECTRON_RUN_AS_NODE=1 PATH='${process.env.PATH}' exec '${electronPath()}' '${pyright}' --stdio`;
+  place.write('.venv/bin/pyright-langserver', `#!/bin/sh\n: > ran\n${start}\n`, 0o755);
+  place.write('cart.py', 'print(missing)\n');
+  place.write('main.go', 'package main\n');
+  model.play([view('cart.py'), view('main.go')], 'I have read them.');
+  // Whatever the machine has installed stays out of sight.
+  const env = { PATH: place.path('../bin') };
+  const { app, page, send } = await launch({ config: { lsp: { gopls: { env }, pyright: { env } } } });
+  await send('Read the cart.');
+  await expect(page.getByText('I have read them.')).toBeVisible();
+  expect(place.exists('ran')).toBe(false);
+
+  await page.getByRole('button', { name: 'LSP pyright waits for trust' }).click();
+  await page.getByRole('button', { name: 'Copy the install command' }).click();
+  await expect.poll(() => app.evaluate(({ clipboard }) => clipboard.readText())).toMatch(/^go install/);
+  await page.getByRole('button', { name: 'Review trust' }).click();
+  await page.getByRole('switch', { name: 'Trust this project’s programs' }).click();
+  await page.keyboard.press('Escape');
+  await page.getByRole('button', { name: 'LSP gopls not installed' }).click();
+  await page.getByRole('button', { name: 'Show problems' }).click();
+  await expect(page.getByRole('button', { name: /"missing" is not defined/ })).toBeVisible();
 });
