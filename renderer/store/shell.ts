@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { JobSummary } from '#shared/ipc/shell.ts';
 import { invoke, on } from './ipc.ts';
-import { openTab, setTabBadge, toast, toastError } from './layout.ts';
+import { openTab, setTabBadge, toast, toastError, useLayout } from './layout.ts';
 
 interface Shell {
   /** Absent until the first answer. */
@@ -28,6 +28,8 @@ function takeJobs(jobs: JobSummary[]): void {
   setTabBadge('terminal', running.length, waiting.length > 0 ? 'warning' : 'neutral');
   for (const { id } of waiting.filter((job) => !announced.has(job.id))) {
     announced.add(id);
+    const { panelOpen, tab } = useLayout.getState();
+    if (panelOpen && tab === 'terminal') continue;
     toast('A background job is waiting for input.', { action: { label: 'Show', run: () => showJob(id) } });
   }
 }
