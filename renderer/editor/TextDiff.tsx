@@ -17,10 +17,7 @@ export function TextDiff(props: DiffViewProps & { before: string; after: string 
   const { session, compared } = useDiffSession(container, props);
   const [isSideBySide, setSideBySide] = useState(localStorage.getItem(LAYOUT_KEY) === 'true');
 
-  useEffect(
-    () => session?.diff.updateOptions({ renderSideBySide: isSideBySide, compactMode: false }),
-    [session, isSideBySide],
-  );
+  useEffect(() => session?.diff.updateOptions({ renderSideBySide: isSideBySide }), [session, isSideBySide]);
   useEffect(() => session?.mark(diagnostics ?? []), [session, diagnostics]);
   const isCompared = compared !== undefined;
   useEffect(() => {

@@ -32,6 +32,7 @@ const SURFACES = {
   'border-strong': ['editorWidget.border', 'editorHoverWidget.border', 'editorWhitespace.foreground'],
   text: ['editor.foreground', 'editorCursor.foreground', 'editorLineNumber.activeForeground'],
   'text-faint': ['editorLineNumber.foreground', 'diffEditor.unchangedRegionForeground'],
+  'syntax-punctuation': [1, 2, 3].map((depth) => `editorBracketHighlight.foreground${depth}`),
   accent: ['focusBorder'],
   selection: ['editor.selectionBackground', 'editor.inactiveSelectionBackground'],
   scrollbar: ['scrollbarSlider.background', 'scrollbarSlider.hoverBackground', 'scrollbarSlider.activeBackground'],

@@ -48,10 +48,7 @@ function languageOf(path: string): string | undefined {
 export function createModel(path: string, text: string): editor.ITextModel {
   const model = editor.createModel(text, languageOf(path) ?? 'plaintext');
   model.setEOL(editor.EndOfLineSequence.LF);
-  model.updateOptions({
-    trimAutoWhitespace: false,
-    bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
-  });
+  model.updateOptions({ trimAutoWhitespace: false });
   return model;
 }
 
@@ -63,6 +60,8 @@ export const EDITOR_OPTIONS: editor.IEditorOptions = {
   minimap: { enabled: false },
   scrollBeyondLastLine: false,
   lineNumbersMinChars: 3,
+  lineDecorationsWidth: 20,
+  hideCursorInOverviewRuler: true,
   renderLineHighlight: 'none',
   guides: { indentation: false },
   overviewRulerBorder: false,

@@ -63,7 +63,10 @@ export const test = base.extend<{
     });
     // Killed, since a polite quit would ask about running jobs.
     for (const child of processes) {
-      if (child.kill('SIGKILL')) await new Promise((ended) => child.once('exit', ended));
+      if (child.exitCode !== null || child.signalCode !== null) continue;
+      // With its group, or Chromium's helpers would go on writing to the scratch folder.
+      process.kill(-child.pid!, 'SIGKILL');
+      await new Promise((ended) => child.once('exit', ended));
     }
     expect(pageErrors).toEqual([]);
   },

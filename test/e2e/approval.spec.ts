@@ -1,0 +1,76 @@
+import { bash } from '#test/support/scripted-model.ts';
+import { expect, test } from '#test/support/window.ts';
+
+test('a question takes no keystroke, a double click answers only one, and the keyboard reaches it', async ({
+  place,
+  model,
+  launch,
+}) => {
+  let startAsking = () => {};
+  const typing = new Promise<void>((resolve) => (startAsking = resolve));
+  model.play(() => typing.then(() => [bash('touch one'), bash('touch two')]));
+  const { page, send } = await launch();
+  const message = page.getByRole('textbox', { name: 'Message', exact: true });
+  const allow = page.getByRole('button', { name: 'Allow', exact: true });
+  const command = page.getByRole('region', { name: 'Command', exact: true });
+
+  await send('Go.');
+  await expect(message).toHaveValue('');
+  await page.keyboard.type('y 1 ');
+  startAsking();
+  await expect(allow).toBeEnabled();
+  await page.keyboard.type('a y\nmore 2');
+  await expect(message).toBeFocused();
+  await expect(message).toHaveValue('more 2');
+  expect(place.exists('one')).toBe(false);
+
+  await allow.click();
+  await expect(command).toHaveText('touch two');
+  await allow.click({ trial: true });
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await allow.focus();
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('All done.')).toBeVisible();
+  await expect(message).toBeFocused();
+  expect([place.exists('one'), place.exists('two')]).toEqual([true, false]);
+});
+
+test('the question marks the part that asks, and Allow all covers only what it showed', async ({
+  place,
+  model,
+  launch,
+}) => {
+  model.play(bash('ls && mkdir out'), bash('mkdir out'), bash('touch "a\u202eb"'));
+  const { page, send, answer } = await launch();
+  await send('Go.');
+  await expect(page.locator('.approval mark')).toHaveText('mkdir out');
+  await expect(page.getByText(/Allow all covers mkdir.*for this chat/)).toBeVisible();
+  await answer('Allow all');
+  await expect(page.getByRole('region', { name: 'Command', exact: true })).toHaveText('touch "a\\u{202e}b"');
+  expect(place.exists('out')).toBe(true);
+});
+
+test('a long command can be scrolled, and leaves the buttons in view in the smallest window at 200%', async ({
+  model,
+  launch,
+}) => {
+  model.play(bash(`cat > notes <<EOF\n${'a line\n'.repeat(250)}EOF\necho ${'x'.repeat(8000)} the-end`));
+  const { app, page, send } = await launch();
+  await send('Go.');
+  await app.evaluate(({ BrowserWindow }) => {
+    const [window] = BrowserWindow.getAllWindows();
+    const [width, height] = window.getMinimumSize();
+    window.setSize(width, height);
+    window.webContents.setZoomFactor(2);
+  });
+  await expect.poll(() => page.evaluate(() => innerWidth)).toBeLessThan(500);
+  await expect(page.getByRole('region', { name: 'Command', exact: true })).toContainText('the-end');
+  await expect(page.getByRole('region', { name: 'Command', exact: true })).toBeInViewport();
+  for (const name of ['Allow', 'Deny']) {
+    await expect(page.getByRole('button', { name, exact: true })).toBeInViewport({ ratio: 0.95 });
+  }
+});
