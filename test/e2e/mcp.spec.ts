@@ -8,7 +8,6 @@ test('servers are added, tested, edited, signed in to and removed in Settings', 
   try {
     const { app, page } = await launch({
       config: { mcp: { broken: oddServer('crash') } },
-      args: ['--password-store=basic', place.root],
     });
     await app.evaluate(({ shell }) => {
       shell.openExternal = (url) => fetch(url).then(() => {});

@@ -31,10 +31,10 @@ export function ToolList({ server }: { server: McpServerStatus }) {
 }
 
 /** Starts at its end, where the cause of a failure is. */
-export const LogText = ({ text }: { text: string }) =>
+export const LogText = ({ label, text }: { label: string; text: string }) =>
   text.trim() && (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- It scrolls, so the keyboard must reach it.
-    <section className="mcp-log" aria-label="Server output" tabIndex={0}>
+    <section className="mcp-log" aria-label={label} tabIndex={0}>
       <pre>{text.trim()}</pre>
     </section>
   );
@@ -45,5 +45,5 @@ export function ServerLog({ server }: { server: McpServerStatus }) {
     // It fails only when the server has just been removed.
     invoke('mcp.log', { name: server.name }).then(setLog, () => setLog(''));
   }, [server]);
-  return <LogText text={log} />;
+  return <LogText label={`Output of ${server.name}`} text={log} />;
 }

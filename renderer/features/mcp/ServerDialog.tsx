@@ -85,7 +85,7 @@ export function ServerDialog({ saved, onClose }: { saved?: McpDraft; onClose: ()
           {outcome?.draft === draft && (
             <div className="mcp-outcome">
               <Notice tone={outcome.tone}>{outcome.text}</Notice>
-              <LogText text={outcome.log ?? ''} />
+              <LogText label="Output of the test" text={outcome.log ?? ''} />
             </div>
           )}
           <Button busy={isTesting} onClick={() => void test()}>

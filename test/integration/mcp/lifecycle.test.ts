@@ -1,15 +1,10 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { oddServer } from '#test/support/mcp-programs.ts';
 import { startMcp } from '#test/support/mcp.ts';
+import { isAlive } from '#test/support/processes.ts';
 import { scratch } from '#test/support/unit.ts';
 
-function isRunning(pid: string) {
-  try {
-    return process.kill(Number(pid), 0);
-  } catch {
-    return false;
-  }
-}
+const isRunning = (pid: string) => isAlive(Number(pid));
 
 async function startOdd(more = {}) {
   const mcp = await startMcp({ odd: { ...oddServer(), ...more } });
