@@ -44,7 +44,7 @@ function serverTool(servers: McpServers, entry: CatalogEntry, { parameters, rena
       );
       const gist = Object.values(input).find((value) => typeof value === 'string') ?? '';
       return {
-        title: ellipsize(gist, 200).replace(/\s+/g, ' '),
+        title: ellipsize(`${server}: ${tool} ${gist}`, 200).replace(/\s+/g, ' ').trim(),
         effects: [{ kind: 'mcp', server, tool, input }],
         async run(run) {
           const result = await servers

@@ -19,7 +19,7 @@ export function Modal({ title, onClose, className, children }: ModalProps) {
   return (
     <Base.Root open onOpenChange={onClose}>
       <Base.Portal>
-        <Base.Backdrop className="backdrop" />
+        <Base.Backdrop className="backdrop" forceRender />
         <Base.Popup aria-label={title} className={clsx('modal', className)}>
           {children}
         </Base.Popup>

@@ -6,16 +6,15 @@ import type { McpDraft } from '#shared/ipc/mcp.ts';
 
 type Rows = McpDraft['env'];
 
-/** Variables or headers. Any value may be a key, so all are hidden until the user asks. */
-export function SecretRows({
-  noun,
-  rows,
-  onChange,
-}: {
+interface SecretRowsProps {
   noun: 'Variable' | 'Header';
   rows: Rows;
   onChange: (rows: Rows) => void;
-}) {
+  onEnter: () => void;
+}
+
+/** Variables or headers. Any value may be a key, so all are hidden until the user asks. */
+export function SecretRows({ noun, rows, onChange, onEnter }: SecretRowsProps) {
   const [isShown, setShown] = useState(false);
   return (
     <fieldset className="mcp-rows">
@@ -27,6 +26,7 @@ export function SecretRows({
             label={`${noun} ${index + 1} name`}
             placeholder={noun === 'Header' ? 'Authorization' : 'API_KEY'}
             spellCheck={false}
+            onEnter={onEnter}
             value={row.name}
             onChange={(name) => onChange(rows.with(index, { ...row, name }))}
           />
@@ -36,6 +36,7 @@ export function SecretRows({
             placeholder={noun === 'Header' ? 'Bearer $TOKEN' : 'A value, or $NAME'}
             type={isShown ? 'text' : 'password'}
             spellCheck={false}
+            onEnter={onEnter}
             value={row.value}
             onChange={(value) => onChange(rows.with(index, { ...row, value }))}
           />

@@ -118,12 +118,12 @@ export function ServerDialog({ saved, onClose }: { saved?: McpDraft; onClose: ()
               onEnter={save}
             />
           </Field>
-          <SecretRows noun="Variable" rows={draft.env} onChange={(env) => update({ env })} />
+          <SecretRows onEnter={save} noun="Variable" rows={draft.env} onChange={(env) => update({ env })} />
         </>
       ) : (
         <>
           {field('url', 'URL', { placeholder: 'https://example.com/mcp', className: 'mono' })}
-          <SecretRows noun="Header" rows={draft.headers} onChange={(headers) => update({ headers })} />
+          <SecretRows onEnter={save} noun="Header" rows={draft.headers} onChange={(headers) => update({ headers })} />
         </>
       )}
       {!saved && <ScopeField scope={scope} onChange={setScope} />}

@@ -31,6 +31,7 @@ test('the filesystem server keeps the folder that the user gave it', async () =>
   await mcp.ready();
   const path = place.path('../notes/a.txt');
   expect(await mcp.call('mcp_files_read_text_file', { path })).toMatchObject({
+    title: `files: read_text_file ${path}`,
     content: 'crème',
     effects: [{ kind: 'mcp', server: 'files', tool: 'read_text_file', input: { path } }],
   });

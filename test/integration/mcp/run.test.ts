@@ -15,3 +15,14 @@ test('the built command calls a server, converts a page, and warns of a server t
   expect([status, ...results]).toEqual([0, '{"a":1}', '# Menu']);
   expect(stderr).toContain('The MCP server "web" failed. It answered with something other than MCP');
 });
+
+test('a rule for one host does not cover where it redirects to', async () => {
+  const other = await startSite((_, response) => response.end('elsewhere'));
+  const allowed = await startSite((_, response) => response.writeHead(302, { location: other.url }).end());
+  onTestFinished(other.close);
+  onTestFinished(allowed.close);
+  const config = { lathe: { allow: { hosts: [`127.0.0.1:${allowed.port}`] } } };
+  const { results } = await runTurn(scratch(), [call('fetch', { url: allowed.url })], { config });
+  expect([allowed.requests.length, other.requests.length]).toEqual([1, 0]);
+  expect(results[0]).toContain(`127.0.0.1:${other.port}`);
+});
