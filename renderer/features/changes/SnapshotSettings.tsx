@@ -32,7 +32,7 @@ export function SnapshotSettings() {
 
   return (
     <SettingsSection
-      title="Snapshots"
+      title="Disk use"
       description="Copies of what edits and commands change, for the Changes tab and for rewinding. They are kept outside the project, and never touch its git history."
     >
       <SettingsRow
