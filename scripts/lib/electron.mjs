@@ -6,9 +6,9 @@ import { run } from './run.mjs';
 export const electronPackage = () => dirname(createRequire(import.meta.url).resolve('electron/package.json'));
 
 /** The runtime's executable, if set-up has fetched it. */
-export function findElectron() {
-  const pointer = join(electronPackage(), 'path.txt');
-  const executable = existsSync(pointer) && join(electronPackage(), 'dist', readFileSync(pointer, 'utf8'));
+export function findElectron(folder = electronPackage()) {
+  const pointer = join(folder, 'path.txt');
+  const executable = existsSync(pointer) && join(folder, 'dist', readFileSync(pointer, 'utf8'));
   return executable && existsSync(executable) ? executable : undefined;
 }
 

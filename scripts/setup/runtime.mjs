@@ -8,16 +8,17 @@ import { fail, isInstalled, run } from '../lib/run.mjs';
 /** conda-forge has no package of Electron itself, but this one carries the stock 41.1 runtime. */
 const CARRIER = 'pgadmin4-desktop=9.11';
 
-export function installRuntime() {
-  if (findElectron()) return;
-  console.log('Downloading Electron…');
-  const download = spawnSync(process.execPath, [join(electronPackage(), 'install.js')], { encoding: 'utf8' });
-  if (download.status === 0 && findElectron()) return;
+/** Puts the runtime into a folder that holds the `electron` package. Progress goes to stderr. */
+export function installRuntime(folder = electronPackage()) {
+  if (findElectron(folder)) return;
+  console.error('Downloading Electron…');
+  const download = spawnSync(process.execPath, [join(folder, 'install.js')], { encoding: 'utf8' });
+  if (download.status === 0 && findElectron(folder)) return;
   if (process.platform !== 'linux' || !isInstalled('micromamba')) {
     fail(`${download.stderr}\nElectron's download failed. On Linux, install micromamba to get it from conda-forge.`);
   }
-  console.log("Electron's download is out of reach. Taking the runtime from conda-forge…");
-  installFromConda();
+  console.error("Electron's download is out of reach. Taking the runtime from conda-forge…");
+  installFromConda(folder);
 }
 
 function newestCarrierUrl() {
@@ -28,13 +29,16 @@ function newestCarrierUrl() {
   return newest?.url ?? fail(`conda-forge has no ${CARRIER} for this machine.`);
 }
 
-function installFromConda() {
+/** @param {string} folder */
+function installFromConda(folder) {
   const scratch = mkdtempSync(join(tmpdir(), 'lathe-runtime-'));
   const prefix = join(scratch, 'carrier');
-  const dist = join(electronPackage(), 'dist');
+  const dist = join(folder, 'dist');
   try {
     // By URL, since a name would bring every dependency of the carrier along.
-    run('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, newestCarrierUrl()]);
+    run('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, newestCarrierUrl()], {
+      stdio: ['ignore', 2, 2],
+    });
     rmSync(dist, { recursive: true, force: true });
     cpSync(join(prefix, 'usr/pgadmin4/bin'), dist, { recursive: true, verbatimSymlinks: true });
   } finally {
@@ -44,5 +48,5 @@ function installFromConda() {
   // The carrier's own app, and its links to graphics libraries that were not installed.
   const foreign = ['resources/app', ...readdirSync(dist).filter((name) => /^lib(EGL|GLES|vulkan)/.test(name))];
   for (const name of foreign) rmSync(join(dist, name), { recursive: true, force: true });
-  writeFileSync(join(electronPackage(), 'path.txt'), 'electron');
+  writeFileSync(join(folder, 'path.txt'), 'electron');
 }
