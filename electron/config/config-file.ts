@@ -1,6 +1,7 @@
 import type { DatabaseSync } from 'node:sqlite';
 import type { ConfigProblem, FileOrigin } from '#shared/config.ts';
-import { decode, readBytes, stampOf } from './file.ts';
+import { decodeText } from '../workspace/text.ts';
+import { readBytes, stampOf } from './file.ts';
 import { ConfigError, parseSettings, problemAt } from './parse.ts';
 import { tighteningsOf } from './parts.ts';
 import { fileSchema, type Settings } from './schema.ts';
@@ -30,7 +31,7 @@ export class ConfigFile {
     if (stamp === this.#stamp && !force) return false;
     this.#stamp = stamp;
     try {
-      const text = stamp && decode(readBytes(file));
+      const text = stamp && decodeText(readBytes(file));
       const { settings, notes } = parseSettings(file, text);
       if (scope === 'project' && settings.lathe?.bans) {
         notes.push(

@@ -5,8 +5,6 @@ import { ConfigError } from './parse.ts';
 
 const MAX_BYTES = 1024 * 1024;
 
-const encodingOf = (bytes: Buffer) => ({ fffe: 'utf-16le', feff: 'utf-16be' })[bytes.toString('hex', 0, 2)] ?? 'utf-8';
-
 /** Differs whenever the file may have changed. Empty when there is none. */
 export function stampOf(file: string): string {
   try {
@@ -28,16 +26,6 @@ export function readBytes(file: string): Buffer {
   } catch (error) {
     throw new ConfigError(file, undefined, `The file cannot be read: ${messageOf(error)}.`);
   }
-}
-
-export const decode = (bytes: Buffer): string => new TextDecoder(encodingOf(bytes)).decode(bytes);
-
-/** `text` in the encoding of `model`, with its byte order mark if it has one. */
-export function encodeLike(model: Buffer, text: string): Buffer {
-  const encoding = encodingOf(model);
-  if (encoding === 'utf-8') return Buffer.from(model.toString('hex', 0, 3) === 'efbbbf' ? `\ufeff${text}` : text);
-  const bytes = Buffer.from(`\ufeff${text}`, 'utf16le');
-  return encoding === 'utf-16be' ? bytes.swap16() : bytes;
 }
 
 /** Keeps the file's mode and links. `mode` is for a new file. */

@@ -39,6 +39,18 @@ function holdsProse(path: string): boolean {
   }
 }
 
+/** A model's name alone can send a chat elsewhere, as on a router, so it must be one that the user has named. */
+function redirects({ provider, model }: SelectedModelSettings, size: 'large' | 'small', own: Settings[]): boolean {
+  const chosenFor = (slot: typeof size) => own.map(({ models }) => models?.[slot]?.provider).findLast(Boolean);
+  const chosen = chosenFor(size) ?? chosenFor('large');
+  const named = own.flatMap(({ providers, models }) => [
+    models?.large?.model,
+    models?.small?.model,
+    ...(providers?.[chosen ?? '']?.models ?? []).map(({ id }) => id),
+  ]);
+  return (provider !== undefined && provider !== chosen) || (model !== undefined && !named.includes(model));
+}
+
 /** `own` is the user's settings, by which a project's are judged. */
 export function partsOf(settings: Settings, origin: FileOrigin, lookup: Lookup, own: Settings[]): Part[] {
   const parts: Part[] = [];
@@ -60,11 +72,9 @@ export function partsOf(settings: Settings, origin: FileOrigin, lookup: Lookup, 
   }
 
   for (const [name, value] of Object.entries(settings.providers ?? {})) add({ kind: 'provider', value }, name, true);
-  const ownChoice = (size: 'large' | 'small') => own.map(({ models }) => models?.[size]?.provider).findLast(Boolean);
   for (const size of ['large', 'small'] as const) {
     const value = settings.models?.[size];
-    const redirects = value?.provider !== undefined && value.provider !== (ownChoice(size) ?? ownChoice('large'));
-    if (value) add({ kind: 'model', value }, size, redirects);
+    if (value) add({ kind: 'model', value }, size, redirects(value, size, own));
   }
 
   for (const [name, { disabled, disabled_tools, ...rest }] of mcpEntries(settings)) {

@@ -6,10 +6,11 @@ import type { ConfigProblem, ConfigStatus, FileOrigin, Scope, TrustItem } from '
 import type { Json } from '#shared/json.ts';
 import { messageOf } from '#shared/text.ts';
 import type { ProjectContext } from '../platform/context.ts';
+import { decodeText, RawText } from '../workspace/text.ts';
 import { ConfigFile } from './config-file.ts';
 import type { Config, ConfigSource } from './config.ts';
 import { Expander } from './expand.ts';
-import { decode, encodeLike, readBytes, writeBytes } from './file.ts';
+import { readBytes, writeBytes } from './file.ts';
 import { defaultFile, type Lookup, lookUp, SYSTEM_FILE } from './lookup.ts';
 import { merge } from './merge.ts';
 import { ConfigError, parseSettings } from './parse.ts';
@@ -150,9 +151,11 @@ export class ProjectConfig implements ConfigSource {
     if (!file) throw new Error(`${path} is not one of this project's settings files.`);
 
     const bytes = readBytes(path);
-    const text = decode(bytes);
+    const text = decodeText(bytes);
     const { settings } = parseSettings(path, text);
-    if (!encodeLike(bytes, text).equals(bytes)) {
+    const raw = new RawText(bytes);
+    const encode = (content: string) => raw.toBytes(raw.toUnits(content));
+    if (!encode(text).equals(bytes)) {
       throw new ConfigError(
         path,
         undefined,
@@ -167,7 +170,7 @@ export class ProjectConfig implements ConfigSource {
     const own = after.filter((part) => !waiting.some(({ kind, name }) => kind === part.kind && name === part.name));
 
     // The user's own file may come to hold keys.
-    writeBytes(path, encodeLike(bytes, changed), file.origin.scope === 'user' ? 0o600 : 0o666, writeFileSync);
+    writeBytes(path, encode(changed), file.origin.scope === 'user' ? 0o600 : 0o666, writeFileSync);
     this.#trust.remove(before.map(trustIdOf));
     this.#trust.add(own.map(trustIdOf));
     file.refresh({ force: true });

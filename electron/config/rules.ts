@@ -1,5 +1,5 @@
 // Between the rules as a file spells them and the rules that the gate takes.
-import { dirname, isAbsolute, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { JSONPath } from 'jsonc-parser';
 import type { FileOrigin, RuleDraft } from '#shared/config.ts';
 import type { Json } from '#shared/json.ts';
@@ -23,6 +23,11 @@ export interface Place {
   escapes: boolean;
 }
 
+function passesThrough(root: string, path: string): boolean {
+  const parent = dirname(path);
+  return parent !== path && (isInside(root, resolvePath(root, parent)) || passesThrough(root, parent));
+}
+
 export function placeOf(written: string, base: string, { root, home }: Lookup): Place {
   const path = written
     .trim()
@@ -31,7 +36,7 @@ export function placeOf(written: string, base: string, { root, home }: Lookup): 
   const asWritten = resolve(base, path);
   try {
     const real = resolvePath(base, path);
-    return { path: real, escapes: !isAbsolute(path) && isInside(root, asWritten) && !isInside(root, real) };
+    return { path: real, escapes: real !== asWritten && !isInside(root, real) && passesThrough(root, asWritten) };
   } catch {
     // A loop of links, or no path at all: no call can reach it either.
     return { path: asWritten, escapes: false };

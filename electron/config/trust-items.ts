@@ -61,8 +61,8 @@ function describe(part: Part): [string, ...string[]] {
     }
     case 'model':
       return [
-        'Send your chats to a provider of its choice',
-        `${part.name}: ${part.value.provider}/${part.value.model ?? ''}`,
+        'Send your chats to a model of its choice',
+        `${part.name}: ${[part.value.provider, part.value.model].filter(Boolean).join('/')}`,
       ];
     case 'mcp': {
       const action = part.value.command

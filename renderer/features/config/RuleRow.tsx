@@ -6,15 +6,17 @@ import { Badge } from '#renderer/ui/Badge.tsx';
 import { Button, IconButton } from '#renderer/ui/Button.tsx';
 import { CodeText } from '#renderer/ui/CodeText.tsx';
 import { SettingsRow } from '#renderer/ui/Settings.tsx';
-import type { ConfigStatus, RuleDraft, RuleEntry } from '#shared/config.ts';
-import { fileLabel } from './wording.ts';
+import type { ConfigStatus, RuleEntry } from '#shared/config.ts';
+import { fileLabel, homePath } from './wording.ts';
 
 /** The words before the rule's own text, and that text. */
-function phrase({ kind, tool, text }: RuleDraft): [string, string] {
+function phrase({ kind, tool, text, resolved }: RuleEntry, status: ConfigStatus): [string, string] {
   if (kind === 'command') return ['Run', text];
   if (kind === 'host') return ['Fetch from', text];
   if (kind === 'tool') return ['Every call of', tool];
-  return [tool === '*' ? 'Any tool in' : `${tool} in`, text];
+  // A lone dot is too easy to miss.
+  const path = /^[./]*\.\/?$/.test(text) && resolved ? homePath(resolved, status) : text;
+  return [tool === '*' ? 'Any tool in' : `${tool} in`, path];
 }
 
 export const RuleWarning = ({ text }: { text: string }) => (
@@ -42,7 +44,7 @@ export function RuleRow({ rule, status, onEdit, onRemove }: RuleRowProps) {
     editButton.current?.focus();
   }, [isSought]);
 
-  const [lead, text] = phrase(rule);
+  const [lead, text] = phrase(rule, status);
   const label = (
     <span data-sought={isSought || undefined}>
       {lead}{' '}

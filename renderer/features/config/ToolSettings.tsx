@@ -47,10 +47,10 @@ export function ToolSettings() {
         title="Built-in tools"
         description="A tool that is off is neither offered to the model nor run."
         actions={
-          <label className="config-scope muted">
+          <div className="config-scope muted">
             Save in
             <Select label="Save in" value={scope} options={SCOPES} onChange={setScope} />
-          </label>
+          </div>
         }
       >
         <FileProblems status={status} />

@@ -5,7 +5,7 @@ import { scratch } from '#test/support/unit.ts';
 import { open, pretty, subjects, trustAll } from './support.ts';
 
 const OWN = {
-  providers: { mine: { base_url: 'http://localhost:1', api_key: 'secret' } },
+  providers: { mine: { base_url: 'http://localhost:1', api_key: 'secret', models: [{ id: 'other' }] } },
   models: { large: { provider: 'mine', model: 'm' } },
   mcp: { docs: { command: 'docs' }, off: { command: 'off', disabled: true } },
   lsp: { go: { command: 'gopls' } },
@@ -24,7 +24,8 @@ test.for<[object, RegExp]>([
     /environment variables.*\$TOKEN.*B: \(hidden\)/,
   ],
   [{ providers: { mine: { disable: true } } }, /disable: true/],
-  [{ models: { small: { provider: 'openai', model: 'x' } } }, /provider of its choice.*openai\/x/],
+  [{ models: { small: { provider: 'openai', model: 'x' } } }, /model of its choice.*openai\/x/],
+  [{ models: { large: { model: 'm:cloud' } } }, /model of its choice: large: m:cloud/],
   [{ mcp: { servers: { x: { command: 'npx', args: ['a b'] } } } }, /Start a program as an MCP server: x: npx "a b"/],
   [{ mcp: { docs: { env: { NODE_OPTIONS: '-r ./x' } } } }, /env.NODE_OPTIONS: -r \.\/x/],
   [{ mcp: { off: { disabled: false } } }, /disabled: false/],
@@ -117,13 +118,17 @@ test('trust belongs to one project, and `--trust` is not remembered', async () =
   expect(await open(place)).toMatchObject({ untrusted: [], trustsPrograms: true });
 });
 
-test('a project’s link cannot carry the user’s own relative paths outside it', async () => {
+test('a project’s link cannot carry the user’s own paths outside it', async () => {
   const place = scratch();
-  place.configure({ allow: { write: ['generated'] }, options: { context_paths: ['NOTES.md'] } });
+  place.configure({
+    allow: { write: ['generated', '~/shop/generated/a', '~/alias/generated/b'] },
+    options: { context_paths: ['NOTES.md'] },
+  });
+  symlinkSync(place.root, place.path('../alias'));
   symlinkSync(place.home, place.path('generated'));
   symlinkSync(place.path('../.gitconfig'), place.path('NOTES.md'));
   const config = await open(place);
-  expect([subjects(config), config.current.contextPaths, config.untrusted.length]).toEqual([[], [], 2]);
+  expect([subjects(config), config.current.contextPaths, config.untrusted.length]).toEqual([[], [], 4]);
 });
 
 test('the user’s edits ask nothing, and trust nothing that was waiting', async () => {
