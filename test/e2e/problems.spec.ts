@@ -10,8 +10,9 @@ test('problems are listed, opened, sent to be fixed, and follow the disk', async
   place.write('tool.lua', '');
 
   model.play([view('src/cart.ts'), view('tool.lua')], 'I have read them.');
-  const { page, send } = await launch({ config: { lsp: { lua: { command: 'no-such-server' } } } });
-  await send('Read the cart.');
+  const lathe = await launch({ config: { lsp: { lua: { command: 'no-such-server' } } } });
+  const { page } = lathe;
+  await lathe.send('Read the cart.');
   await expect(page.getByText('I have read them.')).toBeVisible();
 
   await page.getByRole('button', { name: 'LSP lua not installed' }).click();
@@ -57,8 +58,9 @@ test('a server of the project starts once it is trusted, and a missing one can b
   model.play([view('cart.py'), view('main.go')], 'I have read them.');
   // Whatever the machine has installed stays out of sight.
   const env = { PATH: place.path('../bin') };
-  const { app, page, send } = await launch({ config: { lsp: { gopls: { env }, pyright: { env } } } });
-  await send('Read the cart.');
+  const lathe = await launch({ config: { lsp: { gopls: { env }, pyright: { env } } } });
+  const { app, page } = lathe;
+  await lathe.send('Read the cart.');
   await expect(page.getByText('I have read them.')).toBeVisible();
   expect(place.exists('ran')).toBe(false);
 
