@@ -8,7 +8,10 @@ import { Loading } from '../ui/EmptyState.tsx';
 import { lazyPart } from '../ui/lazy.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
 
-const tab = (label: string, load: () => Promise<ComponentType>) => ({ label, Content: lazyPart(load, <Loading />) });
+const tab = (label: string, load: () => Promise<ComponentType>) => ({
+  label,
+  Content: lazyPart(load, () => <Loading />),
+});
 
 const TABS: Record<SideTab, ReturnType<typeof tab>> = {
   review: tab('Review', async () => (await import('../features/review/ReviewTab.tsx')).ReviewTab),

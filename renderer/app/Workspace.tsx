@@ -18,6 +18,8 @@ export function Workspace() {
   const settingsOpen = useLayout((layout) => Boolean(layout.settingsPage));
   const paletteOpen = useLayout((layout) => layout.paletteOpen);
   useEffect(() => connectShell(), []);
+  // People type straight after its shortcut, so it has to be there at once.
+  useEffect(() => void requestIdleCallback(() => void Palette.preload()), []);
   return (
     <div className="workspace">
       <div className="panes" data-narrow={narrow}>

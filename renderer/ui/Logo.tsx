@@ -1,11 +1,13 @@
-/** A turned spindle between its centres. */
+/** An L whose foot curls like a shaving. */
 export const Logo = ({ size }: { size: number }) => (
   <svg width={size} height={size} viewBox="0 0 32 32" aria-hidden="true">
     <rect width="32" height="32" rx="8" fill="var(--accent-solid)" />
     <path
-      d="M5 16h22M10 12.5v7M14 9.5v13M18 11.5v9M22 13.5v5"
+      d="M10 8v15.5h9a5 5 0 1 0-3.6-8.5 2.6 2.6 0 0 0 3.9 3.4"
+      fill="none"
+      strokeLinejoin="round"
       stroke="var(--on-accent)"
-      strokeWidth="2"
+      strokeWidth="2.2"
       strokeLinecap="round"
     />
   </svg>

@@ -34,7 +34,9 @@ export function useOptionList(options: Option[], query: string) {
 
 type OptionListProps = ReturnType<typeof useOptionList>['list'] & { label: string; className?: string };
 
-const keepInView = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'nearest' });
+const keepInView = (element: HTMLElement | null) => {
+  element?.scrollIntoView({ block: 'nearest' });
+};
 
 export const OptionList = ({ id, options, index, moveTo, label, className }: OptionListProps) => (
   // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role -- A select cannot be steered from a text field.

@@ -1,6 +1,7 @@
 import { Ban, Check, ChevronRight, CircleDashed, CircleStop, FileDiff, Hand, TriangleAlert, X } from 'lucide-react';
 import { showChanges } from '#renderer/store/changes.ts';
 import { useShell } from '#renderer/store/shell.ts';
+import { CodeText } from '#renderer/ui/CodeText.tsx';
 import { DiffStat } from '#renderer/ui/DiffStat.tsx';
 import { Spinner } from '#renderer/ui/Spinner.tsx';
 import type { CallChanges } from '#shared/changes.ts';
@@ -22,6 +23,9 @@ const MARKS = {
   stopped: <CircleStop aria-label="Stopped" />,
 } satisfies Record<CallState, unknown>;
 
+/** The other tools' titles are paths, patterns and commands. */
+const PROSE_TITLES = new Set(['todos', 'agent']);
+
 function toolLabel(name: string): string {
   if (name.startsWith('mcp_')) return 'MCP';
   return name === 'ls'
@@ -29,11 +33,13 @@ function toolLabel(name: string): string {
     : ellipsize(name.replaceAll('_', ' '), 24).replace(/^./, (first) => first.toUpperCase());
 }
 
-function outcomeOf({ state, verdict, progress, result }: CallItem): string | undefined {
+function outcomeOf({ name, state, verdict, progress, result }: CallItem): string | undefined {
   if (state === 'denied') return verdict?.outcome === 'refuse' ? 'refused' : 'denied';
   if (state === 'stopped') return 'stopped';
   if (state === 'running') return progress?.text;
-  return result?.metadata.summary ?? (state === 'failed' ? 'failed' : undefined);
+  if (result?.metadata.summary) return result.metadata.summary;
+  if (state === 'failed') return 'failed';
+  return name === 'bash' && verdict?.basis === 'harmless' ? 'read-only' : undefined;
 }
 
 function ChangesLine({ itemId, changes: { files, missing } }: { itemId: string; changes: CallChanges }) {
@@ -61,6 +67,7 @@ export function CallRow({ item, parts, isLatest }: { item: CallItem; parts: Tran
   // A command that does something shows its output; one that only looks stays quiet.
   const showsOutput = name === 'bash' && verdict?.basis !== 'harmless' && ['running', 'done', 'failed'].includes(state);
   const wantsInput = useShell(({ jobs }) => jobs?.find(({ id }) => id === item.progress?.shellId)?.isInteractive);
+  const title = ellipsize(item.title, 300);
   const showsTodos = isLatest && Boolean(result?.metadata.todos);
   const [isOpen, toggle] = useUnfolded(item.id, showsOutput || wantsInput || showsTodos);
   return (
@@ -68,7 +75,9 @@ export function CallRow({ item, parts, isLatest }: { item: CallItem; parts: Tran
       <button type="button" className="quiet-line" aria-expanded={isOpen} onClick={toggle}>
         {MARKS[state]}
         <span className="call-name">{toolLabel(name)}</span>
-        <span className="call-title truncate mono">{ellipsize(item.title, 300)}</span>
+        <span className={PROSE_TITLES.has(name) ? 'truncate' : 'truncate mono'}>
+          {PROSE_TITLES.has(name) ? <CodeText text={title} /> : title}
+        </span>
         <ChevronRight className="chevron" />
         <span className="call-outcome truncate">{outcomeOf(item)}</span>
       </button>

@@ -1,7 +1,10 @@
-import { lazy, Suspense } from 'react';
 import { CopyButton } from '#renderer/ui/CopyButton.tsx';
+import { lazyPart } from '#renderer/ui/lazy.tsx';
 
-const Highlighted = lazy(async () => ({ default: (await import('./Highlighted.tsx')).Highlighted }));
+const Highlighted = lazyPart(
+  async () => (await import('./Highlighted.tsx')).Highlighted,
+  ({ code }) => code,
+);
 
 const MAX_HIGHLIGHTED = 50_000;
 /** Code that is still arriving is coloured again with each piece. */
@@ -16,11 +19,7 @@ export function CodeBlock({ code, language, isGrowing }: { code: string; languag
         <CopyButton text={code} label="Copy code" />
       </div>
       <pre>
-        <code>
-          <Suspense fallback={code}>
-            {language && fits ? <Highlighted code={code} language={language} /> : code}
-          </Suspense>
-        </code>
+        <code>{language && fits ? <Highlighted code={code} language={language} /> : code}</code>
       </pre>
     </div>
   );

@@ -55,7 +55,7 @@ function ItemList({ chatId, parts, chat: { items, hasEarlier, status } }: Transc
     <>
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll it. */}
       <div ref={scroller} className="transcript" role="log" aria-label="Transcript" aria-live="off" tabIndex={0}>
-        <div className="chat-column">
+        <div className="chat-column" onWheel={loadEarlierIfNear}>
           <Virtualizer
             data={rows}
             scrollRef={scroller}

@@ -9,25 +9,25 @@ import { countOf, messageOf } from '#shared/text.ts';
 const IMAGE_TYPES: Image['mediaType'][] = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
 const MAX_BYTES_PER_CHARACTER = 3;
 
+/** Unlike `Blob.text`, a FileReader honours a UTF-16 byte order mark. */
+const readText = (file: File) =>
+  new Promise<string>((resolve, reject) => {
+    const reader = new FileReader();
+    reader.addEventListener('load', () => resolve(reader.result as string));
+    reader.addEventListener('error', () => reject(new Error('It cannot be read. For a folder, type @ and its name.')));
+    reader.readAsText(file, 'utf-8');
+  });
+
 async function read(file: File): Promise<Prompt> {
-  const bytesOf = async () => new Uint8Array(await file.arrayBuffer());
   const mediaType = IMAGE_TYPES.find((type) => type === file.type);
   if (mediaType) {
     if (file.size > PROMPT_LIMITS.imageBytes)
       throw new Error(`An image can be ${PROMPT_LIMITS.imageBytes / 1e6} MB at most.`);
-    return { ...EMPTY_PROMPT, images: [{ mediaType, base64: (await bytesOf()).toBase64() }] };
+    return { ...EMPTY_PROMPT, images: [{ mediaType, base64: (await file.bytes()).toBase64() }] };
   }
   const tooLong = new Error(`A file can hold ${countOf(PROMPT_LIMITS.characters, 'character')} at most.`);
   if (file.size > PROMPT_LIMITS.characters * MAX_BYTES_PER_CHARACTER) throw tooLong;
-  const bytes = await bytesOf().catch(() => {
-    throw new Error('It cannot be read. For a folder, type @ and its name.');
-  });
-  const text = await new Promise<string>((resolve) => {
-    // Unlike `Blob.text`, it honours a UTF-16 byte order mark.
-    const reader = new FileReader();
-    reader.addEventListener('load', () => resolve(reader.result as string));
-    reader.readAsText(new Blob([bytes]));
-  });
+  const text = await readText(file);
   if (text.includes('\0')) throw new Error('It is neither text nor a PNG, JPEG, GIF or WebP image.');
   if (text.includes('\uFFFD')) throw new Error('It is not UTF-8 or UTF-16 text.');
   if (text.length > PROMPT_LIMITS.characters) throw tooLong;

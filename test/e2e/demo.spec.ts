@@ -1,0 +1,18 @@
+import { setUpDemo } from '../../scripts/demo/set-up.ts';
+import { expect, test } from '../support/window.ts';
+
+test('the demo says what it is, and mends its sample with the real tools', async ({ place, model, launch }) => {
+  setUpDemo(place, model);
+  const { page, send, answer } = await launch({ config: false });
+  await expect(page.getByText('Scripted demo (not a real model)')).toBeVisible();
+  await send('Totals are off by a cent. Fix it.');
+  await expect(page.getByText('This is a scripted demo, not a real model.')).toBeVisible();
+  await expect(page.getByRole('list', { name: 'To-do list' }).getByRole('listitem')).toHaveCount(3);
+  await expect(page.getByRole('tab', { name: 'Review' })).toHaveAttribute('aria-selected', 'true');
+  await answer('Allow');
+  await expect(page.locator('#approval')).toContainText('npm test');
+  await answer('Allow');
+  await expect(page.getByText('The tests pass.')).toBeVisible();
+  expect(place.read('src/cart.js')).toContain('return Math.round(exact);');
+  await expect(page.getByRole('button', { name: 'changed 1 file' })).toBeVisible();
+});

@@ -1,0 +1,179 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { join } from 'node:path';
+import axe from 'axe-core';
+import { root } from '../../scripts/lib/run.mjs';
+import { bash } from '../support/scripted-model.ts';
+import { expect, test } from '../support/window.ts';
+
+const messageBox = (page) => page.getByRole('textbox', { name: 'Message', exact: true });
+const titles = (app) =>
+  app.evaluate(({ BrowserWindow }) =>
+    BrowserWindow.getAllWindows()
+      .map((window) => window.getTitle())
+      .sort(),
+  );
+
+async function expectAccessible(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => globalThis.axe.run());
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+  expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+}
+
+async function runFromPalette(page, words) {
+  await page.getByRole('button', { name: 'Command palette' }).click();
+  await page.getByRole('textbox', { name: 'Command', exact: true }).fill(words);
+  await page.keyboard.press('Enter');
+}
+
+test('chats are found, renamed, exported and deleted', async ({ place, model, launch }) => {
+  place.commitAll();
+  const { page, app, send } = await launch();
+  const chats = page.getByRole('navigation', { name: 'Chats' });
+  for (const [title, reply] of [
+    ['Rounding', 'The marmalade is rounded twice.'],
+    ['Coupons', 'Coupons stack.'],
+  ]) {
+    model.aside = title;
+    model.play(reply);
+    await expect(messageBox(page)).toBeVisible();
+    await page.keyboard.press('ControlOrMeta+n');
+    await send('Have a look');
+    await expect(page.getByRole('heading', { name: title })).toBeVisible();
+    await expect(page.getByRole('log')).toContainText(reply);
+  }
+  await expect(chats.getByRole('heading')).toHaveText('Today');
+  await expect(page.getByRole('contentinfo')).toContainText(/main.*context 1%.*price unknown/);
+  await expectAccessible(page);
+
+  await page.keyboard.press('ControlOrMeta+Shift+f');
+  await expect(page.getByRole('textbox', { name: 'Search chats' })).toBeFocused();
+  await page.keyboard.type('MARMALADE');
+  await expect(chats.locator('mark')).toHaveText('marmalade');
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('log')).toContainText('rounded twice');
+  await page.getByRole('textbox', { name: 'Search chats' }).press('Escape');
+
+  const act = async (title, action) => {
+    await chats.getByRole('button', { name: title, exact: true }).click({ button: 'right' });
+    await page.getByRole('menuitem', { name: action }).click();
+  };
+  await act('Rounding', 'Rename');
+  await expect(page.getByRole('textbox', { name: 'Title' })).toBeFocused();
+  await page.keyboard.type('Cents');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('heading', { name: 'Cents' })).toBeVisible();
+
+  await app.evaluate(({ dialog }, filePath) => {
+    dialog.showSaveDialog = () => Promise.resolve({ canceled: false, filePath });
+  }, place.path('../chat.md'));
+  await act('Cents', 'Export');
+  await expect(page.getByText('Saved')).toBeVisible();
+  expect(place.read('../chat.md')).toContain('marmalade');
+
+  await runFromPalette(page, 'cupons');
+  await expect(page.getByRole('log')).toContainText('Coupons stack.');
+  await expect(messageBox(page)).toBeFocused();
+  await act('Coupons', 'Delete');
+  await page.getByRole('button', { name: 'Delete', exact: true }).click();
+  await expect(chats.locator('.chat-link')).toHaveText(['Cents']);
+
+  await test.step('the palette changes the theme, and links the command', async () => {
+    await runFromPalette(page, 'dark theme');
+    await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(24, 25, 28)');
+    await runFromPalette(page, 'PATH');
+    await expect(page.getByText('to your PATH.')).toBeVisible();
+    expect(fs.readlinkSync(place.path('../.local/bin/lathe'))).toBe(join(root, 'resources/bin/lathe'));
+    await runFromPalette(page, 'appearance');
+    await expect(page.getByRole('combobox', { name: 'Theme' })).toHaveValue('dark');
+    await expectAccessible(page);
+    await page.keyboard.press('Escape');
+  });
+
+  await test.step('a pane keeps the width it was dragged to', async () => {
+    await page.getByRole('separator', { name: 'Resize the sidebar' }).hover();
+    await page.mouse.down();
+    await page.mouse.move(300, 300);
+    await page.mouse.up();
+    await page.getByRole('separator', { name: 'Resize the sidebar' }).press('ArrowRight');
+    await page.reload();
+    await expect(page.getByRole('complementary', { name: 'Sidebar' })).toHaveCSS('width', '324px');
+  });
+
+  await test.step('a folder that vanishes is named until it returns', async () => {
+    fs.renameSync(place.root, `${place.root}-moved`);
+    await expect(page.getByText('has been moved or deleted')).toBeVisible();
+    fs.renameSync(`${place.root}-moved`, place.root);
+    await expect(page.getByText('has been moved or deleted')).toBeHidden();
+  });
+});
+
+test('each folder gets one window, and closing asks about unfinished work', async ({ place, model, launch }) => {
+  place.write(join(place.dataDir, 'lathe.db'), 'This is no database. '.repeat(100));
+  place.write('../blog/post.md', '');
+  fs.symlinkSync(place.root, place.path('../shop-link'));
+  const { page, app, send } = await launch({ args: [place.path('../nowhere')] });
+  await expect(page.getByText('The chat store was damaged')).toBeVisible();
+  await expect(page.getByText('does not exist')).toBeVisible();
+
+  await app.evaluate(({ dialog }, folder) => {
+    dialog.showOpenDialog = () => Promise.resolve({ canceled: false, filePaths: [folder] });
+  }, place.root);
+  await page.getByRole('button', { name: 'Open folder' }).click();
+  await expect(messageBox(page)).toBeVisible();
+
+  const env = { ...process.env, ...place.env };
+  const second = spawn(join(root, 'resources/bin/lathe'), ['shop-link', 'blog'], {
+    cwd: place.home,
+    env,
+    stdio: 'ignore',
+  });
+  expect(await once(second, 'exit')).toEqual([0, null]);
+  await expect.poll(() => titles(app)).toEqual(['blog — Lathe', 'shop — Lathe']);
+
+  await app.evaluate(({ dialog, BrowserWindow, Notification }) => {
+    Object.assign(globalThis, { told: [], response: 0 });
+    for (const window of BrowserWindow.getAllWindows()) window.isFocused = () => false;
+    Notification.isSupported = () => true;
+    Notification.prototype.show = function () {
+      globalThis.told.push(this.body);
+    };
+    dialog.showMessageBox = (options) => {
+      globalThis.told.push(options.detail);
+      return Promise.resolve({ response: globalThis.response, checkboxChecked: false });
+    };
+  });
+  const told = () => app.evaluate(() => globalThis.told);
+  model.play(bash('touch made'));
+  await send('Make it');
+  await expect(page.getByRole('img', { name: 'Waiting for you' })).toBeVisible();
+  await expect.poll(told).toEqual(['Lathe is waiting for your approval.']);
+
+  await app.evaluate((electron) => electron.app.quit());
+  await expect.poll(told).toContain('shop: 1 chat still running.');
+  await page.reload();
+  await expect(page.getByRole('button', { name: 'Allow', exact: true })).toBeVisible();
+
+  await test.step('the smallest window at 200% zoom keeps every control in view', async () => {
+    await app.evaluate(({ BrowserWindow }) =>
+      BrowserWindow.getAllWindows().forEach((window) => window.setSize(760, 560)),
+    );
+    await page.evaluate(() => globalThis.lathe.invoke('app.setAppearance', { zoom: 200 }));
+    await expect.poll(() => page.evaluate(() => innerWidth)).toBeLessThanOrEqual(380);
+    for (const name of ['Allow', 'Deny', 'Stop', 'Toggle sidebar']) {
+      await expect(page.getByRole('button', { name, exact: true })).toBeInViewport({ ratio: 0.95 });
+    }
+    await expect(messageBox(page)).toBeInViewport({ ratio: 0.95 });
+  });
+
+  const exited = once(app.process(), 'exit');
+  await app.evaluate((electron) => {
+    globalThis.response = 1;
+    electron.app.quit();
+  });
+  expect(await exited).toEqual([0, null]);
+  expect(place.exists('made')).toBe(false);
+});
