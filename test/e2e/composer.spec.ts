@@ -63,9 +63,11 @@ test('the composer', async ({ place, model, launch }) => {
   });
 
   await test.step('a message typed during a turn waits, and can be changed', async () => {
-    const { promise: released, resolve: release } = Promise.withResolvers<string>();
-    model.play((response) => (sendDelta(response, { content: 'Slowly' }), released), 'Got the later one.');
+    const held = model.hold();
+    model.play('Got the later one.');
     await send('Take your time');
+    const response = await held;
+    sendDelta(response, { content: 'Slowly' });
     await expect(transcript).toContainText('Slowly');
     await send('never mind');
     await page.getByRole('button', { name: 'Remove queued message' }).click();
@@ -78,7 +80,7 @@ test('the composer', async ({ place, model, launch }) => {
     await expect(box).toHaveValue('use tabs');
     await send('use spaces');
     await expect(page.getByRole('list', { name: 'Queued messages' })).toContainText('use spaces');
-    release(' done.');
+    sendDelta(response, {}, 'stop');
     await expect(transcript).toContainText('Got the later one.');
     expect(lastSent(model)).toContain('use spaces');
     expect(lastSent(model)).not.toMatch(/use tabs|never mind/);

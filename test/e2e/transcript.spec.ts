@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type ServerResponse } from 'node:http';
+import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { bash, sendDelta, sendError, view } from '../support/scripted-model.ts';
 import { expect, test } from '../support/window.ts';
@@ -18,8 +18,7 @@ async function wheel(page, list, deltaY) {
 }
 
 test('the transcript follows a reply only while the reader is at its end', async ({ model, launch }) => {
-  const { promise: started, resolve: start } = Promise.withResolvers<ServerResponse>();
-  model.play((response) => start(response));
+  const started = model.hold();
   const { page, app, send } = await launch();
   const list = page.getByRole('log');
   const line = (number) => page.getByText(`Line ${number}.`, { exact: true });
@@ -53,8 +52,7 @@ test('the transcript follows a reply only while the reader is at its end', async
       app.evaluate(({ BrowserWindow }) =>
         BrowserWindow.getAllWindows()[0].webContents.executeJavaScript('document.body.innerText'),
       );
-    const { promise: restarted, resolve: restart } = Promise.withResolvers<ServerResponse>();
-    model.play((next) => restart(next));
+    const restarted = model.hold();
     await send('Go on');
     const next = await restarted;
     sendDelta(next, { content: 'Before the crash,' });

@@ -8,9 +8,12 @@ export interface Call {
   args: object | string;
 }
 
+/** A request as it was sent, untyped so that a test can look at any part of it. */
+type Body = ReturnType<typeof JSON.parse>;
+
 /** Text ends the turn; calls go on with it. A function returns either, or answers by itself. */
 export type Reply = string | Call | (string | Call)[];
-export type Step = Reply | ((response: ServerResponse, body) => Reply | void | Promise<Reply | void>);
+export type Step = Reply | ((response: ServerResponse, body: Body) => Reply | void | Promise<Reply | void>);
 
 export const call = (name: string, args: object | string = {}): Call => ({ name, args });
 export const view = (file_path: string, more?: object) => call('view', { file_path, ...more });
@@ -35,7 +38,7 @@ export function sendError(response: ServerResponse, status: number, error: objec
 /** A Chat Completions endpoint that plays its steps in order, then says "All done." */
 export class ScriptedModel {
   /** The bodies of the requests that offered tools. */
-  requests = [] as Awaited<ReturnType<typeof JSON.parse>>[];
+  requests = [] as Body[];
   /** The answer to a request with no tools: a title or a summary. */
   aside: Step = 'Scripted chat';
   #steps: Step[] = [];
@@ -59,6 +62,11 @@ export class ScriptedModel {
     return this;
   }
 
+  /** Adds a step that the test streams by itself, with `sendDelta`, once the request has come. */
+  hold() {
+    return new Promise<ServerResponse>((resolve) => this.play((response) => resolve(response)));
+  }
+
   get url() {
     return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}/v1`;
   }
@@ -74,7 +82,9 @@ export class ScriptedModel {
 
   /** The text of every tool result in the latest request. */
   get results(): string[] {
-    return (this.requests.at(-1)?.messages ?? []).filter(({ role }) => role === 'tool').map(({ content }) => content);
+    return (this.requests.at(-1)?.messages ?? [])
+      .filter(({ role }: Body) => role === 'tool')
+      .map(({ content }: Body) => content);
   }
 
   close() {
@@ -82,7 +92,7 @@ export class ScriptedModel {
     this.#server.close();
   }
 
-  async #answer(body, response: ServerResponse) {
+  async #answer(body: Body, response: ServerResponse) {
     const offersTools = body.tools?.length > 0;
     const number = offersTools ? this.requests.push(body) : 0;
     const step = offersTools ? (this.#steps.shift() ?? 'All done.') : this.aside;
