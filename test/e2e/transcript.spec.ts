@@ -84,13 +84,11 @@ test('a long chat opens at its end, draws few rows, and loads earlier ones in pl
   await expect.poll(() => distanceToEnd(list)).toBeLessThan(3);
   expect(await list.locator('.call').count()).toBeLessThan(90);
 
-  const height = () => list.evaluate((box) => box.scrollHeight);
-  const onePage = await height();
-  await wheel(page, list, -20_000);
-  await expect.poll(height).toBeGreaterThan(onePage * 1.5);
+  await list.evaluate((box) => box.scrollTo({ top: 0 }));
+  await expect.poll(() => list.evaluate((box) => box.scrollTop)).toBeGreaterThan(1000);
   await expect(page.getByText('f150.txt')).toBeInViewport();
   await expect(async () => {
-    await page.mouse.wheel(0, -20_000);
+    await list.evaluate((box) => box.scrollTo({ top: 0 }));
     await expect(list.getByText('Read everything')).toBeInViewport({ timeout: 500 });
   }).toPass();
 });

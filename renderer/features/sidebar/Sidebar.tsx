@@ -2,9 +2,7 @@ import { Command, PanelLeft, Search, Settings, SquarePen } from 'lucide-react';
 import { type KeyboardEvent, useState } from 'react';
 import { CHAT_SEARCH_ID, runCommand } from '#renderer/store/commands.ts';
 import { CommandButton } from '#renderer/ui/CommandButton.tsx';
-import { Kbd } from '#renderer/ui/Kbd.tsx';
 import { TextField } from '#renderer/ui/TextField.tsx';
-import { COMMANDS } from '#shared/commands.ts';
 import { ChatList } from './ChatList.tsx';
 import { ProjectMenu } from './ProjectMenu.tsx';
 import { SearchResults } from './SearchResults.tsx';
@@ -30,10 +28,9 @@ export function Sidebar() {
       </div>
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- It only hears its controls' keys. */}
       <nav className="sidebar-chats" aria-label="Chats" onKeyDown={moveFocus}>
-        <button type="button" className="sidebar-action" aria-label="New chat" onClick={() => runCommand('new-chat')}>
+        <button type="button" className="sidebar-action" onClick={() => runCommand('new-chat')}>
           <SquarePen />
-          <span className="spacer">New chat</span>
-          <Kbd keys={COMMANDS['new-chat'].shortcut ?? ''} />
+          New chat
         </button>
         <div className="sidebar-search">
           <Search />
