@@ -59,7 +59,7 @@ export function rulingBy(rule: Rule, { root }: Pick<Policy, 'root'>): Ruling {
   const scope = scopeOf(rule, root);
   const source =
     origin.kind === 'file'
-      ? `A rule in ${displayPath(root, origin.file)}`
+      ? `A rule in ${origin.scope === 'user' ? "the user's crush.json" : displayPath(root, origin.file)}`
       : `A grant for this ${origin.chatId ? 'chat' : 'project'}`;
   const ruling =
     effect === 'allow'

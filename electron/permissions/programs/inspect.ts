@@ -17,6 +17,18 @@ import { passLinesOn, xargs } from './xargs.ts';
 
 const SYSTEM_FOLDERS = ['/bin', '/usr/bin', '/usr/local/bin', '/opt/homebrew/bin'];
 
+/** What these programs look up on the PATH in their turn. */
+const HELPERS = new Map(
+  Object.entries({
+    egrep: ['grep'],
+    fgrep: ['grep'],
+    git: ['git-lfs', 'gpg', 'ssh-keygen'],
+    npm: ['node'],
+    shasum: ['perl'],
+    xargs: ['echo'],
+  }),
+);
+
 const INSPECTORS = new Map<string, Inspector>(
   Object.entries({
     ...PLAIN_PROGRAMS,
@@ -57,6 +69,9 @@ function lookUpOnPath(call: Call): Inspector | undefined {
 
 async function prove(call: Call, inspector: Inspector, byShell: boolean): Promise<void> {
   if (!isGenuine(call, byShell)) throw new Unproved(`${code(call.program.text)} is not the system's own program.`);
+  const { root, env } = call.surroundings;
+  const helper = HELPERS.get(call.name)?.find((name) => findProgram(name, call.cwd, root, env)?.isProjects);
+  if (helper) throw call.unproved(`may run the project's own ${code(helper)}`);
   if (call.args.some((arg) => !arg.known && !(arg.printable && call.name === 'echo'))) {
     throw call.unproved('has an argument that cannot be known before it runs');
   }

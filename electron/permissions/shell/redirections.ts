@@ -1,10 +1,11 @@
 import type { Redirection } from 'unbash';
 import { locate, type Stream } from '../programs/call.ts';
-import type { Access, Arg, Step } from '../steps.ts';
+import type { Access, Arg, Step, Use } from '../steps.ts';
 import type { Scope } from './scope.ts';
 import { expandHereDocument, expandText, expandWord, type WordHost } from './words.ts';
 
 const HARMLESS_TARGET = /^\/dev\/(null|stdout|stderr)$/;
+const USES: Record<string, Use[]> = { '<': ['content'], '<>': ['content', 'write'] };
 
 export interface Redirected {
   /** One for each redirection that needs judging. */
@@ -23,22 +24,21 @@ function judgeTarget(targets: Arg[], operator: string, { cwd }: Scope, listed: A
     // bash itself opens a connection for these, just as netcat would.
     return { concern: 'It opens a network connection.', args: [{ ...target, text: 'nc' }] };
   }
-  if (!target || targets.length > 1 || !target.known || (cwd === undefined && !target.text.startsWith('/'))) {
-    return { concern: 'It redirects to a file that cannot be known in advance.' };
-  }
-  if (operator.endsWith('&') && /^([0-2]|-)$/.test(target.text)) return {};
+  const isSure = targets.length === 1 && target?.known && (cwd !== undefined || target.text.startsWith('/'));
+  const concern = isSure ? undefined : 'It redirects to a file that cannot be known in advance.';
+  if (!target?.text) return { concern };
+  if (operator.endsWith('&') && /^([0-2]|-)$/.test(target.text)) return { concern };
   if (operator.endsWith('&') && /^\d+-?$/.test(target.text))
     return { concern: 'It uses a file descriptor of its own.' };
-  if (target.text === '/dev/null' || (operator !== '<' && HARMLESS_TARGET.test(target.text))) return {};
+  if (target.text === '/dev/null' || (operator !== '<' && HARMLESS_TARGET.test(target.text))) return { concern };
   try {
-    const path = locate(cwd ?? '/', target.text);
-    const uses =
-      operator === '<'
-        ? (['content'] as const)
-        : operator === '<>'
-          ? (['content', 'write'] as const)
-          : (['write'] as const);
-    return { accesses: [...listed, ...uses.map((use) => ({ path, use, span: target.span, byShell: true }))] };
+    // Even a guess at the file meets the deny rules and the protected paths.
+    const paths = targets.map(({ text }) => locate(cwd ?? '/', text));
+    const uses = USES[operator] ?? ['write'];
+    const accesses = paths.flatMap((path) =>
+      uses.map((use): Access => ({ path, use, span: target.span, byShell: true })),
+    );
+    return { concern, accesses: [...listed, ...accesses] };
   } catch {
     return { concern: 'It redirects to a path that is not valid.' };
   }

@@ -46,10 +46,10 @@ function deciderOf({ verdict: { outcome, basis }, answer }: ActivityEntry): [str
   return outcome === 'refuse' && tone !== 'danger' ? ['Refused', 'danger'] : [label, tone];
 }
 
-function Entry({ entry }: { entry: ActivityEntry }) {
+function Entry({ entry, today }: { entry: ActivityEntry; today: string }) {
   const [label, tone] = deciderOf(entry);
   const at = new Date(entry.at);
-  const isToday = at.toDateString() === new Date().toDateString();
+  const isToday = at.toDateString() === today;
   return (
     <li className="activity-entry">
       <span>
@@ -75,6 +75,7 @@ export function ActivitySettings() {
   const { value: entries, error } = usePermissions('permissions.activity');
   const [filter, setFilter] = useState<(typeof FILTERS)[number]['value']>('all');
   const [query, setQuery] = useState('');
+  const [today] = useState(() => new Date().toDateString());
   const [limit, setLimit] = useState(PAGE_SIZE);
   if (error) return <Notice tone="danger">{error}</Notice>;
   if (!entries) return <Loading />;
@@ -110,7 +111,7 @@ export function ActivitySettings() {
       ) : (
         <ul className="activity-list">
           {matching.slice(0, limit).map((entry) => (
-            <Entry key={entry.id} entry={entry} />
+            <Entry key={entry.id} entry={entry} today={today} />
           ))}
         </ul>
       )}

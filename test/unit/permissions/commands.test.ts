@@ -236,11 +236,11 @@ test('ordinary settings do not ask, and no pager of the repository runs', async 
 
 test.for(['tools', '.', ''])('a program that the project supplies through the PATH entry %j asks', async (entry) => {
   const own = furnish(scratch());
-  for (const name of ['ls', 'timeout', 'wc']) own.write(`${entry || '.'}/${name}`, '#!/bin/sh\n', 0o755);
+  for (const name of ['ls', 'timeout', 'wc', 'grep']) own.write(`${entry || '.'}/${name}`, '#!/bin/sh\n', 0o755);
   own.env.PATH = `${entry === 'tools' ? own.path(entry) : entry}:${own.env.PATH}`;
   const { bash } = gateFor(own);
   const verdicts = await Promise.all(
-    ['ls', 'timeout 1 pwd', 'echo notes.txt | xargs wc', 'cat notes.txt'].map((one) => bash(one)),
+    ['ls', 'egrep a notes.txt', 'timeout 1 pwd', 'echo notes.txt | xargs wc', 'cat notes.txt'].map((one) => bash(one)),
   );
-  expect(verdicts.map(({ outcome }) => outcome)).toEqual(['ask', 'ask', 'ask', 'allow']);
+  expect(verdicts.map(({ outcome }) => outcome)).toEqual(['ask', 'ask', 'ask', 'ask', 'allow']);
 });

@@ -74,6 +74,7 @@ describe('writing', () => {
       `cd src && echo x >> ../${file}`,
       `sh -c 'echo x | tee ${file}'`,
       `cp notes.txt ${file}`,
+      `echo x > "$(echo ${file})"`,
     ];
     for (const verdict of [await write(file), ...(await Promise.all(routes.map((route) => bash(route))))]) {
       expect(verdict).toMatchObject({ outcome: 'ask', basis: 'protected', offers: [] });

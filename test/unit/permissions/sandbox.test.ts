@@ -5,6 +5,9 @@ import { createServer } from 'node:net';
 import { spawn } from 'node-pty';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { seatbeltArguments } from '#electron/permissions/sandbox/seatbelt.ts';
+import { serve } from '#test/support/cli.ts';
+import { openEngine } from '#test/support/engine.ts';
+import { bash as bashCall } from '#test/support/scripted-model.ts';
 import { scratch } from '#test/support/unit.ts';
 import { furnish, gateFor, rule, SECRET, sharedProject } from './support.ts';
 
@@ -78,6 +81,19 @@ describe.runIf(available)('the sandbox', () => {
     const terminal = spawn(program, args, { cwd: place.root, env: place.env });
     expect(program).not.toBe('bash');
     expect(await new Promise((ended) => terminal.onExit(({ exitCode }) => ended(exitCode)))).toBe(7);
+  });
+
+  test('a turn in Sandboxed auto runs unasked, and leaves the sandbox only after a prompt', async () => {
+    const place = scratch();
+    await serve(place, [bashCall('touch inside'), bashCall('touch .git/refs/made'), 'Done.']);
+    place.commitAll();
+    const engine = await openEngine(place, { mode: 'sandboxed-auto' });
+    const outcome = engine.turn();
+    await expect.poll(() => engine.chat.state.approvals.list(), { timeout: 20_000 }).toHaveLength(1);
+    expect([place.exists('inside'), place.exists('.git/refs/made')]).toEqual([true, false]);
+    expect((await engine.answer()).reason).toContain('outside the sandbox');
+    await outcome;
+    expect(place.exists('.git/refs/made')).toBe(true);
   });
 
   test('leaving it asks, and bans and protected paths come before it', async () => {
