@@ -15,7 +15,7 @@ export interface Approval {
   tool: string;
   subject: ApprovalSubject;
   reason: string;
-  /** The narrowest first. */
+  /** The one to suggest comes first. */
   offers: GrantOffer[];
 }
 

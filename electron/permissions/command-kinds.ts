@@ -25,6 +25,9 @@ const NEVER_BROAD = set(
   'clone fetch pull difftool mergetool worktree merge rimraf container system volume',
 );
 
+/** With other arguments, these would fetch and run any package. */
+const FETCHES = set('install i add get require create init');
+
 /** The leading words that name a command's kind, such as `npm test`. Undefined when only its exact words are safe. */
 export function kindOf(args: Arg[]): Arg[] | undefined {
   const [program = '', first = '', second = ''] = args.map((arg) => arg.text);
@@ -35,6 +38,7 @@ export function kindOf(args: Arg[]): Arg[] | undefined {
     return first === '-m' && (SINGLE_PURPOSE.has(second) || second === 'unittest') ? args.slice(0, 3) : undefined;
   }
   if (!WITH_SUBCOMMANDS.has(name) || !isName(first)) return undefined;
+  if (name !== 'git' && (FETCHES.has(first) || (GROUPS.has(first) && FETCHES.has(second)))) return undefined;
   if (!GROUPS.has(first)) return args.slice(0, 2);
   // What follows `run` is a script's name for a JavaScript package manager, and any program for the others.
   const runsPrograms = first === 'exec' || (first === 'run' && !['npm', 'pnpm', 'yarn', 'bun'].includes(name));

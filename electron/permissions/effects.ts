@@ -38,7 +38,7 @@ export interface Execution {
 export interface Decision extends Verdict {
   /** The parts of a command that need consent. */
   marks: Span[];
-  /** The narrowest first; none when no grant could cover the action. */
+  /** The one to suggest comes first; none when no grant could cover the action. */
   offers: GrantOffer[];
   execution: Execution;
 }

@@ -64,9 +64,9 @@ function patternFor(step: Step, broad: boolean): string | undefined {
   return pattern.length > MAX_PATTERN_LENGTH || /[\n`]/.test(pattern) ? undefined : pattern;
 }
 
-/** Offers that cover all the steps: these very commands, then commands of their kinds. */
+/** Offers that cover all the steps: commands of their kinds where that is safe, then these very commands. */
 export function commandOffers(steps: Step[]): GrantOffer[] {
-  const offers = [false, true].flatMap((broad) => {
+  const offers = [true, false].flatMap((broad) => {
     const patterns = [...new Set(steps.map((step) => patternFor(step, broad)))];
     if (patterns.length > 5 || !patterns.every((pattern) => pattern !== undefined)) return [];
     const names = patterns.map((pattern) => code(pattern.replace(/ \*$/, ' …'), Infinity));
@@ -76,13 +76,11 @@ export function commandOffers(steps: Step[]): GrantOffer[] {
   return offers.filter((offer, index) => offer.label !== offers[index - 1]?.label);
 }
 
-/** One offer for several rulings: what they have in common, or else the narrowest of each. */
+/** One offer for several rulings: what they have in common, or else the first of each. */
 export function mergeOffers(each: GrantOffer[][]): GrantOffer[] {
   const [first = [], ...others] = each;
   const common = first.filter(({ label }) => others.every((offers) => offers.some((offer) => offer.label === label)));
   if (common.length > 0 || each.some((offers) => offers.length === 0)) return common;
-  const narrowest = each.flatMap((offers) => offers.slice(0, 1));
-  return [
-    { label: list(narrowest.map(({ label }) => label)), subjects: narrowest.flatMap(({ subjects }) => subjects) },
-  ];
+  const firsts = each.flatMap((offers) => offers.slice(0, 1));
+  return [{ label: list(firsts.map(({ label }) => label)), subjects: firsts.flatMap(({ subjects }) => subjects) }];
 }

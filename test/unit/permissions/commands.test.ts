@@ -17,13 +17,14 @@ test.for([
 });
 
 test.for([
-  ['npm test -- cart 2>&1 | tail -5', ['`npm test -- cart` in this project', '`npm test …` in this project']],
+  ['npm test -- cart 2>&1 | tail -5', ['`npm test …` in this project', '`npm test -- cart` in this project']],
   [
     'npm run build && git add .',
-    ['`npm run build` and `git add .` in this project', '`npm run build …` and `git add …` in this project'],
+    ['`npm run build …` and `git add …` in this project', '`npm run build` and `git add .` in this project'],
   ],
   ['git commit -m "$(echo done)"', ['`git commit …` in this project']],
-  ['python3 -m pytest -q', ['`python3 -m pytest -q` in this project', '`python3 -m pytest …` in this project']],
+  ['python3 -m pytest -q', ['`python3 -m pytest …` in this project', '`python3 -m pytest -q` in this project']],
+  ['npm install zod', ['`npm install zod` in this project']],
   ['rm -rf build', ['`rm -rf build` in this project']],
   ['node script.js', ['`node script.js` in this project']],
   ['git push origin', ['`git push origin` in this project']],
@@ -66,7 +67,7 @@ test('allowing one command allows no other kind, and lasts as long as it says', 
       { tool: 'bash', effects: [{ kind: 'command', command, description: '', cwd: own.root }] },
       { chatId: 'other', mode: 'ask' },
     );
-  gate.grant((await bash('mkdir out')).offers.at(-1), 'chat', actor);
+  gate.grant((await bash('mkdir out')).offers[0], 'chat', actor);
   expect((await bash('mkdir -p more/deep')).outcome).toBe('allow');
   for (const verdict of [
     await bash('mv notes.txt old.txt'),

@@ -85,15 +85,15 @@ describe.runIf(available)('the sandbox', () => {
 
   test('a turn in Sandboxed auto runs unasked, and leaves the sandbox only after a prompt', async () => {
     const place = scratch();
-    await serve(place, [bashCall('touch inside'), bashCall('touch .git/refs/made'), 'Done.']);
+    await serve(place, [bashCall('touch inside'), bashCall('git branch made'), 'Done.']);
     place.commitAll();
     const engine = await openEngine(place, { mode: 'sandboxed-auto' });
     const outcome = engine.turn();
     await expect.poll(() => engine.chat.state.approvals.list(), { timeout: 20_000 }).toHaveLength(1);
-    expect([place.exists('inside'), place.exists('.git/refs/made')]).toEqual([true, false]);
+    expect([place.exists('inside'), place.exists('.git/refs/heads/made')]).toEqual([true, false]);
     expect((await engine.answer()).reason).toContain('outside the sandbox');
     await outcome;
-    expect(place.exists('.git/refs/made')).toBe(true);
+    expect(place.exists('.git/refs/heads/made')).toBe(true);
   });
 
   test('leaving it asks, and bans and protected paths come before it', async () => {
