@@ -13,6 +13,6 @@ test('the packaged app does the main job outside the checkout', async ({ place, 
   );
 
   const launcher = join(place.home, 'bin/lathe');
-  await playCommandLine(launcher, place, model);
   await playWindow(launcher, place, model);
+  await playCommandLine(launcher, place, model);
 });

@@ -22,7 +22,7 @@ for (const [name, source] of Object.entries(SOURCES)) {
     const launcher = join(prefix, 'bin/lathe');
     // In the real environment, which knows the way to the network.
     expect((await execute(launcher, ['--version'])).stdout).toContain(manifest.version);
-    await playCommandLine(launcher, place, model);
     await playWindow(launcher, place, model);
+    await playCommandLine(launcher, place, model);
   });
 }

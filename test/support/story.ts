@@ -10,7 +10,11 @@ const CHECK =
   "import { total } from './cart.mjs';\nconsole.log(total([0.5, 0.5]) === 1 ? 'totals ' + 'agree' : 'wrong');\n";
 
 /** `start` opens the window on the scratch project. */
-export async function playStory(place: Scratch, model: ScriptedModel, start: () => Promise<Lathe>) {
+export async function playStory<App extends { close(): Promise<unknown> }>(
+  place: Scratch,
+  model: ScriptedModel,
+  start: () => Promise<Lathe<App>>,
+) {
   place.write('cart.mjs', CART);
   place.write('check.mjs', CHECK);
   place.commitAll();

@@ -12,13 +12,17 @@ export interface LaunchOptions {
   env?: Record<string, string | undefined>;
 }
 
-export interface Lathe {
-  app: ElectronApplication;
-  page: Page;
-  send(text: string): Promise<void>;
-  /** Presses "Allow", "Allow all" or "Deny". */
-  answer(name: string): Promise<void>;
+export function controlsOf(page: Page) {
+  const message = page.getByRole('textbox', { name: 'Message', exact: true });
+  return {
+    page,
+    send: (text: string) => message.fill(text).then(() => message.press('Enter')),
+    /** Presses "Allow", "Allow all" or "Deny". */
+    answer: (name: string) => page.getByRole('button', { name, exact: true }).click(),
+  };
 }
+
+export type Lathe<App = ElectronApplication> = ReturnType<typeof controlsOf> & { app: App };
 
 export const test = base.extend<{
   place: Scratch;
@@ -53,13 +57,7 @@ export const test = base.extend<{
       processes.push(app.process());
       const page = await app.firstWindow();
       page.on('pageerror', (error) => pageErrors.push(error));
-      const message = page.getByRole('textbox', { name: 'Message', exact: true });
-      return {
-        app,
-        page,
-        send: (text) => message.fill(text).then(() => message.press('Enter')),
-        answer: (name) => page.getByRole('button', { name, exact: true }).click(),
-      };
+      return { app, ...controlsOf(page) };
     });
     // Killed, since a polite quit would ask about running jobs.
     for (const child of processes) {
