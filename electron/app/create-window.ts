@@ -28,7 +28,8 @@ function reloadAfterCrash(window: BrowserWindow): void {
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     if (reason === 'clean-exit' || window.isDestroyed()) return;
     crashes = [...crashes.filter((at) => Date.now() - at < CRASH_PERIOD_MS), Date.now()];
-    if (crashes.length <= CRASH_LIMIT) return window.reload();
+    // Chromium is still taking the old page down, and crashes if it navigates during this event.
+    if (crashes.length <= CRASH_LIMIT) return void setImmediate(() => window.isDestroyed() || window.reload());
     const question = {
       message: 'This window keeps crashing.',
       detail: `Your chats are saved. The last cause was: ${reason}.`,
