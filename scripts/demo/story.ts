@@ -46,7 +46,7 @@ const SCENES: Scene[] = [
     text: 'Each line is rounded in `withTax`, so the errors add up. Rounding belongs in `total`. You can keep or drop each hunk before you allow it.',
     calls: [todos(1), FIX],
   },
-  { text: 'Now the tests.', calls: [bash('npm test', { description: 'Run the tests' })] },
+  { text: 'Now the tests.', calls: [bash('node --test', { description: 'Run the tests' })] },
 ];
 
 const PASSED = `The tests pass. The total is now rounded once:
@@ -61,12 +61,15 @@ That ends the script. Look at the **Changes** tab, or point at your message and 
 const NOT_PASSED =
   'The tests did not run or did not pass, and a script cannot adapt as a model would. Point at your message and choose **Rewind** to play it again.';
 
+const ENDED = 'The script has ended. To go on for real, start Lathe with a model of your own.';
+
 /** What the scripted model says next, judged by how far the chat has come. */
 export function nextScene(messages: Message[]): Scene {
-  const scene = SCENES[messages.filter((message) => message.tool_calls?.length).length];
+  const step = messages.filter((message) => message.tool_calls?.length).length;
+  const scene = SCENES[step];
   if (scene) return scene;
   const last = messages.at(-1);
-  if (last?.role !== 'tool')
-    return { text: 'The script has ended. To go on for real, start Lathe with a model of your own.', calls: [] };
-  return /\bfail 0\b/.test(String(last.content)) ? { text: PASSED, calls: [] } : { text: NOT_PASSED, calls: [] };
+  if (last?.role !== 'tool') return { text: ENDED, calls: [] };
+  if (step > SCENES.length) return { text: PASSED, calls: [] };
+  return /\bfail 0\b/.test(String(last.content)) ? { text: '', calls: [todos(3)] } : { text: NOT_PASSED, calls: [] };
 }

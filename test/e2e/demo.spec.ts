@@ -10,9 +10,11 @@ test('the demo says what it is, and mends its sample with the real tools', async
   await expect(page.getByRole('list', { name: 'To-do list' }).getByRole('listitem')).toHaveCount(3);
   await expect(page.getByRole('tab', { name: 'Review' })).toHaveAttribute('aria-selected', 'true');
   await answer('Allow');
-  await expect(page.locator('#approval')).toContainText('npm test');
+  await expect(page.locator('#approval')).toContainText('node --test');
   await answer('Allow');
   await expect(page.getByText('The tests pass.')).toBeVisible();
   expect(place.read('src/cart.js')).toContain('return Math.round(exact);');
-  await expect(page.getByRole('button', { name: 'changed 1 file' })).toBeVisible();
+  await page.getByRole('tab', { name: 'Problems' }).click();
+  await page.getByRole('button', { name: 'changed 1 file' }).click();
+  await expect(page.getByRole('tabpanel', { name: 'Changes' })).toContainText('cart.js');
 });

@@ -4,7 +4,6 @@ import { useShell } from '#renderer/store/shell.ts';
 import { CodeText } from '#renderer/ui/CodeText.tsx';
 import { DiffStat } from '#renderer/ui/DiffStat.tsx';
 import { Spinner } from '#renderer/ui/Spinner.tsx';
-import type { CallChanges } from '#shared/changes.ts';
 import type { CallItem, CallState } from '#shared/chat.ts';
 import { countOf, ellipsize } from '#shared/text.ts';
 import { CallDetails } from './CallDetails.tsx';
@@ -26,8 +25,11 @@ const MARKS = {
 /** The other tools' titles are paths, patterns and commands. */
 const PROSE_TITLES = new Set(['todos', 'agent']);
 
+const EDIT_TOOLS = new Set(['edit', 'multiedit', 'write']);
+
 function toolLabel(name: string): string {
   if (name.startsWith('mcp_')) return 'MCP';
+  if (name === 'multiedit') return 'Edit';
   return name === 'ls'
     ? 'List'
     : ellipsize(name.replaceAll('_', ' '), 24).replace(/^./, (first) => first.toUpperCase());
@@ -42,21 +44,14 @@ function outcomeOf({ name, state, verdict, progress, result }: CallItem): string
   return name === 'bash' && verdict?.basis === 'harmless' ? 'read-only' : undefined;
 }
 
-function ChangesLine({ itemId, changes: { files, missing } }: { itemId: string; changes: CallChanges }) {
-  if (missing) {
-    return (
-      <p className="call-note" data-tone="warning">
-        <TriangleAlert size={12} />
-        What this changed is not known, and cannot be rewound: {missing}.
-      </p>
-    );
-  }
+function ChangesButton({ item, isBrief }: { item: CallItem; isBrief?: boolean }) {
+  const files = item.changes?.files ?? [];
   if (files.length === 0) return null;
   const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + file[side], 0);
   return (
-    <button type="button" className="call-note" onClick={() => showChanges(itemId)}>
+    <button type="button" className="call-note" onClick={() => showChanges(item.id)}>
       <FileDiff size={12} />
-      changed {countOf(files.length, 'file')}
+      <span className={isBrief ? 'visually-hidden' : undefined}>changed {countOf(files.length, 'file')}</span>
       <DiffStat added={total('added')} removed={total('removed')} />
     </button>
   );
@@ -67,22 +62,32 @@ export function CallRow({ item, parts, isLatest }: { item: CallItem; parts: Tran
   // A command that does something shows its output; one that only looks stays quiet.
   const showsOutput = name === 'bash' && verdict?.basis !== 'harmless' && ['running', 'done', 'failed'].includes(state);
   const wantsInput = useShell(({ jobs }) => jobs?.find(({ id }) => id === item.progress?.shellId)?.isInteractive);
+  const isEdit = EDIT_TOOLS.has(name);
   const title = ellipsize(item.title, 300);
   const showsTodos = isLatest && Boolean(result?.metadata.todos);
   const [isOpen, toggle] = useUnfolded(item.id, showsOutput || wantsInput || showsTodos);
   return (
     <div className="call" data-state={state}>
-      <button type="button" className="quiet-line" aria-expanded={isOpen} onClick={toggle}>
-        {MARKS[state]}
-        <span className="call-name">{toolLabel(name)}</span>
-        <span className={PROSE_TITLES.has(name) ? 'truncate' : 'truncate mono'}>
-          {PROSE_TITLES.has(name) ? <CodeText text={title} /> : title}
-        </span>
-        <ChevronRight className="chevron" />
-        <span className="call-outcome truncate">{outcomeOf(item)}</span>
-      </button>
+      <div className="call-line">
+        <button type="button" className="quiet-line" aria-expanded={isOpen} onClick={toggle}>
+          {MARKS[state]}
+          <span className="call-name">{toolLabel(name)}</span>
+          <span className={PROSE_TITLES.has(name) ? 'truncate' : 'truncate mono'}>
+            {PROSE_TITLES.has(name) ? <CodeText text={title} /> : title}
+          </span>
+          <ChevronRight className="chevron" />
+          <span className="call-outcome truncate">{outcomeOf(item)}</span>
+        </button>
+        {isEdit && <ChangesButton item={item} isBrief />}
+      </div>
       {isOpen && <CallDetails item={item} parts={parts} />}
-      {item.changes && <ChangesLine itemId={item.id} changes={item.changes} />}
+      {!isEdit && <ChangesButton item={item} />}
+      {item.changes?.missing && (
+        <p className="call-note" data-tone="warning">
+          <TriangleAlert size={12} />
+          What this changed is not known, and cannot be rewound. {item.changes.missing}
+        </p>
+      )}
       {result?.diagnostics && name !== 'view' && <Diagnostics report={result.diagnostics} />}
     </div>
   );

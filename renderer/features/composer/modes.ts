@@ -2,7 +2,7 @@ import { FilePen, Hand, ListTree, type LucideIcon, ShieldCheck } from 'lucide-re
 import type { Mode } from '#shared/permissions.ts';
 
 export const MODE_LABELS: Record<Mode, { title: string; description: string; icon: LucideIcon }> = {
-  ask: { title: 'Ask', description: 'Reads freely. Asks before edits and commands.', icon: Hand },
+  ask: { title: 'Ask', description: 'Reads the project freely. Asks before anything else.', icon: Hand },
   plan: { title: 'Plan', description: 'Reads only, and changes nothing.', icon: ListTree },
   'accept-edits': {
     title: 'Accept edits',
