@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { basename, delimiter, isAbsolute, join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Environment } from '../platform/context.ts';
-import { isInside } from './paths.ts';
+import { programFolders } from './paths.ts';
 import { statIfExists } from './read.ts';
 
 /** Editors with a window of their own, in the order in which they are tried. */
@@ -14,7 +14,7 @@ const EDITORS = 'code cursor zed zeditor codium subl idea kate gnome-text-editor
  */
 export function editorCommand(root: string, env: Environment): string[] | undefined {
   if (process.platform === 'win32') return [join(env.SystemRoot ?? 'C:\\Windows', 'notepad.exe')];
-  const folders = (env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder) && !isInside(root, folder));
+  const folders = programFolders(root, env.PATH);
   const named = [env.VISUAL, env.EDITOR].map((command = '') => basename(command.split(' -')[0]!));
   const program = [...named.filter((name) => EDITORS.includes(name)), ...EDITORS]
     .flatMap((name) => folders.map((folder) => join(folder, name)))

@@ -1,6 +1,6 @@
 import { readlinkSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { basename, delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path';
 
 const MAX_LINKS = 40;
 
@@ -44,3 +44,7 @@ export const isInside = (folder: string, path: string): boolean =>
 /** Relative to the project when inside it, and absolute otherwise. */
 export const displayPath = (root: string, path: string): string =>
   isInside(root, path) ? relative(root, path).replaceAll(sep, '/') || '.' : path;
+
+/** The folders of a PATH, less those that would let the project supply a program. */
+export const programFolders = (root: string, path = ''): string[] =>
+  path.split(delimiter).filter((folder) => isAbsolute(folder) && !isInside(root, folder));

@@ -26,9 +26,10 @@ export function sidesOf({ before = EMPTY, after = EMPTY }: Sides): FileSides {
   return { kind: 'text', before: reviewText(before), after: reviewText(after) };
 }
 
-export function countLines({ before = EMPTY, after = EMPTY }: Sides): { added: number; removed: number } {
-  if (isBinary(before) || isBinary(after)) return { added: 0, removed: 0 };
-  const hunks = hunksBetween(linesOf(reviewText(before)), linesOf(reviewText(after)));
+export function countLines(change: Sides): { added: number; removed: number } {
+  const sides = sidesOf(change);
+  if (sides.kind !== 'text') return { added: 0, removed: 0 };
+  const hunks = hunksBetween(linesOf(sides.before), linesOf(sides.after));
   const total = (side: keyof Hunk) => hunks.reduce((sum, hunk) => sum + hunk[side].end - hunk[side].start, 0);
   return { added: total('after'), removed: total('before') };
 }

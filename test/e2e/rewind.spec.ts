@@ -27,12 +27,13 @@ test('a turn is rewound and brought back, then reverted in part, commented on an
     bash('rm old.txt'),
     'Tidied up.',
   );
-  const { page, send } = await launch({ config: { permissions: { allowed_tools: ['edit', 'write', 'bash'] } } });
+  const lathe = await launch({ config: { permissions: { allowed_tools: ['edit', 'write', 'bash'] } } });
+  const { page } = lathe;
   const button = (name: string) => page.getByRole('button', { name, exact: true });
   const dialog = page.getByRole('dialog');
   const transcript = page.getByRole('log');
   const edited = CART.replace('0.2', '0.25').replace('fee = 1', 'fee = 2');
-  await send('Tidy up the shop.');
+  await lathe.send('Tidy up the shop.');
   await expect(transcript).toContainText('Tidied up.');
   place.write('notes.md', 'notes\nagent\nmine\n');
 

@@ -5,8 +5,8 @@ import { causeOf } from '../write.ts';
 import { capture, type Captured } from './capture.ts';
 import { sizeOf } from './images.ts';
 import type { Origin } from './journal.ts';
-import { Mirror, OverBudget } from './mirror.ts';
-import { PrivateGit } from './private-git.ts';
+import { Mirror } from './mirror.ts';
+import { OverBudget, PrivateGit } from './private-git.ts';
 import type { SnapshotStore } from './store.ts';
 
 /** How long a command waits for each of its two snapshots. */

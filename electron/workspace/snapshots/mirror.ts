@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { countOf, formatBytes } from '#shared/text.ts';
 import { statIfExists } from '../read.ts';
-import type { PrivateGit } from './private-git.ts';
+import { OverBudget, type PrivateGit } from './private-git.ts';
 
 export const MAX_SNAPSHOT_FILE_BYTES = 10 * 2 ** 20;
 const MAX_FILES = 200_000;
@@ -13,9 +13,6 @@ const PACK_FROM = 200;
 const MARKER = '.lathe-nested';
 const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
 const NO_BLOB = '0'.repeat(40);
-
-/** The project is too large for snapshots, which trying again will not mend. */
-export class OverBudget extends Error {}
 
 /** A path that differs from the index, or may: its times have changed. */
 export interface Difference {

@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import type { ProjectContext } from '../../platform/context.ts';
-import { displayPath, isInside, resolvePath } from '../paths.ts';
+import { displayPath, isInside, programFolders, resolvePath } from '../paths.ts';
 import { errorCode } from '../read.ts';
 
 const MAX_SECONDS = 120;
@@ -22,6 +22,9 @@ protectNTFS = ${process.platform === 'win32'}
 compression = 1
 fsync = none
 `;
+
+/** The project is too large for snapshots, which trying again will not mend. */
+export class OverBudget extends Error {}
 
 /**
  * Git, on the project's files but with a directory of its own. It reads none of the user's settings, hooks or
@@ -72,7 +75,7 @@ export class PrivateGit {
     const child = spawn('git', args, {
       cwd: this.#context.root,
       env: {
-        PATH: PATH ?? Path,
+        PATH: programFolders(this.#context.root, PATH ?? Path).join(delimiter),
         SystemRoot,
         GIT_DIR: this.#folder,
         GIT_WORK_TREE: this.#context.root,
@@ -97,7 +100,7 @@ export class PrivateGit {
         reject(isMissing ? new Error('git is not installed') : error);
       });
     }).finally(() => clearTimeout(timer));
-    if (status === null) throw new Error(`git did not finish within ${MAX_SECONDS} seconds`);
+    if (status === null) throw new OverBudget(`git did not finish within ${MAX_SECONDS} seconds`);
     if (status !== 0) throw new Error(`git failed: ${errors.trim().split('\n').at(-1)}`);
     return Buffer.concat(output);
   }

@@ -106,13 +106,15 @@ test('nested repositories, even empty ones, are covered, and a manual edit survi
   ]);
 });
 
-test("the user's repository, filters, attributes and settings play no part", async () => {
+test("the user's repository, programs, filters, attributes and settings play no part", async () => {
   const { place, command, rewind } = project({ 'crlf.txt': '$Id$\r\nb\r\n' });
   place.commitAll();
   place.write('.gitattributes', '* text=auto eol=lf ident filter=spy\n');
   place.sh(`for scope in --global --local; do
     git config $scope filter.spy.clean 'touch ~/ran; cat'; git config $scope core.fsmonitor 'touch ~/ran'
   done`);
+  place.write('bin/git', '#!/bin/sh\ntouch ../ran\n', 0o755);
+  place.env.PATH = `bin:${place.path('bin')}:${place.env.PATH}`;
   const before = treeOf(place.root);
   await command('echo lost > crlf.txt');
   await rewind();
