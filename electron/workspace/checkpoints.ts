@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { CallChanges, SnapshotUsage } from '#shared/changes.ts';
 import { messageOf } from '#shared/text.ts';
 import type { ProjectContext } from '../platform/context.ts';
@@ -41,6 +42,8 @@ export class Checkpoints {
     let retract: (() => void) | undefined;
     try {
       await writeChange(change, async (stats) => {
+        // A new file's folders are made for it, but a project that was moved must not grow back.
+        if (!stats && !existsSync(this.#context.root)) throw new Error("the project's folder is gone");
         const mode = stats?.mode ?? PLAIN_FILE_MODE;
         const [before, after] = [change.before && contentOf(change.before, mode), contentOf(change.after, mode)];
         await Promise.all([images.save(before, stats && stats.nlink > 1), images.save(after)]);
