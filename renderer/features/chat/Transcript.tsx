@@ -34,7 +34,7 @@ function ItemList({ chatId, parts, chat: { items, hasEarlier, status } }: Transc
 
   // The list has to be told when rows arrive at its top, in order to hold its place.
   const [drawn, setDrawn] = useState({ rows, grewAtTop: false });
-  if (drawn.rows !== rows) setDrawn({ rows, grewAtTop: drawn.rows[0]?.id !== rows[0]?.id });
+  if (drawn.rows !== rows) setDrawn({ rows, grewAtTop: drawn.rows.length > 0 && drawn.rows[0]?.id !== rows[0]?.id });
 
   const requested = useRef<string>(undefined);
   function loadEarlierIfNear(): void {
