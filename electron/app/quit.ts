@@ -38,6 +38,13 @@ export function guardQuit(desktop: Desktop): void {
   app.on('window-all-closed', () => process.platform === 'darwin' || app.quit());
   app.on('will-quit', (event) => {
     event.preventDefault();
-    void Promise.race([desktop.settled(), setTimeout(CLOSE_TIMEOUT_MS)]).then(() => app.exit());
+    void Promise.race([desktop.settled(), setTimeout(CLOSE_TIMEOUT_MS)]).then(() => {
+      // Closing folds the write-ahead log into the store, which is then one whole file.
+      try {
+        desktop.host.database.close();
+      } finally {
+        app.exit();
+      }
+    });
   });
 }

@@ -17,6 +17,8 @@ export function Select<Value extends string>({ label, options, onChange, classNa
       aria-label={label}
       className={clsx('select', className)}
       onChange={(event) => onChange(event.target.value as Value)}
+      // The Escape that closes the list must not also close a dialog around it.
+      onKeyDown={(event) => event.key === 'Escape' && event.currentTarget.matches(':open') && event.stopPropagation()}
       {...rest}
     >
       {options.map((option) => (

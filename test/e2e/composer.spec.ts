@@ -54,7 +54,11 @@ test('the composer', async ({ place, model, launch }) => {
       const clipboardData = new DataTransfer();
       clipboardData.items.add(new File([Uint8Array.fromBase64(base64)], 'shot.png', { type: 'image/png' }));
       field.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File(['dropped words'], 'dropped.md'));
+      field.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
     }, PIXEL);
+    await expect(page.getByRole('button', { name: 'Remove dropped.md' })).toBeVisible();
     await expect(page.getByRole('button', { name: 'Remove image 1' })).toBeVisible();
     await send('Look at these');
     await expect.poll(() => lastSent(model)).toContain(PIXEL);
@@ -108,6 +112,9 @@ test('the composer', async ({ place, model, launch }) => {
   });
 
   await test.step('a / command runs and is not sent', async () => {
+    await send('/compact');
+    await expect(transcript).toContainText('Earlier messages were summarised');
+    await expect(transcript).toContainText('Got the later one.');
     await box.pressSequentially('/ne');
     await box.press('Enter');
     await expect(page.getByRole('heading', { name: 'New chat' })).toBeVisible();

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import axe from 'axe-core';
 import { root } from '../../scripts/lib/run.mjs';
 import { bash } from '../support/scripted-model.ts';
@@ -88,6 +89,8 @@ test('chats are found, renamed, exported and deleted', async ({ place, model, la
     await expect(page.getByText('to your PATH.')).toBeVisible();
     expect(fs.readlinkSync(place.path('../.local/bin/lathe'))).toBe(join(root, 'resources/bin/lathe'));
     await runFromPalette(page, 'appearance');
+    await page.getByRole('combobox', { name: 'Theme' }).click();
+    await page.keyboard.press('Escape');
     await expect(page.getByRole('combobox', { name: 'Theme' })).toHaveValue('dark');
     await expectAccessible(page);
     await page.keyboard.press('Escape');
@@ -176,4 +179,37 @@ test('each folder gets one window, and closing asks about unfinished work', asyn
   });
   expect(await exited).toEqual([0, null]);
   expect(place.exists('made')).toBe(false);
+});
+
+test('the window and its theme come back after a restart, and a newer store is refused untouched', async ({
+  place,
+  launch,
+}) => {
+  const first = await launch();
+  await runFromPalette(first.page, 'dark theme');
+  await expect(first.page.locator('body')).toHaveCSS('background-color', 'rgb(24, 25, 28)');
+  await first.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(1000, 700));
+  await expect.poll(() => first.page.evaluate(() => outerWidth)).toBe(1000);
+  await first.app.close();
+
+  const { app, page } = await launch();
+  await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(24, 25, 28)');
+  await expect.poll(() => page.evaluate(() => outerWidth)).toBe(1000);
+  await app.close();
+
+  const store = join(place.dataDir, 'lathe.db');
+  const bytes = fs.readFileSync(store);
+  const USER_VERSION_OFFSET = 60;
+  bytes.writeUInt32BE(999, USER_VERSION_OFFSET);
+  fs.writeFileSync(store, bytes);
+  const refused = spawn(join(root, 'resources/bin/lathe'), [place.root], { env: { ...process.env, ...place.env } });
+  try {
+    const said: string[] = [];
+    createInterface(refused.stderr).on('line', (line) => said.push(line));
+    await expect.poll(() => said.join()).toContain('was written by a newer version of Lathe');
+    expect(fs.readFileSync(store).equals(bytes)).toBe(true);
+  } finally {
+    // Its error box waits for a click.
+    if (refused.kill('SIGKILL')) await once(refused, 'exit');
+  }
 });
