@@ -1,6 +1,7 @@
 import { type RefObject, useLayoutEffect, useRef, useState } from 'react';
 
 const SLACK_PX = 2;
+const KEY_SCROLL_MS = 500;
 
 /** Keeps the end of a growing list in view, but only while the reader is at the end. */
 export function useFollow(scroller: RefObject<HTMLElement | null>) {
@@ -20,14 +21,16 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
     const measure = () => ({ top: list.scrollTop, height: list.scrollHeight, view: list.clientHeight });
     let last = measure();
     let wasToggled = false;
+    let steeredUntil = 0;
 
     function onScroll(): void {
       const now = measure();
-      // The browser also scrolls up when the list shrinks, or its view grows.
-      const readerWentUp = now.top < last.top && now.height >= last.height && now.view === last.view;
+      // The list also scrolls up by itself, as rows are measured or removed; but then its size changes too.
+      const isReader = Date.now() < steeredUntil || (now.height === last.height && now.view === last.view);
       if (isAtEnd()) setFollowing(true);
-      else if (readerWentUp) setFollowing(false);
-      last = now;
+      else if (now.top < last.top && isReader) setFollowing(false);
+      else if (following.current) list.scrollTop = list.scrollHeight;
+      last = measure();
     }
 
     const observer = new ResizeObserver(() => {
@@ -42,6 +45,9 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
     const listening = new AbortController();
     const options = { signal: listening.signal, passive: true };
     list.addEventListener('scroll', onScroll, options);
+    list.addEventListener('keydown', () => (steeredUntil = Date.now() + KEY_SCROLL_MS), options);
+    list.addEventListener('pointerdown', () => (steeredUntil = Infinity), options);
+    addEventListener('pointerup', () => (steeredUntil = 0), options);
     list.addEventListener('wheel', ({ deltaY }) => deltaY < 0 && list.scrollTop > 0 && setFollowing(false), options);
     list.addEventListener(
       'click',
