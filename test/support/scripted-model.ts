@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { json } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 
 export interface Call {
   name: string;
@@ -39,13 +39,15 @@ export function sendError(response: ServerResponse, status: number, error: objec
 export class ScriptedModel {
   /** The bodies of the requests that offered tools. */
   requests = [] as Body[];
+  /** When each of them had arrived whole. */
+  arrivals: number[] = [];
   /** The answer to a request with no tools: a title or a summary. */
   aside: Step = 'Scripted chat';
   #steps: Step[] = [];
   #server = createServer((request, response) => {
     if (request.method !== 'POST') response.end(JSON.stringify({ data: [{ id: 'm' }] }));
     else
-      json(request).then(
+      buffer(request).then(
         (body) => this.#answer(body, response),
         () => response.destroy(),
       );
@@ -92,8 +94,11 @@ export class ScriptedModel {
     this.#server.close();
   }
 
-  async #answer(body: Body, response: ServerResponse) {
+  async #answer(bytes: Buffer, response: ServerResponse) {
+    const arrival = performance.now();
+    const body: Body = JSON.parse(bytes.toString());
     const offersTools = body.tools?.length > 0;
+    if (offersTools) this.arrivals.push(arrival);
     const number = offersTools ? this.requests.push(body) : 0;
     const step = offersTools ? (this.#steps.shift() ?? 'All done.') : this.aside;
     const reply = typeof step === 'function' ? await step(response, body) : step;

@@ -1,0 +1,33 @@
+// Usage: npm run bench -- [GROUP...]. It reads /proc, so it runs on Linux only.
+import { Scratch } from '../support/scratch.ts';
+import { measureEngine } from './engine.ts';
+import type { Row } from './row.ts';
+import { measureScaling } from './scaling.ts';
+
+const GROUPS: Record<string, (place: Scratch) => Promise<Row[]>> = {
+  engine: measureEngine,
+  scaling: measureScaling,
+};
+
+function print({ name, unit, figure, against, baseline, limit }: Row): void {
+  const amount = (value: number) =>
+    `${value.toLocaleString('en', { maximumFractionDigits: value < 20 ? 1 : 0 })} ${unit}`;
+  const ratio = figure / baseline;
+  const isOver = limit !== undefined && ratio > limit;
+  if (isOver) process.exitCode = 1;
+  console.log(
+    `| ${name} | ${amount(figure)} | ${against}: ${amount(baseline)} | ${ratio.toFixed(2)} | ${limit ?? ''}${isOver ? ', missed' : ''} |`,
+  );
+}
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(GROUPS);
+for (const name of names) {
+  if (!Object.hasOwn(GROUPS, name)) throw new Error(`The groups are: ${Object.keys(GROUPS).join(', ')}.`);
+  console.log(`\n| ${name} | Figure | Against | Ratio | At most |\n| --- | --- | --- | --- | --- |`);
+  const place = new Scratch();
+  try {
+    for (const row of await GROUPS[name](place)) print(row);
+  } finally {
+    place.remove();
+  }
+}
