@@ -54,6 +54,8 @@ export interface Reply {
   finish: 'complete' | 'length' | 'refusal' | 'paused';
   usage?: Usage;
   replay?: Json;
+  /** For the user: what the request had to do without. */
+  warning?: string;
 }
 
 export type DeltaSink = (field: 'text' | 'reasoning', delta: string) => void;
@@ -61,7 +63,6 @@ export type DeltaSink = (field: 'text' | 'reasoning', delta: string) => void;
 export interface Model {
   choice: ModelChoice;
   contextWindow?: number;
-  maxOutputTokens?: number;
   takesImages: boolean;
   /** Makes one attempt. Throws the signal's reason on abort, and otherwise only a `ModelError`. */
   stream(request: ModelRequest, sink: DeltaSink, signal: AbortSignal): Promise<Reply>;

@@ -41,6 +41,7 @@ export function requestReply(turn: Turn, model: Model, epoch: EpochItem): Promis
       const { text, reasoning, usage, replay } = reply;
       const calls = reply.calls.map(callItem);
       transcript.put({ ...blank, state: 'done', text, reasoning, usage, replay }, ...calls);
+      if (reply.warning) transcript.notice('warning', reply.warning);
       return { reply, calls };
     } catch (error) {
       // What the user stopped stays on screen. What broke off is asked for again.

@@ -3,7 +3,7 @@ import type { JsonObject } from '#shared/json.ts';
 import { ModelError } from '../agent/model.ts';
 import type { ModelConfig } from '../config/config.ts';
 import type { Endpoint } from './endpoint.ts';
-import { exchange } from './http.ts';
+import { exchange, type HttpRequest } from './exchange.ts';
 import { countIn, isObject, objectIn, objectsIn, textIn } from './loose-json.ts';
 
 const LIST_IDLE_MS = 15_000;
@@ -47,11 +47,18 @@ function factsOf({ api }: Endpoint, entry: JsonObject): ModelFacts {
   };
 }
 
+async function get(endpoint: Endpoint, request: HttpRequest) {
+  const { client } = await (endpoint.api === 'anthropic'
+    ? import('./anthropic/client.ts')
+    : import('./responses/client.ts'));
+  return exchange(client, endpoint, request, ({ json }) => json);
+}
+
 /** The models that can hold a chat, the newest first. */
 export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promise<ModelFacts[]> {
   if (endpoint.missingKey) throw new ModelError('config', endpoint.missingKey);
   const path = endpoint.api === 'anthropic' ? '/models?limit=1000' : '/models';
-  const json = await exchange(endpoint, { path, signal, idleMs: LIST_IDLE_MS }, (reply) => reply.json);
+  const json = await get(endpoint, { path, signal, idleMs: LIST_IDLE_MS });
   return objectsIn(Array.isArray(json) ? json : objectIn(json).data)
     .filter(({ supported_parameters: takes }) => !Array.isArray(takes) || takes.includes('tools'))
     .toSorted((a, b) => countIn(b.created) - countIn(a.created))
@@ -63,7 +70,7 @@ export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promi
 export async function describeClaude(endpoint: Endpoint, id: string, signal: AbortSignal): Promise<ModelFacts> {
   const request = { path: `/models/${encodeURIComponent(id)}`, signal, idleMs: DESCRIBE_IDLE_MS };
   try {
-    return await exchange(endpoint, request, ({ json }) => factsOf(endpoint, objectIn(json)));
+    return factsOf(endpoint, objectIn(await get(endpoint, request)));
   } catch (error) {
     const isAnthropic = endpoint.url.hostname.endsWith('.anthropic.com');
     if (error instanceof ModelError && (!isAnthropic || error.kind === 'rejected')) return { id };

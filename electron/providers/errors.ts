@@ -9,7 +9,7 @@ const OVERFLOW =
 const BAD_KEY = /invalid_api_key|authentication_error|api.key.(is )?(not.valid|invalid|expired)|valid api key/i;
 const NO_CREDIT = /insufficient_quota|billing_error|credit balance|insufficient (balance|credits)|spend.limit/i;
 const NO_TOOLS = /does not support tools|--jinja|enable-auto-tool-choice|support tool use/i;
-const BAD_REQUEST = /invalid_request|invalid_prompt|invalid_argument|permission_error|not_found|policy/i;
+const BAD_REQUEST = /invalid_(request|prompt|argument)|permission_error|not_found|policy|_mismatch|_image|image_/i;
 
 /** Services quote keys back, whole or in part. */
 function withoutSecrets(endpoint: Endpoint, text: string): string {
@@ -94,8 +94,13 @@ export const cutOff = ({ name }: Endpoint): ModelError =>
 /** For whatever else is thrown while a reply is fetched and read. */
 export function asModelError(endpoint: Endpoint, error: unknown): ModelError {
   if (error instanceof ModelError) return error;
-  const { code, error: reported } = objectIn(error);
-  // The SDKs' stream readers throw an error event with its body.
+  const { code, status, headers, error: reported, cause } = objectIn(error);
+  // The SDKs throw an error reply, or an error event, with its body, and wrap what the connection throws.
+  if (typeof status === 'number' && headers instanceof Headers) {
+    const text = messageOf(error).replace(/^\d+ (status code \(no body\))?/, '');
+    return serviceError(endpoint, reported ?? text, status, Object.fromEntries(headers));
+  }
+  if (cause) return asModelError(endpoint, cause);
   if (reported) return serviceError(endpoint, reported);
   const { name, url } = endpoint;
   const said = quote(endpoint, messageOf(error) || textIn(code));
@@ -103,9 +108,6 @@ export function asModelError(endpoint: Endpoint, error: unknown): ModelError {
   if (code === 'ECONNRESET') return cutOff(endpoint);
   if (code === 'ECONNREFUSED' && isLocal(url)) {
     return new ModelError('rejected', `Nothing is listening at ${url.origin}. Start ${name}, then try again.`);
-  }
-  if (code === 'ERR_INVALID_CHAR' || code === 'ERR_INVALID_HTTP_TOKEN') {
-    return new ModelError('config', `The key or a header for ${name} holds a line break or another stray character.`);
   }
   if (code === 'EPROTO') {
     return new ModelError('rejected', `${url.host} does not speak HTTPS. Check how its base URL starts.`);

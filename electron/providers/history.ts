@@ -20,17 +20,21 @@ const acceptable = (call: ToolCall, id: string): ToolCall => ({
   arguments: isObject(parseJson(call.arguments)) ? call.arguments : '{}',
 });
 
-function visible<Shown extends UserMessage | ToolMessage>(message: Shown, { takesImages }: Target): Shown {
-  if (takesImages || message.images.length === 0) return message;
-  return { ...message, images: [], text: `${message.text}\n[An image is left out: this model takes none.]`.trim() };
+function visible<Shown extends UserMessage | ToolMessage>(message: Shown, showsImages: boolean): Shown {
+  if (showsImages || message.images.length === 0) return message;
+  return { ...message, images: [], text: `${message.text}\n[An image is left out: you cannot be shown it.]`.trim() };
 }
 
+/** What a service has refused of a history. Leaving out images changes what signatures cover, so reasoning goes too. */
+export type Omission = 'reasoning' | 'images';
+
 interface Encoded {
-  position: number;
   /** The last message that `bytes` covers. */
   last: Message | undefined;
+  position: number;
   prefixChanged: boolean;
   refused: boolean;
+  showsImages: boolean;
   bytes: Buffer;
 }
 
@@ -43,28 +47,39 @@ export class HistoryEncoder {
     this.#protocol = protocol;
   }
 
-  /** `refuseAll` leaves out all signed reasoning. */
-  encode(messages: readonly Message[], target: Target, refuseAll: boolean): Buffer[] {
-    const freshFrom = refuseAll
-      ? messages.length
-      : messages.findLastIndex((each) => each.role === 'assistant' && this.#replayOf(each, target)?.fresh);
+  /** A reply that came only after an omission is marked with it, and it holds for all before that reply. */
+  encode(messages: readonly Message[], target: Target, omit?: Omission): Buffer[] {
+    const omittedUpTo = (omission: Omission) =>
+      omit === omission
+        ? messages.length
+        : messages.findLastIndex(
+            (each) => each.role === 'assistant' && each.replay && this.#replayOf(each, target)?.omit === omission,
+          );
+    const imagesFrom = omittedUpTo('images');
+    const reasoningFrom = Math.max(imagesFrom, omittedUpTo('reasoning'));
     const parts: Buffer[] = [];
     for (const [position, message] of messages.entries()) {
       if (message.role === 'tool') continue;
       const end = position + (message.role === 'assistant' ? message.calls.length : 0);
       const prefixChanged = message.role === 'assistant' && message.prefixChanged;
-      const refused = position < freshFrom;
+      const refused = position < reasoningFrom;
+      const showsImages = target.takesImages && position >= imagesFrom;
       let known = this.#cache.get(message);
-      const isCurrent = known?.position === position && known.last === messages[end];
-      if (!known || !isCurrent || known.prefixChanged !== prefixChanged || known.refused !== refused) {
+      const isCurrent =
+        known?.position === position &&
+        known.last === messages[end] &&
+        known.prefixChanged === prefixChanged &&
+        known.refused === refused &&
+        known.showsImages === showsImages;
+      if (!known || !isCurrent) {
+        const results = messages
+          .slice(position + 1, end + 1)
+          .flatMap((result) => (result.role === 'tool' ? visible(result, showsImages) : []));
         const items =
           message.role === 'user'
-            ? this.#protocol.user(visible(message, target), target)
-            : this.#protocol.step(
-                { ...this.#step(message, messages.slice(position + 1, end + 1), position, target), refused },
-                target,
-              );
-        known = { position, last: messages[end], prefixChanged, refused, bytes: encodeItems(items) };
+            ? this.#protocol.user(visible(message, showsImages), target)
+            : this.#protocol.step({ ...this.#step(message, results, position, target), refused }, target);
+        known = { position, last: messages[end], prefixChanged, refused, showsImages, bytes: encodeItems(items) };
         this.#cache.set(message, known);
       }
       if (known.bytes.length > 0) parts.push(known.bytes);
@@ -79,7 +94,7 @@ export class HistoryEncoder {
     return (stored.protocol ?? 'chat') === this.#protocol.name ? stored : undefined;
   }
 
-  #step(message: AssistantMessage, following: Message[], position: number, target: Target): Omit<Step, 'refused'> {
+  #step(message: AssistantMessage, results: ToolMessage[], position: number, target: Target): Omit<Step, 'refused'> {
     const replay = this.#replayOf(message, target);
     const ids = new Map(message.calls.map(({ id }, index) => [id, replay ? id : neutralId(position, index)]));
     const wireId = (id: string) => ids.get(id) ?? id;
@@ -87,10 +102,11 @@ export class HistoryEncoder {
       message,
       replay,
       calls: message.calls.map((call) => acceptable(call, wireId(call.id))),
-      results: following
-        .filter((result) => result.role === 'tool')
-        .map((result) => visible({ ...result, callId: wireId(result.callId) }, target))
-        .map((result) => (result.text.trim() ? result : { ...result, text: '(no output)' })),
+      results: results.map((result) => ({
+        ...result,
+        callId: wireId(result.callId),
+        text: result.text.trim() ? result.text : '(no output)',
+      })),
     };
   }
 }

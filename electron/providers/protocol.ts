@@ -3,7 +3,7 @@ import type { JsonObject } from '#shared/json.ts';
 import type { ModelChoice } from '#shared/model.ts';
 import type { AssistantMessage, DeltaSink, Reply, ToolCall, ToolMessage, UserMessage } from '../agent/model.ts';
 import type { Endpoint } from './endpoint.ts';
-import type { HttpReply } from './http.ts';
+import type { Client, HttpReply } from './exchange.ts';
 
 /** A model at an endpoint, with all that is known of it. */
 export interface Target {
@@ -40,6 +40,7 @@ export interface ProtocolReply extends Reply {
 export interface Protocol {
   /** Stored in each message's `replay`. */
   name: 'chat' | 'responses' | 'anthropic';
+  client: Client;
   path: string;
   historyField: string;
   /** Every field of the request but the tools and the history. */

@@ -1,17 +1,22 @@
 import type { ModelChoice, Usage } from '#shared/model.ts';
-import { type DeltaSink, type Model, ModelError, type ModelRequest, type Reply } from '../agent/model.ts';
+import { type DeltaSink, type Message, type Model, ModelError, type ModelRequest, type Reply } from '../agent/model.ts';
 import type { ModelConfig, SelectedModel } from '../config/config.ts';
 import { describeClaude, type ModelFacts } from './catalog.ts';
 import { type Endpoint, isLocal } from './endpoint.ts';
-import { exchange } from './http.ts';
+import { exchange } from './exchange.ts';
+import type { Omission } from './history.ts';
 import { costAt, lookUp } from './prices.ts';
 import type { Protocol, Target } from './protocol.ts';
 import { RequestBody } from './request-body.ts';
 
 /** Signed reasoning goes stale in ways that we cannot see, such as a key from another account. */
 const STALE_REASONING = /bound to a different conversation|invalid .?signature|thought.signature|encrypted.content/i;
+/** Too large, too many or damaged. Left in the history, one would fail every later request. */
+const IMAGE_REFUSED = /image|multimodal|\b(media|vision)/i;
 /** OpenAI shows summaries of reasoning only to verified organisations. */
 const SUMMARY_REFUSED = /verified to generate reasoning summaries/i;
+
+const hasImages = (message: Message) => message.role !== 'assistant' && message.images.length > 0;
 
 export interface ModelSettings {
   endpoint: Endpoint;
@@ -52,10 +57,6 @@ export class RemoteModel implements Model {
     return this.#settings.listed?.contextWindow || this.#described?.contextWindow || this.#publishedWindow;
   }
 
-  get maxOutputTokens() {
-    return this.#settings.selected?.maxTokens || this.#settings.listed?.maxTokens || this.#described?.maxTokens;
-  }
-
   get takesImages() {
     const { listed, endpoint, choice } = this.#settings;
     return (
@@ -70,28 +71,33 @@ export class RemoteModel implements Model {
     const { endpoint, choice, systemPromptPrefix } = this.#settings;
     const system = systemPromptPrefix ? `${systemPromptPrefix}\n\n${request.system}` : request.system;
     if (endpoint.api === 'anthropic') this.#described ??= await describeClaude(endpoint, choice.model, signal);
-    const reply = await this.#ask({ ...request, system }, sink, signal, false);
+    const reply = await this.#ask({ ...request, system }, sink, signal);
     return { ...reply, usage: reply.usage && (await this.#priced(reply.usage)) };
   }
 
   /** Asks again at once when the service refuses something that the request can do without. */
-  async #ask(request: ModelRequest, sink: DeltaSink, signal: AbortSignal, fresh: boolean): Promise<Reply> {
+  async #ask(request: ModelRequest, sink: DeltaSink, signal: AbortSignal, omit?: Omission): Promise<Reply> {
     const protocol = this.#protocol;
     const target = this.#target();
-    const body = this.#body.build(request, target, fresh);
+    const body = this.#body.build(request, target, omit);
     try {
-      const reply = await exchange(target.endpoint, { path: protocol.path, body, signal }, (http) =>
+      const reply = await exchange(protocol.client, target.endpoint, { path: protocol.path, body, signal }, (http) =>
         protocol.read(http, sink, target),
       );
-      // `fresh` keeps the refused reasoning out of later requests too.
-      const replay = fresh ? { ...reply.replay, fresh } : reply.replay;
+      // The mark keeps what was refused out of later requests too.
+      const replay = omit ? { ...reply.replay, omit } : reply.replay;
       return { ...reply, replay: replay && { ...replay, protocol: protocol.name } };
     } catch (error) {
       if (!(error instanceof ModelError) || error.kind !== 'rejected') throw error;
-      if (!fresh && STALE_REASONING.test(error.message)) return this.#ask(request, sink, signal, true);
+      if (!omit && STALE_REASONING.test(error.message)) return this.#ask(request, sink, signal, 'reasoning');
+      const sentImages = omit !== 'images' && target.takesImages && request.messages.some(hasImages);
+      if (sentImages && IMAGE_REFUSED.test(error.message)) {
+        const warning = `The chat's images so far are left out, since one was refused. ${error.message}`;
+        return { ...(await this.#ask(request, sink, signal, 'images')), warning };
+      }
       if (this.#summaryRefused || !SUMMARY_REFUSED.test(error.message)) throw error;
       this.#summaryRefused = true;
-      return this.#ask(request, sink, signal, fresh);
+      return this.#ask(request, sink, signal, omit);
     }
   }
 
@@ -101,7 +107,7 @@ export class RemoteModel implements Model {
       endpoint,
       choice,
       takesImages: this.takesImages,
-      maxTokens: this.maxOutputTokens,
+      maxTokens: selected?.maxTokens || listed?.maxTokens || this.#described?.maxTokens,
       canReason: listed?.canReason,
       think: selected?.think,
       thinkingTypes: this.#described?.thinkingTypes,

@@ -1,7 +1,7 @@
 import type { ToolSpec } from '#shared/chat.ts';
 import type { ModelRequest } from '../agent/model.ts';
 import { forGemini } from './gemini-schema.ts';
-import { encodeItems, HistoryEncoder } from './history.ts';
+import { encodeItems, HistoryEncoder, type Omission } from './history.ts';
 import { isObject, objectIn, wellFormed } from './loose-json.ts';
 import type { Protocol, Target } from './protocol.ts';
 
@@ -27,14 +27,11 @@ export class RequestBody {
     this.#history = new HistoryEncoder(protocol);
   }
 
-  build({ system, tools, messages }: ModelRequest, target: Target, withoutReasoning = false): Buffer[] {
+  build({ system, tools, messages }: ModelRequest, target: Target, omit?: Omission): Buffer[] {
     const protocol = this.#protocol;
     const fields = JSON.stringify(withExtras(protocol.fields(target, system), target), wellFormed);
     const opening = protocol.opening && system ? [encodeItems(protocol.opening(system))] : [];
-    const [first = Buffer.alloc(0), ...rest] = [
-      ...opening,
-      ...this.#history.encode(messages, target, withoutReasoning),
-    ];
+    const [first = Buffer.alloc(0), ...rest] = [...opening, ...this.#history.encode(messages, target, omit)];
     return [Buffer.from(fields.slice(0, -1)), this.#middle(tools, target), first.subarray(1), ...rest, CLOSING];
   }
 

@@ -19,7 +19,13 @@ const TEST_SECONDS = 120;
 /** It offers a tool, so that a model which takes none is found out now. */
 const GREETING: ModelRequest = {
   system: '',
-  tools: [{ name: 'wait', description: 'Does nothing.', parameters: { type: 'object', properties: {} } }],
+  tools: [
+    {
+      name: 'wait',
+      description: 'Waits.',
+      parameters: { type: 'object', properties: { seconds: { type: 'number' } } },
+    },
+  ],
   messages: [{ role: 'user', text: 'Reply with the word OK.', images: [] }],
 };
 

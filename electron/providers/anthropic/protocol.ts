@@ -12,6 +12,7 @@ import type { Image } from '#shared/model.ts';
 import type { ToolCall } from '../../agent/model.ts';
 import { objectsIn, parseJson, textIn } from '../loose-json.ts';
 import type { Protocol, Step, Target } from '../protocol.ts';
+import { client } from './client.ts';
 import { readMessage } from './reply.ts';
 
 /** The service demands a limit. This one is for a model of which nothing is known. */
@@ -61,7 +62,8 @@ function stepMessages(step: Step): MessageParam[] {
     type: 'tool_result',
     tool_use_id: callId,
     content: contentOf(text, images),
-    is_error: failed || undefined,
+    // An error may hold only text.
+    is_error: (failed && images.length === 0) || undefined,
   }));
   return [
     ...(blocks.length > 0 ? [{ role: 'assistant' as const, content: blocks }] : []),
@@ -103,6 +105,7 @@ function fields(target: Target, system: string): Omit<MessageCreateParamsStreami
 /** Anthropic's Messages. */
 export const protocol: Protocol = {
   name: 'anthropic',
+  client,
   path: '/messages',
   historyField: 'messages',
   fields,

@@ -1,10 +1,9 @@
-import { Stream } from '@anthropic-ai/sdk/core/streaming';
 import type { RawMessageStreamEvent } from '@anthropic-ai/sdk/resources/messages';
 import type { JsonObject } from '#shared/json.ts';
 import type { DeltaSink, Reply } from '../../agent/model.ts';
 import type { Endpoint } from '../endpoint.ts';
 import { cutOff, serviceError } from '../errors.ts';
-import { type HttpReply, SILENT } from '../http.ts';
+import type { HttpReply } from '../exchange.ts';
 import { countIn, objectIn, objectsIn, textIn } from '../loose-json.ts';
 import type { ProtocolReply, Target } from '../protocol.ts';
 
@@ -68,14 +67,7 @@ export async function readMessage(http: HttpReply, sink: DeltaSink, { endpoint }
     for (const [name, value] of Object.entries(objectIn(counts))) if (value) usage[name] = value;
   }
 
-  const events = Stream.fromSSEResponse<RawMessageStreamEvent>(
-    http.events,
-    new AbortController(),
-    SILENT,
-    undefined,
-    null,
-  );
-  for await (const event of events) {
+  for await (const event of http.events as AsyncIterable<RawMessageStreamEvent>) {
     if (event.type === 'message_stop') break;
     if (event.type === 'message_start') count(event.message.usage);
     if (event.type === 'content_block_start') blocks.set(event.index, objectIn(event.content_block));

@@ -8,6 +8,7 @@ import type { Image } from '#shared/model.ts';
 import { dataUrl } from '../history.ts';
 import { objectsIn, textIn } from '../loose-json.ts';
 import type { Protocol, Step, Target } from '../protocol.ts';
+import { client } from './client.ts';
 import { readChatReply } from './reply.ts';
 
 /** Google's stand-in for the signature of a call that another model made. */
@@ -79,6 +80,7 @@ function fields({ endpoint, choice, maxTokens, temperature, topP }: Target) {
 /** Chat Completions, as the compatible servers speak it. */
 export const protocol: Protocol = {
   name: 'chat',
+  client,
   path: '/chat/completions',
   historyField: 'messages',
   fields,

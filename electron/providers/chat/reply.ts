@@ -1,9 +1,8 @@
-import { Stream } from 'openai/core/streaming';
 import type { JsonObject } from '#shared/json.ts';
 import type { Usage } from '#shared/model.ts';
 import type { DeltaSink, Reply } from '../../agent/model.ts';
 import { cutOff, serviceError } from '../errors.ts';
-import { type HttpReply, SILENT } from '../http.ts';
+import type { HttpReply } from '../exchange.ts';
 import { countIn, isObject, objectIn, objectsIn, textIn } from '../loose-json.ts';
 import type { ProtocolReply, Target } from '../protocol.ts';
 import { CallAssembler } from './calls.ts';
@@ -54,10 +53,7 @@ export async function readChatReply(http: HttpReply, sink: DeltaSink, { endpoint
     sink(field, delta);
   }
 
-  const chunks = http.events
-    ? Stream.fromSSEResponse<unknown>(http.events, new AbortController(), SILENT)
-    : [http.json].flat();
-  for await (const data of chunks) {
+  for await (const data of http.events ?? [http.json].flat()) {
     const chunk = objectIn(Array.isArray(data) ? data[0] : data);
     const [choice = {}] = objectsIn(chunk.choices);
     if (chunk.error ?? choice.error) throw serviceError(endpoint, chunk.error ?? choice.error);

@@ -11,6 +11,7 @@ import type { ToolCall } from '../../agent/model.ts';
 import { dataUrl } from '../history.ts';
 import { objectsIn } from '../loose-json.ts';
 import type { Protocol, Step, Target } from '../protocol.ts';
+import { client } from './client.ts';
 import { readResponse } from './reply.ts';
 
 function contentOf(text: string, images: Image[]): string | ResponseInputContent[] {
@@ -68,6 +69,7 @@ function fields(target: Target, system: string): Omit<ResponseCreateParamsStream
 /** OpenAI's Responses. */
 export const protocol: Protocol = {
   name: 'responses',
+  client,
   path: '/responses',
   historyField: 'input',
   fields,

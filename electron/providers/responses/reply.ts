@@ -1,11 +1,10 @@
-import { Stream } from 'openai/core/streaming';
 import type { ResponseStreamEvent } from 'openai/resources/responses/responses';
 import type { JsonObject } from '#shared/json.ts';
 import type { Usage } from '#shared/model.ts';
 import type { DeltaSink, Reply } from '../../agent/model.ts';
 import type { Endpoint } from '../endpoint.ts';
 import { cutOff, serviceError } from '../errors.ts';
-import { type HttpReply, SILENT } from '../http.ts';
+import type { HttpReply } from '../exchange.ts';
 import { countIn, isObject, objectIn, objectsIn, textIn } from '../loose-json.ts';
 import type { ProtocolReply, Target } from '../protocol.ts';
 
@@ -65,8 +64,7 @@ export async function readResponse(http: HttpReply, sink: DeltaSink, { endpoint 
   }
 
   let response: JsonObject | undefined;
-  const events = Stream.fromSSEResponse<ResponseStreamEvent>(http.events, new AbortController(), SILENT);
-  for await (const event of events) {
+  for await (const event of http.events as AsyncIterable<ResponseStreamEvent>) {
     switch (event.type) {
       case 'response.output_text.delta':
       case 'response.refusal.delta':

@@ -14,7 +14,12 @@ const blocksOf = ({ content }) => (typeof content === 'string' ? [{ type: 'text'
 function checkBlock(block) {
   demandOnly(block, `type cache_control ${FIELDS[block.type]}`);
   demand(block.type !== 'text' || block.text.trim(), 'text content blocks must contain non-whitespace text');
-  if (block.type === 'tool_result') blocksOf(block).forEach(checkBlock);
+  if (block.type !== 'tool_result') return;
+  blocksOf(block).forEach(checkBlock);
+  demand(
+    !block.is_error || blocksOf(block).every(({ type }) => type === 'text'),
+    'all content must be type `text` if `is_error` is true',
+  );
 }
 
 function checkMessages(body, service: StrictService) {

@@ -9,6 +9,9 @@ import type { Call } from '../scripted-model.ts';
 
 export const KEY = 'strict-key-0123456789';
 
+/** An image that no service can open. */
+export const DAMAGED_IMAGE = { mediaType: 'image/png', base64: 'ZGFtYWdlZA==' } as const;
+
 export type Stage = 'headers' | 'reasoning' | 'text' | 'arguments' | 'end';
 
 export interface Turn {
@@ -135,6 +138,7 @@ export class StrictService {
       if (body.model !== dialect.model) return send(404, { error: { message: `Unknown model ${body.model}` } });
       demand(body.stream === true, 'This mock only streams.');
       demand(!body.tools || (body.tools.length > 0 && body.tools.length <= 128), 'tools must have 1 to 128 items.');
+      demand(!raw.includes(DAMAGED_IMAGE.base64), 'Could not process image');
       dialect.check(body, request.headers, this);
     } catch (error) {
       const { message } = error as Error;

@@ -3,7 +3,7 @@ import { call, view } from '#test/support/scripted-model.ts';
 import { anthropic } from '#test/support/strict/anthropic.ts';
 import { deepSeek, gemini, ollama, openRouter, plainChat } from '#test/support/strict/chat.ts';
 import { responses } from '#test/support/strict/responses.ts';
-import { demand } from '#test/support/strict/service.ts';
+import { DAMAGED_IMAGE, demand } from '#test/support/strict/service.ts';
 import { Conversation, failureOf, modelOf, openModels, serveStrictly } from './support.ts';
 
 const DIALECTS = { plainChat, deepSeek, ollama, openRouter, gemini, responses, anthropic };
@@ -20,7 +20,7 @@ describe.each(Object.entries(DIALECTS))('%s', (name, dialect) => {
     const { service, model, chat } = await open(dialect);
     service.play(WORK, WORK);
     const reasoning = name === 'plainChat' || name === 'gemini' ? '' : WORK.reasoning;
-    const reply = await chat.step(model, { images: [IMAGE] });
+    const reply = await chat.step(model, { images: [IMAGE], failed: true });
     expect(chat.shown).toEqual({ text: 'Looking.', reasoning });
     expect(reply).toMatchObject({
       ...chat.shown,
@@ -36,6 +36,17 @@ describe.each(Object.entries(DIALECTS))('%s', (name, dialect) => {
     expect(JSON.stringify(earlier)).toContain(IMAGE.base64);
     expect(JSON.stringify(earlier)).toContain(name === 'gemini' ? service.sign(reply.calls[0]!.id) : reasoning);
     expect(service.rejections).toEqual([]);
+  });
+
+  test('an image that is refused is left out once and for all, and later ones are sent', async () => {
+    const { service, model, chat } = await open(dialect);
+    service.play(WORK, WORK, WORK);
+    await chat.step(model, { images: [DAMAGED_IMAGE] });
+    expect((await chat.step(model, { images: [IMAGE] })).warning).toContain('Could not process image');
+    await chat.step(model);
+    expect((await chat.step(model)).warning).toBeUndefined();
+    expect(service.rejections).toHaveLength(1);
+    expect(JSON.stringify(service.requests.at(-1))).toMatch(new RegExp(`image is left out.*${IMAGE.base64}`));
   });
 
   test('goes on after malformed calls, blank text and half a character', async () => {

@@ -1,118 +1,204 @@
 import { json } from 'node:stream/consumers';
 import { setImmediate } from 'node:timers/promises';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { exchange } from '#electron/providers/http.ts';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { exchange } from '#electron/providers/exchange.ts';
+import { loadProtocol } from '#electron/providers/remote-model.ts';
 import { Conversation, eventStream, failureOf, GREETING, listen, modelOf, openModels } from './support.ts';
 
 const KEY = 'a-very-secret-key';
 const JSON_TYPE = { 'content-type': 'application/json' };
-const at = async (listener, more = {}) => modelOf({ base_url: await listen(listener), api_key: KEY, ...more });
+const named = (...events) => events.map((event) => `event: ${event.type}\n${eventStream(event)}`).join('');
+const CLIENTS = [
+  { type: 'openai-compat', path: '/chat/completions', greeting: `${GREETING}data: [DONE]\n\n` },
+  {
+    type: 'openai',
+    path: '/responses',
+    greeting: named({ type: 'response.output_text.delta', delta: 'Hello' }, { type: 'response.completed' }),
+  },
+  {
+    type: 'anthropic',
+    path: '/messages',
+    greeting: named(
+      { type: 'content_block_start', index: 0, content_block: { type: 'text', text: 'Hello' } },
+      { type: 'message_delta', delta: { stop_reason: 'end_turn' } },
+      { type: 'message_stop' },
+    ),
+  },
+];
 
-test.each([
-  [
-    401,
-    { error: { message: `Incorrect API key provided: ${KEY}` } },
-    'auth',
-    /did not accept the API key.*api_key in crush.json/,
-  ],
-  [400, [{ error: { code: 400, message: 'API key not valid.' } }], 'auth', /API key not valid/],
-  [403, { error: { message: 'Region not supported' } }, 'auth', /Region not supported/],
-  [402, { error: { message: 'Pay up' } }, 'rejected', /Add credit/],
-  [429, { error: { code: 'insufficient_quota', message: 'Over quota' } }, 'rejected', /Add credit/],
-  [429, { error: { message: 'Slow down' } }, 'transient', /limiting requests: Slow down/],
-  [529, { type: 'error', error: { type: 'overloaded_error', message: 'Overloaded' } }, 'transient', /Overloaded/],
-  [502, '<html><body>Bad gateway</body></html>', 'transient', /\(HTTP 502\)\.$/],
-  [404, { error: 'model "m" not found' }, 'rejected', /not found.*base URL/],
-  [307, '', 'rejected', /moved/],
-  [400, { error: { message: 'm does not support tools' } }, 'rejected', /cannot call tools/],
-  [400, { error: { message: 'Provider returned error', metadata: { raw: 'bad effort' } } }, 'rejected', /bad effort/],
-  [500, { error: { type: 'exceed_context_size_error', message: 'Too big' } }, 'overflow', /too long/],
-  [400, [{ error: { message: 'The input token count (9) exceeds the maximum' } }], 'overflow', /too long/],
-  [413, '', 'overflow', /too long/],
-  [200, { error: { code: 402, message: 'No funds' } }, 'rejected', /Add credit/],
-])('HTTP %i with %j is %s', async (status, body, kind, message) => {
-  let requests = 0;
-  const model = await at((_, response) => {
-    requests++;
-    response
-      .writeHead(status, { ...JSON_TYPE, location: '/elsewhere' })
-      .end(typeof body === 'string' ? body : JSON.stringify(body));
+describe.each(CLIENTS)('$type', ({ type, path, greeting }) => {
+  const provider = { type, models: [{ id: 'gpt-6' }] };
+  const at = async (listener, more = {}) => {
+    const base_url = await listen((request, response) =>
+      request.method === 'GET' ? response.end('{}') : listener(request, response),
+    );
+    return modelOf({ ...provider, base_url, api_key: KEY, ...more });
+  };
+
+  test.each([
+    [
+      401,
+      { error: { message: `Incorrect API key provided: ${KEY}` } },
+      'auth',
+      /did not accept the API key.*api_key in crush.json/,
+    ],
+    [400, [{ error: { code: 400, message: 'API key not valid.' } }], 'auth', /API key not valid/],
+    [403, { error: { message: 'Region not supported' } }, 'auth', /Region not supported/],
+    [402, { error: { message: 'Pay up' } }, 'rejected', /Add credit/],
+    [429, { error: { code: 'insufficient_quota', message: 'Over quota' } }, 'rejected', /Add credit/],
+    [429, { error: { message: 'Slow down' } }, 'transient', /limiting requests: Slow down/],
+    [529, { type: 'error', error: { type: 'overloaded_error', message: 'Overloaded' } }, 'transient', /Overloaded/],
+    [502, '<html><body>Bad gateway</body></html>', 'transient', /\(HTTP 502\)\.$/],
+    [404, { error: 'model "m" not found' }, 'rejected', /not found.*base URL/],
+    [307, '', 'rejected', /moved/],
+    [400, { error: { message: 'm does not support tools' } }, 'rejected', /cannot call tools/],
+    [400, { error: { message: 'Provider returned error', metadata: { raw: 'bad effort' } } }, 'rejected', /bad effort/],
+    [500, { error: { type: 'exceed_context_size_error', message: 'Too big' } }, 'overflow', /too long/],
+    [400, [{ error: { message: 'The input token count (9) exceeds the maximum' } }], 'overflow', /too long/],
+    [413, '', 'overflow', /too long/],
+    [200, { error: { code: 402, message: 'No funds' } }, 'rejected', /Add credit/],
+  ])('HTTP %i with %j is %s', async (status, body, kind, message) => {
+    let requests = 0;
+    const model = await at((_, response) => {
+      requests++;
+      response
+        .writeHead(status, { ...JSON_TYPE, location: '/elsewhere' })
+        .end(typeof body === 'string' ? body : JSON.stringify(body));
+    });
+    const error = await failureOf(model);
+    expect(error).toMatchObject({ kind, message: expect.stringMatching(message) });
+    expect(error.message).not.toContain(KEY);
+    expect(requests).toBe(1);
   });
-  const error = await failureOf(model);
-  expect(error).toMatchObject({ kind, message: expect.stringMatching(message) });
-  expect(error.message).not.toContain(KEY);
-  expect(requests).toBe(1);
-});
 
-test.each([
-  [{ 'retry-after': '90' }, 90_000],
-  [{ 'retry-after': '9', 'retry-after-ms': '250' }, 250],
-  [{ 'retry-after': 'Wed, 21 Oct 2015 07:28:00 GMT' }, 0],
-  [{}, undefined],
-])('passes on the wait of %j', async (headers, wait) => {
-  const model = await at((_, response) => response.writeHead(429, headers).end());
-  expect((await failureOf(model)).retryAfterMs).toBe(wait);
-});
-
-test.each([
-  [
-    'a reset',
-    (response) => response.write(eventStream({ choices: [] }), () => response.destroy()),
-    'transient',
-    /broke off/,
-  ],
-  ['a garbled event', (response) => response.end('data: {"choi\n\n'), 'transient', /not JSON/],
-  [
-    'an error event',
-    (response) => response.end(eventStream({ error: { code: 502, message: 'Upstream died' } })),
-    'transient',
-    /Upstream died/,
-  ],
-  ['a web page', (response) => response.writeHead(200, { 'content-type': 'text/html' }).end('<p>'), 'rejected', /\/v1/],
-])('%s under HTTP 200 is an error', async (_, answer, kind, message) => {
-  expect(await failureOf(await at((_request, response) => answer(response)))).toMatchObject({
-    kind,
-    message: expect.stringMatching(message),
+  test.each([
+    [{ 'retry-after': '90' }, 90_000],
+    [{ 'retry-after': '9', 'retry-after-ms': '250' }, 250],
+    [{ 'retry-after': 'Wed, 21 Oct 2015 07:28:00 GMT' }, 0],
+    [{}, undefined],
+  ])('passes on the wait of %j', async (headers, wait) => {
+    const model = await at((_, response) => response.writeHead(429, headers).end());
+    expect((await failureOf(model)).retryAfterMs).toBe(wait);
   });
+
+  test.each([
+    [
+      'a reset',
+      (response) => response.write(eventStream({ choices: [] }), () => response.destroy()),
+      'transient',
+      /broke off/,
+    ],
+    ['a garbled event', (response) => response.end('event: message_start\ndata: {"choi\n\n'), 'transient', /not JSON/],
+    [
+      'an error event',
+      (response) => response.end('event: error\n' + eventStream({ error: { code: 502, message: 'Upstream died' } })),
+      'transient',
+      /Upstream died/,
+    ],
+    [
+      'a web page',
+      (response) => response.writeHead(200, { 'content-type': 'text/html' }).end('<p>'),
+      'rejected',
+      /\/v1/,
+    ],
+  ])('%s under HTTP 200 is an error', async (_, answer, kind, message) => {
+    expect(await failureOf(await at((_request, response) => answer(response)))).toMatchObject({
+      kind,
+      message: expect.stringMatching(message),
+    });
+  });
+
+  test('keeps one connection, and takes a new one when the server has dropped it', async () => {
+    const sockets = new Set();
+    let requests = 0;
+    const model = await at((request, response) => {
+      sockets.add(request.socket);
+      if (++requests === 4) request.socket.destroy();
+      else response.end(greeting);
+    });
+    for (let step = 0; step < 4; step++) {
+      expect((await new Conversation().step(model)).text).toBe('Hello');
+      await setImmediate();
+    }
+    expect([requests, sockets.size]).toEqual([5, 2]);
+  });
+
+  test.each(['before the headers', 'within the stream'])('gives up on silence %s', async (when) => {
+    const base_url = await listen((_, response) => when === 'within the stream' && response.write(': hello\n\n'));
+    const { models } = await openModels({ providers: { shop: { ...provider, base_url } } });
+    const request = { path: '/x', signal: new AbortController().signal, idleMs: 100 };
+    const endpoint = await models.endpoint('shop');
+    const { protocol } = await loadProtocol(endpoint, 'gpt-6');
+    await expect(exchange(protocol.client, endpoint, request, () => {})).rejects.toMatchObject({
+      kind: 'transient',
+      message: expect.stringContaining('sent nothing'),
+    });
+  });
+
+  test('a key with a line break in it is named as the fault', async () => {
+    const error = await failureOf(await at((_, response) => response.end(greeting), { api_key: 'two\nlines' }));
+    expect(error).toMatchObject({ kind: 'config', message: expect.stringContaining('line break') });
+  });
+
+  test.each(['http://', ''])('goes through a proxy written as %shost, but never to this machine', async (scheme) => {
+    const proxied: unknown[] = [];
+    const proxy = await listen((request, response) => {
+      if (request.method === 'POST') proxied.push(request.url);
+      response.end(greeting);
+    });
+    const HTTP_PROXY = proxy.replace('http://', scheme);
+    const direct = await listen((_, response) => response.end(greeting));
+    for (const base_url of ['http://models.invalid/v1', direct])
+      await new Conversation().step(await modelOf({ ...provider, base_url }, { env: { HTTP_PROXY } }));
+    expect(proxied).toEqual([`http://models.invalid/v1${path}`]);
+  });
+
+  test('a proxy of another kind is refused, not gone round', async () => {
+    const HTTP_PROXY = (await listen((_, response) => response.end())).replace('http', 'socks5');
+    const model = await modelOf({ ...provider, base_url: 'http://models.invalid/v1' }, { env: { HTTP_PROXY } });
+    expect(await failureOf(model)).toMatchObject({ kind: 'config', message: expect.stringContaining('HTTP_PROXY') });
+  });
+
+  test('https:// for a plain server is named as the fault', async () => {
+    const origin = await listen((_, response) => response.end(greeting));
+    const error = await failureOf(await modelOf({ ...provider, base_url: origin.replace('http', 'https') }));
+    expect(error).toMatchObject({ kind: 'rejected', message: expect.stringContaining('does not speak HTTPS') });
+  });
+
+  test.each([KEY, undefined])(
+    'sends the key %s, the headers and the query, and nothing from the variables of the SDKs',
+    async (api_key) => {
+      for (const name of ['API_KEY', 'ADMIN_KEY', 'AUTH_TOKEN', 'ORG_ID', 'PROJECT_ID', 'CUSTOM_HEADERS'])
+        for (const maker of ['OPENAI', 'ANTHROPIC']) vi.stubEnv(`${maker}_${name}`, 'x-a: leak');
+      onTestFinished(() => void vi.unstubAllEnvs());
+      let seen;
+      const origin = await listen(({ url, headers }, response) => {
+        seen = { url, headers };
+        response.end(greeting);
+      });
+      const extra_headers = { 'X-Team': 'blue' };
+      await new Conversation().step(
+        await modelOf({ ...provider, base_url: `${origin}/v1?version=1`, api_key, extra_headers }),
+      );
+      expect(seen).toMatchObject({ url: `/v1${path}?version=1`, headers: { 'x-team': 'blue', ...JSON_TYPE } });
+      expect(seen.headers.authorization).toBe(api_key && `Bearer ${KEY}`);
+      expect(JSON.stringify(seen)).not.toContain('leak');
+    },
+  );
 });
 
 test('takes a whole reply from a server that does not stream', async () => {
   const message = { content: 'Hi', tool_calls: [{ id: 'a', function: { name: 'ls', arguments: '{}' } }] };
-  const model = await at((_, response) =>
-    response.writeHead(200, JSON_TYPE).end(JSON.stringify({ choices: [{ message, finish_reason: 'stop' }] })),
-  );
+  const model = await modelOf({
+    base_url: await listen((_, response) =>
+      response.writeHead(200, JSON_TYPE).end(JSON.stringify({ choices: [{ message, finish_reason: 'stop' }] })),
+    ),
+  });
   expect(await new Conversation().step(model)).toMatchObject({ text: 'Hi', calls: [{ name: 'ls' }] });
 });
 
-test('keeps one connection, and takes a new one when the server has dropped it', async () => {
-  const sockets = new Set();
-  let requests = 0;
-  const model = await at((request, response) => {
-    sockets.add(request.socket);
-    if (++requests === 4) request.socket.destroy();
-    else response.end(`${GREETING}data: [DONE]\n\n`);
-  });
-  for (let step = 0; step < 4; step++) {
-    expect((await new Conversation().step(model)).text).toBe('Hello');
-    await setImmediate();
-  }
-  expect([requests, sockets.size]).toEqual([5, 2]);
-});
-
-test.each(['before the headers', 'within the stream'])('gives up on silence %s', async (when) => {
-  const base_url = await listen((_, response) => when === 'within the stream' && response.write(': hello\n\n'));
-  const { models } = await openModels({ providers: { shop: { base_url } } });
-  const request = { path: '/x', signal: new AbortController().signal, idleMs: 100 };
-  await expect(exchange(await models.endpoint('shop'), request, () => {})).rejects.toMatchObject({
-    kind: 'transient',
-    message: expect.stringContaining('sent nothing'),
-  });
-});
-
-test('sends the configured headers and fields, and nothing from the variables of the SDKs', async () => {
-  const env = { OPENAI_API_KEY: 'leak', OPENAI_ORG_ID: 'leak', OPENAI_CUSTOM_HEADERS: 'x-a: leak', TEAM: 'blue' };
-  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
-  onTestFinished(() => void vi.unstubAllEnvs());
+test('sends the configured headers and fields', async () => {
+  const env = { TEAM: 'blue' };
   let seen;
   const origin = await listen(async (request, response) => {
     seen = { url: request.url, headers: request.headers, body: await json(request) };
@@ -133,35 +219,4 @@ test('sends the configured headers and fields, and nothing from the variables of
   });
   expect(seen.body).not.toHaveProperty('stream_options');
   expect(seen.body.messages[0].content).toBe('First this.\n\nBe brief.');
-  expect(JSON.stringify(seen)).not.toMatch(/leak|authorization/);
-});
-
-test('a key with a line break in it is named as the fault', async () => {
-  const error = await failureOf(await at((_, response) => response.end(GREETING), { api_key: 'two\nlines' }));
-  expect(error).toMatchObject({ kind: 'config', message: expect.stringContaining('line break') });
-});
-
-test.each(['http://', ''])('goes through a proxy written as %shost, but never to this machine', async (scheme) => {
-  const proxied: unknown[] = [];
-  const proxy = await listen((request, response) => {
-    proxied.push(request.url);
-    response.end(GREETING);
-  });
-  const HTTP_PROXY = proxy.replace('http://', scheme);
-  const direct = await listen((_, response) => response.end(GREETING));
-  for (const base_url of ['http://models.invalid/v1', direct])
-    await new Conversation().step(await modelOf({ base_url }, { env: { HTTP_PROXY } }));
-  expect(proxied).toEqual(['http://models.invalid/v1/chat/completions']);
-});
-
-test('a proxy of another kind is refused, not gone round', async () => {
-  const HTTP_PROXY = (await listen((_, response) => response.end())).replace('http', 'socks5');
-  const model = await modelOf({ base_url: 'http://models.invalid/v1' }, { env: { HTTP_PROXY } });
-  expect(await failureOf(model)).toMatchObject({ kind: 'config', message: expect.stringContaining('HTTP_PROXY') });
-});
-
-test('https:// for a plain server is named as the fault', async () => {
-  const origin = await listen((_, response) => response.end(GREETING));
-  const error = await failureOf(await modelOf({ base_url: origin.replace('http', 'https') }));
-  expect(error).toMatchObject({ kind: 'rejected', message: expect.stringContaining('does not speak HTTPS') });
 });
