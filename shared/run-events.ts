@@ -8,8 +8,8 @@ export type RunEvent =
   | { type: 'start'; chat_id: string }
   | { type: 'reply'; text: string; reasoning: string; usage?: Usage }
   | { type: 'call'; id: string; name: string; arguments: string }
-  | { type: 'result'; id: string; name: string; state: CallState; content: string }
+  | { type: 'result'; id: string; name: string; state: CallState; content: string; usage?: Usage }
   | { type: 'retry'; attempt: number; wait_ms: number; reason: string }
-  | { type: 'compaction' }
+  | { type: 'compaction'; usage?: Usage }
   | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string }
   | { type: 'end'; outcome: TurnOutcome };

@@ -5,7 +5,7 @@ import { currentEpoch } from './epoch.ts';
 import { latestCompaction } from './history.ts';
 import type { Model } from './model.ts';
 import { summarize } from './summary.ts';
-import { CHARACTERS_PER_TOKEN, contextTokens, tokensOf, totalTokens } from './tokens.ts';
+import { CHARACTERS_PER_TOKEN, contextTokens, instructionTokens, tokensOf, totalTokens } from './tokens.ts';
 import { newItem } from './transcript.ts';
 import type { Turn } from './turn.ts';
 
@@ -16,6 +16,10 @@ const KEPT = { share: 0.2, tokens: 20_000 };
 /** The user's messages are quoted, up to this share of the window. */
 const QUOTED = { share: 0.1, tokens: 10_000 };
 const SHORTEST_QUOTE = 500;
+/** What the model has yet to read stays too, up to this share of the room that the instructions leave. */
+const UNREAD_SHARE = 0.7;
+
+const TOO_LONG = "Your message does not fit in this model's context window, so the model gets only a summary of it.";
 
 export function isNearlyFull(turn: Turn, { contextWindow }: Model): boolean {
   if (!contextWindow) return false;
@@ -38,6 +42,14 @@ function cutPoint(items: readonly ChatItem[], budget: number): number {
   return cut;
 }
 
+/** Where the items start that the model has not answered: its last calls' results, or the messages after its last reply. */
+function firstUnread(items: readonly ChatItem[]): number {
+  const reply = items.findLastIndex((item) => item.kind === 'assistant' && item.state === 'done');
+  if (items[reply + 1]?.kind === 'call') return reply;
+  const message = items.findIndex((item, index) => index > reply && item.kind === 'user');
+  return message < 0 ? items.length : message;
+}
+
 /** The first message, which set the task, and as many of the latest as fit. The notes cover the others. */
 function quote(texts: string[], characters: number): string {
   const each = Math.max(SHORTEST_QUOTE, Math.floor(characters / 2));
@@ -55,11 +67,16 @@ function latestTodos(items: readonly ChatItem[]): Todo[] | undefined {
 /** Replaces the older history, for the model only, with a summary. Each further `squeeze` keeps less. */
 export async function compact(turn: Turn, model: Model, squeeze = 0): Promise<void> {
   const { transcript } = turn;
-  const { system, tools } = currentEpoch(turn);
+  const before = currentEpoch(turn);
+  const { system, tools } = before;
   const items = [...transcript.items];
   const window = model.contextWindow ?? Infinity;
   const kept = Math.min(Math.min(totalTokens(items), window) * KEPT.share, KEPT.tokens);
-  const cut = cutPoint(items, squeeze === 0 ? kept : 0);
+  const unread = firstUnread(items);
+  const keepsUnread =
+    totalTokens(items.slice(0, unread)) > 0 &&
+    totalTokens(items.slice(unread)) < (window - instructionTokens(before)) * UNREAD_SHARE;
+  const cut = squeeze > 0 ? items.length : Math.min(cutPoint(items, kept), keepsUnread ? unread : Infinity);
 
   turn.report({ compacting: true });
   const { notes, usage } = await summarize(
@@ -85,5 +102,8 @@ export async function compact(turn: Turn, model: Model, squeeze = 0): Promise<vo
   const compaction = { summary, keepFrom: items[cut]?.id, todos, usage };
   const epoch = { ...newItem(), kind: 'epoch' as const, system, tools, compaction };
   transcript.compact(epoch);
+  const lostInPart = (item: ChatItem) =>
+    item.kind === 'user' && (item.images.length + item.attachments.length > 0 || !summary.includes(item.text));
+  if (items.slice(unread, cut).some(lostInPart)) transcript.notice('warning', TOO_LONG);
   turn.report({ context: { tokens: contextTokens(transcript.items, epoch), window: model.contextWindow } });
 }

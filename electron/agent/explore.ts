@@ -1,4 +1,5 @@
-import { countOf } from '#shared/text.ts';
+import type { Usage } from '#shared/model.ts';
+import { countOf, messageOf } from '#shared/text.ts';
 import type { ToolResult } from '#shared/tool-result.ts';
 import INSTRUCTIONS from '../../resources/prompts/explore.md?raw';
 import { runLoop } from './loop.ts';
@@ -14,20 +15,31 @@ const MAX_STEPS = 35;
 
 /** Runs a loop that can only read, in a context of its own that is not stored, through the parent's gate. */
 export async function explore(parent: Turn, prompt: string, report: RunContext['report']): Promise<ToolResult> {
-  const calls = new Set<string>();
+  let calls = 0;
+  const usages: (Usage | undefined)[] = [];
+  let answer = '';
   const transcript = new Transcript([], {
     save() {},
     remove() {},
     publish(event) {
-      if (event.type !== 'add' || event.item.kind !== 'call') return;
-      calls.add(event.item.id);
-      report({ text: `${event.item.name} ${event.item.title}` });
+      if (event.type !== 'add' && event.type !== 'update') return;
+      const { item } = event;
+      if (item.kind === 'epoch' && item.compaction) usages.push(item.compaction.usage);
+      if (item.kind === 'assistant' && item.state === 'done') {
+        usages.push(item.usage);
+        // An answer that hit the output limit goes on in the next reply.
+        answer += item.text;
+      }
+      if (item.kind !== 'call' || event.type !== 'add') return;
+      calls++;
+      answer = '';
+      report({ text: `${item.name} ${item.title}` });
     },
   });
   transcript.put({ ...newItem(), kind: 'user', text: prompt, images: [], attachments: [] });
 
   let steps = 0;
-  await runLoop({
+  const search = runLoop({
     ...parent,
     transcript,
     system: `${INSTRUCTIONS}\n${describePlace(parent.services.root)}`,
@@ -43,7 +55,13 @@ export async function explore(parent: Turn, prompt: string, report: RunContext['
     },
   });
 
-  const replies = transcript.items.filter((item) => item.kind === 'assistant');
-  const usage = totalUsage(replies.map((reply) => reply.usage));
-  return { content: replies.at(-1)?.text ?? '', metadata: { summary: countOf(calls.size, 'call'), usage } };
+  // A search that fails has had its cost too.
+  const ending = await search.then(
+    () => ({ content: answer }),
+    (error: unknown) => ({
+      content: parent.signal.aborted ? 'The user stopped the search.' : messageOf(error),
+      failed: true,
+    }),
+  );
+  return { ...ending, metadata: { summary: countOf(calls, 'call'), usage: totalUsage(usages) } };
 }

@@ -15,6 +15,7 @@ const MAX_CONTINUATIONS = 3;
 
 const CUT_OFF =
   'Your reply hit the output limit, so none of its calls ran. Go on from where it stopped, in smaller pieces.';
+const NO_ROOM = 'Compacting did not help: pick a model with a larger window, or turn off some tools.';
 const REPEATING = 'You keep making the same calls. Try another way, or tell the user what is in the way.';
 
 export const modelOf = (turn: Turn): Promise<Model> =>
@@ -30,7 +31,8 @@ async function replyThatFits(turn: Turn, model: Model): ReturnType<typeof reques
       return answered;
     } catch (error) {
       const overflowed = error instanceof ModelError && error.kind === 'overflow';
-      if (!overflowed || compactions === MAX_COMPACTIONS_PER_STEP) throw error;
+      if (!overflowed) throw error;
+      if (compactions === MAX_COMPACTIONS_PER_STEP) throw new Error(`${error.message} ${NO_ROOM}`, { cause: error });
       await compact(turn, model, compactions);
     }
   }

@@ -40,7 +40,8 @@ export async function summarize(
     const request = { system: INSTRUCTIONS, tools: [], messages: [{ role: 'user' as const, text, images: [] }] };
     try {
       const reply = await withRetries(turn, () => model.stream(request, () => {}, turn.signal));
-      if (!reply.text.trim()) throw new Error('The model gave no summary, so the chat was not compacted.');
+      if (!reply.text.trim() || reply.finish === 'refusal')
+        throw new Error('The model gave no summary, so the chat was not compacted.');
       notes = reply.text.trim();
       usages.push(reply.usage);
       rest = rest.slice(piece.length);

@@ -28,16 +28,23 @@ export function tokensOf(item: ChatItem): number {
 
 export const totalTokens = (items: readonly ChatItem[]): number => sum(items.map(tokensOf));
 
+export const instructionTokens = ({ system, tools }: EpochItem): number =>
+  estimate(system.length + JSON.stringify(tools).length);
+
+/** Zero for a server that does not count. */
+function countedTokens(item: ChatItem | undefined): number {
+  const usage = item?.kind === 'assistant' ? item.usage : undefined;
+  const prompt = usage ? usage.input + usage.cacheRead + usage.cacheWrite : 0;
+  return prompt && prompt + (usage?.output ?? 0);
+}
+
 /** The size of the next request: the provider's last count, with an estimate for what came since. */
 export function contextTokens(items: readonly ChatItem[], epoch: EpochItem): number {
-  const index = items.findLastIndex((item) => item === epoch || (item.kind === 'assistant' && item.usage));
-  const counted = items[index];
-  if (counted?.kind === 'assistant' && counted.usage) {
-    const { input, output, cacheRead, cacheWrite } = counted.usage;
-    return input + output + cacheRead + cacheWrite + totalTokens(items.slice(index + 1));
-  }
+  const index = items.findLastIndex((item) => item === epoch || countedTokens(item) > 0);
+  const counted = countedTokens(items[index]);
+  if (counted > 0) return counted + totalTokens(items.slice(index + 1));
   const summary = latestCompaction(items)?.compaction?.summary ?? '';
-  return estimate(epoch.system.length + JSON.stringify(epoch.tools).length + summary.length) + totalTokens(items);
+  return instructionTokens(epoch) + estimate(summary.length) + totalTokens(items);
 }
 
 /** The cost is known only if that of each part is. */

@@ -17,7 +17,7 @@ export class RunEvents {
 
   #fromItem(item: ChatItem, isNew: boolean): RunEvent | undefined {
     if (item.kind === 'notice') return { type: 'notice', level: item.level, text: item.text };
-    if (item.kind === 'epoch' && item.compaction) return { type: 'compaction' };
+    if (item.kind === 'epoch' && item.compaction) return { type: 'compaction', usage: item.compaction.usage };
     if (item.kind === 'assistant' && item.state === 'done') {
       return { type: 'reply', text: item.text, reasoning: item.reasoning, usage: item.usage };
     }
@@ -28,7 +28,7 @@ export class RunEvents {
       return { type: 'call', id, name, arguments: item.arguments };
     }
     return result && this.#openCalls.delete(item.id)
-      ? { type: 'result', id, name, state, content: resultText(result) }
+      ? { type: 'result', id, name, state, content: resultText(result), usage: result.metadata.usage }
       : undefined;
   }
 }

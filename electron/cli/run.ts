@@ -55,10 +55,9 @@ async function openConfig(context: ProjectContext, trust: boolean): Promise<Proj
 async function chooseChat({ chats, models }: Project, { continues, chatId, model }: RunOptions): Promise<string> {
   const id = continues ? chats.list().find(({ branchOf }) => !branchOf)?.id : chatId;
   if (continues && !id) throw new Error('This project has no chat to continue.');
-  const state = id === undefined ? undefined : chats.get(id).state;
-  await models.resolve(model ?? state?.settings.model);
-  if (model) state?.set('model', model);
-  return id ?? chats.create({ mode: 'ask', model }).id;
+  const stored = id === undefined ? undefined : chats.get(id).state.settings;
+  await models.resolve(model ?? stored?.model);
+  return id ?? chats.create({ mode: 'ask' }).id;
 }
 
 /** Runs one turn with nobody to ask. */
@@ -75,8 +74,11 @@ export async function run(options: RunOptions): Promise<TurnOutcome> {
       throw new UsageError(messageOf(error));
     });
     project.chats.send(chatId, { text, images: [], attachments: [] });
+    const chat = project.chats.get(chatId);
+    // Only now is the chat this run's own. The turn has yet to choose its model.
+    if (options.model) chat.state.set('model', options.model);
     print({ type: 'start', chat_id: chatId });
-    return project.chats.get(chatId).outcome;
+    return chat.outcome;
   };
   const outcome = await Promise.race([takeTurn(), interrupted.promise]).finally(() => project.close());
   print({ type: 'end', outcome });

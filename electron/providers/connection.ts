@@ -97,7 +97,8 @@ export class Connection {
 
   async *bytes(): AsyncGenerator<Buffer> {
     let size = 0;
-    for await (const chunk of this.#response?.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+    const chunks = this.#response?.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer> | undefined;
+    for await (const chunk of chunks ?? []) {
       size += chunk.length;
       if (size > MAX_REPLY_MEGABYTES * 2 ** 20) {
         const { name } = this.#endpoint;

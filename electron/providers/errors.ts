@@ -58,7 +58,7 @@ export function serviceError(endpoint: Endpoint, body: unknown, httpStatus?: num
   const rejected = (text: string) => new ModelError('rejected', text);
 
   if (status === 413 || (status !== 429 && OVERFLOW.test(all))) {
-    return new ModelError('overflow', `The chat is too long for this model${said} Compact it, or start a new one.`);
+    return new ModelError('overflow', `The chat is too long for this model${said}`);
   }
   if (status === 401 || BAD_KEY.test(all)) {
     return new ModelError('auth', `${name} did not accept the API key${said} ${keyAdvice(endpoint)}`);

@@ -45,11 +45,16 @@ export const passes = (root: string, { check }: Task): boolean =>
   }).status === 0;
 
 function tally(events: RunEvent[]): Omit<Outcome, 'task' | 'solved'> {
-  const usages = events.filter((event) => event.type === 'reply').map(({ usage }) => usage);
+  const replies = events.filter((event) => event.type === 'reply');
+  // Searches and summaries cost too.
+  const asides = events.flatMap((event) =>
+    event.type === 'result' || event.type === 'compaction' ? (event.usage ?? []) : [],
+  );
+  const usages = [...replies.map(({ usage }) => usage), ...asides];
   const sum = (values: (number | undefined)[]) => values.reduce<number>((total, value = 0) => total + value, 0);
   const costs = usages.map((usage) => usage?.cost);
   return {
-    steps: usages.length,
+    steps: replies.length,
     failedCalls: events.filter((event) => event.type === 'result' && event.state !== 'done').length,
     tokens: sum(usages.flatMap((usage) => [usage?.input, usage?.cacheRead, usage?.cacheWrite, usage?.output])),
     cost: costs.includes(undefined) ? undefined : sum(costs),

@@ -88,7 +88,7 @@ test('a second run cannot enter a chat that is at work; Ctrl+C exits with 130, a
   await serve(place, [bash('touch started; sleep 100')]);
   const { child, ended } = startLathe(place, ['run', '--yolo', 'Wait.']);
   await expect.poll(() => place.exists('started')).toBe(true);
-  expect(await startLathe(place, ['run', '--continue', 'Me too.']).ended).toMatchObject({
+  expect(await startLathe(place, ['run', '--continue', '--model', 'scripted/other', 'Me too.']).ended).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/Another Lathe/),
   });
@@ -96,6 +96,7 @@ test('a second run cannot enter a chat that is at work; Ctrl+C exits with 130, a
   expect((await ended).status).toBe(130);
   expect(await runTurn(place, [], { flags: ['--continue'] })).toMatchObject({
     status: 0,
+    requests: [{ model: 'm' }],
     results: [expect.stringMatching(/stopped/i)],
   });
 });

@@ -30,6 +30,8 @@ export const denial = (note?: string): Refusal =>
 /** Throws a `Refusal` unless the call is allowed, or the user can be asked. */
 export async function judge(turn: Turn, callId: string, title: string, action: Action): Promise<Judged> {
   const decision = await turn.services.gate.judge(action, turn.actor());
+  // A slow judgement can end after Stop, when the call has its result already.
+  turn.signal.throwIfAborted();
   const judged = { callId, title, action, decision };
   turn.transcript.updateCall(callId, { title, verdict: verdictOf(decision) });
   if (decision.outcome !== 'ask') record(turn, judged);

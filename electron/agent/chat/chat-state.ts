@@ -52,8 +52,15 @@ export class ChatState {
     else this.publishStatus();
   }
 
-  /** Reads the history anew, since another process may have added to it. */
+  /** Another process may have sent the queued messages, or picked another model. */
+  reloadSettings(): void {
+    this.#settings = this.#store.settings(this.id);
+    this.publishStatus();
+  }
+
+  /** Reads the chat anew, since another process may have added to it. */
   load(): Transcript {
+    this.reloadSettings();
     if (this.items.lastId() !== this.#lastItemId) this.publishSnapshot();
     return new Transcript(this.items.uncompacted(), {
       save: (items) => this.items.save(items),

@@ -23,7 +23,8 @@ export class Chat {
   readonly #services: AgentServices;
   readonly #lock: Lock;
   readonly #news: string[] = [];
-  #running?: { turn: Turn; controller: AbortController };
+  /** `resumes` is set by a message that is sent while the turn is stopping. */
+  #running?: { turn: Turn; controller: AbortController; resumes?: boolean };
   #outcome = Promise.resolve<TurnOutcome>('done');
 
   constructor(state: ChatState, services: AgentServices, lock: Lock) {
@@ -61,14 +62,18 @@ export class Chat {
   send(prompt: Prompt): void {
     if (!prompt.text.trim() && prompt.images.length + prompt.attachments.length === 0)
       throw new Error('The message is empty.');
-    const { queue } = this.state.settings;
-    if (queue.length >= MAX_QUEUED) throw new Error(`No more than ${MAX_QUEUED} messages can wait in the queue.`);
-    const enqueue = () => this.state.set('queue', [...queue, { ...prompt, id: randomUUID() }]);
-    if (this.isBusy) enqueue();
-    else this.#start(runLoop, enqueue);
+    const enqueue = () => {
+      const { queue } = this.state.settings;
+      if (queue.length >= MAX_QUEUED) throw new Error(`No more than ${MAX_QUEUED} messages can wait in the queue.`);
+      this.state.set('queue', [...queue, { ...prompt, id: randomUUID() }]);
+    };
+    if (!this.#running) return this.#start(runLoop, enqueue);
+    enqueue();
+    this.#running.resumes = this.#running.controller.signal.aborted;
   }
 
   editQueued(id: string, text?: string): void {
+    if (!this.isBusy) this.state.reloadSettings();
     const { queue } = this.state.settings;
     if (!queue.some((queued) => queued.id === id)) throw new Error('That message has been sent already.');
     const edited = queue.flatMap((queued) => (queued.id !== id ? [queued] : text?.trim() ? [{ ...queued, text }] : []));
@@ -78,9 +83,10 @@ export class Chat {
   retry(): void {
     const last = this.state.items.page(20).items.findLast(({ kind }) => kind !== 'notice' && kind !== 'epoch');
     if (!last && this.state.settings.queue.length === 0) throw new Error('There is nothing to try again.');
-    // A history that ends with the model's own words is refused by some providers.
-    if (last?.kind === 'assistant' && this.state.settings.queue.length === 0) this.#news.push('Go on.');
-    this.#start(runLoop);
+    this.#start(runLoop, () => {
+      // A history that ends with the model's own words is refused by some providers.
+      if (last?.kind === 'assistant' && this.state.settings.queue.length === 0) this.#news.push('Go on.');
+    });
   }
 
   compact(): void {
@@ -98,6 +104,7 @@ export class Chat {
 
   /** Queued messages stay in the queue, and go with the next one. */
   async stop(): Promise<void> {
+    if (this.#running) this.#running.resumes = false;
     this.#running?.controller.abort();
     await Promise.all([this.#outcome, this.#services.stopCommands(this.state.id)]);
   }
@@ -166,8 +173,18 @@ export class Chat {
       return outcome;
     } finally {
       unlock();
+      const resumes = this.#running?.resumes;
       this.#running = undefined;
       this.state.setLive(undefined);
+      if (resumes) this.#resume();
+    }
+  }
+
+  #resume(): void {
+    try {
+      this.#start(runLoop);
+    } catch {
+      // The message stays in the queue, and the next one meets the same fault and reports it.
     }
   }
 

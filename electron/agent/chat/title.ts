@@ -21,9 +21,10 @@ export async function suggestTitle(
 ): Promise<string | undefined> {
   const messages = [{ role: 'user' as const, text: ellipsize(text, EXCERPT_LENGTH).toWellFormed(), images: [] }];
   try {
-    const model = (await models.resolveSmall()) ?? (await models.resolve(choice));
+    const model = (await models.resolveSmall()) ?? (await models.resolve(choice && { ...choice, effort: undefined }));
     const limit = AbortSignal.any([signal, AbortSignal.timeout(TIME_LIMIT_MS)]);
     const reply = await model.stream({ system: INSTRUCTIONS, tools: [], messages }, () => {}, limit);
+    if (reply.finish === 'refusal') return undefined;
     return firstLine(reply.text.replace(/<think>.*?<\/think>/s, '')).replace(/^["'#*\s]+|["'*.]+$/g, '') || undefined;
   } catch {
     return undefined;

@@ -83,3 +83,53 @@ test('it compacts before the window fills', async () => {
   const [full, compacted] = model.requests.slice(-2).map(({ messages }) => messages.length);
   expect(compacted).toBeLessThan(full / 2);
 });
+
+const attached = (engine, characters: number) => {
+  const attachments = [{ name: 'log.txt', text: `${'x'.repeat(characters / 2)}needle${'x'.repeat(characters / 2)}` }];
+  engine.project.chats.send(engine.chatId, {
+    text: 'Read this.',
+    attachments,
+    images: [{ mediaType: 'image/png', base64: 'aW1hZ2U=' }],
+  });
+  return engine.chat.outcome;
+};
+const warnings = (engine) => engine.items().filter((item) => item.kind === 'notice' && item.level === 'warning');
+
+test('the message that fills the window reaches the model whole, with its file and its image', async () => {
+  const { place, model, engine } = await longChat(12);
+  place.configure(model.config({ supports_attachments: true }));
+  model.play((response) => sendError(response, 400, OVERFLOW));
+  expect(await attached(engine, 40_000)).toBe('done');
+  expect(JSON.stringify(model.requests.at(-1).messages)).toMatch(/# Notes.*needle.*aW1hZ2U=/);
+  expect(warnings(engine)).toEqual([]);
+});
+
+test('a message that cannot fit is summarised, and the user is told', async () => {
+  const { place, model, engine } = await longChat(2);
+  place.configure(model.config({ context_window: 10_000 }));
+  expect(await attached(engine, 60_000)).toBe('done');
+  expect(JSON.stringify(model.requests.at(-1).messages)).not.toContain('needle');
+  expect(warnings(engine)).toMatchObject([{ text: expect.stringContaining('does not fit') }]);
+});
+
+test('a switch to a small model compacts, and keeps the results not yet read, though the server counts no tokens', async () => {
+  const place = scratch();
+  for (const name of 'abc') place.write(name, `${'a line of some length\n'.repeat(400)}needle ${name}\n`);
+  const uncounted = (file_path: string) => (response) => {
+    if (file_path === 'c') place.configure(model.config({ context_window: 12_000 }));
+    const fn = { name: 'view', arguments: JSON.stringify({ file_path }) };
+    const choices = [{ delta: { tool_calls: [{ id: file_path, function: fn }] }, finish_reason: 'tool_calls' }];
+    response.end(`data: ${JSON.stringify({ choices, usage: { prompt_tokens: 0, completion_tokens: 0 } })}\n\n`);
+  };
+  const model = await serve(place, ['a', 'b', 'c'].map(uncounted));
+  expect(await (await openEngine(place)).turn()).toBe('done');
+  expect(model.results.map((text) => text.slice(-8))).toEqual(['needle c']);
+});
+
+test('a refusal is not taken for a summary', async () => {
+  const { model, engine } = await longChat(2);
+  model.aside = (response) => sendDelta(response, { refusal: 'No.' }, 'stop');
+  engine.chat.compact();
+  expect(await engine.chat.outcome).toBe('failed');
+  expect(engine.items().filter((item) => item.kind === 'epoch')).toHaveLength(1);
+});

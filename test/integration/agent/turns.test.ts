@@ -56,6 +56,58 @@ test('Stop keeps the streamed text and the queue, which outlasts a restart', asy
   expect(model.requests[1].messages.slice(-2).map(({ content }) => content)).toEqual(['Half a', 'Queued.\n\nNext.']);
 });
 
+test('a message sent while the turn is stopping starts the next one, unless Stop comes again', async () => {
+  const place = scratch();
+  const model = await serve(place, [() => {}, 'Heard.', () => {}]);
+  const engine = await openEngine(place);
+  for (const stopsAgain of [false, true]) {
+    const asked = model.requests.length;
+    engine.send();
+    await expect.poll(() => model.requests.length).toBe(asked + 1);
+    const stopping = engine.chat.stop();
+    engine.send('This instead.');
+    await (stopsAgain ? engine.chat.stop() : stopping);
+    expect(await engine.chat.outcome).toBe(stopsAgain ? 'stopped' : 'done');
+    expect(engine.chat.state.settings.queue).toHaveLength(stopsAgain ? 1 : 0);
+  }
+  expect(lastText(model.requests[1])).toContain('This instead.');
+});
+
+test('a queued message that another process has sent is not sent again', async () => {
+  const place = scratch();
+  const model = await serve(place, [() => {}]);
+  const engine = await openEngine(place);
+  engine.send();
+  await expect.poll(() => model.requests.length).toBe(1);
+  engine.send('Queued.');
+  const [queued] = engine.chat.state.settings.queue;
+  await engine.chat.stop();
+  await (await openEngine(place, { chatId: engine.chatId })).turn('From elsewhere.');
+
+  const before = engine.items();
+  expect(() => engine.chat.editQueued(queued.id, 'Changed.')).toThrow(/sent already/);
+  await engine.turn('Next.');
+  expect(engine.items().slice(0, before.length)).toEqual(before);
+});
+
+test('a search that fails has its cost counted, and an answer in two parts comes back whole', async () => {
+  const place = scratch();
+  const search = call('agent', { prompt: 'Where?' });
+  const model = await serve(place, [
+    search,
+    call('ls'),
+    (response) => sendError(response, 400, { message: 'No more' }),
+    search,
+    (response) => sendDelta(response, { content: 'In a' }, 'length'),
+    '.txt.',
+  ]);
+  place.configure(model.config({ cost_per_1m_in: 1000, cost_per_1m_out: 0 }));
+  const engine = await openEngine(place);
+  expect(await engine.turn()).toBe('done');
+  expect(model.results).toEqual([expect.stringContaining('No more'), 'In a.txt.']);
+  expect(engine.chat.state.items.cost().dollars).toBeCloseTo(6 * 1.2);
+});
+
 test('a failed turn says why, and Retry goes on from there', async () => {
   const place = scratch();
   const model = await serve(place, [(response) => sendError(response, 401, { message: 'Bad key' })]);
