@@ -114,16 +114,17 @@ test('a message that cannot fit is summarised, and the user is told', async () =
 
 test('a switch to a small model compacts, and keeps the results not yet read, though the server counts no tokens', async () => {
   const place = scratch();
-  for (const name of 'abc') place.write(name, `${'a line of some length\n'.repeat(400)}needle ${name}\n`);
+  for (const name of ['one', 'two', 'three'])
+    place.write(name, `${'a line of some length\n'.repeat(400)}needle ${name}\n`);
   const uncounted = (file_path: string) => (response) => {
-    if (file_path === 'c') place.configure(model.config({ context_window: 12_000 }));
+    if (file_path === 'three') place.configure(model.config({ context_window: 12_000 }));
     const fn = { name: 'view', arguments: JSON.stringify({ file_path }) };
     const choices = [{ delta: { tool_calls: [{ id: file_path, function: fn }] }, finish_reason: 'tool_calls' }];
     response.end(`data: ${JSON.stringify({ choices, usage: { prompt_tokens: 0, completion_tokens: 0 } })}\n\n`);
   };
-  const model = await serve(place, ['a', 'b', 'c'].map(uncounted));
+  const model = await serve(place, ['one', 'two', 'three'].map(uncounted));
   expect(await (await openEngine(place)).turn()).toBe('done');
-  expect(model.results.map((text) => text.slice(-8))).toEqual(['needle c']);
+  expect(model.results.map((text) => text.slice(-12))).toEqual(['needle three']);
 });
 
 test('a refusal is not taken for a summary', async () => {
