@@ -23,7 +23,7 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
     let wasToggled = false;
     let steeredUntil = 0;
 
-    function onScroll(): void {
+    const onScroll = () => {
       const now = measure();
       // The list also scrolls up by itself, as rows are measured or removed; but then its size changes too.
       const isReader = Date.now() < steeredUntil || (now.height === last.height && now.view === last.view);
@@ -31,7 +31,7 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
       else if (now.top < last.top && isReader) setFollowing(false);
       else if (following.current) list.scrollTop = list.scrollHeight;
       last = measure();
-    }
+    };
 
     const observer = new ResizeObserver(() => {
       // A row that the reader opens stays where it is.
