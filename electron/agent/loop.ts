@@ -21,8 +21,14 @@ const REPEATING = 'You keep making the same calls. Try another way, or tell the 
 export const modelOf = (turn: Turn): Promise<Model> =>
   untilAborted(turn.services.models.resolve(turn.model()), turn.signal);
 
+/** Messages may come meanwhile, and news that still holds, such as the mode, may go with the older history. */
+async function makeRoom(turn: Turn, model: Model, squeeze?: number): Promise<void> {
+  await compact(turn, model, squeeze);
+  await turn.takeInput();
+}
+
 async function replyThatFits(turn: Turn, model: Model): ReturnType<typeof requestReply> {
-  if (turn.services.config.current.autoCompact && isNearlyFull(turn, model)) await compact(turn, model);
+  if (turn.services.config.current.autoCompact && isNearlyFull(turn, model)) await makeRoom(turn, model);
   for (let compactions = 0; ; compactions++) {
     const epoch = currentEpoch(turn);
     try {
@@ -33,7 +39,7 @@ async function replyThatFits(turn: Turn, model: Model): ReturnType<typeof reques
       const overflowed = error instanceof ModelError && error.kind === 'overflow';
       if (!overflowed) throw error;
       if (compactions === MAX_COMPACTIONS_PER_STEP) throw new Error(`${error.message} ${NO_ROOM}`, { cause: error });
-      await compact(turn, model, compactions);
+      await makeRoom(turn, model, compactions);
     }
   }
 }

@@ -16,7 +16,9 @@ export async function withRetries<Result>(
       return await request();
     } catch (error) {
       signal.throwIfAborted();
-      if (!(error instanceof ModelError) || error.kind !== 'transient' || attempt === ATTEMPTS) throw error;
+      if (!(error instanceof ModelError) || error.kind !== 'transient') throw error;
+      if (attempt === ATTEMPTS)
+        throw new ModelError('transient', `${error.message} Try again later, or pick another model.`);
       const wait = error.retryAfterMs ?? FIRST_WAIT_MS * 2 ** (attempt - 1);
       if (wait > LONGEST_WAIT_MS) {
         throw new ModelError(

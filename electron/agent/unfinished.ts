@@ -15,3 +15,11 @@ export function closeUnfinished(items: readonly ChatItem[], cause: keyof typeof 
     return [{ ...item, state: 'stopped', progress: undefined, result }];
   });
 }
+
+/** Whether the items end within a turn. One that ends does so with a reply, or with a notice that says why not. */
+export function endsMidTurn(items: readonly ChatItem[]): boolean {
+  const last = items.findLast((item) =>
+    item.kind === 'notice' ? item.level !== 'warning' : item.kind !== 'news' && item.kind !== 'epoch',
+  );
+  return last?.kind === 'assistant' ? last.state === 'streaming' : last?.kind === 'user' || last?.kind === 'call';
+}

@@ -5,6 +5,8 @@ import { ChatState } from '../agent/chat/chat-state.ts';
 import { Chat } from '../agent/chat/chat.ts';
 import { plainTitle, suggestTitle } from '../agent/chat/title.ts';
 import type { AgentServices } from '../agent/ports.ts';
+import { newItem } from '../agent/transcript.ts';
+import { endsMidTurn } from '../agent/unfinished.ts';
 import type { ProjectContext } from '../platform/context.ts';
 import { chatOutputDirectory } from '../platform/locations.ts';
 import { lockChat, removeChatLock } from '../store/chat-lock.ts';
@@ -78,7 +80,12 @@ export class Chats {
   /** A new chat with the items before one takes this chat's place, and this one stays whole as its branch. */
   branch(id: string, beforeItemId: string): ChatSummary {
     if (this.get(id).isBusy) throw new Error('Stop the turn before you rewind.');
-    return this.#announce(this.#store.branch(id, beforeItemId));
+    const heir = this.#store.branch(id, beforeItemId);
+    const items = this.#store.items(heir);
+    // A queued message comes in the middle of a turn, which would now pass for one that a crash ended.
+    if (endsMidTurn(items.page(20).items))
+      items.save([{ ...newItem(), kind: 'notice', level: 'info', text: 'Rewound to here.' }]);
+    return this.#announce(heir);
   }
 
   reinstate(id: string, heir: string): void {

@@ -7,7 +7,7 @@ import { modelOf, runLoop } from '../loop.ts';
 import type { AgentServices } from '../ports.ts';
 import { newItem, type Transcript } from '../transcript.ts';
 import type { Turn } from '../turn.ts';
-import { closeUnfinished } from '../unfinished.ts';
+import { closeUnfinished, endsMidTurn } from '../unfinished.ts';
 import type { ChatState } from './chat-state.ts';
 import { instruct, turnOf } from './open-turn.ts';
 
@@ -54,8 +54,7 @@ export class Chat {
   /** Publishes the chat, having closed whatever a crash left open. */
   open(): void {
     this.state.publishSnapshot();
-    const wasCutShort = !this.isBusy && closeUnfinished(this.state.items.page(20).items, 'crashed').length > 0;
-    if (wasCutShort) this.#whileIdle(() => {});
+    if (!this.isBusy && endsMidTurn(this.state.items.page(20).items)) this.#whileIdle(() => {});
   }
 
   /** During a turn, the message waits for the model's next step. */
@@ -112,7 +111,7 @@ export class Chat {
   #recovered(): Transcript {
     const transcript = this.state.load();
     const closed = closeUnfinished(transcript.items, 'crashed');
-    if (closed.length > 0) {
+    if (closed.length > 0 || endsMidTurn(transcript.items)) {
       transcript.put(...closed, {
         ...newItem(),
         kind: 'notice',

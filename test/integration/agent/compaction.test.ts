@@ -134,3 +134,18 @@ test('a refusal is not taken for a summary', async () => {
   expect(await engine.chat.outcome).toBe('failed');
   expect(engine.items().filter((item) => item.kind === 'epoch')).toHaveLength(1);
 });
+
+test('the request after a compaction has the mode, and a message typed meanwhile', async () => {
+  const { model, engine } = await longChat(12);
+  engine.chat.state.set('mode', 'plan');
+  model.play(view('0.txt'), view('1.txt'), view('2.txt'), view('3.txt'), view('4.txt'), (response) =>
+    sendError(response, 400, OVERFLOW),
+  );
+  model.aside = () => {
+    engine.send('Meanwhile.');
+    return 'The notes.';
+  };
+  const asked = model.requests.length;
+  expect(await engine.turn('Plan it.')).toBe('done');
+  expect(model.requests[asked + 6].messages.at(-1).content).toMatch(/Meanwhile[^]*Mode: plan/);
+});

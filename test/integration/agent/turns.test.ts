@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { serve } from '#test/support/cli.ts';
+import { serve, startLathe } from '#test/support/cli.ts';
 import { openEngine } from '#test/support/engine.ts';
 import { bash, call, sendDelta, sendError, view } from '#test/support/scripted-model.ts';
 import { scratch } from '#test/support/unit.ts';
@@ -106,6 +106,35 @@ test('a search that fails has its cost counted, and an answer in two parts comes
   expect(await engine.turn()).toBe('done');
   expect(model.results).toEqual([expect.stringContaining('No more'), 'In a.txt.']);
   expect(engine.chat.state.items.cost().dollars).toBeCloseTo(6 * 1.2);
+});
+
+test('a turn that is killed while it waits for the model says so once, and can be tried again', async () => {
+  const place = scratch();
+  const model = await serve(place, [call('ls'), () => {}]);
+  const { child, ended } = startLathe(place, ['run', 'Look.']);
+  await expect.poll(() => model.requests.length).toBe(2);
+  child.kill('SIGKILL');
+  await ended;
+  const { project } = await openEngine(place);
+  const chatId = project.chats.list().find(({ title }) => title === 'Look.')!.id;
+  const engine = await openEngine(place, { chatId });
+  expect(engine.items().at(-1)).toMatchObject({ canRetry: true });
+  engine.chat.retry();
+  expect(await engine.chat.outcome).toBe('done');
+  expect(notices(engine)).toEqual(['Lathe ended during this turn.']);
+});
+
+test('a rewind to a queued message is not taken for a crash', async () => {
+  const place = scratch();
+  await serve(place, [bash('touch a')]);
+  const engine = await openEngine(place);
+  engine.send();
+  await engine.approval();
+  engine.send('Also this.');
+  await engine.answer();
+  await engine.chat.outcome;
+  const heir = engine.project.chats.branch(engine.chatId, engine.chat.turns()[1].id);
+  expect(notices(await openEngine(place, { chatId: heir.id }))).toEqual(['Rewound to here.']);
 });
 
 test('a failed turn says why, and Retry goes on from there', async () => {
