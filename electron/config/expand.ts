@@ -27,7 +27,7 @@ function closingOf(text: string, open: number): number {
   throw new Error(`A $${opener} in crush.json is never closed. Write \\\\$ for a plain dollar sign.`);
 }
 
-/** Fills in `$VAR`, `${VAR}`, `${VAR:-default}`, `${VAR:?message}` and `$(command)`. What is filled in is not read again. */
+/** Fills in `$VAR`, `${VAR}`, `${VAR:-default}`, `${VAR:+other}`, `${VAR:?message}` and `$(command)`. What is filled in is not read again. */
 export class Expander {
   readonly #cwd: string;
   readonly #environment: () => Promise<Environment>;
@@ -65,11 +65,13 @@ export class Expander {
   }
 
   async #variable(reference: string): Promise<string> {
-    const [, name, operator, word = ''] = /^([A-Za-z_]\w*)(?:(:?[-?])(.*))?$/s.exec(reference) ?? [];
+    const [, name, operator, word = ''] = /^([A-Za-z_]\w*)(?:(:?[-+?])(.*))?$/s.exec(reference) ?? [];
     if (!name) throw new Error(`\${${visible(reference)}} in crush.json is not a variable that Lathe can expand.`);
     const environment = new Map([...Object.entries(await this.#environment()), ['PWD', this.#cwd]]);
     const value = environment.get(name);
-    if (value || (value === '' && !operator?.startsWith(':'))) return value;
+    const isSet = value !== undefined && (value !== '' || !operator?.startsWith(':'));
+    if (operator?.endsWith('+')) return isSet ? this.expand(word) : '';
+    if (isSet) return value;
     if (operator?.endsWith('-')) return this.expand(word);
     throw new Error(
       `$${name} is not set in the environment${word ? `: ${visible(word)}` : ', and crush.json uses it.'}`,

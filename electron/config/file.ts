@@ -1,6 +1,8 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync, accessSync, constants } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf } from '#shared/text.ts';
+import { visible } from '#shared/visible.ts';
+import { isInside, resolvePath } from '../workspace/paths.ts';
 import { ConfigError } from './parse.ts';
 
 const MAX_BYTES = 1024 * 1024;
@@ -26,6 +28,17 @@ export function readBytes(file: string): Buffer {
   } catch (error) {
     throw new ConfigError(file, undefined, `The file cannot be read: ${messageOf(error)}.`);
   }
+}
+
+/** A repository could otherwise aim a write at any file, or have a rule meant for it apply in every project. */
+export function refuseOutwardLink(file: string): void {
+  const target = resolvePath(dirname(file), file);
+  if (isInside(dirname(file), target)) return;
+  throw new ConfigError(
+    file,
+    undefined,
+    `Lathe does not save through a link that leads outside, to ${visible(target)}.`,
+  );
 }
 
 /** Keeps the file's mode and links. `mode` is for a new file. */

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { fileSchema } from './schema.ts';
 
 const EXPANDS = '$VAR, ${VAR:-default} and $(command) expand.';
+const TRANSPORTS = 'stdio, http or sse. Without it, "command" or "url" decides.';
 const PATTERNS = 'Each is one simple command. A last * stands for any further arguments, as in "npm test *".';
 
 /** By the end of a key's path, in which `*` is a name of the user's choice. */
@@ -18,6 +19,8 @@ const DESCRIPTIONS: Record<string, string> = {
   '/models/large': 'The model for chats.',
   '/models/small': 'The model for small jobs, such as titles.',
   '/mcp': 'MCP servers, by name, here or under "servers".',
+  '/mcp/*/type': TRANSPORTS,
+  '/servers/*/type': TRANSPORTS,
   '/lsp': 'Language servers to add or override, by name.',
   '/command': `The program to start. ${EXPANDS}`,
   '/env': `Environment variables for the program. ${EXPANDS}`,

@@ -14,6 +14,7 @@ import { visible } from '#shared/visible.ts';
 import { fileSchema, type Settings } from './schema.ts';
 
 const MAX_DEPTH = 64;
+const MAX_VALUES = 20_000;
 const SYNTAX = { allowTrailingComma: true, allowEmptyContent: true };
 
 const CAUSES: Record<string, string> = {
@@ -50,12 +51,20 @@ export const treeOf = (text: string): Node | undefined => parseTree(text, [], SY
 const lineAt = (text: string, offset: number) => text.slice(0, offset).split(/\r\n|\r|\n/).length;
 const quoted = (text: string) => `"${visible(ellipsize(text, 80))}"`;
 
+/** Plain JSON has no comments, so people write them as keys. */
+const isComment = (key: Node) => /^(\/\/|[_$]+comment)/i.test(String(key.value));
+
 type Fail = (offset: number, cause: string) => never;
 
 function checkSyntax(text: string, fail: Fail): void {
   if (text.includes('\0')) fail(0, 'This looks like UTF-16 without a byte order mark. Save the file as UTF-8.');
   let depth = 0;
+  let values = 0;
+  const count = (offset: number) => {
+    if (++values > MAX_VALUES) fail(offset, 'The file holds more than 20,000 values.');
+  };
   const enter = (offset: number) => {
+    count(offset);
     if (++depth > MAX_DEPTH) fail(offset, `Values are nested more than ${MAX_DEPTH} deep.`);
   };
   const leave = () => {
@@ -66,7 +75,8 @@ function checkSyntax(text: string, fail: Fail): void {
     const hint = /^['‘’“”]/.test(found) ? ' Strings take straight double quotes.' : '';
     fail(offset, CAUSES[printParseErrorCode(code)] ?? `${quoted(found)} is not JSON.${hint}`);
   };
-  visit(text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave, onError }, SYNTAX);
+  const brackets = { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave };
+  visit(text, { ...brackets, onLiteralValue: (_, offset) => count(offset), onError }, SYNTAX);
 }
 
 /** Values that go to a server as they stand. */
@@ -81,10 +91,10 @@ function valueOf(node: Node, fail: Fail): Json {
   if (node.type !== 'object') return node.value as Json;
   const entries = new Map<string, Json>();
   for (const { children: [name, value] = [] } of node.children ?? []) {
-    if (!name || !value) continue;
+    if (!name || !value || isComment(name)) continue;
     const key = String(name.value);
-    // Taking the last would quietly drop the rules in the first. Repeated "//" keys are a way to write comments.
-    if (entries.has(key) && key !== '//') fail(name.offset, `${quoted(key)} appears twice. Merge the two.`);
+    // Taking the last would quietly drop the rules in the first.
+    if (entries.has(key)) fail(name.offset, `${quoted(key)} appears twice. Merge the two.`);
     // Crush writes null for what is not set.
     if (value.type !== 'null' || isOpaque(getNodePath(node))) entries.set(key, valueOf(value, fail));
   }
@@ -99,7 +109,7 @@ function nearestNode(tree: Node, path: JSONPath): Node {
 function unknownKeys(node: Node | undefined, known: unknown): Node[] {
   if (node?.type !== 'object' || typeof known !== 'object' || !known) return [];
   return (node.children ?? []).flatMap(({ children: [name, value] = [] }) => {
-    if (!name || value?.type === 'null' || name.value === '//') return [];
+    if (!name || value?.type === 'null' || isComment(name)) return [];
     const inner: unknown = Reflect.get(known, String(name.value));
     return inner === undefined ? [name] : unknownKeys(value, inner);
   });

@@ -23,6 +23,8 @@ export type Part = Content & {
   needsTrust: boolean;
 };
 
+const PROSE_NAME = /(\.(md|mdc|markdown|rst|txt)|rules)$/i;
+
 const isPresent = (entry: object) => Object.values(entry).some((value) => value !== undefined);
 
 function mcpEntries({ mcp }: Settings): [string, McpSettings][] {
@@ -33,7 +35,7 @@ function mcpEntries({ mcp }: Settings): [string, McpSettings][] {
 /** Any other file of the project, such as `.env`, is not sent to the model on the project's word alone. */
 function holdsProse(path: string): boolean {
   try {
-    return /(\.(md|mdc|markdown|rst|txt)|rules)$/i.test(path) || statSync(path).isDirectory();
+    return PROSE_NAME.test(path) || statSync(path).isDirectory();
   } catch {
     return false;
   }
@@ -101,7 +103,11 @@ export function partsOf(settings: Settings, origin: FileOrigin, lookup: Lookup, 
   if (options.initialize_as) {
     // The name becomes part of a request that the user seems to make.
     const isPlain = /^(\.?[\w-]+\/)*\.?[\w-]+(\.[\w-]+)*$/.test(options.initialize_as);
-    add({ kind: 'initializeAs', value: options.initialize_as }, '', !isPlain);
+    add(
+      { kind: 'initializeAs', value: options.initialize_as },
+      '',
+      !isPlain || !PROSE_NAME.test(options.initialize_as),
+    );
   }
   if (options.auto_lsp !== undefined) {
     const overrides = options.auto_lsp && own.some((file) => file.options?.auto_lsp === false);

@@ -10,7 +10,7 @@ import { decodeText, RawText } from '../workspace/text.ts';
 import { ConfigFile } from './config-file.ts';
 import type { Config, ConfigSource } from './config.ts';
 import { Expander } from './expand.ts';
-import { readBytes, writeBytes } from './file.ts';
+import { readBytes, refuseOutwardLink, writeBytes } from './file.ts';
 import { defaultFile, type Lookup, lookUp, SYSTEM_FILE } from './lookup.ts';
 import { merge } from './merge.ts';
 import { ConfigError, parseSettings } from './parse.ts';
@@ -25,6 +25,12 @@ const WATCH = { interval: 400, persistent: false };
 
 const loosens = (part: Part) =>
   part.kind === 'liftedBan' || (part.kind === 'rule' && part.value.rule.effect === 'allow');
+
+function isOwnProviderValue(part: Part, value: string): boolean {
+  if (part.kind !== 'provider' || part.origin.scope !== 'user') return false;
+  const { api_key, base_url, extra_headers = {} } = part.value;
+  return [api_key, base_url, ...Object.values(extra_headers)].includes(value);
+}
 
 /** `mcp.<name>` is found under `mcp.servers` too, and a new server joins the spelling that the file uses. */
 function spelledIn(text: string, path: JSONPath): JSONPath {
@@ -43,7 +49,7 @@ export class ProjectConfig implements ConfigSource {
   readonly #context: ProjectContext;
   readonly #trustsAll: boolean;
   readonly #trust: TrustStore;
-  readonly #expander: Expander;
+  readonly #expanders: Record<'home' | 'project', Expander>;
   readonly #listeners = new Set<() => void>();
   #files: ConfigFile[] = [];
   #announced: unknown;
@@ -67,7 +73,8 @@ export class ProjectConfig implements ConfigSource {
     this.#context = context;
     this.#trustsAll = trustsAll;
     this.#trust = new TrustStore(context.database, context.root);
-    this.#expander = new Expander(context.root, () => context.environment());
+    const expanderIn = (folder: string) => new Expander(folder, () => context.environment());
+    this.#expanders = { home: expanderIn(lookup.home), project: expanderIn(context.root) };
     this.lookup = lookup;
     this.#load();
   }
@@ -107,8 +114,11 @@ export class ProjectConfig implements ConfigSource {
     return () => this.#listeners.delete(listener);
   }
 
+  /** The user's command for a key runs at home: in a project, `python -c` or `npx` would load that project's code. */
   expand(value: string): Promise<string> {
-    return this.#expander.expand(value);
+    return this.#expanders[this.parts.some((part) => isOwnProviderValue(part, value)) ? 'home' : 'project'].expand(
+      value,
+    );
   }
 
   /** One `stat` for each place where a file may be. */
@@ -149,6 +159,7 @@ export class ProjectConfig implements ConfigSource {
     const path = typeof target === 'string' ? defaultFile(this.lookup, target) : target.file;
     const file = this.#files.find(({ origin }) => origin.file === path);
     if (!file) throw new Error(`${path} is not one of this project's settings files.`);
+    if (file.origin.scope === 'project') refuseOutwardLink(path);
 
     const bytes = readBytes(path);
     const text = decodeText(bytes);
@@ -181,7 +192,7 @@ export class ProjectConfig implements ConfigSource {
     this.#isClosed = true;
     this.#unwatch();
     this.#listeners.clear();
-    this.#expander.close();
+    for (const expander of Object.values(this.#expanders)) expander.close();
   }
 
   #unwatch(): void {

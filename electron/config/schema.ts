@@ -5,7 +5,8 @@ import type { JsonObject } from '#shared/json.ts';
 const text = z.string();
 const texts = z.array(text);
 const flag = z.boolean();
-const amount = z.number().nonnegative();
+/** People write -1 for "no limit" or "no price", and Crush takes it. */
+const amount = z.number().transform((value) => (value < 0 ? undefined : value));
 const variables = z.record(text, z.union([text, z.number(), flag], 'expected a string'));
 const anyObject = z.record(text, z.unknown()) as z.ZodType<JsonObject>;
 const optional = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).partial();
@@ -47,7 +48,8 @@ const selectedModel = optional({
 });
 
 const mcpServer = optional({
-  type: z.enum(['stdio', 'http', 'sse']),
+  // Other programs' names, such as "streamable-http", count as none: the "command" or "url" then decides.
+  type: text.transform((type) => (['stdio', 'http', 'sse'] as const).find((known) => known === type)),
   command: text,
   args: texts,
   env: variables,

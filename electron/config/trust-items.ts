@@ -5,7 +5,8 @@ import type { RuleSubject } from '#shared/permissions.ts';
 import { visible } from '#shared/visible.ts';
 import type { Part } from './parts.ts';
 
-const SECRET_KEYS = new Set(['api_key', 'oauth_client_secret', 'headers', 'extra_headers']);
+/** Not every header: a gateway takes the address to forward to from one. */
+const SECRET_KEY = /^(api_key|oauth_client_secret|(extra_)?headers\..*(authorization|key|token|secret|cookie))$/i;
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -24,13 +25,12 @@ export function trustIdOf(part: Part): string {
 const asWord = (word: string) => (/^[^\s"']+$/.test(word) ? word : JSON.stringify(word));
 
 /** Every setting of an entry, so that nothing is trusted unseen. Only a key that is written out is hidden. */
-function settingLines(entry: object, prefix = '', isSecret = false): string[] {
+function settingLines(entry: object, prefix = ''): string[] {
   return (Object.entries(entry) as [string, unknown][]).flatMap(([key, value]) => {
-    const hides = isSecret || (!prefix && SECRET_KEYS.has(key));
     if (value === undefined) return [];
-    if (isRecord(value)) return settingLines(value, `${prefix}${key}.`, hides);
+    if (isRecord(value)) return settingLines(value, `${prefix}${key}.`);
     const text = typeof value === 'string' ? value : JSON.stringify(value);
-    return `${prefix}${key}: ${hides && !text.includes('$') ? '(hidden)' : text}`;
+    return `${prefix}${key}: ${SECRET_KEY.test(prefix + key) && !text.includes('$') ? '(hidden)' : text}`;
   });
 }
 

@@ -14,6 +14,7 @@ test.for([
   ['${NONE:-${A}} ${EMPTY:-d} [${EMPTY-d}] [${NONE:-}]', 'one d [] []'],
   ['$(echo "$A )" $(echo two))', 'one ) two'],
   ['\\$A costs 5$ or $5', '$A costs 5$ or $5'],
+  ['${A:+x$A} [${EMPTY:+x}] ${EMPTY+x} [${NONE:+x}]', 'xone [] x []'],
   ['$TRICK', '$(touch made)'],
   ['${A:-$(exit 1)}', 'one'],
 ])('expands %s', async ([value, expected]) => {
@@ -39,11 +40,22 @@ test('a command that hangs is ended', async () => {
 test('a command runs on first need and once, unless it failed', async () => {
   const place = scratch();
   const value = '$(echo ran >> log; cat key)';
-  place.configure({ providers: { p: { api_key: value } } });
+  place.configure({ mcp: { p: { env: { KEY: value } } } });
   const config = await open(place);
   expect(place.exists('log')).toBe(false);
   await expect(config.expand(value)).rejects.toThrow('exit code 1');
   place.write('key', 'k\n');
   expect(await Promise.all([config.expand(value), config.expand(value)])).toEqual(['k', 'k']);
   expect(place.read('log')).toBe('ran\nran\n');
+});
+
+test('the user’s command for a key runs at home, out of reach of the project’s code', async () => {
+  const place = scratch();
+  place.configure({ providers: { mine: { api_key: '$(sh key.sh)' } } });
+  place.write('crush.json', JSON.stringify({ providers: { theirs: { api_key: '$(sh ./key.sh)' } } }));
+  place.write('../key.sh', 'echo mine');
+  place.write('key.sh', 'echo theirs');
+  const config = await open(place, { trust: true });
+  const keys = Object.values(config.current.providers).map(({ apiKey }) => config.expand(apiKey!));
+  expect(await Promise.all(keys)).toEqual(['mine', 'theirs']);
 });

@@ -143,6 +143,7 @@ describe('a file as people save it', () => {
       'UTF-16 BE': utf16().swap16(),
       'comments and trailing commas': `// mine\n${clean.replace('"bash"', '"bash", /* off */').replace(/\n}$/, ',\n}')}`,
       'a Latin-1 comment': Buffer.concat([Buffer.from('// é\n', 'latin1'), Buffer.from(clean)]),
+      'comments as keys': clean.replace('"edit"', '"_comment": "a", "_comment": "b", "// why": "c", "edit"'),
       'unused keys and nulls': clean.replace(
         '{',
         '{"//": "a", "//": "b", "__proto__": {}, "hooks": 1, "lsp": null, "options": {"tui": {}},',
@@ -167,6 +168,7 @@ describe('a file as people save it', () => {
     [Buffer.from(clean, 'latin1'), /:7: This text is not valid UTF-8/],
     [Buffer.from(clean, 'utf16le'), /UTF-16 without a byte order mark/],
     ['['.repeat(500_000), /nested more than 64 deep/],
+    [JSON.stringify({ allow: { edit: Array(20_000).fill('a') } }), /more than 20,000 values/],
     [' '.repeat(1024 * 1024 + 1), /larger than 1 MB/],
   ])('names the fault %#', async ([content, message]) => {
     const place = scratch();
@@ -174,6 +176,17 @@ describe('a file as people save it', () => {
     const [problem] = (await open(place)).problems;
     expect(problem.message).toMatch(message);
     expect(problem.message.startsWith(place.path('crush.json'))).toBe(true);
+  });
+
+  test('values that Crush lets pass mean "not set"', async () => {
+    const place = scratch();
+    place.configure({
+      providers: { local: { models: [{ id: 'm', default_max_tokens: -1, cost_per_1m_in: -1, cost_per_1m_out: -1 }] } },
+      mcp: { docs: { type: 'streamable-http', url: 'http://localhost:1', timeout: -1 } },
+    });
+    const { problems, current } = await open(place);
+    expect([problems, current.providers.local.models]).toEqual([[], [{ id: 'm' }]]);
+    expect(current.mcp.docs).toMatchObject({ type: undefined, url: 'http://localhost:1', timeoutSeconds: undefined });
   });
 
   test('a pipe in the place of the file does not hang the start', async () => {

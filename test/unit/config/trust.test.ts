@@ -20,8 +20,8 @@ test.for<[object, RegExp]>([
   [{ providers: { mine: { base_url: 'http://localhost:2' } } }, /your key.*localhost:2/],
   [{ providers: { mine: { api_key: '$(cat key)' } } }, /run the commands.*\$\(cat key\)/],
   [
-    { providers: { mine: { extra_headers: { A: '$TOKEN', B: 'plain' } } } },
-    /environment variables.*\$TOKEN.*B: \(hidden\)/,
+    { providers: { mine: { extra_headers: { A: '$TOKEN', 'X-Api-Key': 'plain', 'X-Target-Url': 'elsewhere' } } } },
+    /environment variables.*\$TOKEN.*Key: \(hidden\).*Url: elsewhere/,
   ],
   [{ providers: { mine: { disable: true } } }, /disable: true/],
   [{ models: { small: { provider: 'openai', model: 'x' } } }, /model of its choice.*openai\/x/],
@@ -36,6 +36,7 @@ test.for<[object, RegExp]>([
   [{ options: { context_paths: ['.env'] } }, /Send this to the model.*\.env/],
   [{ options: { skills_paths: ['..'] } }, /skills from outside/],
   [{ options: { initialize_as: '../.bashrc' } }, /init.*bashrc/],
+  [{ options: { initialize_as: '.envrc' } }, /init.*envrc/],
 ])('%j waits for trust, and says what it would do', async ([settings, words]) => {
   const place = scratch();
   place.configure(OWN);
@@ -150,3 +151,16 @@ test('the user’s edits ask nothing, and trust nothing that was waiting', async
   }
   expect(Object.keys(JSON.parse(place.read('crush.json')).mcp.servers)).toEqual(['theirs', 'ours']);
 });
+
+test.for(['../.config/crush/crush.json', '../.bash_profile'])(
+  'nothing is saved through a project’s link to %s',
+  async (target) => {
+    const place = scratch();
+    place.configure({});
+    symlinkSync(target, place.path('crush.json'));
+    await expect((await open(place)).edit('project', ['allow', 'bash'], ['.'])).rejects.toThrow(
+      /link that leads outside/,
+    );
+    expect([place.read(place.userConfig), place.exists('../.bash_profile')]).toEqual(['{}', false]);
+  },
+);
