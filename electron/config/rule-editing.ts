@@ -34,18 +34,19 @@ export async function removeRule(config: ProjectConfig, id: string): Promise<voi
   await config.rewrite(old.origin, (text, settings) => removeAll(text, placesOf(config, settings, old)));
 }
 
+/** Returns the rule's id. */
 export async function saveRule(
   config: ProjectConfig,
   draft: RuleDraft,
   scope: Scope,
   replaces?: string,
-): Promise<void> {
+): Promise<string> {
   if (draft.kind !== 'tool' && !draft.text) throw new Error(`The ${draft.kind} is empty.`);
   if ((draft.kind === 'tool' || draft.kind === 'path') && !draft.tool) throw new Error('Choose a tool.');
   const old = replaces === undefined ? undefined : findRule(config, replaces);
   const origin = old?.origin.scope === scope ? old.origin : originFor(config, scope);
   const added = ruleFrom(draft, origin, config.lookup);
-  if (added.rule.id === replaces) return;
+  if (added.rule.id === replaces) return replaces;
 
   const { list, entry } = spell(draft);
   await config.rewrite(origin, (text, settings) => {
@@ -56,6 +57,7 @@ export async function saveRule(
     return removeAll(setValue(text, [...list, APPEND], entry), oldPlaces);
   });
   if (old && old.origin !== origin) await removeRule(config, old.rule.id);
+  return added.rule.id;
 }
 
 export const filesDisabling = (config: ProjectConfig, tool: string): FileOrigin[] => [

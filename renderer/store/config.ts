@@ -4,15 +4,9 @@ import type { ConfigStatus } from '#shared/config.ts';
 import type { RequestOutput } from '#shared/ipc/map.ts';
 import { messageOf } from '#shared/text.ts';
 import { invoke, on } from './ipc.ts';
-import { openSettings, toastError } from './layout.ts';
+import { toastError } from './layout.ts';
 
-interface ConfigState {
-  status?: ConfigStatus;
-  /** The rule that Settings should bring into view. */
-  soughtRule?: string;
-}
-
-export const useConfig = create<ConfigState>(() => ({}));
+export const useConfig = create<{ status?: ConfigStatus }>(() => ({}));
 
 let isListening = false;
 
@@ -46,10 +40,4 @@ export function useConfigList<Name extends 'config.rules' | 'config.tools'>(name
     };
   }, [name, status]);
   return result;
-}
-
-/** Opens Settings at a rule from a file, by the id that a verdict gives. */
-export function showRule(id: string): void {
-  useConfig.setState({ soughtRule: id });
-  openSettings('permissions');
 }

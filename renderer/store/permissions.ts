@@ -1,14 +1,10 @@
 import { useEffect, useState } from 'react';
-import { create } from 'zustand';
 import type { RequestOutput } from '#shared/ipc/map.ts';
 import { messageOf } from '#shared/text.ts';
 import { invoke, on } from './ipc.ts';
 
 /** A busy turn logs many calls a second. */
 const REFRESH_MS = 150;
-
-/** The grant, or the bans, that Settings should bring into view. */
-export const useSought = create<{ id?: string }>(() => ({}));
 
 /** A number that grows when the rules or grants change and, if asked for, when the log does. */
 export function usePermissionChanges(withActivity = false): number {

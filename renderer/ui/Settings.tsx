@@ -1,4 +1,6 @@
-import type { ReactNode } from 'react';
+import { Trash2 } from 'lucide-react';
+import type { ComponentProps, MouseEvent, ReactNode } from 'react';
+import { IconButton } from './Button.tsx';
 import { CodeText } from './CodeText.tsx';
 import './settings.css';
 
@@ -31,13 +33,34 @@ export const SettingsSection = ({ title, description, actions, children }: Secti
 
 const withCode = (node: ReactNode) => (typeof node === 'string' ? <CodeText text={node} /> : node);
 
+interface RowProps extends ComponentProps<'div'> {
+  label: ReactNode;
+  description?: ReactNode;
+}
+
 /** In strings, backticks mark code. The children are the controls. */
-export const SettingsRow = (props: { label: ReactNode; description?: ReactNode; children?: ReactNode }) => (
-  <div className="settings-row">
+export const SettingsRow = ({ label, description, children, ...rest }: RowProps) => (
+  <div className="settings-row" {...rest}>
     <div className="settings-row-text">
-      <div>{withCode(props.label)}</div>
-      {props.description && <div className="settings-row-description">{withCode(props.description)}</div>}
+      <div>{withCode(label)}</div>
+      {description && <div className="settings-row-description">{withCode(description)}</div>}
     </div>
-    {props.children && <div className="settings-row-controls">{props.children}</div>}
+    {children && <div className="settings-row-controls">{children}</div>}
   </div>
 );
+
+/** Hands the focus to a neighbour of its row, so that the keyboard keeps its place when the row goes. */
+export function RemoveRowButton({ label, onRemove }: { label: string; onRemove: () => void }) {
+  const remove = ({ currentTarget, detail }: MouseEvent) => {
+    // The second click of a double click would hit the row that has moved up.
+    if (detail > 1) return;
+    const row = currentTarget.closest('.settings-row');
+    const neighbour = row?.nextElementSibling ?? row?.previousElementSibling;
+    if (neighbour instanceof HTMLElement) {
+      neighbour.tabIndex = -1;
+      neighbour.focus({ preventScroll: true });
+    }
+    onRemove();
+  };
+  return <IconButton icon={Trash2} label={label} onClick={remove} />;
+}

@@ -16,7 +16,8 @@ export const configRequests = {
   'config.rules': request(z.void()).returns<RuleEntry[]>(),
   /** What a rule would come to, before it is saved. */
   'config.previewRule': request(z.object({ draft, scope })).returns<Pick<RuleEntry, 'resolved' | 'warning'>>(),
-  'config.saveRule': request(z.object({ draft, scope, replaces: id.optional() })).returns<void>(),
+  /** Returns the id of the saved rule. */
+  'config.saveRule': request(z.object({ draft, scope, replaces: id.optional() })).returns<string>(),
   'config.removeRule': request(z.object({ id })).returns<void>(),
   /** The chosen folder, as a file of that scope would best spell it. Nothing, when the user cancels. */
   'config.pickFolder': request(z.object({ scope })).returns<string | undefined>(),

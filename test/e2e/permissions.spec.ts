@@ -49,8 +49,17 @@ test('a rule or a grant lets a call run unasked until it is removed, and Setting
       .filter({ hasText: 'Allowed by rule' })
       .getByRole('button', { name: 'Show rule' })
       .click();
-    await button(/^Remove/).click();
+    const { keyboard } = page;
+    const focused = page.locator(':focus');
+    await expect(focused).toHaveText(/^Run touch \*/);
+    for (const key of ['Tab', 'Enter']) await keyboard.press(key);
+    await page.getByRole('textbox', { name: 'Command', exact: true }).fill('touch -c *');
+    await keyboard.press('Enter');
+    await expect(focused).toHaveText(/^Run touch -c \*/);
+    for (const key of ['Tab', 'Tab', 'Enter']) await keyboard.press(key);
     await expect(button(/^Remove/)).toBeHidden();
+    await keyboard.press('Tab');
+    await expect(button('Add allow rule')).toBeFocused();
     await closeSettings();
     await turn('touch two', 'Deny');
     expect(place.exists('two')).toBe(false);

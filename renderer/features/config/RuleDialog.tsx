@@ -2,6 +2,7 @@ import { FolderOpen } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { useConfigList } from '#renderer/store/config.ts';
 import { invoke } from '#renderer/store/ipc.ts';
+import { showSetting } from '#renderer/store/sought.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Dialog } from '#renderer/ui/Dialog.tsx';
 import { Field } from '#renderer/ui/Field.tsx';
@@ -66,8 +67,13 @@ export function RuleDialog({ effect, rule, status, onClose }: RuleDialogProps) {
     };
   }, [effect, kind, tool, text, scope]);
 
+  const finish = (id: string) => {
+    onClose();
+    // The row that opened this dialog is gone, so the focus has nothing to return to.
+    if (rule) showSetting('permissions', id);
+  };
   const save = () => {
-    if (isComplete) invoke('config.saveRule', { draft, scope, replaces: rule?.id }).then(onClose, fail);
+    if (isComplete) invoke('config.saveRule', { draft, scope, replaces: rule?.id }).then(finish, fail);
   };
   const browse = () => void invoke('config.pickFolder', { scope }).then((folder) => folder && setText(folder), fail);
 

@@ -1,12 +1,12 @@
-import { Pencil, Trash2, TriangleAlert } from 'lucide-react';
-import { useEffect, useRef } from 'react';
-import { useConfig } from '#renderer/store/config.ts';
+import { Pencil, TriangleAlert } from 'lucide-react';
 import { openSettings } from '#renderer/store/layout.ts';
+import { useSoughtProps } from '#renderer/store/sought.ts';
 import { Badge } from '#renderer/ui/Badge.tsx';
 import { Button, IconButton } from '#renderer/ui/Button.tsx';
 import { CodeText } from '#renderer/ui/CodeText.tsx';
-import { SettingsRow } from '#renderer/ui/Settings.tsx';
+import { RemoveRowButton, SettingsRow } from '#renderer/ui/Settings.tsx';
 import type { ConfigStatus, RuleEntry } from '#shared/config.ts';
+import { visible } from '#shared/visible.ts';
 import { fileLabel, homePath } from './wording.ts';
 
 /** The words before the rule's own text, and that text. */
@@ -36,22 +36,15 @@ interface RuleRowProps {
 }
 
 export function RuleRow({ rule, status, onEdit, onRemove }: RuleRowProps) {
-  const isSought = useConfig(({ soughtRule }) => soughtRule === rule.id);
-  const editButton = useRef<HTMLButtonElement>(null);
-  useEffect(() => {
-    if (!isSought) return;
-    editButton.current?.scrollIntoView({ block: 'center' });
-    editButton.current?.focus();
-  }, [isSought]);
-
+  const row = useSoughtProps(rule.id);
   const [lead, text] = phrase(rule, status);
   const label = (
-    <span data-sought={isSought || undefined}>
-      {lead}{' '}
+    <>
+      {visible(lead)}{' '}
       <code className="inline-code" title={rule.resolved}>
-        {text}
+        {visible(text)}
       </code>
-    </span>
+    </>
   );
   const description = (
     <>
@@ -60,7 +53,7 @@ export function RuleRow({ rule, status, onEdit, onRemove }: RuleRowProps) {
     </>
   );
   return (
-    <SettingsRow label={label} description={description}>
+    <SettingsRow label={label} description={description} {...row}>
       {rule.waitsForTrust ? (
         <Button size="small" onClick={() => openSettings('trust')}>
           Waits for trust
@@ -68,8 +61,8 @@ export function RuleRow({ rule, status, onEdit, onRemove }: RuleRowProps) {
       ) : (
         rule.effect === 'allow' && status.problems.length > 0 && <Badge tone="warning">Paused</Badge>
       )}
-      <IconButton ref={editButton} icon={Pencil} label={`Edit: ${lead} ${text}`} onClick={onEdit} />
-      <IconButton icon={Trash2} label={`Remove: ${lead} ${text}`} onClick={onRemove} />
+      <IconButton icon={Pencil} label={`Edit: ${lead} ${text}`} onClick={onEdit} />
+      <RemoveRowButton label={`Remove: ${lead} ${text}`} onRemove={onRemove} />
     </SettingsRow>
   );
 }

@@ -1,8 +1,9 @@
 import { Plus } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 import { useConfig, useConfigList, useConfigStatus } from '#renderer/store/config.ts';
 import { invoke } from '#renderer/store/ipc.ts';
-import { toast, toastError, useLayout } from '#renderer/store/layout.ts';
+import { toast, toastError } from '#renderer/store/layout.ts';
+import { forgetSought, useSought } from '#renderer/store/sought.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Loading } from '#renderer/ui/EmptyState.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
@@ -37,25 +38,20 @@ async function remove(rule: RuleEntry): Promise<void> {
   });
 }
 
-function forgetSoughtRule(): void {
-  if (useLayout.getState().settingsPage !== 'permissions') useConfig.setState({ soughtRule: undefined });
-}
-
 export function RuleSettings() {
   const status = useConfigStatus();
-  const soughtRule = useConfig((state) => state.soughtRule);
+  const soughtRule = useSought(({ id }) => (id?.startsWith('file:') ? id : undefined));
   const { list: rules, error } = useConfigList('config.rules');
   const [editing, setEditing] = useState<{ effect: RuleDraft['effect']; rule?: RuleEntry }>();
-  useEffect(() => forgetSoughtRule, []);
   if (error) return <Notice tone="danger">{error}</Notice>;
   if (!status || !rules) return <Loading />;
 
   const edit = (next: typeof editing) => {
-    useConfig.setState({ soughtRule: undefined });
+    forgetSought();
     setEditing(next);
   };
   const removeRow = (rule: RuleEntry) => {
-    useConfig.setState({ soughtRule: undefined });
+    forgetSought();
     remove(rule).catch(toastError);
   };
   return (

@@ -14,6 +14,7 @@ import { TextField } from '#renderer/ui/TextField.tsx';
 import type { Tone } from '#renderer/ui/theme.ts';
 import type { ActivityEntry, Verdict } from '#shared/permissions.ts';
 import { countOf } from '#shared/text.ts';
+import { visible } from '#shared/visible.ts';
 import { RuleLink } from './RuleLink.tsx';
 import './permissions.css';
 
@@ -57,13 +58,13 @@ function Entry({ entry, today }: { entry: ActivityEntry; today: string }) {
       </span>
       <div className="activity-text">
         <p className="truncate" title={entry.title}>
-          {entry.tool} <span className="mono muted">{entry.title}</span>
+          {entry.tool} <span className="mono muted">{visible(entry.title)}</span>
         </p>
         <p className="settings-row-description">
           <CodeText text={entry.verdict.reason} />
         </p>
       </div>
-      <RuleLink verdict={entry.verdict} />
+      <RuleLink verdict={entry.verdict} tool={entry.tool} />
       <time className="settings-row-description" dateTime={at.toISOString()} title={at.toLocaleString()}>
         {at.toLocaleString(undefined, isToday ? { timeStyle: 'short' } : { month: 'short', day: 'numeric' })}
       </time>

@@ -1,15 +1,14 @@
-import { Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { invoke } from '#renderer/store/ipc.ts';
 import { usePermissions } from '#renderer/store/permissions.ts';
-import { Button, IconButton } from '#renderer/ui/Button.tsx';
+import { SOUGHT_BANS, useSoughtProps } from '#renderer/store/sought.ts';
+import { Button } from '#renderer/ui/Button.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
-import { SettingsRow, SettingsSection } from '#renderer/ui/Settings.tsx';
+import { RemoveRowButton, SettingsRow, SettingsSection } from '#renderer/ui/Settings.tsx';
 import { TextField } from '#renderer/ui/TextField.tsx';
 import type { BanList } from '#shared/ipc/permissions.ts';
 import { code } from '#shared/rule-words.ts';
 import { messageOf } from '#shared/text.ts';
-import { SOUGHT_BANS, useSoughtProps } from './sought.ts';
 import './permissions.css';
 
 const DESCRIPTION =
@@ -40,12 +39,12 @@ function OwnBans({ added, lifted }: BanList) {
   const rows = (list: 'add' | 'lift', patterns: string[], what: string) =>
     patterns.map((pattern) => (
       <SettingsRow key={pattern} label={code(pattern, 300)} description={`${what} in your own crush.json`}>
-        <IconButton icon={Trash2} label={`Remove ${pattern}`} onClick={() => set(list, pattern, false)} />
+        <RemoveRowButton label={`Remove ${pattern}`} onRemove={() => set(list, pattern, false)} />
       </SettingsRow>
     ));
   return (
     <>
-      <div className="permission-form permission-target" {...useSoughtProps(SOUGHT_BANS)}>
+      <div className="permission-form" {...useSoughtProps(SOUGHT_BANS)}>
         <TextField
           label="Command to ban or lift"
           mono

@@ -1,17 +1,17 @@
-import { Pencil, Trash2 } from 'lucide-react';
+import { Pencil } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
-import { usePermissions, useSought } from '#renderer/store/permissions.ts';
+import { usePermissions } from '#renderer/store/permissions.ts';
+import { useSought, useSoughtProps } from '#renderer/store/sought.ts';
 import { Button, IconButton } from '#renderer/ui/Button.tsx';
 import { CodeText } from '#renderer/ui/CodeText.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
-import { SettingsRow, SettingsSection } from '#renderer/ui/Settings.tsx';
+import { RemoveRowButton, SettingsRow, SettingsSection } from '#renderer/ui/Settings.tsx';
 import { TextField } from '#renderer/ui/TextField.tsx';
 import type { GrantEntry } from '#shared/ipc/permissions.ts';
 import { isGrantId, type RuleSubject } from '#shared/permissions.ts';
 import { messageOf } from '#shared/text.ts';
-import { forgetSought, useSoughtProps } from './sought.ts';
 import './permissions.css';
 
 function textOf(subject: RuleSubject): string {
@@ -66,7 +66,7 @@ function GrantRow({ grant }: { grant: GrantEntry }) {
   };
   const revoke = () => void invoke('permissions.revokeGrant', { id: grant.id }).catch(toastError);
   return (
-    <div className="settings-row permission-target" {...row}>
+    <div className="settings-row" {...row}>
       {isEditing ? (
         <GrantEditor grant={grant} onDone={stopEditing} />
       ) : (
@@ -82,7 +82,7 @@ function GrantRow({ grant }: { grant: GrantEntry }) {
           </div>
           <div className="settings-row-controls">
             <IconButton icon={Pencil} label={`Edit ${name}`} onClick={() => setEditing(true)} />
-            <IconButton icon={Trash2} label={`Revoke ${name}`} onClick={revoke} />
+            <RemoveRowButton label={`Revoke ${name}`} onRemove={revoke} />
           </div>
         </>
       )}
@@ -93,7 +93,6 @@ function GrantRow({ grant }: { grant: GrantEntry }) {
 export function GrantSettings() {
   const { value: grants, error } = usePermissions('permissions.grants');
   const sought = useSought((state) => state.id);
-  useEffect(() => forgetSought, []);
   return (
     <SettingsSection
       title="Remembered grants"

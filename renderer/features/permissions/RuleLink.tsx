@@ -1,28 +1,22 @@
-import { showRule } from '#renderer/store/config.ts';
-import { openSettings } from '#renderer/store/layout.ts';
-import { useSought } from '#renderer/store/permissions.ts';
+import type { SettingsPage } from '#renderer/store/layout.ts';
+import { showSetting, SOUGHT_BANS } from '#renderer/store/sought.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { isGrantId, type Verdict } from '#shared/permissions.ts';
-import { SOUGHT_BANS } from './sought.ts';
 
-function seek(id: string): void {
-  useSought.setState({ id });
-  openSettings('permissions');
-}
-
-function destination({ basis, ruleId }: Verdict): [label: string, go: () => void] | undefined {
-  if (ruleId) return isGrantId(ruleId) ? ['Show grant', () => seek(ruleId)] : ['Show rule', () => showRule(ruleId)];
-  if (basis === 'ban') return ['Show bans', () => seek(SOUGHT_BANS)];
-  if (basis === 'disabled') return ['Show tools', () => openSettings('tools')];
+function destination({ basis, ruleId }: Verdict, tool: string): [label: string, SettingsPage, id: string] | undefined {
+  if (ruleId) return [isGrantId(ruleId) ? 'Show grant' : 'Show rule', 'permissions', ruleId];
+  if (basis === 'ban') return ['Show bans', 'permissions', SOUGHT_BANS];
+  if (basis === 'disabled') return ['Show tool', 'tools', tool.toLowerCase()];
   return undefined;
 }
 
 /** Leads to the setting behind a verdict, where there is one. */
-export function RuleLink({ verdict }: { verdict: Verdict }) {
-  const [label, go] = destination(verdict) ?? [];
-  if (!label) return null;
+export function RuleLink({ verdict, tool }: { verdict: Verdict; tool: string }) {
+  const found = destination(verdict, tool);
+  if (!found) return null;
+  const [label, page, id] = found;
   return (
-    <Button size="small" onClick={go}>
+    <Button size="small" onClick={() => showSetting(page, id)}>
       {label}
     </Button>
   );

@@ -48,7 +48,7 @@ const Marked = ({ text, marks }: { text: string; marks: Span[] }) => (
   </p>
 );
 
-function Outcome({ text, result }: { text: string; result: TrialResult }) {
+function Outcome({ trial, result }: { trial: Trial; result: TrialResult }) {
   const { tone, label } = OUTCOMES[result.outcome];
   return (
     <div className="tester-result" data-tone={tone}>
@@ -57,26 +57,25 @@ function Outcome({ text, result }: { text: string; result: TrialResult }) {
         <p>
           <CodeText text={result.reason} />
         </p>
-        <RuleLink verdict={result} />
+        <RuleLink verdict={result} tool={trial.tool} />
       </div>
-      {result.marks.length > 0 && <Marked text={text} marks={result.marks} />}
+      {result.marks.length > 0 && <Marked text={trial.text} marks={result.marks} />}
     </div>
   );
 }
 
 export function RuleTester() {
   const [trial, setTrial] = useState<Trial>({ tool: 'bash', text: '', mode: 'ask' });
-  const [answer, setAnswer] = useState<{ text: string; result?: TrialResult; error?: string }>();
+  const [answer, setAnswer] = useState<{ trial: Trial; result?: TrialResult; error?: string }>();
   const changes = usePermissionChanges();
   const isEmpty = !trial.text.trim();
   useEffect(() => {
     if (isEmpty) return;
     let isCurrent = true;
-    const { text } = trial;
     const timer = setTimeout(() => {
       invoke('permissions.try', trial).then(
-        (result) => isCurrent && setAnswer({ text, result }),
-        (error: unknown) => isCurrent && setAnswer({ text, error: messageOf(error) }),
+        (result) => isCurrent && setAnswer({ trial, result }),
+        (error: unknown) => isCurrent && setAnswer({ trial, error: messageOf(error) }),
       );
     }, PAUSE_MS);
     return () => {
@@ -104,7 +103,7 @@ export function RuleTester() {
         <Select label="Mode to try" value={trial.mode} options={MODES} onChange={(mode) => change({ mode })} />
       </div>
       <div aria-live="polite" className="tester-answer">
-        {!isEmpty && answer?.result && <Outcome text={answer.text} result={answer.result} />}
+        {!isEmpty && answer?.result && <Outcome trial={answer.trial} result={answer.result} />}
         {!isEmpty && answer?.error && <Notice tone="danger">{answer.error}</Notice>}
       </div>
     </SettingsSection>
