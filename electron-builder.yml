@@ -41,10 +41,17 @@ electronFuses:
 linux:
   target: [AppImage, deb, tar.gz]
   executableName: lathe
+  syncDesktopName: true
+  # Desktops do not look for icons of 1024 pixels.
+  icon: resources/icons/icon.svg
   category: Development
   synopsis: A desktop coding agent
   maintainer: The Lathe authors
+# electron-builder wants a home page for this target, and is content with the empty one in package.json.
 deb:
+  packageCategory: devel
+  # Its own list lacks ALSA and GBM, without which Electron does not start.
+  depends: [libgtk-3-0, libnss3, libasound2, libgbm1, libnotify4, libsecret-1-0, xdg-utils]
   recommends: [bubblewrap, git]
   afterInstall: resources/deb/after-install.sh
   afterRemove: resources/deb/after-remove.sh

@@ -60,6 +60,11 @@ export class Scratch {
   }
 
   remove() {
+    // An app that was killed leaves the folder of its single-instance socket in the system's temporary one.
+    const socket = join(this.dataDir, 'chromium/SingletonSocket');
+    if (fs.lstatSync(socket, { throwIfNoEntry: false })) {
+      fs.rmSync(dirname(fs.readlinkSync(socket)), { recursive: true, force: true });
+    }
     fs.rmSync(this.home, { recursive: true, force: true, maxRetries: 10 });
   }
 }
