@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { promisify } from 'node:util';
-import { chromium, expect } from '@playwright/test';
+import { type Browser, chromium, expect } from '@playwright/test';
 import type { Scratch } from './scratch.ts';
 import { bash, call, edit, type ScriptedModel, view } from './scripted-model.ts';
 import { playStory } from './story.ts';
@@ -57,14 +57,18 @@ export async function playWindow(launcher: string, place: Scratch, model: Script
     // Chromium's sandbox needs a set-uid helper on some systems, which a copied folder lacks.
     const child = spawn(launcher, ['--no-sandbox', '--remote-debugging-port=0', place.root], { env });
     const exited = once(child, 'exit');
-    const end = (stop = (signal) => {
+    let browser: Browser | undefined;
+    const end = (stop = async (signal) => {
       child.kill(signal);
-      return exited;
+      await exited;
+      // Playwright removes its temporary folder on closing.
+      await browser?.close();
     });
     let log = '';
     child.stderr.on('data', (text) => (log += text));
     await expect.poll(() => log).toMatch(/ws:\S+\n/);
-    const [context] = (await chromium.connectOverCDP(/ws:\S+/.exec(log)![0])).contexts();
+    browser = await chromium.connectOverCDP(/ws:\S+/.exec(log)![0]);
+    const [context] = browser.contexts();
     const page = context.pages()[0] ?? (await context.waitForEvent('page'));
     return { app: { close: () => end('SIGTERM') }, ...controlsOf(page) };
   };
