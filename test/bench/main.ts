@@ -3,10 +3,12 @@ import { Scratch } from '../support/scratch.ts';
 import { measureEngine } from './engine.ts';
 import type { Row } from './row.ts';
 import { measureScaling } from './scaling.ts';
+import { measureWindow } from './window/main.ts';
 
 const GROUPS: Record<string, (place: Scratch) => Promise<Row[]>> = {
   engine: measureEngine,
   scaling: measureScaling,
+  window: measureWindow,
 };
 
 function print({ name, unit, figure, against, baseline, limit }: Row): void {

@@ -1,13 +1,15 @@
 /** One ratio, with the two figures of the same run that it is made of. */
 export interface Row {
   name: string;
-  unit: 'ms' | 'MB';
+  unit: 'ms' | 'MB' | 'nodes' | 'models';
   figure: number;
   against: string;
   baseline: number;
   /** The ratio that it must not exceed, if it has one. */
   limit?: number;
 }
+
+export const ABOUT_TEN = 12;
 
 export const times = <Value>(count: number, make: (index: number) => Value): Value[] =>
   Array.from({ length: count }, (_, index) => make(index));

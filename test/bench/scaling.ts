@@ -3,10 +3,8 @@ import assert from 'node:assert/strict';
 import type { Scratch } from '../support/scratch.ts';
 import { bash, edit, type Step, view, write } from '../support/scripted-model.ts';
 import { measureFlood, MAX_FLOOD_RATIO } from './flood.ts';
-import { inTurns, median, type Row, times } from './row.ts';
+import { ABOUT_TEN, inTurns, median, type Row, times } from './row.ts';
 import { timedRun } from './timed-run.ts';
-
-const ABOUT_TEN = 12;
 
 const source = (lines: number, word: (line: number) => string) =>
   times(lines, (line) => `const ${word(line)}${line} = ${line};\n`).join('');

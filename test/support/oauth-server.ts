@@ -22,7 +22,9 @@ export async function startProtectedServer() {
     const [code, refreshToken] = [form.get('code') ?? '', form.get('refresh_token') ?? ''];
     const [asked, scope] = [codes.get(code), refreshTokens.get(refreshToken)];
     if (refreshTokens.delete(refreshToken)) return (state.refreshes++, scope);
-    const challenge = createHash('sha256').update(form.get('code_verifier') ?? '').digest('base64url');
+    const challenge = createHash('sha256')
+      .update(form.get('code_verifier') ?? '')
+      .digest('base64url');
     return codes.delete(code) && asked?.get('code_challenge') === challenge ? asked.get('scope') : undefined;
   }
 
@@ -35,7 +37,8 @@ export async function startProtectedServer() {
     }
     if (pathname === '/authorize') {
       const back = query.get('redirect_uri')!;
-      if (!clients.get(query.get('client_id')!)?.includes(back)) return reply(response, { error: 'invalid_client' }, 400);
+      if (!clients.get(query.get('client_id')!)?.includes(back))
+        return reply(response, { error: 'invalid_client' }, 400);
       const code = randomUUID();
       codes.set(code, query);
       return response.writeHead(302, { location: `${back}?code=${code}&state=${query.get('state')}` }).end();

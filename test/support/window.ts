@@ -1,4 +1,6 @@
 // The Playwright fixtures: a scratch project, a scripted model, and the real app on both.
+import type { ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
 import { test as base, _electron, type ElectronApplication, expect, type Page } from '@playwright/test';
 import { electronPath } from '../../scripts/lib/electron.mjs';
 import { root } from '../../scripts/lib/run.mjs';
@@ -24,6 +26,29 @@ export function controlsOf(page: Page) {
 
 export type Lathe<App = ElectronApplication> = ReturnType<typeof controlsOf> & { app: App };
 
+/** The scratch folder's variables, with those that lead to the display. */
+export function windowEnvironment(place: Scratch, env?: LaunchOptions['env']): Record<string, string> {
+  const { DISPLAY, XAUTHORITY, WAYLAND_DISPLAY, XDG_RUNTIME_DIR } = process.env;
+  const variables = Object.entries({ DISPLAY, XAUTHORITY, WAYLAND_DISPLAY, XDG_RUNTIME_DIR, ...place.env, ...env });
+  return Object.fromEntries(variables.flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])));
+}
+
+export const startApp = (place: Scratch, { args = [place.root], env }: LaunchOptions = {}) =>
+  _electron.launch({
+    executablePath: electronPath(),
+    args: [root, ...args],
+    env: windowEnvironment(place, env),
+    colorScheme: null,
+  });
+
+/** Killed, since a polite quit would ask about running jobs. */
+export async function killApp(child: ChildProcess) {
+  if (child.exitCode !== null || child.signalCode !== null) return;
+  // With its group, or Chromium's helpers would go on writing to the scratch folder.
+  process.kill(-child.pid!, 'SIGKILL');
+  await once(child, 'exit');
+}
+
 export const test = base.extend<{
   place: Scratch;
   model: ScriptedModel;
@@ -42,30 +67,17 @@ export const test = base.extend<{
     model.close();
   },
   launch: async ({ place, model }, provide) => {
-    const processes: ReturnType<ElectronApplication['process']>[] = [];
+    const processes: ChildProcess[] = [];
     const pageErrors: Error[] = [];
-    await provide(async ({ config = {}, args = [place.root], env } = {}) => {
+    await provide(async ({ config = {}, args, env } = {}) => {
       if (config) place.configure({ ...model.config(), ...config });
-      const { DISPLAY, XAUTHORITY, WAYLAND_DISPLAY, XDG_RUNTIME_DIR } = process.env;
-      const variables = Object.entries({ DISPLAY, XAUTHORITY, WAYLAND_DISPLAY, XDG_RUNTIME_DIR, ...place.env, ...env });
-      const app = await _electron.launch({
-        executablePath: electronPath(),
-        args: [root, ...args],
-        env: Object.fromEntries(variables.flatMap(([name, value]) => (value === undefined ? [] : [[name, value]]))),
-        colorScheme: null,
-      });
+      const app = await startApp(place, { args, env });
       processes.push(app.process());
       const page = await app.firstWindow();
       page.on('pageerror', (error) => pageErrors.push(error));
       return { app, ...controlsOf(page) };
     });
-    // Killed, since a polite quit would ask about running jobs.
-    for (const child of processes) {
-      if (child.exitCode !== null || child.signalCode !== null) continue;
-      // With its group, or Chromium's helpers would go on writing to the scratch folder.
-      process.kill(-child.pid!, 'SIGKILL');
-      await new Promise((ended) => child.once('exit', ended));
-    }
+    for (const child of processes) await killApp(child);
     expect(pageErrors).toEqual([]);
   },
 });

@@ -1,0 +1,71 @@
+import type { Scratch } from '../../support/scratch.ts';
+import { type ScriptedModel, view, write } from '../../support/scripted-model.ts';
+import type { Lathe } from '../../support/window.ts';
+import { ABOUT_TEN, inTurns, median, type Row } from '../row.ts';
+import { sourceLines } from './chats.ts';
+import { timeClick } from './click.ts';
+import { pageMemory } from './page-memory.ts';
+
+const LINES = { 'a.ts': 50, 'b.ts': 75, 'usual.ts': 500, 'tenfold.ts': 5000 };
+const LINES_PER_HUNK = 25;
+/** By then Monaco's code is compiled, which takes heap too. */
+const WARM_UP = 30;
+const FLAT = 1.1;
+
+export async function measureDiffs(
+  { page, send, answer }: Lathe,
+  model: ScriptedModel,
+  place: Scratch,
+): Promise<Row[]> {
+  const files = Object.entries(LINES);
+  for (const [file, count] of files) place.write(file, sourceLines(count).join(''));
+  const changed = (count: number) =>
+    sourceLines(count).map((line, at) => (at % LINES_PER_HUNK === 5 ? line.replace('round', 'toCents') : line));
+  model.play(
+    files.map(([file]) => view(file)),
+    files.map(([file, count]) => write(file, changed(count).join(''))),
+  );
+  await send('Keep cents everywhere.');
+  await answer('Allow');
+  await page.locator('.changes .hunk-bar').first().waitFor();
+
+  // Showing a file closes the editor of the one before, and makes a new one.
+  const open = (file: keyof typeof LINES) =>
+    timeClick(
+      page.locator('.file-list button', { hasText: file }),
+      '.hunk-bar[aria-label="Hunk 1"]',
+      `1 of ${LINES[file] / LINES_PER_HUNK}`,
+    );
+  const memoryAfter = async (count: number) => {
+    await inTurns(count / 2, [() => open('b.ts'), () => open('a.ts')]);
+    return pageMemory(page);
+  };
+  const before = await memoryAfter(WARM_UP);
+  const after = await memoryAfter(200);
+  const fromSmall = (file: keyof typeof LINES) => () => open(file).finally(() => open('a.ts'));
+  const [figure, baseline] = (await inTurns(5, [fromSmall('tenfold.ts'), fromSmall('usual.ts')])).map(median);
+
+  const kept = [
+    ['Heap', 'MB'],
+    ['DOM', 'nodes'],
+    ['Monaco', 'models'],
+  ] as const;
+  return [
+    ...kept.map(([name, unit]) => ({
+      name: `${name} after 200 diffs`,
+      unit,
+      figure: after[unit],
+      against: 'before them',
+      baseline: before[unit],
+      limit: FLAT,
+    })),
+    {
+      name: 'Opening a diff of 5,000 lines and 200 hunks',
+      unit: 'ms',
+      figure,
+      against: '500 lines and 20 hunks',
+      baseline,
+      limit: ABOUT_TEN,
+    },
+  ];
+}
