@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import type { Environment } from '../platform/context.ts';
+import { CLOSE_INHERITED } from '../platform/descriptors.ts';
 import { without } from './environment.ts';
 import { findGitBash } from './windows.ts';
 
@@ -9,6 +10,14 @@ export interface Invocation {
   file: string;
   args: string[];
   env: Environment;
+}
+
+interface Setting {
+  environment: Environment;
+  /** Run before all else. */
+  prologue: string;
+  marker: string;
+  takesInput: boolean;
 }
 
 /** Each would make bash run other code, or read an approved command differently. */
@@ -27,22 +36,45 @@ const UNATTENDED = {
 
 const NO_STARTUP_FILES = ['--noprofile', '--norc'];
 
-/** node-pty lets a child inherit the other terminals' descriptors, through which it could type into them. */
-export const CLOSE_INHERITED = 'for fd in /dev/fd/*; do fd=${fd##*/}; [[ $fd == [012] ]] || eval "exec $fd>&-"; done';
+/** A pager that is named outright prints everything, as it does into a pipe. */
+const UNPAGED = ['less', 'more']
+  .map((name) => `${name}() { command ${name} "$@" | command -p cat; return $PIPESTATUS; }`)
+  .join('; ');
+const EVALUATE = 'eval "$LATHE_UNPAGED"; unset LATHE_UNPAGED; export -n LATHE_COMMAND; eval -- "$LATHE_COMMAND"';
+
+const printMarker = (marker: string) => `printf '\\033]${marker};%d\\a' $status >/dev/tty`;
+
+/**
+ * Runs inside a sandbox. Bubblewrap, which is process 1 there, would take every process along when the shell exits. So
+ * while others remain, this reports the shell's end and stays.
+ */
+const keeperScript = (marker: string) => `
+unset LATHE_KEEPER
+[[ $PPID == 1 ]] || exec "$@"
+trap : INT QUIT
+exec 2>/dev/null
+"$@" 2>&1
+status=$?
+others() { set -- /proc/[0-9]*; (($# > 2)); }
+others && ${printMarker(marker)}
+pause=0.02
+while others; do command -p sleep $pause; pause=0.5; done
+exit $status`;
 
 /**
  * The terminal's first process. It runs the command, prints the end marker and stays: were it to exit, the terminal
  * would drop unread output and hang up on whatever the command left running.
  */
-const holderScript = (marker: string, takesInput: boolean) => `
+const holderScript = ({ prologue, marker, takesInput }: Setting) => `
 unset LATHE_HOLDER
+${prologue}
 ${CLOSE_INHERITED}
 trap : HUP INT QUIT TERM
 ${takesInput ? '' : '[[ $OSTYPE == linux* ]] || stty -echoctl; exec </dev/null'}
 exec 2>/dev/null
 "$@" 2>&1
 status=$?
-printf '\\033]${marker};%d\\a' $status >/dev/tty || exit $status
+${printMarker(marker)} || exit $status
 trap - HUP
 trap '' INT QUIT TERM
 PATH=/usr/bin:/bin:$PATH exec sleep 2147483647`;
@@ -59,20 +91,27 @@ export function findBash(env: Environment): string {
 
 export function bashInvocation(
   { command, wrapper, env: added }: { command: string; wrapper: string[]; env: Environment },
-  { environment, marker, takesInput }: { environment: Environment; marker: string; takesInput: boolean },
+  setting: Setting,
 ): Invocation {
+  const { environment, marker, takesInput } = setting;
   const bash = findBash(environment);
-  // The text travels in a variable: on the command line, `pkill -f name` would match its own shell.
-  const env = { ...without(environment, CHANGES_MEANING), ...UNATTENDED, ...added, LATHE_COMMAND: command };
-  const evaluate = 'export -n LATHE_COMMAND; eval -- "$LATHE_COMMAND"';
+  // Scripts travel in variables: on the command line, `pkill -f name` would match its own shell.
+  const env = {
+    ...without(environment, CHANGES_MEANING),
+    ...UNATTENDED,
+    ...added,
+    LATHE_UNPAGED: UNPAGED,
+    LATHE_COMMAND: command,
+  };
+  const running = (script: string) => [...NO_STARTUP_FILES, '-c', script, 'bash'];
   if (process.platform === 'win32') {
-    const script = takesInput ? evaluate : `exec </dev/null; ${evaluate}`;
-    return { file: bash, args: [...NO_STARTUP_FILES, '-c', script, 'bash'], env };
+    return { file: bash, args: running(takesInput ? EVALUATE : `exec </dev/null; ${EVALUATE}`), env };
   }
-  const shell = [...wrapper, bash, ...NO_STARTUP_FILES, '-c', evaluate, 'bash'];
+  const isWrapped = wrapper.length > 0;
+  const sandbox = isWrapped ? [...wrapper, bash, ...running('eval "$LATHE_KEEPER"')] : [];
   return {
     file: bash,
-    args: [...NO_STARTUP_FILES, '-c', 'eval "$LATHE_HOLDER"', 'lathe', ...shell],
-    env: { ...env, LATHE_HOLDER: holderScript(marker, takesInput) },
+    args: [...running('eval "$LATHE_HOLDER"'), ...sandbox, bash, ...running(EVALUATE)],
+    env: { ...env, LATHE_HOLDER: holderScript(setting), ...(isWrapped && { LATHE_KEEPER: keeperScript(marker) }) },
   };
 }

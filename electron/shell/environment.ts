@@ -2,8 +2,10 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { homedir, userInfo } from 'node:os';
 import type { Environment } from '../platform/context.ts';
+import { sendSignal } from './process-tree.ts';
 
 const LOGIN_TIMEOUT_MS = 5000;
+const LOGIN_GRACE_MS = 1000;
 const MAX_LOGIN_OUTPUT = 4_000_000;
 
 /** Set by Electron, its launcher or an AppImage. The user's own, such as ELECTRON_MIRROR, stay. */
@@ -34,7 +36,11 @@ function parseVariables(listing: string): Environment {
 }
 
 /** What the user's profile exports, or nothing if it fails or takes too long. */
-export function readLoginEnvironment(env: Environment, timeout = LOGIN_TIMEOUT_MS): Promise<Environment | undefined> {
+export function readLoginEnvironment(
+  env: Environment,
+  timeout = LOGIN_TIMEOUT_MS,
+  grace = LOGIN_GRACE_MS,
+): Promise<Environment | undefined> {
   const shell = userShell(env);
   // A profile may print anything, so the listing is fenced.
   const fence = randomUUID();
@@ -52,13 +58,14 @@ export function readLoginEnvironment(env: Environment, timeout = LOGIN_TIMEOUT_M
       child.unref();
       resolve(found);
     };
-    const timer = setTimeout(() => {
-      try {
-        if (child.pid) process.kill(-child.pid, 'SIGKILL');
-      } catch {
-        // It has ended by itself.
-      }
-      finish();
+    const signalAll = (signal: NodeJS.Signals) => child.pid && sendSignal(-child.pid, signal);
+    let timer = setTimeout(() => {
+      // An interactive shell ignores this, and goes on with the profile once the step that hung has ended.
+      signalAll('SIGTERM');
+      timer = setTimeout(() => {
+        signalAll('SIGKILL');
+        finish();
+      }, grace);
     }, timeout);
     let output = '';
     child.stdout.setEncoding('utf8').on('data', (text: string) => {

@@ -18,6 +18,8 @@ import { within } from './within.ts';
 /** A child that outlives its shell by less, such as a process substitution, makes no job. */
 const STRAGGLER_MS = 100;
 const MARKER_WAIT_MS = 100;
+/** Where nobody can press a key, no call waits longer for an editor or a monitor. */
+const FULL_SCREEN_MS = 2000;
 const SLOWEST_LOOK_MS = 3000;
 /** Programs cut their output to the terminal's width, and the model should not suffer from a narrow pane. */
 const MIN_COLUMNS = 60;
@@ -67,6 +69,7 @@ export class Job {
   readonly #startedAt = Date.now();
   #nextMarker = Promise.withResolvers<void>();
   #endedAt: number | undefined;
+  #fullScreenTimer: NodeJS.Timeout | undefined;
   #isPtyOpen = true;
 
   constructor(request: JobRequest, setting: JobSetting) {
@@ -74,6 +77,7 @@ export class Job {
     this.#setting = setting;
     const invocation = bashInvocation(request, {
       environment: { ...setting.environment, ...this.#tree.env },
+      prologue: this.#tree.prologue,
       marker: this.#marker.name,
       takesInput: setting.attended,
     });
@@ -172,12 +176,22 @@ export class Job {
     if (output) {
       this.transcript.screen.write(output);
       if (this.#setting.attended) this.feed.push(output);
+      else this.#watchFullScreen();
       this.#watch?.noteActivity();
     }
     if (exitCode === undefined) return;
     this.#nextMarker.resolve();
     this.#nextMarker = Promise.withResolvers();
     void this.#shellExited(exitCode);
+  }
+
+  #watchFullScreen(): void {
+    if (this.transcript.screen.isCovered) {
+      this.#fullScreenTimer ??= setTimeout(() => this.moveToBackground('app'), FULL_SCREEN_MS).unref();
+    } else {
+      clearTimeout(this.#fullScreenTimer);
+      this.#fullScreenTimer = undefined;
+    }
   }
 
   /** Waits for the output so far. What survivors print follows the holder's marker, so it needs another. */

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { IPty } from 'node-pty';
 import type { Environment } from '../platform/context.ts';
-import { CLOSE_INHERITED, findBash, type Invocation } from './bash.ts';
+import { CLOSE_INHERITED } from '../platform/descriptors.ts';
+import { findBash, type Invocation } from './bash.ts';
 import { userShell } from './environment.ts';
 import { Feed } from './feed.ts';
 import { sendSignal } from './process-tree.ts';

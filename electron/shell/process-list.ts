@@ -3,20 +3,18 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { MARK_NAME } from './watchdog.ts';
+import { markInEnvironment, markInLimits } from './marks.ts';
 
 export interface ProcessInfo {
   pid: number;
   parent: number;
   /** Its session on Linux, and its process group elsewhere. */
   leader: number;
-  /** The value of the mark in its environment. */
   mark: string | undefined;
 }
 
 /** Keeps each turn of the event loop short, and the open files few. */
 const BATCH_SIZE = 64;
-const MARK = new RegExp(`${MARK_NAME}=(\\d+)`);
 
 /** Nothing when the process has ended, or belongs to someone else. */
 export const readProcFile = (path: string): Promise<string | undefined> =>
@@ -41,10 +39,12 @@ function statOf(pid: number) {
 async function describe(pid: number, appStarted: number): Promise<ProcessInfo[]> {
   const { state, parent, leader, started } = statOf(pid);
   if (!state || state === 'Z' || state === 'X' || leader === 0 || started < appStarted) return [];
+  const mark = markInLimits(readProcFileNow(`${pid}/limits`));
+  if (mark) return [{ pid, parent, leader, mark }];
   let environment = await readProcFile(`${pid}/environ`);
   // It is empty for a moment while a process starts another program.
   if (environment === '') environment = await delay(2).then(() => readProcFile(`${pid}/environ`));
-  return [{ pid, parent, leader, mark: MARK.exec(environment ?? '')?.[1] }];
+  return [{ pid, parent, leader, mark: markInEnvironment(environment ?? '') }];
 }
 
 async function listFromProc(isWanted: (pid: number) => boolean): Promise<ProcessInfo[]> {
@@ -73,7 +73,7 @@ async function listFromPs(): Promise<ProcessInfo[]> {
   return stdout.split('\n').flatMap((line) => {
     const [pid, parent, group, state] = line.trim().split(/\s+/, 4);
     if (!state || state.startsWith('Z')) return [];
-    return [{ pid: Number(pid), parent: Number(parent), leader: Number(group), mark: MARK.exec(line)?.[1] }];
+    return [{ pid: Number(pid), parent: Number(parent), leader: Number(group), mark: markInEnvironment(line) }];
   });
 }
 

@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Environment } from '../platform/context.ts';
+import { MARK_NAME, markByLimit } from './marks.ts';
 import { listProcesses, listProcessesAfter } from './process-list.ts';
-import { MARK_NAME, unwatch, watch } from './watchdog.ts';
+import { unwatch, watch } from './watchdog.ts';
 
 /** How long a process has to clean up before it is killed. */
 const GRACE_MS = 1000;
@@ -23,12 +24,14 @@ export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
 
 /**
  * A child that leads its own session, and all that it starts. A descendant is known by its session, by its parent, or
- * by a mark in its environment, which outlasts `setsid` and a double fork.
+ * by a mark, which outlasts `setsid` and a double fork.
  */
 export class ProcessTree {
   readonly #mark = `${++treeCount}`;
   /** To be added to the child's environment. */
   readonly env: Environment = { [MARK_NAME]: this.#mark };
+  /** To be run first by a child that is bash. */
+  readonly prologue = markByLimit(this.#mark);
   #leader: number | undefined;
   #started = 0;
   #known = new Set<number>();

@@ -44,6 +44,11 @@ export class Screen {
     return [...(this.#main?.lines ?? []), ...this.#lines].join('\n');
   }
 
+  /** A full-screen program, such as an editor, is showing. */
+  get isCovered(): boolean {
+    return this.#main !== undefined;
+  }
+
   get cursorLine(): string {
     return this.#lines[this.#row] ?? '';
   }
@@ -121,7 +126,7 @@ export class Screen {
   #control(character: string): void {
     if (character === '\r') this.#column = 0;
     else if (character === '\b') this.#column = Math.max(0, this.#column - 1);
-    else if (character === '\n') this.#moveTo(this.#row + 1, 0);
+    else if ('\n\v\f'.includes(character)) this.#moveTo(this.#row + 1, 0);
     // NUL separates names in the output of `find -print0` and its kin.
     else if (character === '\0') this.#print('␀');
   }

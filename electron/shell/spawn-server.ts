@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { messageOf } from '#shared/text.ts';
 import type { Environment } from '../platform/context.ts';
+import { withoutTerminals } from '../platform/descriptors.ts';
 import { ProcessTree } from './process-tree.ts';
 import { windowsInvocation } from './windows.ts';
 
@@ -41,10 +42,11 @@ export async function spawnServer(
     child = spawn(call.command, call.args, {
       cwd,
       env: { ...env, ...tree.env },
+      stdio: withoutTerminals('pipe', 'pipe', 'pipe'),
       detached: !isWindows,
       windowsHide: true,
       windowsVerbatimArguments: call.verbatim,
-    });
+    }) as ChildProcessWithoutNullStreams;
     if (child.pid !== undefined) tree.adopt(child.pid);
     await once(child, 'spawn');
   } catch (error) {

@@ -16,6 +16,10 @@ const MAX_SECONDS = 3600;
 const SANDBOX_SYMPTOM =
   /read-only file system|operation not permitted|permission denied|device or resource busy|network is (unreachable|down)|could(n't| not) resolve|name resolution|name or service not known|nodename nor servname|\b(EROFS|EPERM|EACCES|EBUSY|ENETUNREACH|EAI_AGAIN|ENOTFOUND)\b/i;
 
+const CUT_OFF =
+  'It runs in the sandbox, where no other command and no browser can connect to it. ' +
+  'Start a server and its client in one command, or ask the user for another mode.';
+
 const input = z.object({
   command: z
     .string()
@@ -37,7 +41,7 @@ async function attempt(
   shell: Shell,
   request: Request,
   seconds: number,
-  { wrapper, env }: Execution,
+  { wrapper, env, confined }: Execution,
   context: RunContext,
 ): Promise<{ job: Job; result: ToolResult }> {
   const job = await shell.start({ ...request, wrapper, env }, context.signal);
@@ -48,7 +52,8 @@ async function attempt(
   // A job that is being stopped does not go to the background.
   if (job.stoppedBy) await job.ended;
 
-  const handle = job.backgroundedBy ? ` It is a background job, shell_id: ${job.id}` : '';
+  const reach = confined && !job.isOver ? `\n${CUT_OFF}` : '';
+  const handle = job.backgroundedBy ? ` It is a background job, shell_id: ${job.id}${reach}` : '';
   const failed = job.state === 'stopped' || Boolean(job.exitCode);
   const { content, metadata } = await jobResult(job, job.isOver ? '(no output)' : '(no output yet)');
   return { job, result: { content: content + handle, metadata: { ...metadata, shellId: job.id }, failed } };

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { basename, join } from 'node:path';
 import type { Environment } from '../platform/context.ts';
+import { withoutTerminals } from '../platform/descriptors.ts';
 import { programFolders } from './paths.ts';
 import { statIfExists } from './read.ts';
 
@@ -27,7 +28,11 @@ export function editorCommand(root: string, env: Environment): string[] | undefi
 export async function openInEditor(root: string, path: string, env: Environment): Promise<boolean> {
   const [program, ...args] = editorCommand(root, env) ?? [];
   if (!program) return false;
-  const child = spawn(program, [...args, path], { env, detached: true, stdio: 'ignore' });
+  const child = spawn(program, [...args, path], {
+    env,
+    detached: true,
+    stdio: withoutTerminals('ignore', 'ignore', 'ignore'),
+  });
   child.unref();
   await once(child, 'spawn');
   return true;

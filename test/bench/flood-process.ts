@@ -18,8 +18,9 @@ const job = await shell.start(request, new AbortController().signal);
 const began = performance.now();
 const stalls = monitorEventLoopDelay({ resolution: 1 });
 stalls.enable();
-for (let piece = await shell.read(job.id, 0); !piece.ended; piece = await shell.read(job.id, piece.next))
-  await delay(16);
+// As in the app, a piece is let go once it is read.
+const readFrom = (from: number) => shell.read(job.id, from).then(({ next, ended }) => (ended ? undefined : next));
+for (let from: number | undefined = 0; from !== undefined; from = await readFrom(from)) await delay(16);
 const text = await job.transcript.takeNew();
 assert(text.startsWith('FIRST') && text.endsWith('LAST'));
 await shell.close();

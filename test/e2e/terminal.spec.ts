@@ -1,10 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { electronPath } from '../../scripts/lib/electron.mjs';
+import { oddServer } from '../support/mcp-programs.ts';
 import { ESCAPEES, isAlive, lingerers } from '../support/processes.ts';
-import { bash, call } from '../support/scripted-model.ts';
+import { bash, call, view } from '../support/scripted-model.ts';
 import { expect, test } from '../support/window.ts';
 
 const vite = join(import.meta.dirname, '../../node_modules/vite/bin/vite.js');
+const languageServer = join(import.meta.dirname, '../support/mock-language-server.ts');
 const allowBash = (place) => ({ allow: { bash: [place.root] } });
 
 test('a dev server goes to the background, is read by the model and stopped by the user', async ({
@@ -69,14 +72,12 @@ test('a dev server goes to the background, is read by the model and stopped by t
 
 test('the user answers a command, stops a flood and uses their own shell', async ({ place, model, launch }) => {
   place.write(
-    '../tools/deploy',
+    '../bin/deploy',
     '#!/bin/bash\nread -p "Deploy? [y/N] " a\nread -sp "Password: " b\necho; echo "$a ${#b}"',
     0o755,
   );
-  place.write('../.bash_profile', 'echo welcome; export PATH=~/tools:$PATH');
   model.play(bash('deploy'), 'Deployed.', bash('yes flood'), 'It was stopped.', bash('cat'), 'It runs on.');
-  // As from a dock: only the profile knows where `deploy` is.
-  const lathe = await launch({ config: allowBash(place), env: { TERM: undefined } });
+  const lathe = await launch({ config: allowBash(place) });
   const { app, page } = lathe;
   const message = page.getByRole('textbox', { name: 'Message', exact: true });
   const terminal = page.locator('.command-terminal').last();
@@ -138,4 +139,38 @@ test('the user answers a command, stops a flood and uses their own shell', async
     await page.keyboard.press('Shift+Tab');
     await expect(input).not.toBeFocused();
   });
+});
+
+test('from a dock, commands and servers find a tool through a noisy profile that hangs', async ({
+  place,
+  model,
+  launch,
+}) => {
+  const { started, alive } = lingerers(place);
+  place.write('../tools/mytool', `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec '${electronPath()}' "$@"\n`, 0o755);
+  place.write('../.bash_profile', `echo PATH=/wrong; ${place.path('linger')}; export PATH=~/tools:$PATH`);
+  place.write('a.mock', 'BAD line\n');
+  model.play(
+    bash('mytool -p 6*7'),
+    call('mcp_odd_echo', { word: 'heard' }),
+    view('a.mock'),
+    call('diagnostics', { file_path: 'a.mock' }),
+    'All found.',
+  );
+  const { page, send } = await launch({
+    config: {
+      permissions: { allowed_tools: ['bash', 'mcp_odd_echo'] },
+      mcp: { odd: { command: 'mytool', args: oddServer().args } },
+      lsp: { mock: { command: 'mytool', args: [languageServer], filetypes: ['mock'] } },
+    },
+    env: { TERM: undefined, PATH: '/usr/bin:/bin' },
+  });
+
+  await send('Use the tool.');
+  await expect(page.getByText('All found.')).toBeVisible();
+  const [command, mcp, , problems] = model.results;
+  expect(command).toBe('42\n\nExit code 0.');
+  expect(mcp).toContain('heard');
+  expect(problems).toContain('BAD line');
+  expect([started(), alive()]).toEqual([1, 0]);
 });

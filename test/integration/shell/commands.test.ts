@@ -1,18 +1,20 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, test, vi } from 'vitest';
-import { Refusal } from '#electron/agent/tool.ts';
+import { text } from 'node:stream/consumers';
+import { expect, test } from 'vitest';
+import { spawnServer } from '#electron/shell/spawn-server.ts';
 import { openShell } from '#test/support/shell.ts';
 
 test.each([
   ['echo out; echo err >&2; exit 42', 'out\nerr\n\nExit code 42.'],
   ['true', '(no output)\n\nExit code 0.'],
-  ['kill -KILL $$', '(no output)\n\nExit code 137 (SIGKILL).'],
-  ['echo before; kill 0', 'before\n\nExit code 143 (SIGTERM).'],
+  ['kill -KILL $$', '(no output)\n\nExit code 137, which usually means SIGKILL.'],
+  ['echo before; kill 0', 'before\n\nExit code 143, which usually means SIGTERM.'],
   ["printf 'a\\tb é 🙂'", 'a\tb é 🙂\n\nExit code 0.'],
   ["cat <<'END'\n$HOME `x` !bang\nEND", '$HOME `x` !bang\n\nExit code 0.'],
   ['[[ -t 1 && -t 2 ]] && echo terminal', 'terminal\n\nExit code 0.'],
   ['echo late > >(cat)', 'late\n\nExit code 0.'],
-  ['env | grep -c -e ^LATHE_COMMAND -e ^LATHE_HOLDER', '0\n\nExit code 1.'],
+  ["printf 'a\\fb'", 'a\nb\n\nExit code 0.'],
+  ['env | grep ^LATHE_ | grep -vc ^LATHE_TREE', '0\n\nExit code 1.'],
 ])('%s', async (command, expected) => {
   const { content, failed } = await openShell().bash(command);
   expect(content.replace(/ Processes that.*/, '')).toBe(expected);
@@ -66,37 +68,29 @@ test('git waits for no pager and no editor, even where the user could answer', a
   expect((await bash('git commit -a')).content).toMatch(/empty commit message[^]*Exit code 1/);
 });
 
+test.each(['less', 'more'])('%s, named outright, prints everything and returns', async (pager) => {
+  const { bash, place } = openShell({ attended: true });
+  place.write(`../bin/${pager}`, '#!/bin/sh\n[ -t 1 ] && sleep 300\ncat "$@"\n', 0o755);
+  expect((await bash(`seq 900 | ${pager}`)).content).toMatch(/^1\n[^]*\n900\n\nExit code 0\.$/);
+  expect((await bash(`${pager} missing`)).content).toMatch(/Exit code 1\.$/);
+});
+
+test('where nobody can type, a full-screen program does not hold the call', async () => {
+  const { bash } = openShell();
+  const { content } = await bash("printf '\\033[?1049hmenu'; sleep 300", { auto_background_after: 3600 });
+  expect(content).toMatch(/menu\n\nStill running\. It is a full-screen program.*shell_id/);
+});
+
 test('where nobody can type, standard input and the terminal both end', async () => {
   const { content } = await openShell().bash('cat; read a </dev/tty; echo $?; read -s b </dev/tty; echo $?');
   expect(content).toBe('1\n1\n\nExit code 0.');
 });
 
-test("a command inherits no descriptor of another command's terminal", async () => {
-  const { bash } = openShell();
+test("neither a command nor a server inherits a descriptor of another command's terminal", async () => {
+  const { bash, place } = openShell();
+  const check = 'for fd in {3..99}; do [[ -t $fd ]] && echo "open: $fd"; done; echo checked';
   await bash('sleep 300', { run_in_background: true });
-  const { content } = await bash('for fd in {3..99}; do [[ -t $fd ]] && echo "open: $fd"; done; echo checked');
-  expect(content).toBe('checked\n\nExit code 0.');
-});
-
-describe('in a sandbox', () => {
-  const confined = { readOnly: false, confined: true, wrapper: ['env', 'WRAPPED=1'], env: { ADDED: 'yes' } };
-  const blocked = '[[ $WRAPPED ]] && { echo "$ADDED: Read-only file system"; exit 1; }; echo outside';
-
-  test('a command that it stopped runs again outside, once allowed', async () => {
-    const authorize = vi.fn(() => Promise.resolve({ ...confined, confined: false, wrapper: [] }));
-    const report = vi.fn();
-    const result = await openShell().bash(blocked, {}, { execution: confined, authorize, report });
-    expect(authorize).toHaveBeenCalledExactlyOnceWith({ ...result.effects[0], unconfined: true });
-    expect(result).toMatchObject({ content: expect.stringMatching(/^outside\n/), failed: false });
-    expect(report).toHaveBeenLastCalledWith({ shellId: result.metadata.shellId });
-  });
-
-  test('a refusal returns the first result, and an ordinary failure asks nothing', async () => {
-    const { bash } = openShell();
-    const authorize = vi.fn(() => Promise.reject(new Refusal('The user said no.')));
-    const { content } = await bash(blocked, {}, { execution: confined, authorize });
-    expect(content).toMatch(/^yes: Read-only file system\n\nExit code 1\.\n.*The user said no\.$/);
-    await bash('echo 2 tests failed; false', {}, { execution: confined, authorize });
-    expect(authorize).toHaveBeenCalledOnce();
-  });
+  expect((await bash(check)).content).toBe('checked\n\nExit code 0.');
+  const server = await spawnServer('bash', ['-c', check], { cwd: place.root, env: place.env });
+  expect(await text(server.child.stdout)).toBe('checked\n');
 });

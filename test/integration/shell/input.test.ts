@@ -44,7 +44,7 @@ test('the user can send a command to the background, or interrupt it', async () 
   job.moveToBackground('user');
   expect((await running).content).toMatch(/The user sent it to the background.*seems to wait for input/);
   await job.write('\x03');
-  expect((await output(job.id, true)).content).toContain('Exit code 130 (SIGINT).');
+  expect((await output(job.id, true)).content).toContain('Exit code 130, which usually means SIGINT.');
 });
 
 test("the user's own shell reads their profile, resizes, and is no job", async () => {

@@ -49,6 +49,20 @@ test.each([
   expect([alive(), shell.runningJobs().length]).toEqual([0, 0]);
 });
 
+const DAEMON = `(env -i perl -MPOSIX -e 'setsid; exec "./linger"' &);`;
+
+test.runIf(process.platform === 'linux')(
+  'a daemon that sheds its parent, session and environment is a job',
+  async () => {
+    const { bash, kill, place } = openShell();
+    const { started, alive } = lingerers(place);
+    const { metadata } = await bash(`${DAEMON} ${until('../pids')}`);
+    await expect.poll(started).toBe(1);
+    await kill(metadata.shellId);
+    expect(alive()).toBe(0);
+  },
+);
+
 test('a job ends by itself when its last survivor does', async () => {
   const { bash, output, place } = openShell();
   const { metadata } = await bash(`(${until('go')}; echo bye) &`);
@@ -110,10 +124,13 @@ test('endless output stays capped on disk, and can be stopped', async () => {
 test('after kill -9 of the app, its jobs do not run on', async () => {
   const place = scratch();
   const { started, alive } = lingerers(place);
-  await serve(place, [bashCall(ESCAPEES), bashCall('./linger')]);
+  await serve(place, [
+    bashCall(ESCAPEES),
+    bashCall(`${process.platform === 'linux' ? DAEMON : './linger &'} ./linger`),
+  ]);
   const { child } = startLathe(place, ['run', '--yolo', 'Start them.']);
-  await expect.poll(started).toBe(5);
-  expect(alive()).toBe(5);
+  await expect.poll(started).toBe(6);
+  expect(alive()).toBe(6);
   child.kill('SIGKILL');
   await expect.poll(alive).toBe(0);
 });

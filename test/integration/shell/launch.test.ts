@@ -21,11 +21,19 @@ test('a noisy profile gives its variables, which a server then gets', async () =
   await expect.poll(() => server.stderr()).toBe('a=b\nc\n');
 });
 
-test('a hanging profile or a missing shell gives nothing, and leaves nothing', async () => {
+test('a step of the profile that hangs is ended, and the rest is read', async () => {
   const place = scratch();
   const { alive } = lingerers(place);
-  place.write('../.bash_profile', place.path('linger'));
-  expect(await readLoginEnvironment(place.env, 1000)).toBeUndefined();
+  place.write('../.bash_profile', `export BEFORE=1; ${place.path('linger')}; export AFTER=2`);
+  expect(await readLoginEnvironment(place.env, 2000, 60_000)).toMatchObject({ BEFORE: '1', AFTER: '2' });
+  expect(alive()).toBe(0);
+});
+
+test('a profile that never ends or a missing shell gives nothing, and leaves nothing', async () => {
+  const place = scratch();
+  const { alive } = lingerers(place);
+  place.write('../.bash_profile', `while :; do ${place.path('linger')}; done`);
+  expect(await readLoginEnvironment(place.env, 500, 500)).toBeUndefined();
   await expect.poll(alive).toBe(0);
   expect(await readLoginEnvironment({ ...place.env, SHELL: '/no/such/shell' })).toBeUndefined();
 });
