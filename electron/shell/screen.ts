@@ -133,7 +133,8 @@ export class Screen {
 
   #escape(character: string): void {
     if (character === '7') this.#saved = { row: this.#row, column: this.#column };
-    else if (character === '8') this.#moveTo(this.#saved.row, this.#saved.column);
+    // Never above the screen: what follows would be lost among old lines.
+    else if (character === '8') this.#moveTo(Math.max(this.#saved.row, this.#top), this.#saved.column);
     else if (character === 'M') this.#moveUp(1);
     else if (character === 'c') {
       this.#eraseScreen(2);

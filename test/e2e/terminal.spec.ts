@@ -111,6 +111,9 @@ test('the user answers a command, stops a flood and uses their own shell', async
     await page.getByRole('button', { name: 'Send to background' }).click();
     await expect(page.getByText('It runs on.')).toBeVisible();
     expect(model.results[2]).toContain('The user sent it to the background');
+    await terminal.locator('.terminal-view').click();
+    await page.keyboard.type('later\n');
+    await expect(terminal).toContainText('laterlater');
   });
 
   await test.step('their own shell pastes, copies, opens links and lets the focus go', async () => {

@@ -1,4 +1,5 @@
 import { Circle, CircleCheck, CircleDot, ShieldCheck, ShieldX } from 'lucide-react';
+import { useShell } from '#renderer/store/shell.ts';
 import { CodeText } from '#renderer/ui/CodeText.tsx';
 import { CopyButton } from '#renderer/ui/CopyButton.tsx';
 import { PromptFiles } from '#renderer/ui/PromptFiles.tsx';
@@ -51,6 +52,9 @@ function whoDecided({ state, verdict }: CallItem): string {
 
 export function CallDetails({ item, parts }: { item: CallItem; parts: TranscriptParts }) {
   const { name, title, state, verdict, progress, result } = item;
+  const shellId = state === 'running' ? progress?.shellId : result?.metadata.shellId;
+  // A job keeps its terminal: the result is soon out of date, and the user may be typing.
+  const isJob = useShell(({ jobs }) => jobs?.find(({ id }) => id === shellId)?.inBackground);
   if (result?.metadata.todos) return <Checklist todos={result.metadata.todos} />;
   const isCommand = name === 'bash';
   const showsArguments = !isCommand && (name.startsWith('mcp_') || state === 'failed' || !result);
@@ -61,8 +65,8 @@ export function CallDetails({ item, parts }: { item: CallItem; parts: Transcript
       ) : (
         (title.length > TITLE_FITS || title.includes('\n')) && <Output text={title} />
       )}
-      {state === 'running' && progress?.shellId && <parts.CommandTerminal shellId={progress.shellId} />}
-      {result?.content && <Output text={result.content} fromEnd={isCommand} />}
+      {shellId && (state === 'running' || isJob) && <parts.CommandTerminal shellId={shellId} />}
+      {result?.content && !isJob && <Output text={result.content} fromEnd={isCommand} />}
       {result?.images && <PromptFiles images={result.images} attachments={[]} />}
       {verdict && (
         <p className="call-verdict">

@@ -61,7 +61,8 @@ export function CallRow({ item, parts, isLatest }: { item: CallItem; parts: Tran
   const { name, state, verdict, result } = item;
   // A command that does something shows its output; one that only looks stays quiet.
   const showsOutput = name === 'bash' && verdict?.basis !== 'harmless' && ['running', 'done', 'failed'].includes(state);
-  const wantsInput = useShell(({ jobs }) => jobs?.find(({ id }) => id === item.progress?.shellId)?.isInteractive);
+  const shellId = item.progress?.shellId ?? result?.metadata.shellId;
+  const wantsInput = useShell(({ jobs }) => jobs?.find(({ id }) => id === shellId)?.isInteractive);
   const isEdit = EDIT_TOOLS.has(name);
   const title = ellipsize(item.title, 300);
   const showsTodos = isLatest && Boolean(result?.metadata.todos);

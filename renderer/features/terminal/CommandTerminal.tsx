@@ -5,7 +5,7 @@ import { JobState } from './JobState.tsx';
 import { TerminalView } from './TerminalView.tsx';
 import './terminal.css';
 
-/** A running command's terminal, inside its call. */
+/** A command's or a job's terminal, inside its call. */
 export function CommandTerminal({ shellId }: { shellId: string }) {
   const job = useShell(({ jobs }) => jobs?.find(({ id }) => id === shellId));
   if (!job) return null;
@@ -14,10 +14,16 @@ export function CommandTerminal({ shellId }: { shellId: string }) {
       <TerminalView shellId={shellId} kind="inline" label="Command input" />
       <div className="command-terminal-bar">
         <JobState job={job} />
-        <span className="spacer truncate muted">{job.state === 'waiting' && 'Click above to type'}</span>
+        <span className="spacer truncate muted">{job.state === 'waiting' && 'Click to type'}</span>
         {isLive(job) && !job.inBackground && (
-          <Button variant="ghost" size="small" icon={ArrowDownToLine} onClick={() => sendToBackground(shellId)}>
-            Send to background
+          <Button
+            variant="ghost"
+            size="small"
+            icon={ArrowDownToLine}
+            aria-label="Send to background"
+            onClick={() => sendToBackground(shellId)}
+          >
+            Background
           </Button>
         )}
         {isLive(job) && (

@@ -49,6 +49,11 @@ test('the tail is never lost', async () => {
   for (let i = 0; i < 100; i++) expect((await bash('seq 2500; echo END')).content).toContain('\n2500\nEND\n');
 });
 
+test('a stray return of the cursor, as binary output holds, does not bury the tail', async () => {
+  const { content } = await openShell().bash("printf '%0499d\\n' $(seq 150); printf '\\0338'; echo END");
+  expect(content.slice(-25_000)).toContain('\nEND');
+});
+
 test('long output keeps both ends, and all of it is saved', async () => {
   const { bash, place } = openShell();
   const { content } = await bash('seq 100000');

@@ -14,18 +14,18 @@ async function open(...commands: string[]) {
     place,
     commands.map((command) => bash(command)),
   );
-  return { place, model, ...(await openEngine(place, { mode: 'sandboxed-auto' })) };
+  return { place, model, engine: await openEngine(place, { mode: 'sandboxed-auto' }) };
 }
 
 describe.runIf(available)('in Sandboxed auto', () => {
   test('a command that the sandbox stopped runs outside only once allowed, and a plain failure asks nothing', async () => {
     const stopped = (name: string) => `./make-hook ${name} && echo made`;
-    const { place, model, turn, answer } = await open('touch x; echo 2 failed; exit 3', stopped('a'), stopped('b'));
+    const { place, model, engine } = await open('touch x; echo 2 failed; exit 3', stopped('a'), stopped('b'));
     place.commitAll();
     place.write('make-hook', '#!/bin/sh\ntouch .git/hooks/$1\n', 0o755);
-    const outcome = turn();
-    await answer({ kind: 'deny' });
-    await answer({ kind: 'allow' });
+    const outcome = engine.turn();
+    await engine.answer({ kind: 'deny' });
+    await engine.answer({ kind: 'allow' });
     await outcome;
     expect(model.results).toEqual([
       '2 failed\n\nExit code 3.',
@@ -37,8 +37,9 @@ describe.runIf(available)('in Sandboxed auto', () => {
 
   test('a child outlives its shell as a job, which ends by itself or when stopped', async () => {
     const child = '(until [ -e go ]; do sleep 0.02; done; echo bye) & echo ready';
-    const { place, model, project, turn } = await open(child, 'sleep 300 & touch x; exit 4');
-    await turn();
+    const { place, model, engine } = await open(child, 'sleep 300 & touch x; exit 4');
+    await engine.turn();
+    const { project } = engine;
     expect(model.results).toEqual([
       expect.stringMatching(/^ready\n\nExit code 0\. Processes that it started run on.*\n.*no other command/),
       expect.stringContaining('Exit code 4. Processes that it started run on.'),
