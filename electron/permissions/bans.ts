@@ -1,7 +1,7 @@
 import { formatPattern, parsePattern } from '#shared/command-pattern.ts';
 import type { Config } from '../config/config.ts';
 import { matchesLoosely, matchesStrictly, programName } from './command-match.ts';
-import type { Arg } from './steps.ts';
+import type { Arg, Step } from './steps.ts';
 
 export interface BanGroup {
   title: string;
@@ -34,13 +34,13 @@ export const BAN_GROUPS: BanGroup[] = [
   {
     title: 'Privilege',
     instead: 'Work without raised privileges, or ask the user to run it.',
-    bans: [...programs('doas pkexec su'), ['sudo', 'sudoedit']],
+    bans: [...programs('doas pkexec run0 su'), ['sudo', 'sudoedit']],
   },
   {
     title: 'System package managers',
     instead: "Add a dependency with the project's own package manager, or ask the user to install it.",
     bans: programs(
-      'apk apt apt-cache apt-get dnf dpkg emerge home-manager makepkg opkg pacman paru pkg pkg_add pkg_delete portage rpm yay yum zypper',
+      'apk apt apt-cache apt-get aptitude dnf dpkg emerge home-manager makepkg opkg pacman paru pkg pkg_add pkg_delete portage rpm snap yay yum zypper',
     ),
   },
   {
@@ -51,7 +51,7 @@ export const BAN_GROUPS: BanGroup[] = [
       ['cargo install'],
       ['gem install', 'gem i'],
       ['go install'],
-      spellings('npm', NPM_INSTALL, '-g --global -global --location=global'),
+      spellings('npm', NPM_INSTALL, '-g --g --global -global --location=global'),
       spellings('pnpm', 'add install i', '-g --global'),
       spellings('bun', 'add install i', '-g --global'),
       ['yarn global add'],
@@ -82,6 +82,9 @@ const BUILT_IN = Map.groupBy(
   ({ words }) => programName(words[0] ?? ''),
 );
 
+/** A project may well give one of these names to a program of its own. */
+const EVERYDAY_NAME = /^(at|batch|http|https|ip|links|pkg|route|service|snap)$/;
+
 /** `mkfs.ext4`, `pip3.12` and `nc.openbsd` go by their family's name. */
 const familyOf = (word: string) => programName(word).replace(/^(mkfs|nc)\..*|^(pip)[\d.]+$/, '$1$2');
 
@@ -97,7 +100,10 @@ function optionsSetBy(settings: Arg[]): Arg[] {
 }
 
 /** Why a simple command is banned, and what to do instead. */
-export function banOn(args: Arg[], { add, lift }: Config['bans'], settings: Arg[] = []): string | undefined {
+export function banOn(
+  { args, settings = [], isOwn }: Pick<Step, 'args'> & Partial<Step>,
+  { add, lift }: Config['bans'],
+): string | undefined {
   const [program, ...rest] = args;
   if (!program) return undefined;
   const added = add.map(parsePattern).find((pattern) => matchesLoosely(pattern, args));
@@ -105,6 +111,7 @@ export function banOn(args: Arg[], { add, lift }: Config['bans'], settings: Arg[
     return `\`${formatPattern(added)}\` is banned by the user's settings. Do without it, or ask the user to run it.`;
 
   const family = familyOf(program.text);
+  if (isOwn && EVERYDAY_NAME.test(family)) return undefined;
   const plain = [{ ...program, text: family }, ...rest, ...optionsSetBy(settings)];
   const ban = BUILT_IN.get(family)?.find((pattern) => matchesLoosely(pattern, plain));
   if (!ban || isLifted(ban.name, lift)) return undefined;

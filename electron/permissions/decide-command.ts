@@ -42,7 +42,9 @@ function accessConcern({ path, use, byShell }: Access, policy: Policy): string |
 
 function doubtsAbout(step: Step, policy: Policy): Doubt[] {
   const { span, cwd, concern } = step;
-  const doubts: Doubt[] = concern ? [{ step, span, reason: concern, settledBy: 'kind' }] : [];
+  const doubts: Doubt[] = concern
+    ? [{ step, span, reason: concern, settledBy: step.writesBlindly ? undefined : 'kind' }]
+    : [];
   for (const access of step.accesses) {
     const reason = accessConcern(access, policy);
     if (reason) doubts.push({ step, span: access.span, reason, settledBy: access.byShell ? undefined : 'exact' });
@@ -56,9 +58,15 @@ function doubtsAbout(step: Step, policy: Policy): Doubt[] {
   return doubts;
 }
 
-function ruleSettling(tool: string, { step, settledBy }: Doubt, { rules }: Policy): Rule | undefined {
+function ruleSettling(
+  tool: string,
+  { step, settledBy }: Doubt,
+  start: string | undefined,
+  { rules }: Policy,
+): Rule | undefined {
   return (
-    findRule(rules, 'allow', onTool(tool, step.cwd)) ??
+    // `cd "$dir" && make` can do no more than `make -C "$dir"`, so the folder that it started in covers it.
+    findRule(rules, 'allow', onTool(tool, step.cwd ?? start)) ??
     findRule(rules, 'allow', (subject) => {
       if (subject.kind !== 'command' || !settledBy || step.args.length === 0) return false;
       const pattern = parsePattern(subject.pattern);
@@ -96,7 +104,7 @@ function askAbout(doubts: Doubt[], policy: Policy): Ruling {
 
 export function decideCommand(tool: string, steps: Step[], unconfined: boolean, policy: Policy): Ruling {
   for (const step of steps) {
-    const ban = banOn(step.args, policy.bans, step.settings);
+    const ban = banOn(step, policy.bans);
     if (ban) return { ...refuse('ban', ban), marks: [step.span] };
   }
   for (const step of steps) {
@@ -109,7 +117,7 @@ export function decideCommand(tool: string, steps: Step[], unconfined: boolean, 
     return { ...refuse('mode', `${reason} ${PLAN_REFUSAL}`), marks };
   }
 
-  const rules = doubts.map((doubt) => ruleSettling(tool, doubt, policy));
+  const rules = doubts.map((doubt) => ruleSettling(tool, doubt, steps[0]?.cwd, policy));
   const open = doubts.filter((_doubt, index) => !rules[index]);
   for (const { path, use, span } of steps.flatMap((step) => step.accesses)) {
     const guarded = use === 'write' && protectedWrite(path, policy);

@@ -6,7 +6,7 @@ import { readOffers, writeOffers } from './offers.ts';
 import { allow, ask, type Policy, refuse, type Ruling } from './policy.ts';
 import { isProtected } from './protected-paths.ts';
 import { denyRuleOn, onTool, rulingBy, WRITING_TOOLS } from './rules.ts';
-import { isSecret } from './secrets.ts';
+import { holdsSecrets } from './secrets.ts';
 import type { Use } from './steps.ts';
 
 export const PLAN_REFUSAL = 'Plan mode is read-only. Describe the change, and the user can switch modes.';
@@ -15,7 +15,7 @@ export const shown = (path: string, { root }: Policy): string => code(displayPat
 
 /** Why reading a path needs consent, if it does. */
 export function readingConcern(path: string, use: Use, policy: Policy): string | undefined {
-  if (use !== 'names' && isSecret(path)) return `${shown(path, policy)} usually holds secrets.`;
+  if (use !== 'names' && holdsSecrets(path, policy)) return `${shown(path, policy)} usually holds secrets.`;
   if (!policy.readable.some((folder) => isInside(folder, path)))
     return `${shown(path, policy)} is outside the project.`;
   return undefined;
@@ -27,12 +27,16 @@ export function protectedWrite(path: string, policy: Policy): Ruling | undefined
 }
 
 /** A grant on a path is for reading or for editing, by any tool. One for a folder leaves out the secrets in it. */
-export function allowRuleOn(tool: string, path: string, { rules }: Pick<Policy, 'rules'>): Rule | undefined {
+export function allowRuleOn(tool: string, path: string, policy: Policy): Rule | undefined {
   const granted = WRITING_TOOLS.includes(tool) ? 'edit' : 'view';
-  return rules.find(({ effect, origin, subject }) => {
+  return policy.rules.find(({ effect, origin, subject }) => {
     if (effect !== 'allow') return false;
     if (origin.kind === 'file') return onTool(tool, path)(subject);
-    return subject.kind === 'path' && onTool(granted, path)(subject) && (subject.path === path || !isSecret(path));
+    return (
+      subject.kind === 'path' &&
+      onTool(granted, path)(subject) &&
+      (subject.path === path || !holdsSecrets(path, policy))
+    );
   });
 }
 
@@ -58,6 +62,6 @@ export function decideWrite(tool: string, path: string, policy: Policy): Ruling 
 
   const concern = readingConcern(path, 'write', { ...policy, readable: [policy.root] });
   if (!concern && policy.mode !== 'ask') return allow('mode', 'This mode accepts edits inside the project.');
-  const offers = writeOffers(path, isSecret(path) ? undefined : dirname(path), policy);
+  const offers = writeOffers(path, holdsSecrets(path, policy) ? undefined : dirname(path), policy);
   return { ...ask('default', concern ?? `It changes ${shown(path, policy)}.`), offers };
 }

@@ -2,11 +2,11 @@ import type { JsonObject } from '#shared/json.ts';
 import type { GrantOffer, Mode, Span, Verdict } from '#shared/permissions.ts';
 import type { FileChange } from '../workspace/file-change.ts';
 
-/** What a call would do. Paths are absolute, with links resolved. */
+/** What a call would do. Paths are absolute, with links resolved. `named` is the path as it was given. */
 export type Effect =
   /** `names` lists a folder without reading its files. */
-  | { kind: 'read'; path: string; reveals: 'content' | 'names' }
-  | ({ kind: 'write' } & FileChange)
+  | { kind: 'read'; path: string; named?: string; reveals: 'content' | 'names' }
+  | ({ kind: 'write'; named?: string } & FileChange)
   /** `unconfined` asks to run again, outside the sandbox, a command that it stopped. */
   | { kind: 'command'; command: string; description: string; cwd: string; unconfined?: boolean }
   | { kind: 'fetch'; url: string }
@@ -33,6 +33,8 @@ export interface Execution {
   env: Record<string, string>;
   /** Runs in the sandbox of "Sandboxed auto", so a failure may be the sandbox's doing. */
   confined: boolean;
+  /** Tells of protected paths that the confined command has created. With `undo`, it also sets them aside. */
+  review?: (undo: boolean) => Promise<string | undefined>;
 }
 
 export interface Decision extends Verdict {

@@ -9,11 +9,12 @@ import { allowRuleOn } from './decide-files.ts';
 import { decide, type KnownEffect } from './decide.ts';
 import type { Action, Actor, Decision, Effect, Execution, Gatekeeper } from './effects.ts';
 import { Grants } from './grants.ts';
+import { type Link, linksFrom, linksIn } from './links.ts';
 import type { Policy, Ruling } from './policy.ts';
-import { protectedPlaces } from './protected-paths.ts';
+import { isProtected, protectedPlaces } from './protected-paths.ts';
 import { denyRuleOn } from './rules.ts';
 import type { Sandbox } from './sandbox/sandbox.ts';
-import { isSecret } from './secrets.ts';
+import { holdsSecrets, isSecret } from './secrets.ts';
 import type { Step } from './steps.ts';
 
 export interface GateOptions {
@@ -26,6 +27,9 @@ const COMMAND_ENV = { CDPATH: '', GIT_PAGER: 'cat' };
 /** git neither refreshes its index nor fetches a missing object while it reads. */
 const READ_ONLY_ENV = { ...COMMAND_ENV, GIT_OPTIONAL_LOCKS: '0', GIT_ALLOW_PROTOCOL: '', GIT_NO_LAZY_FETCH: '1' };
 
+const targetsOf = (links: Link[], counts: (path: string) => boolean) =>
+  links.filter(({ path }) => counts(path)).map(({ target }) => target);
+
 /** Gathers the facts for `decide`, and says how an allowed command is to run. */
 export class Gate implements Gatekeeper {
   readonly grants: Grants;
@@ -35,6 +39,8 @@ export class Gate implements Gatekeeper {
   readonly #options: GateOptions;
   readonly #dataDir: string;
   readonly #realFolders = new Map<string, string>();
+  /** Those at the project's top, as of the latest call. A search has no time to look again for each file. */
+  #linkedSecrets: string[] = [];
   #sandbox: Promise<Sandbox> | undefined;
 
   constructor(context: ProjectContext, config: ConfigSource, options: GateOptions = {}) {
@@ -47,16 +53,26 @@ export class Gate implements Gatekeeper {
   }
 
   async judge({ tool, effects }: Action, actor: Actor): Promise<Decision> {
+    const { root } = this.#context;
+    this.#linkedSecrets = targetsOf(linksIn(root), isSecret);
     const policy = this.#policy(actor);
     const runs = effects.some(({ kind }) => kind === 'command');
     const known = await Promise.all(effects.map((effect) => this.#analyze(effect, policy)));
     const steps = known.flatMap((effect) => (effect.kind === 'command' ? (effect.steps ?? []) : []));
+    const links = [
+      ...effects.flatMap((effect) => ('named' in effect && effect.named ? linksFrom(root, effect.named) : [])),
+      ...steps.flatMap(({ accesses }) => accesses.flatMap((access) => access.links ?? [])),
+    ];
+    policy.linkedSecrets = [...policy.linkedSecrets, ...targetsOf(links, isSecret)];
     if (
       effects.some(({ kind }) => kind === 'write') ||
       !isReadOnly(steps) ||
       (runs && actor.mode === 'sandboxed-auto')
     ) {
-      policy.protectedPlaces = protectedPlaces(policy.root, this.#dataDir, await this.#context.environment());
+      policy.protectedPlaces = [
+        ...protectedPlaces(root, this.#dataDir, await this.#context.environment()),
+        ...targetsOf(links, (path) => isProtected(path, root, [])),
+      ];
     }
     if (runs && actor.mode === 'sandboxed-auto') policy.canConfine = (await this.sandboxState()).available;
 
@@ -71,7 +87,7 @@ export class Gate implements Gatekeeper {
     const { rules } = this.#config.current;
     const use = tool === 'glob' || tool === 'ls' ? 'names' : 'content';
     if (denyRuleOn(rules, tool, path, use)) return false;
-    if (use === 'names' || !isSecret(path)) return true;
+    if (use === 'names' || !holdsSecrets(path, { linkedSecrets: this.#linkedSecrets })) return true;
     // Only a rule that names the file itself puts a secret into a search's results.
     const subject = allowRuleOn(tool, path, this.#policy(actor))?.subject;
     return subject?.kind === 'path' && subject.path === path;
@@ -108,6 +124,7 @@ export class Gate implements Gatekeeper {
       yolo: this.#options.yolo ?? false,
       readable: [root, chatOutputDirectory(this.#dataDir, chatId), ...skills.map((folder) => this.#realFolder(folder))],
       protectedPlaces: [],
+      linkedSecrets: this.#linkedSecrets,
       canConfine: false,
     };
   }
@@ -119,6 +136,8 @@ export class Gate implements Gatekeeper {
   }
 
   async #analyze(effect: Effect, policy: Policy): Promise<KnownEffect> {
+    // Resolved afresh: a call is judged again after its question, and a link may have come meanwhile.
+    if (effect.kind === 'read') return { ...effect, path: resolvePath(policy.root, effect.path) };
     if (effect.kind !== 'command') return effect;
     const [{ analyzeCommand }, env] = await Promise.all([import('./shell/analyze.ts'), this.#context.environment()]);
     const surroundings = { root: policy.root, readable: policy.readable, env: { ...env, ...READ_ONLY_ENV } };
@@ -130,10 +149,12 @@ export class Gate implements Gatekeeper {
     const readOnly = isReadOnly(steps);
     const plain = { readOnly, wrapper: [], env: readOnly ? READ_ONLY_ENV : COMMAND_ENV, confined: false };
     if (outcome !== 'allow' || policy.yolo) return plain;
-    if (basis === 'harmless') return { ...plain, wrapper: (await this.#probe()).wrap({}) };
-    if (basis !== 'mode') return plain;
+    if (basis !== 'harmless' && basis !== 'mode') return plain;
+    const sandbox = await this.#probe();
+    // In Sandboxed auto a job could swap a link under a harmless command, so that is confined as well.
+    if (!policy.canConfine) return { ...plain, wrapper: sandbox.wrap({}) };
     const { confineToProject } = await import('./sandbox/sandbox.ts');
-    const wrapper = confineToProject(await this.#probe(), policy, this.#dataDir, await this.#context.environment());
-    return { ...plain, wrapper, confined: true };
+    const context = { ...this.#context, dataDir: this.#dataDir };
+    return { ...plain, ...(await confineToProject(sandbox, policy, context, basis === 'mode')) };
   }
 }

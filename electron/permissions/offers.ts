@@ -6,13 +6,15 @@ import { code } from '#shared/rule-words.ts';
 import { displayPath, isInside } from '../workspace/paths.ts';
 import { kindOf } from './command-kinds.ts';
 import type { Policy } from './policy.ts';
-import { isSecret } from './secrets.ts';
+import { holdsSecrets } from './secrets.ts';
 import type { Step } from './steps.ts';
 
 /** A longer pattern could not be shown whole on the button. */
 const MAX_PATTERN_LENGTH = 300;
 
 const list = (items: string[]) => [items.slice(0, -1).join(', '), items.at(-1)].filter(Boolean).join(' and ');
+
+const distinct = (offers: GrantOffer[]) => [...new Map(offers.map((offer) => [offer.label, offer])).values()];
 
 const pathOffer = (label: string, tool: 'view' | 'edit', path: string): GrantOffer => ({
   label,
@@ -26,7 +28,7 @@ const isModest = (folder: string, { root }: Policy) =>
   !isInside(folder, root) && dirname(dirname(folder)) !== dirname(folder);
 
 export function readOffers(tool: string, path: string, policy: Policy): GrantOffer[] {
-  if (isSecret(path)) return [pathOffer(`reading ${named(path, policy)}`, 'view', path)];
+  if (holdsSecrets(path, policy)) return [pathOffer(`reading ${named(path, policy)}`, 'view', path)];
   const offers = isModest(path, policy) ? [pathOffer(`reading ${named(path, policy)}`, 'view', path)] : [];
   const folder = dirname(path);
   if (tool === 'view' && isModest(folder, policy)) {
@@ -73,14 +75,15 @@ export function commandOffers(steps: Step[]): GrantOffer[] {
     const subjects = patterns.map((pattern): RuleSubject => ({ kind: 'command', pattern }));
     return [{ label: `${list(names)} in this project`, subjects }];
   });
-  return offers.filter((offer, index) => offer.label !== offers[index - 1]?.label);
+  return distinct(offers);
 }
 
-/** One offer for several rulings: what they have in common, or else the first of each. */
+/** Offers that each cover several rulings, narrowest first. A ruling with fewer offers repeats its last. */
 export function mergeOffers(each: GrantOffer[][]): GrantOffer[] {
-  const [first = [], ...others] = each;
-  const common = first.filter(({ label }) => others.every((offers) => offers.some((offer) => offer.label === label)));
-  if (common.length > 0 || each.some((offers) => offers.length === 0)) return common;
-  const firsts = each.flatMap((offers) => offers.slice(0, 1));
-  return [{ label: list(firsts.map(({ label }) => label)), subjects: firsts.flatMap(({ subjects }) => subjects) }];
+  if (each.some((offers) => offers.length === 0)) return [];
+  const merged = Array.from({ length: Math.max(0, ...each.map(({ length }) => length)) }, (_, level) => {
+    const picks = distinct(each.flatMap((offers) => offers[level] ?? offers.at(-1) ?? []));
+    return { label: list(picks.map(({ label }) => label)), subjects: picks.flatMap(({ subjects }) => subjects) };
+  });
+  return distinct(merged);
 }

@@ -11,6 +11,8 @@ export interface Policy extends Pick<Config, 'disabledTools' | 'bans'> {
   /** Folders that are read unasked: the project, the chat's saved output and the skills. */
   readable: string[];
   protectedPlaces: string[];
+  /** Files that a link with a secret's name leads to. */
+  linkedSecrets: string[];
   /** Whether "Sandboxed auto" has its sandbox. */
   canConfine: boolean;
 }

@@ -1,11 +1,17 @@
-import { existsSync, lstatSync, readdirSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Environment } from '../platform/context.ts';
 import { isInside, resolvePath } from '../workspace/paths.ts';
+import { linksIn } from './links.ts';
 
 /** Protected in any folder: they hold Lathe's rules, or code that git or a shell runs by itself. */
 const PROTECTED_NAMES = ['crush.json', '.crush.json', '.git', '.husky', '.githooks', '.envrc'];
+
+export const isProtectedName = (name: string): boolean => PROTECTED_NAMES.includes(name.toLowerCase());
+
+/** Everyday files of git's, which make it run nothing. */
+const HARMLESS_IN_GIT = /\/\.git\/(index\.lock|COMMIT_EDITMSG|info\/exclude)$/;
 
 const PROTECTED_IN_HOME = [
   '.profile .bashrc .bash_profile .bash_login .bash_logout .bash_aliases .zshenv .zprofile .zshrc .zlogin .zlogout',
@@ -21,14 +27,8 @@ export function settingsFolders(env: Environment): string[] {
   ];
 }
 
-function linkedHooks(folder: string): string[] {
-  if (!existsSync(folder)) return [];
-  const links = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isSymbolicLink());
-  return links.map((link) => join(folder, link.name));
-}
-
 /** The path, and where it leads: a profile or a hook is often a link into a repository. */
-function withTarget(path: string): string[] {
+export function withTarget(path: string): string[] {
   try {
     return lstatSync(path, { throwIfNoEntry: false }) ? [path, resolvePath('/', path)] : [path];
   } catch {
@@ -46,17 +46,14 @@ export function protectedPlaces(root: string, dataDir: string, env: Environment)
     ...PROTECTED_IN_HOME.map((name) => join(home, name)),
     ...[...PROTECTED_NAMES, '.git/config'].map((name) => join(root, name)),
     hooks,
-    ...linkedHooks(hooks),
+    ...linksIn(hooks).map(({ target }) => target),
   ];
   return [...new Set(places.flatMap(withTarget))];
 }
 
 /** Letter case is ignored, as some file systems ignore it. */
 export function isProtected(path: string, root: string, places: string[]): boolean {
-  const folded = path.toLowerCase();
+  const folded = path.replace(HARMLESS_IN_GIT, '').toLowerCase();
   const segments = (isInside(root, path) ? folded.slice(root.length) : folded).split(/[/\\]/);
-  return (
-    segments.some((segment) => PROTECTED_NAMES.includes(segment)) ||
-    places.some((place) => isInside(place.toLowerCase(), folded))
-  );
+  return segments.some(isProtectedName) || places.some((place) => isInside(place.toLowerCase(), folded));
 }

@@ -42,7 +42,7 @@ function overruled(subject: RuleSubject, { root, config }: RuleSetting): string 
   }
   const words = subject.kind === 'command' ? parsePattern(subject.pattern).words : [];
   const args = plainArgs(words);
-  if (banOn(args, config.bans)) return 'This command is banned, and no allow rule lifts a ban.';
+  if (banOn({ args }, config.bans)) return 'This command is banned, and no allow rule lifts a ban.';
   const denies = (other: RuleSubject) =>
     onTool(tool, path)(other) ||
     (other.kind === 'command' && matchesLoosely(parsePattern(other.pattern), args)) ||

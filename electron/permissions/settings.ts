@@ -17,8 +17,8 @@ function effectOf({ tool, text }: Trial, root: string): Effect {
   if (tool === 'fetch') return { kind: 'fetch', url: target.includes('://') ? target : `https://${target}` };
   const path = resolvePath(root, target);
   return tool === 'view'
-    ? { kind: 'read', path, reveals: 'content' }
-    : { kind: 'write', path, after: new Uint8Array() };
+    ? { kind: 'read', path, named: target, reveals: 'content' }
+    : { kind: 'write', path, named: target, after: new Uint8Array() };
 }
 
 /** The verdict that a call would get in a new chat. */
@@ -58,7 +58,7 @@ export function changedBans(bans: Config['bans'], list: 'add' | 'lift', pattern:
   const fault = patternFault(pattern);
   if (fault) throw new Error(fault);
   const args = plainArgs(parsePattern(pattern).words);
-  if (list === 'lift' && !banOn(args, { add: [], lift: [] }))
+  if (list === 'lift' && !banOn({ args }, { add: [], lift: [] }))
     throw new Error(`${code(pattern)} is not one of the built-in bans.`);
   return [...others, pattern];
 }

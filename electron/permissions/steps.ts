@@ -1,5 +1,6 @@
 // What the analysis of a shell command hands to `decide`.
 import type { Span } from '#shared/permissions.ts';
+import type { Link } from './links.ts';
 
 /** One argument, as the program would receive it. */
 export interface Arg {
@@ -22,6 +23,8 @@ export type Use = 'names' | 'content' | 'tree' | 'write' | 'mention';
 export interface Access {
   /** Absolute, with links resolved. */
   path: string;
+  /** The links that its name leads through. */
+  links?: Link[];
   use: Use;
   span: Span;
   /** The shell's doing, so no rule about the program covers it. */
@@ -41,6 +44,10 @@ export interface Step {
   concern?: string;
   /** The broadest grant that may be offered: for commands of its kind, or for these very words. */
   grantable?: 'kind' | 'exact';
+  /** It writes to a file whose name is not known, so no pattern can cover it. */
+  writesBlindly?: boolean;
+  /** Its program is a function of the command, or a file of the project. */
+  isOwn?: boolean;
   /** Another step answers for it, so it only meets bans, deny rules and protected paths. */
   implied?: boolean;
 }

@@ -41,7 +41,7 @@ async function attempt(
   shell: Shell,
   request: Request,
   seconds: number,
-  { wrapper, env, confined }: Execution,
+  { wrapper, env, confined, review }: Execution,
   context: RunContext,
 ): Promise<{ job: Job; result: ToolResult }> {
   const job = await shell.start({ ...request, wrapper, env }, context.signal);
@@ -52,11 +52,16 @@ async function attempt(
   // A job that is being stopped does not go to the background.
   if (job.stoppedBy) await job.ended;
 
+  const created = await review?.(true);
+  // While a job runs on, the user works in the project too, so what appears later may be theirs.
+  if (review && !job.isOver) job.ended.then(() => review(false)).catch(() => {});
+
   const reach = confined && !job.isOver ? `\n${CUT_OFF}` : '';
   const handle = job.backgroundedBy ? ` It is a background job, shell_id: ${job.id}${reach}` : '';
   const failed = job.state === 'stopped' || Boolean(job.exitCode);
   const { content, metadata } = await jobResult(job, job.isOver ? '(no output)' : '(no output yet)');
-  return { job, result: { content: content + handle, metadata: { ...metadata, shellId: job.id }, failed } };
+  const text = [content + handle, created].filter(Boolean).join('\n');
+  return { job, result: { content: text, metadata: { ...metadata, shellId: job.id }, failed } };
 }
 
 export const createBashTool = (shell: Shell) =>

@@ -44,7 +44,7 @@ export const grepTool = defineTool({
 
     return {
       title: path === root ? pattern : `${pattern} in ${displayPath(root, path)}`,
-      effects: [{ kind: 'read', path, reveals: 'content' }],
+      effects: [{ kind: 'read', path, named: place, reveals: 'content' }],
       async run(context) {
         const included = include ? (await import('../workspace/ignore-rules.ts')).globMatcher(include) : () => true;
         // A file that was asked for by name has been through the gate itself.

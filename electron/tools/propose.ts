@@ -48,7 +48,7 @@ export function prepareWrite(
   const { after, content } = propose(before, title);
   return {
     title,
-    effects: [{ kind: 'write', path, before, after }],
+    effects: [{ kind: 'write', path, named: filePath, before, after }],
     obstacle: isUnviewed ? `${title} exists already. View it before changing it.` : undefined,
     run: () => Promise.resolve({ content, metadata: {} }),
   };

@@ -92,7 +92,7 @@ export const createViewTool = (
 
       return {
         title,
-        effects: [{ kind: 'read', path, reveals: 'content' }],
+        effects: [{ kind: 'read', path, named: file_path, reveals: 'content' }],
         async run({ signal }) {
           const file = openFile(path);
           if (!file) throw new Error(`${title} does not exist. Use glob to find a file by its name.`);

@@ -94,5 +94,9 @@ export async function authorize(
   const subject = subjectOf(turn.services.root, judged);
   const answer = await ask(turn, [judged], { tool: action.tool, subject, reason, offers });
   if (answer.kind === 'deny') throw denial(answer.note);
-  return { execution, note: answer.note };
+  // A link or a setting may have changed while the question was open. Consent holds only for what was shown.
+  const now = await turn.services.gate.judge(action, turn.actor());
+  if (now.outcome === 'allow' || now.reason === reason) return { execution, note: answer.note };
+  const again = await authorize(turn, callId, title, action);
+  return { ...again, note: again.note || answer.note };
 }

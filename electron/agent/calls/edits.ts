@@ -2,7 +2,7 @@
 import type { Answer } from '#shared/approval.ts';
 import type { CallItem } from '#shared/chat.ts';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
-import type { GrantOffer } from '#shared/permissions.ts';
+import { mergeOffers } from '../../permissions/offers.ts';
 import type { FileChange } from '../../workspace/file-change.ts';
 import { displayPath } from '../../workspace/paths.ts';
 import { summarizeChange, unifiedDiff } from '../../workspace/review.ts';
@@ -24,21 +24,6 @@ const lfText = (bytes: Uint8Array) => decodeText(bytes).replaceAll('\r\n', '\n')
 
 const asks = ({ decision }: Judged) => decision.outcome === 'ask';
 
-/** Each offer covers every call, or there are none. Calls with fewer offers repeat their broadest. */
-function commonOffers(calls: Judged[]): GrantOffer[] {
-  const lists = calls.map(({ decision }) => decision.offers);
-  if (lists.some((offers) => offers.length === 0)) return [];
-  const merged = Array.from({ length: Math.max(...lists.map(({ length }) => length)) }, (_, level) => {
-    const picks = lists.flatMap((offers) => offers[level] ?? offers.at(-1) ?? []);
-    const distinct = [...new Map(picks.map((offer) => [offer.label, offer])).values()];
-    return {
-      label: distinct.map(({ label }) => label).join(', and '),
-      subjects: distinct.flatMap(({ subjects }) => subjects),
-    };
-  });
-  return [...new Map(merged.map((offer) => [offer.label, offer])).values()];
-}
-
 function askAbout(turn: Turn, asked: Proposal[], review: Review): Promise<Answer> {
   const calls = asked.flatMap((proposal) => proposal.calls.filter(asks));
   const reasons = new Set(calls.map(({ decision }) => decision.reason));
@@ -50,7 +35,7 @@ function askAbout(turn: Turn, asked: Proposal[], review: Review): Promise<Answer
       reasons.size === 1
         ? [...reasons].join('')
         : [...new Set(grave)].join(' ') || 'Changes to files need your consent.',
-    offers: commonOffers(calls),
+    offers: mergeOffers(calls.map(({ decision }) => decision.offers)),
     review,
   }).finally(() => review.endPreflight());
 }

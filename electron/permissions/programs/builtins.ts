@@ -24,7 +24,7 @@ function test(call: Call): void {
 function printf(call: Call): void {
   const [format] = call.words[0] === '--' ? call.args.slice(1) : call.args;
   if (!format) return;
-  const rest = certain(call, format).text.replace(/%[-+ #0]*[\d*]*(\.[\d*]*)?[%sdiuxXofeEgGcbq]/g, '');
+  const rest = certain(call, format).text.replace(/%[-+ #0']*[\d*]*(\.[\d*]*)?[%sdiuxXofeEgGcbq]/g, '');
   if (call.words[0]?.startsWith('-v') || rest.includes('%')) throw call.unproved('may set a variable');
 }
 
@@ -33,7 +33,7 @@ function set(call: Call): void {
   if (!isHarmless) throw call.unproved('changes how later commands run, or prints the environment');
 }
 
-const DATE = optionTable('-uR -I? --utc --iso-8601? --rfc-3339= --rfc-email');
+const DATE = optionTable('-uR -I? -d= --date= --utc --iso-8601? --rfc-3339= --rfc-email');
 
 function date(call: Call): void {
   if (scan(call, DATE).operands.some(({ text }) => !text.startsWith('+'))) throw call.unproved('may set the clock');
@@ -61,6 +61,19 @@ const echo: Inspector = (call) => {
   }
 };
 
+/** The locale is left out: it changes which files a later search matches. */
+const HARMLESS_EXPORT = /^((GIT_)?PAGER=cat|(CI|NO_COLOR|FORCE_COLOR|NODE_ENV|RUST_BACKTRACE|PYTHONUNBUFFERED)=\w*)$/;
+
+function exportVariables(call: Call): void {
+  if (call.args.length === 0 || !call.words.every((word) => HARMLESS_EXPORT.test(word)))
+    throw call.unproved('changes how later commands run, or prints the environment');
+}
+
+/** A count would leave outer loops too. */
+function leaveRound(call: Call): void {
+  if (call.args.length > 0) throw call.unproved('leaves more than one loop');
+}
+
 const nothing: Inspector = () => {};
 
 /** bash runs these itself, whatever is on the PATH. */
@@ -70,6 +83,9 @@ export const BUILTINS: Record<string, Inspector> = {
   test,
   set,
   command,
+  export: exportVariables,
+  continue: leaveRound,
+  break: leaveRound,
   '[': test,
   type: lookUp,
   pwd: nothing,

@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
 import { statSync } from 'node:fs';
-import { isAbsolute, normalize } from 'node:path';
+import { isAbsolute, normalize, resolve as joinPath } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { code } from '#shared/rule-words.ts';
 import type { Environment } from '../../platform/context.ts';
 import { isInside, resolvePath } from '../../workspace/paths.ts';
 import { findProgram } from '../find-program.ts';
+import { linksFrom } from '../links.ts';
 import { isSecret } from '../secrets.ts';
 import type { Access, Arg, Use } from '../steps.ts';
 
@@ -39,6 +40,14 @@ export function locate(cwd: string, text: string): string {
   if (/^\/(proc|dev)\//.test(normalize(text)) && !text.includes('..')) return normalize(text);
   if (/(^|\/)(proc\/+(\.\/+)*(self|thread-self)|dev\/+fd)\//.test(text)) return '/proc/self';
   return resolvePath(cwd, isAbsolute(text) ? text : `./${text}`);
+}
+
+/** The file that `text` names for a process in `cwd`, and the links on the way. */
+export function reach(cwd: string, text: string): Pick<Access, 'path' | 'links'> {
+  const path = locate(cwd, text);
+  return path === joinPath(cwd, text)
+    ? { path }
+    : { path, links: linksFrom(cwd, isAbsolute(text) ? text : `./${text}`) };
 }
 
 export function isFolder(path: string): boolean {
@@ -87,8 +96,8 @@ export class Call {
 
   touch(target: Arg | string, use: Use): string {
     const { text, span } = typeof target === 'string' ? { ...this.program, text: target } : target;
-    const path = locate(this.cwd, text);
-    if (path !== '/dev/null') this.accesses.push({ path, use, span });
+    const { path, links } = reach(this.cwd, text);
+    if (path !== '/dev/null') this.accesses.push({ path, links, use, span });
     return path;
   }
 

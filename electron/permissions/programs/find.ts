@@ -28,26 +28,25 @@ export async function find(call: Call, lookUp: InspectorLookup): Promise<void> {
   const expression = args.slice(starts.length).map((arg) => certain(call, arg));
   // The same search, which only names the files that `-exec` would get.
   const rehearsal = starts.length > 0 ? starts.map(({ text }) => text) : ['.'];
-  let command: Arg[] | undefined;
+  const commands: Arg[][] = [];
   for (let at = 0; at < expression.length; at++) {
     const [{ text } = call.program, value] = expression.slice(at, at + 2);
-    const end = text === '-exec' && !command ? endOfExec(expression, at) : -1;
+    const end = text === '-exec' ? endOfExec(expression, at) : -1;
     if (end > 0) {
-      command = expression.slice(at + 1, end);
-      rehearsal.push('-print0');
+      if (commands.length === 0) rehearsal.push('-print0');
+      commands.push(expression.slice(at + 1, end));
       at = end;
-      // What follows could depend on whether the command succeeds.
-      if (at < expression.length - 1 && !expression.slice(at + 1).every((arg) => /^(\)|-print0?)$/.test(arg.text))) {
-        throw call.unproved('goes on after `-exec`');
-      }
       continue;
     }
+    // What follows could depend on whether the command succeeds.
+    if (commands.length > 0 && !/^(\)|-print0?)$/.test(text)) throw call.unproved('goes on after `-exec`');
     const taken = WITH_TEXT.has(text) || WITH_FILE.has(text) ? value : undefined;
     if (!taken && !ALONE.has(text)) throw call.unproved(`has ${code(text)}, which is not known to be harmless`);
     if (taken) at++;
     if (taken && WITH_FILE.has(text)) call.touch(taken, 'names');
     rehearsal.push(...(PRINTS.has(text) ? ['-true'] : taken ? [text, taken.text] : [text]));
   }
-  if (!command) return call.allowRehearsal();
-  await inspectForEach(call, command, '{}', async () => splitNames(await call.run('find', rehearsal)), lookUp);
+  if (commands.length === 0) return call.allowRehearsal();
+  const listNames = async () => splitNames(await call.run('find', rehearsal));
+  for (const command of commands) await inspectForEach(call, command, '{}', listNames, lookUp);
 }

@@ -14,7 +14,7 @@ export interface GitCommand {
 }
 
 const PATCH =
-  '-p -u -U --patch --unified --word-diff --color-words --patch-with-stat --check -c --cc -W --function-context -L --binary'.split(
+  '-p -u -U --patch --unified --word-diff --word-diff-regex --color-words --patch-with-stat --check -c --cc -W --function-context -L --binary'.split(
     ' ',
   );
 const SUMMARY =
@@ -28,7 +28,8 @@ const DIFF = [
   '--color? --no-color --color-moved? --exit-code --diff-filter= --find-renames? --find-copies? --no-renames --abbrev? --text',
   '--ignore-all-space --ignore-space-change --ignore-space-at-eol --ignore-blank-lines --ignore-cr-at-eol --ignore-submodules?',
   '--minimal --patience --histogram --diff-algorithm= --function-context --full-index --no-prefix --relative? --pickaxe-regex',
-  '--no-ext-diff --no-textconv --stat-width= --inter-hunk-context=',
+  '--no-ext-diff --no-textconv --stat-width= --stat-count= --stat-name-width= --inter-hunk-context= --src-prefix= --dst-prefix=',
+  '--ignore-matching-lines= --pickaxe-all --color-moved-ws= --word-diff-regex= --default-prefix',
 ];
 const HISTORY = [
   '-#EFgiP -n= --max-count= --skip= --since= --after= --until= --before= --author= --committer= --grep= --invert-grep',
@@ -36,8 +37,10 @@ const HISTORY = [
   '--first-parent --reverse --topo-order --date-order --ancestry-path --left-right --cherry-pick --cherry-mark --boundary',
   '--oneline --format? --pretty? --date= --relative-date --abbrev-commit --no-abbrev-commit --no-abbrev --graph --parents',
   '--decorate? --no-decorate --simplify-by-decoration --full-history --no-walk? --walk-reflogs --source --no-notes',
+  '--perl-regexp --fixed-strings --use-mailmap --mailmap --author-date-order --min-parents? --max-parents? --exclude=',
+  '--left-only --right-only --cherry --children --simplify-merges --no-show-signature',
 ];
-const LOG = optionTable(...DIFF, ...HISTORY, '-cm -L= --cc --follow');
+const LOG = optionTable(...DIFF, ...HISTORY, '-cm -L= --cc --follow --full-diff');
 const REFS =
   '--format= --sort= --contains? --no-contains? --merged? --no-merged? --points-at= --color? --no-color --column? --no-column';
 
@@ -49,13 +52,18 @@ const onlyLists = (scanned: Scanned) =>
 
 const onPaths = (...options: string[]): GitCommand => ({ options: optionTable(...options), operands: 'paths' });
 const onText = (...options: string[]): GitCommand => ({ options: optionTable(...options), operands: 'text' });
+const plumbing = (options = ''): GitCommand => ({
+  ...onPaths(...DIFF, options),
+  deep: true,
+  reads: (scanned) => !asksForPatch(scanned),
+});
 const log: GitCommand = { options: LOG, operands: 'paths', deep: true, patches: asksForPatch };
 
 export const GIT_COMMANDS = new Map<string, GitCommand>(
   Object.entries({
     status: {
       ...onPaths(
-        '-bsz -u? --short --branch --long --porcelain? --untracked-files? --ignored? --show-stash --no-renames --ignore-submodules? --ahead-behind',
+        '-bsz -u? --short --branch --long --porcelain? --untracked-files? --ignored? --show-stash --no-renames --ignore-submodules? --ahead-behind --no-ahead-behind --column? --no-column --renames',
       ),
       deep: true,
     },
@@ -64,14 +72,17 @@ export const GIT_COMMANDS = new Map<string, GitCommand>(
     show: { ...log, patches: patchesByDefault },
     reflog: {
       ...onText(...HISTORY),
-      reads: ({ operands }) => operands.every(({ text }) => /^(show|HEAD|main|master)$/.test(text)),
+      reads: ({ operands }) => /^(show|HEAD|main|master)$/.test(operands[0]?.text ?? 'show'),
     },
-    'stash list': onText(...HISTORY),
+    'diff-tree': plumbing('-rt --no-commit-id --root'),
+    'diff-index': plumbing('--cached'),
+    'diff-files': plumbing(),
+    'stash list': onText(...HISTORY, '--stat?'),
     'stash show': { ...onText(...DIFF, '--include-untracked'), deep: true, patches: () => true },
     shortlog: onPaths(...HISTORY, '-ens --summary --numbered --email'),
-    'rev-list': onPaths(...HISTORY, '--count --max-parents? --min-parents?'),
+    'rev-list': onPaths(...HISTORY, '--count --objects'),
     blame: {
-      options: optionTable('-eflnpstw -L= -M? -C? --porcelain --line-porcelain --date= --show-email --abbrev?'),
+      options: optionTable('-ceflnpstw -L= -M? -C? --porcelain --line-porcelain --date= --show-email --abbrev?'),
       operands: 'files',
       deep: true,
     },
@@ -79,12 +90,13 @@ export const GIT_COMMANDS = new Map<string, GitCommand>(
       ...onPaths(
         '-#acEFGhHiIlnopPvwWz -e= -A= -B= -C= --cached --untracked --line-number --ignore-case --word-regexp --count --name-only',
         '--files-with-matches --extended-regexp --fixed-strings --perl-regexp --invert-match --heading --break --no-color --max-depth=',
+        '--full-name --only-matching --show-function --function-context --and --or --not --all-match --context= -m= --max-count=',
       ),
       deep: true,
     },
     'ls-files': {
       ...onPaths(
-        '-cdimostuvz -x= --cached --deleted --modified --others --ignored --stage --unmerged --exclude= --exclude-standard --directory --full-name --error-unmatch --eol',
+        '-cdimostuvz -x= --cached --deleted --modified --others --ignored --stage --unmerged --exclude= --exclude-standard --directory --full-name --error-unmatch --eol --deduplicate',
       ),
       deep: true,
     },
@@ -94,11 +106,17 @@ export const GIT_COMMANDS = new Map<string, GitCommand>(
     'rev-parse': onText(
       '-q --verify --quiet --short? --abbrev-ref? --symbolic-full-name --show-toplevel --show-prefix --show-cdup --git-dir',
       '--git-common-dir --absolute-git-dir --is-inside-work-tree --is-bare-repository --is-shallow-repository',
+      '--is-inside-git-dir --git-path= --all --branches? --tags? --remotes? --symbolic',
     ),
     branch: { ...onText('-ailrv --all --remotes --verbose --list --show-current --no-abbrev', REFS), reads: onlyLists },
     tag: { ...onText('-il -n? --list', REFS), reads: onlyLists },
     remote: { ...onText('-v --verbose'), reads: ({ operands }) => operands.length === 0 },
     'remote get-url': onText('--push --all'),
+    'show-branch': onText('-ar --all --remotes --current --list --more?'),
+    'submodule status': { ...onPaths('--cached --recursive'), deep: true },
+    'check-attr': { ...onPaths('-a --all --cached'), deep: true },
+    'notes list': onText(),
+    clean: { ...onPaths('-dnxX --dry-run'), deep: true, reads: (scanned) => scanned.has('-n', '--dry-run') },
     'worktree list': onText('-v --porcelain'),
     describe: {
       ...onText('--tags --all --always --long --dirty? --abbrev? --exact-match --contains --match= --first-parent'),

@@ -13,6 +13,8 @@ const RUNS_PROGRAM =
 /** These matter in a partial clone, which fetches objects as it reads. */
 const RUNS_ON_FETCH =
   /^(core\.(sshcommand|askpass|gitproxy)|remote\..*\.(uploadpack|vcs)|protocol\..*|credential\..*)$/s;
+/** Showing a merge then merges anew, with the repository's merge drivers. */
+const REMERGES = /^log\.diffmerges=r/;
 const IS_PARTIAL = /^(extensions\.partialclone|remote\..*\.promisor)$/s;
 const NAMES_FILE = /^(blame\.ignorerevsfile|mailmap\.file)$/;
 const HARMLESS_VALUE = /^(true|false|git-lfs (clean -- %f|smudge (--skip )?-- %f|filter-process( --skip)?))$/;
@@ -62,7 +64,7 @@ async function checkRepository(call: Call, folder: string, budget: { left: numbe
   const own = settings.filter(({ isOwn }) => isOwn);
   const isPartial = own.some(({ key }) => IS_PARTIAL.test(key));
   for (const { key, value } of own) {
-    const runs = RUNS_PROGRAM.test(key) && !HARMLESS_VALUE.test(value);
+    const runs = (RUNS_PROGRAM.test(key) && !HARMLESS_VALUE.test(value)) || REMERGES.test(`${key}=${value}`);
     if (runs || (isPartial && RUNS_ON_FETCH.test(key)))
       throw call.unproved(`would run what this repository sets as ${code(key)}`);
     if (NAMES_FILE.test(key) && value) call.touch(locate(top, value.replace(/^~/, '/~')), 'content');

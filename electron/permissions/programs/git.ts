@@ -7,7 +7,7 @@ import { inspectRepository, type Repository } from './git-repository.ts';
 import { certain, leadingText, scan, type Scanned } from './options.ts';
 
 const HARMLESS_FLAG = /^(--no-pager|-P|--no-optional-locks|--literal-pathspecs|--no-replace-objects)$/;
-const HARMLESS_SETTING = /^(color\.\w+=\w+|core\.quotepath=\w+|core\.pager=cat)$/i;
+const HARMLESS_SETTING = /^(color\.\w+=\w+|core\.quotepath=\w+|core\.pager=cat|pager\.\w+=false)$/i;
 const CREDENTIAL = /token|password|secret|extraheader|:\/\/[^/\s]*(:[^/\s]*|[^/\s]{20})@/i;
 /** They would garble a list of file names. */
 const DECORATION =

@@ -10,7 +10,7 @@ import { find } from './find.ts';
 import { gitReader } from './git.ts';
 import { PLAIN_PROGRAMS } from './plain.ts';
 import { awk, jq, sed } from './scripted.ts';
-import { diff, grep, ripgrep } from './search.ts';
+import { diff, fd, grep, ripgrep } from './search.ts';
 import { touchLikelyPaths } from './unproved.ts';
 import { versionCheck } from './versions.ts';
 import { passLinesOn, xargs } from './xargs.ts';
@@ -22,9 +22,10 @@ const HELPERS = new Map(
   Object.entries({
     egrep: ['grep'],
     fgrep: ['grep'],
-    git: ['git-lfs', 'gpg', 'ssh-keygen'],
+    git: ['git-lfs', 'gpg', 'ssh-keygen', 'basename', 'sed', 'uname', 'gettext', 'gettext.sh', 'envsubst'],
     npm: ['node'],
     shasum: ['perl'],
+    tsc: ['node'],
     xargs: ['echo'],
   }),
 );
@@ -36,6 +37,7 @@ const INSPECTORS = new Map<string, Inspector>(
     ...SMALL_PROGRAMS,
     awk,
     diff,
+    fd,
     grep,
     jq,
     sed,
@@ -80,7 +82,10 @@ async function prove(call: Call, inspector: Inspector, byShell: boolean): Promis
 }
 
 /** Finds out whether a program only reads, and what. `byShell` is false when another program starts it. */
-export async function inspect(call: Call, byShell: boolean): Promise<Pick<Step, 'concern' | 'grantable'>> {
+export async function inspect(
+  call: Call,
+  byShell: boolean,
+): Promise<Pick<Step, 'concern' | 'grantable' | 'writesBlindly'>> {
   let inspector: Inspector | undefined;
   try {
     if (!call.program.known) throw new Unproved('Which program it runs cannot be known in advance.');
@@ -95,12 +100,13 @@ export async function inspect(call: Call, byShell: boolean): Promise<Pick<Step, 
     return { grantable: 'exact' };
   } catch (error) {
     call.rehearse = undefined;
+    let writesBlindly = false;
     try {
-      touchLikelyPaths(call);
+      writesBlindly = touchLikelyPaths(call);
     } catch {
       // An argument is no valid path, or a loop of links. The command asks in any case.
     }
     // A broad grant for a reading program would cover the very options that made it ask.
-    return { concern: messageOf(error), grantable: inspector ? 'exact' : 'kind' };
+    return { concern: messageOf(error), grantable: inspector ? 'exact' : 'kind', writesBlindly };
   }
 }

@@ -12,7 +12,7 @@ const DIGEST = '-btz --binary --text --tag';
 const PROGRAMS: Record<string, [operands: Operands, options: string, mostOperands?: number]> = {
   cat: ['content', '-AbeEnstTuv --number --number-nonblank --show-all --show-ends --show-tabs --squeeze-blank'],
   head: ['content', ENDS],
-  tail: ['content', `${ENDS} -r`],
+  tail: ['content', `${ENDS} -fr`],
   wc: ['content', '-clmwL --bytes --chars --lines --words --max-line-length'],
   nl: ['content', '-p -b= -n= -w= -s= -v= -i= --body-numbering= --number-format= --number-width='],
   tac: ['content', '-br -s='],
@@ -23,7 +23,7 @@ const PROGRAMS: Record<string, [operands: Operands, options: string, mostOperand
   ],
   sort: [
     'content',
-    '-bcCdfghiMnrRsuVz -k= -t= --key= --field-separator= --reverse --unique --numeric-sort --human-numeric-sort --version-sort --ignore-case --stable',
+    '-bcCdfghiMnrRsuVz -k= -t= --key= --field-separator= --reverse --unique --numeric-sort --human-numeric-sort --version-sort --ignore-case --stable --check? --general-numeric-sort',
   ],
   // A second operand of these two is a file to write.
   uniq: ['content', '-cdDiuz -f= -s= -w= --count --repeated --unique --ignore-case', 1],
@@ -49,7 +49,7 @@ const PROGRAMS: Record<string, [operands: Operands, options: string, mostOperand
   file: ['content', '-bhiIkLN --brief --mime --mime-type --mime-encoding'],
   ls: [
     'names',
-    '-1aAbBcCdfFgGhHiklmnNopqQrRsStuUvxX -I= --all --almost-all --color? --classify? --directory --full-time --group-directories-first --human-readable --ignore= --hide= --inode --recursive --reverse --size --sort= --time= --time-style= --format=',
+    '-1@aAbBcCdefFgGhHiklmnNoOpqQrRsStTuUvxX -I= --all --almost-all --color? --classify? --directory --full-time --group-directories-first --human-readable --ignore= --hide= --inode --recursive --reverse --size --sort= --time= --time-style= --format=',
   ],
   tree: [
     'names',

@@ -4,11 +4,12 @@ import { certain, leadingText, optionTable, scan } from './options.ts';
 
 const SED = optionTable('-nErsuz -e= --expression= --quiet --silent --regexp-extended --null-data --posix');
 
-/** A regular expression up to its delimiter. Versions of sed disagree on a delimiter inside brackets. */
-const sedRegex = (delimiter: string) =>
-  String.raw`(?:\\.|\[\^?\]?(?:\[:\w+:\]|[^\]\[\n${delimiter}])*\]|[^\\\[\n${delimiter}])*`;
+/** A regular expression up to its delimiter. */
+const sedRegex = (delimiter: string) => String.raw`(?:\\.|\[\^?\]?(?:\[:\w+:\]|[^\]\[\n])*\]|[^\\\[\n${delimiter}])*`;
+/** A sed that ends the expression at a delimiter in brackets fails on it, but may first open the file of a `w`. */
+const isAmbiguous = (script: string) => /\[[^\]]*[/|#,@!_%:].*w/s.test(script.replace(/\[:\w+:\]/g, ''));
 const SED_ADDRESS = String.raw`(?:\d+(?:~\d+)?|\$|[+~]\d+|/${sedRegex('/')}/I?)`;
-const SED_SUBSTITUTIONS = Array.from('/|#,@:!_', (mark) => {
+const SED_SUBSTITUTIONS = Array.from('/|#,@:!_%', (mark) => {
   const delimiter = `[${mark}]`;
   return String.raw`s${delimiter}${sedRegex(mark)}${delimiter}(?:\\.|[^\\\n${mark}])*${delimiter}[gpiI\d]*`;
 });
@@ -27,7 +28,7 @@ export function sed(call: Call): void {
   const isEarly = first && scripts.some((script) => script.span.start > first.span.start);
   for (const { text } of scripts) {
     // `[]` and `[^]` open a bracket that holds `]`, which the expression above could also read as closed.
-    const isPlain = text.length <= MAX_SCRIPT_LENGTH && !/\[\^?\]/.test(text);
+    const isPlain = text.length <= MAX_SCRIPT_LENGTH && !/\[\^?\]/.test(text) && !isAmbiguous(text);
     if (isEarly || !isPlain || !/^[\s;]*$/.test(text.replace(SED_COMMAND, ''))) {
       throw call.unproved('has a script that may write, read or run something');
     }
@@ -36,16 +37,24 @@ export function sed(call: Call): void {
 }
 
 const AWK = optionTable('-F= -v=');
-const AWK_REACHES_OUT = /system|getline|ENVIRON|ARG[VC]|SYMTAB|PROCINFO|extension|@|\\\r?\n/;
+const AWK_REACHES_OUT = /print[^;}]*[>|]|system|getline|ENVIRON|ARG[VC]|SYMTAB|PROCINFO|extension|@|\\\r?\n/;
+
+/** A string, or a regular expression in a place where a slash cannot divide. */
+const AWK_LITERAL =
+  /"(?:\\.|[^"\\\n])*"|(?<=(?:^|[\n(,{};!~&|]) *)\/(?:\\.|\[\^?[^\][/\\\n^][^\][/\\\n]*\]|[^/\\[\n])*\//g;
+
+/** The script less its literals, or all of it if it has something that awk might split up differently. */
+function awkCode(script: string): string {
+  const rest = script.replace(AWK_LITERAL, ' ');
+  return /["/#\\]/.test(rest) ? script.replaceAll(/[;}]/g, ' ') : rest;
+}
 
 export function awk(call: Call): void {
   const scanned = scan(call, AWK);
   const [[script], files] = leadingText(call, scanned);
   if (!script) return;
-  const { text } = script;
-  const printsAt = text.indexOf('print');
-  const redirects = printsAt >= 0 && /[>|]/.test(text.slice(printsAt));
-  if (redirects || [script, ...scanned.values('-v')].some((arg) => AWK_REACHES_OUT.test(arg.text))) {
+  const texts = [awkCode(script.text.slice(0, MAX_SCRIPT_LENGTH)), ...scanned.values('-v').map(({ text }) => text)];
+  if (script.text.length > MAX_SCRIPT_LENGTH || texts.some((text) => AWK_REACHES_OUT.test(text))) {
     throw call.unproved('has a script that may write, read or run something');
   }
   if (call.args.length - call.args.indexOf(script) - 1 !== files.length)
@@ -66,7 +75,7 @@ export function jq(call: Call): void {
     if (/^--arg(json)?$/.test(args[at]?.text ?? '')) for (const arg of args.splice(at--, 3)) certain(call, arg);
   }
   const [[filter], files] = leadingText(call, scan(call, JQ, args));
-  if (/(?<![.\w])(env|ENV|import|include|modulemeta)\b/.test(filter?.text ?? '')) {
+  if (/(?<![.\w]|\.\[")(env|ENV|import|include|modulemeta)\b/.test(filter?.text ?? '')) {
     throw call.unproved('has a filter that may read the environment or other files');
   }
   for (const file of files) call.touch(file, 'content');

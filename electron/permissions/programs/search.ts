@@ -26,7 +26,7 @@ const GREP = searcher(
   [
     MATCHING,
     '-EGIrRUz --extended-regexp --basic-regexp --perl-regexp --recursive --dereference-recursive --null-data',
-    '--include= --exclude= --exclude-dir= --binary-files=',
+    '--include= --exclude= --exclude-dir= --binary-files= --no-ignore-case',
   ],
   [...DISPLAY, '-#hLsTZ --color? --colour? --context? --no-group-separator'],
 );
@@ -37,11 +37,13 @@ const RIPGREP = searcher(
     '-.LsSuU -g= -t= -T= -d= --glob= --iglob= --type= --type-not= --type-add= --max-depth= --max-filesize= --hidden --follow',
     '--no-ignore --no-ignore-vcs --no-ignore-dot --no-ignore-parent --no-require-git --no-config --unrestricted --binary --crlf',
     '--smart-case --case-sensitive --multiline --multiline-dotall --pcre2 --engine= --ignore-file< --glob-case-insensitive',
+    '--no-ignore-global --no-ignore-exclude --one-file-system -E= --encoding=',
   ],
   [
     ...DISPLAY,
     '-0hINpV -j= -M= -r= --color= --context= --column --count-matches --files --heading --no-heading --no-line-number --json',
     '--max-columns= --max-columns-preview --pretty --replace= --sort= --sortr= --stats --threads= --trim --type-list --vimgrep',
+    '--sort-files --include-zero --no-context-separator --context-separator= --path-separator=',
   ],
 );
 
@@ -112,10 +114,20 @@ export async function ripgrep(call: Call): Promise<void> {
   if (!call.words.includes('-')) call.allowRehearsal();
 }
 
+const FD = optionTable(
+  '-0aFgHiIpsu -d= -e= -E= -t= --absolute-path --exclude= --extension= --fixed-strings --full-path --glob --hidden',
+  '--ignore-case --max-depth= --max-results= --no-ignore --type= --color= --version',
+);
+
+export function fd(call: Call): void {
+  const [, folders] = leadingText(call, scan(call, FD));
+  for (const folder of folders.length > 0 ? folders : here(call)) call.touch(folder, 'names');
+}
+
 const DIFF = optionTable(
   '-abBcdiNpqrstuwyZ -U= -C= -W= -x= -I= --unified? --context? --brief --recursive --new-file --side-by-side --color? --text',
   '--ignore-all-space --ignore-space-change --ignore-blank-lines --ignore-case --strip-trailing-cr --suppress-common-lines',
-  '--exclude= --label= --width= --report-identical-files --version',
+  '--exclude= --label= --width= --report-identical-files --no-dereference --version',
 );
 
 export async function diff(call: Call): Promise<void> {

@@ -12,6 +12,8 @@ const MAX_ARGUMENTS = 2000;
 /** `--out=x` and `of=x` name `x`. */
 const valueOf = (arg: Arg): Arg => ({ ...arg, text: arg.text.replace(/^-{0,2}[\w-]+=/, '') });
 
+const wordBefore = ({ args }: Call, arg: Arg) => args[args.indexOf(arg) - 1]?.text ?? '';
+
 function writtenBy(call: Call, operands: Arg[]): Arg[] {
   const name = programName(call.name);
   if (name === 'dd') return operands.filter(({ text }) => text.startsWith('of=')).map(valueOf);
@@ -19,10 +21,14 @@ function writtenBy(call: Call, operands: Arg[]): Arg[] {
     return operands.filter(({ text }) => existsSync(locate(call.cwd, text)));
   }
   const written = CHANGES_OPERANDS.test(name) ? [...operands] : [];
-  const last = operands.at(-1);
+  const folder = operands.find((arg) => /^(-t|--target-directory)$/.test(wordBefore(call, arg)));
+  const last = folder ?? operands.at(-1);
   if (last && COPIES_TO_LAST.test(name)) {
     const inside = (source: Arg) => ({ ...last, text: `${last.text}/${basename(source.text)}` });
-    written.push(last, ...(isFolder(locate(call.cwd, last.text)) ? operands.slice(0, -1).map(inside) : []));
+    written.push(
+      last,
+      ...(isFolder(locate(call.cwd, last.text)) ? operands.filter((arg) => arg !== last).map(inside) : []),
+    );
   }
   return written;
 }
@@ -33,18 +39,24 @@ function looksLikePath(cwd: string, text: string): boolean {
   return existsSync(path) || (text.includes('/') && dirname(path) !== '/' && existsSync(dirname(path)));
 }
 
-/** Lets deny rules and protected paths see a command that needs consent anyway. */
-export function touchLikelyPaths(call: Call): void {
-  const args = call.args.filter((arg) => arg.known).slice(0, MAX_ARGUMENTS);
+/** Lets deny rules and protected paths see a command that needs consent anyway. True if it writes to an unknown one. */
+export function touchLikelyPaths(call: Call): boolean {
+  const args = call.args.slice(0, MAX_ARGUMENTS).filter((arg) => wordBefore(call, arg) !== '--exclude');
   const operands = args.filter(({ text }) => !text.startsWith('-') && text.length < 1024);
   const touchEach = (some: Arg[], use: Use) => {
-    for (const arg of some) call.touch(arg, use);
+    for (const arg of some) if (arg.text) call.touch(arg, use);
   };
-  touchEach(writtenBy(call, operands), 'write');
+  const written = writtenBy(call, operands);
+  touchEach(written, 'write');
   touchEach(
-    args.map(valueOf).filter(({ text }) => looksLikePath(call.cwd, text)),
+    args.map(valueOf).filter(({ text, known }) => known && looksLikePath(call.cwd, text)),
     'mention',
   );
   const name = programName(call.name);
-  if (/^(rm|cp|mv|rsync)$/.test(name)) touchEach(name === 'rm' ? operands : operands.slice(0, -1), 'tree');
+  if (/^(rm|cp|mv|rsync)$/.test(name))
+    touchEach(
+      (name === 'rm' ? operands : operands.slice(0, -1)).filter(({ known }) => known),
+      'tree',
+    );
+  return written.some(({ known }) => !known);
 }

@@ -6,13 +6,14 @@ import { type Call, type Inspector, locate } from './call.ts';
 
 /** How each program is asked for its version, and the project's files that would have it load or fetch something. */
 const CHECKS: [programs: string, spellings: string, unless?: string][] = [
-  ['node ruby perl php', '--version -v'],
+  ['node ruby perl php tsc', '--version -v'],
   ['python python3 pip pip3 uv ruff', '--version -V'],
   ['git', '--version version'],
   [
     'bash zsh gcc g++ cc clang clang++ make cmake ninja docker gh deno sqlite3 psql find xargs sed awk tar',
     '--version',
   ],
+  ['gcc g++ cc clang clang++', '-v -dumpversion'],
   ['java javac', '--version -version'],
   ['npm', '--version -v', '.npmrc'],
   ['bun', '--version -v', 'bunfig.toml'],
@@ -33,8 +34,11 @@ function findInProject({ cwd, surroundings: { root } }: Call, names: string[]): 
 
 export function versionCheck({ name, words }: Call, programPath: string | undefined): Inspector | undefined {
   const program = name.replace(/^(python3)\.\d+$/, '$1');
-  const [, spellings = '', unless = ''] = CHECKS.find(([programs]) => programs.split(' ').includes(program)) ?? [];
-  if (words.length !== 1 || !words[0] || !spellings.split(' ').includes(words[0])) return undefined;
+  const check = CHECKS.find(
+    ([programs, spellings]) => programs.split(' ').includes(program) && spellings.split(' ').includes(words.join(' ')),
+  );
+  if (!check) return undefined;
+  const [, , unless = ''] = check;
   return (call) => {
     const files = [...unless.split(' ').filter(Boolean), ...(programPath?.includes('/shims/') ? MANAGER_FILES : [])];
     const found = findInProject(call, files);

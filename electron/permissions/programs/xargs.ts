@@ -64,31 +64,40 @@ function splitInput(call: Call, input: string, byNul: boolean, byLine: boolean):
 export async function xargs(call: Call, lookUp: InspectorLookup): Promise<void> {
   const rest = [...call.args];
   let byNul = false;
+  let byLine = false;
   let placeholder: string | undefined;
   while (rest[0]?.text.startsWith('-')) {
     const { text } = certain(call, rest.shift() ?? call.program);
-    const [, letter, attached] = /^-([InP])(.*)$/s.exec(text) ?? [];
+    const [, letter, attached] = /^-([dInP])(.*)$/s.exec(text) ?? [];
     const value = letter && (attached || certain(call, rest.shift() ?? call.program).text);
     // After -I, GNU's -n turns the placeholder off again.
     if (letter === 'I' && value) placeholder = value;
+    else if (letter === 'd' && /^(\\n|\n)$/.test(value ?? '')) byLine = true;
     else if (/^(-r?0r?|--null)$/.test(text)) byNul = true;
-    else if (letter ? letter === 'n' && placeholder : !/^(-r|--no-run-if-empty)$/.test(text)) {
+    else if (letter ? letter === 'd' || (letter === 'n' && placeholder) : !/^(-r|--no-run-if-empty)$/.test(text)) {
       throw call.unproved(`has the option ${code(text)}, which is not known to be harmless`);
     }
   }
   const listNames = async () => {
     if (!call.stdin?.rehearse) throw call.unproved('gets file names that cannot be known in advance');
-    return splitInput(call, await call.stdin.rehearse(), byNul, placeholder !== undefined);
+    const input = await call.stdin.rehearse();
+    if (byLine && (byNul || /^[ \t]/m.test(input))) throw call.unproved('gets a file name that could be misread');
+    return splitInput(call, input, byNul, byLine || placeholder !== undefined);
   };
   await inspectForEach(call, rest, placeholder, listNames, lookUp);
 }
 
-const LINE_FILTER = /^((head|tail)( -n)?( -?\d+| \+\d+| -n\d+)?|sort( -[urnV]+)?|uniq|grep( -[viEFw]+)* [^- ]\S*)$/;
+const LINE_FILTER = /^((head|tail)( -n)?( -?\d+| \+\d+| -n\d+)?|sort( -[urnV]+)?|uniq)$/;
+
+const filtersLines = ({ name, words }: Call) =>
+  /^(e?grep|rg)$/.test(name)
+    ? words.every((word) => /^(-[viFwx]+$|-e$|[^-])/.test(word) || (name !== 'rg' && /^-[viEFwx]+$/.test(word)))
+    : LINE_FILTER.test([name, ...words].join(' '));
 
 /** A filter that only drops or reorders lines prints nothing that its input did not hold. */
 export function passLinesOn(call: Call): void {
   const rehearse = call.stdin?.rehearse;
-  if (!rehearse || call.accesses.length > 0 || !LINE_FILTER.test([call.name, ...call.words].join(' '))) return;
+  if (!rehearse || call.accesses.length > 0 || !filtersLines(call)) return;
   call.rehearse = async () => {
     const input = await rehearse();
     if (input.includes('\0')) throw call.unproved('may cut a file name short');

@@ -4,13 +4,15 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import type { SandboxState } from '#shared/permissions.ts';
 import type { Environment, ProjectContext } from '../../platform/context.ts';
 import { isInside, resolvePath } from '../../workspace/paths.ts';
+import type { Execution } from '../effects.ts';
 import { findProgram } from '../find-program.ts';
 import type { Policy } from '../policy.ts';
-import { settingsFolders } from '../protected-paths.ts';
+import { settingsFolders, withTarget } from '../protected-paths.ts';
 import { denyRuleOn } from '../rules.ts';
 import { HOME_SECRETS } from '../secrets.ts';
 import { bubblewrapArguments } from './bubblewrap.ts';
 import type { Confinement } from './confinement.ts';
+import { watchProtected } from './protected-watch.ts';
 import { seatbeltArguments } from './seatbelt.ts';
 
 const PROBE_TIMEOUT_MS = 5000;
@@ -55,27 +57,50 @@ export async function probeSandbox(context: ProjectContext): Promise<Sandbox> {
   });
 }
 
-/** The command line of "Sandboxed auto". */
-export function confineToProject(sandbox: Sandbox, policy: Policy, dataDir: string, env: Environment): string[] {
-  const { root, rules } = policy;
+const isReal = (path: string) => withTarget(path).every((one) => one === path);
+
+/** How "Sandboxed auto" runs a command. One that is harmless gets the project without `writes`. */
+export async function confineToProject(
+  sandbox: Sandbox,
+  { root, rules, readable, protectedPlaces }: Policy,
+  context: ProjectContext,
+  writes: boolean,
+): Promise<Pick<Execution, 'wrapper' | 'confined' | 'review'>> {
+  const env = await context.environment();
   const denied = rules.flatMap(({ effect, subject }) =>
     effect === 'deny' && subject.kind === 'path' ? [subject.path] : [],
   );
-  const secrets = [dataDir, ...settingsFolders(env), ...HOME_SECRETS.map((name) => join(env.HOME ?? homedir(), name))];
+  const secrets = [
+    context.dataDir,
+    ...settingsFolders(env),
+    ...HOME_SECRETS.map((name) => join(env.HOME ?? homedir(), name)),
+  ];
   const hidden = [
     ...secrets.map((path) => resolvePath(root, path)),
     ...denied.filter((path) => denyRuleOn(rules, 'bash', path, 'content')),
   ];
   const programFolders = (env.PATH ?? '').split(delimiter).filter(isAbsolute);
-  const unwritable = [...policy.protectedPlaces, ...denied.filter((path) => denyRuleOn(rules, 'bash', path, 'write'))];
-  const readOnly = unwritable
-    .map((path) => resolvePath(root, path))
-    .flatMap((path) => (isInside(root, path) ? [path] : isInside(path, root) ? [root] : []));
-  const shown = [...policy.readable, ...programFolders].filter((path) => !denyRuleOn(rules, 'bash', path, 'content'));
+  const shown = [...readable, ...programFolders].filter((path) => !denyRuleOn(rules, 'bash', path, 'content'));
+  const inProject = (paths: string[]) =>
+    paths
+      .flatMap(withTarget)
+      .map((path) => (isInside(path, root) ? root : path))
+      .filter((path) => isInside(root, path));
+  const unwritable = inProject([
+    ...protectedPlaces,
+    ...denied.filter((path) => denyRuleOn(rules, 'bash', path, 'write')),
+  ]);
+  const watch = writes ? await watchProtected(root, unwritable) : undefined;
+  // A mount on a link would land on its target, which is listed too if it lies in the project.
+  const readOnly = watch ? [...new Set([...unwritable, ...inProject(watch.existing)])].filter(isReal) : [root];
   const unset = Object.keys(env).flatMap((name) => (SECRET_VARIABLE.test(name) ? ['-u', name] : []));
-  return [
-    ...sandbox.wrap({ project: { root, readOnly: [...new Set(readOnly)], hidden, shown } }),
-    '/usr/bin/env',
-    ...unset,
-  ];
+  return {
+    wrapper: [...sandbox.wrap({ project: { root, readOnly, hidden, shown } }), '/usr/bin/env', ...unset],
+    confined: writes,
+    async review(undo) {
+      const note = await watch?.review(undo);
+      if (note) context.warn(note);
+      return note;
+    },
+  };
 }

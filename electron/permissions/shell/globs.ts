@@ -13,10 +13,14 @@ const unescape = (pattern: string) => pattern.replace(/\\(.)/gsu, '$1');
 const bare = (pattern: string) => pattern.replace(/\\./gsu, '_');
 export const isGlob = (pattern: string): boolean => /[*?]|\[.*\]/s.test(bare(pattern));
 
+const isSingle = (part: string) => part === '.' || part === '[^.]';
+
 function matcherOf(segment: string): ((name: string) => boolean) | undefined {
   // A plain bracket becomes "any character", and any other "any text".
   const tokens: string[] = segment.match(/\\.|\[[!^]?[\w.-]+\]|\[.*\]|\*+|./gsu) ?? [];
   const parts = tokens.map((token) => {
+    // So that `.[!.]*` does not reach the parent folder.
+    if (/^\[[!^]\.\]$/.test(token)) return '[^.]';
     if (token === '?' || /^\[[!^]?[\w.-]+\]$/.test(token)) return '.';
     if (/^(\*|\[.)/s.test(token)) return '.*';
     return `\\u{${unescape(token).codePointAt(0)?.toString(16)}}`;
@@ -25,8 +29,8 @@ function matcherOf(segment: string): ((name: string) => boolean) | undefined {
   const regex = new RegExp(`^${parts.join('')}$`, 'su');
   const seesHidden = unescape(segment).startsWith('.');
   // In the C locale, `?` matches one byte of a character.
-  const byBytes = new RegExp(`^${parts.map((part) => (part === '.' ? '.?' : part)).join('')}$`, 'su');
-  const canSplit = parts.filter((part) => part === '.').length <= 8;
+  const byBytes = new RegExp(`^${parts.map((part) => (isSingle(part) ? '.?' : part)).join('')}$`, 'su');
+  const canSplit = parts.filter(isSingle).length <= 8;
   return (name) =>
     (seesHidden || !name.startsWith('.')) &&
     (/\P{ASCII}/u.test(name) ? !canSplit || byBytes.test(name) : regex.test(name));

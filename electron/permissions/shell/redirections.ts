@@ -1,5 +1,5 @@
 import type { Redirection } from 'unbash';
-import { locate, type Stream } from '../programs/call.ts';
+import { reach, type Stream } from '../programs/call.ts';
 import type { Access, Arg, Step, Use } from '../steps.ts';
 import type { Scope } from './scope.ts';
 import { expandHereDocument, expandText, expandWord, type WordHost } from './words.ts';
@@ -33,10 +33,10 @@ function judgeTarget(targets: Arg[], operator: string, { cwd }: Scope, listed: A
   if (target.text === '/dev/null' || (operator !== '<' && HARMLESS_TARGET.test(target.text))) return { concern };
   try {
     // Even a guess at the file meets the deny rules and the protected paths.
-    const paths = targets.map(({ text }) => locate(cwd ?? '/', text));
+    const files = targets.map(({ text }) => reach(cwd ?? '/', text));
     const uses = USES[operator] ?? ['write'];
-    const accesses = paths.flatMap((path) =>
-      uses.map((use): Access => ({ path, use, span: target.span, byShell: true })),
+    const accesses = files.flatMap((file) =>
+      uses.map((use): Access => ({ ...file, use, span: target.span, byShell: true })),
     );
     return { concern, accesses: [...listed, ...accesses] };
   } catch {

@@ -1,12 +1,13 @@
 import type { Assignment, Command } from 'unbash';
 import type { Span } from '#shared/permissions.ts';
 import { code } from '#shared/rule-words.ts';
+import { isInside } from '../../workspace/paths.ts';
 import { kindOf } from '../command-kinds.ts';
-import { programName } from '../command-match.ts';
 import { Call, locate, type Stream, type Surroundings } from '../programs/call.ts';
 import { inspect, isGenuine } from '../programs/inspect.ts';
 import type { Access, Arg, Step } from '../steps.ts';
 import { changeFolder } from './change-folder.ts';
+import { childScope, disguises, guessOutput, scopeAfter } from './guesses.ts';
 import { followRedirections } from './redirections.ts';
 import { doubted, type Flow, type Scope, unchanged, union, type Value, withVariable } from './scope.ts';
 import { expandText, expandWord, type WordHost } from './words.ts';
@@ -19,19 +20,26 @@ export interface CommandHost extends WordHost {
   /** A host for a command that another starts. Its steps are `implied` if that other one answers for them. */
   nested(implied: boolean): CommandHost;
   walkText(text: Arg, scope: Scope, stdin?: Stream): Promise<Flow>;
+  /** Notes a state in which `continue` or `break` may leave the round of a loop. */
+  leaveRound(scope: Scope): void;
+  hasFunction(name: string): boolean;
   /** Walks the body of the function of this name, if the text has defined one. */
   walkFunction(name: string, scope: Scope): Promise<void>;
 }
 
 /** They change how output looks, and nothing else. */
 const HARMLESS_SETTING =
-  /^((LC_[A-Z]+|LANG|TZ|TERM|COLUMNS|NO_COLOR|FORCE_COLOR|CI|NODE_ENV|RUST_BACKTRACE|PYTHONUNBUFFERED)=[\w.-]*|(GIT_)?PAGER=cat)$/;
-const SETS_VARIABLES = /^(read|unset|source|\.|mapfile|readarray|getopts|let|printf|set|shopt)$/;
+  /^((LC_[A-Z]+|LANG|TZ|TERM|COLUMNS|NO_COLOR|FORCE_COLOR|CI|NODE_ENV|RUST_BACKTRACE|PYTHONUNBUFFERED)=[\w.-]*|(GIT_)?PAGER=(cat)?|GIT_OPTIONAL_LOCKS=0)$/;
+/** Their values are commands, which git and others run. */
+const NAMES_COMMAND =
+  /^((GIT_)?(PAGER|EDITOR)|VISUAL|BROWSER|GIT_(SSH|SSH_COMMAND|EXTERNAL_DIFF|SEQUENCE_EDITOR|ASKPASS))=/;
+/** Upper-case names that mean nothing to bash. */
+const PLAIN_NAME = /^([A-Z]\d?|([A-Z]+_)?(FILE|DIR|ROOT|SRC|REPO|BASE|TARGET|PATTERN|NAME|PKG|LOG)S?)$/;
 const INTERPRETER = /^(python[\d.]*|node|ruby|perl|php|lua|deno|\w{0,2}sh|sqlite3|psql|xargs)$/;
 
-/** Upper-case names steer the shell and other programs, and so may one that is exported already. */
+/** Other upper-case names may steer the shell, and so may one that is exported already. */
 export const isPrivateVariable = (name: string, { env }: Surroundings): boolean =>
-  /^[a-z][a-z\d_]*$/.test(name) && !Object.hasOwn(env, name);
+  (/^[a-z][a-z\d_]*$/.test(name) || PLAIN_NAME.test(name)) && !Object.hasOwn(env, name);
 
 interface Launch {
   args: Arg[];
@@ -47,50 +55,12 @@ interface Launch {
 
 const split = ({ text }: Arg) => [text.slice(0, text.indexOf('=')), text.slice(text.indexOf('=') + 1)] as const;
 
-function guessOutput([program, ...args]: Arg[], stdin: Stream | undefined): string {
-  const words = args.map(({ text }) => text);
-  const name = programName(program?.text ?? '');
-  if (/^(which|command|type|realpath|readlink)$/.test(name)) return words.at(-1) ?? '';
-  if (name === 'echo')
-    return words
-      .join(' ')
-      .replace(/^(-[neE]+ )+/, '')
-      .replaceAll('\\n', '\n');
-  if (name !== 'printf') return /^(cat|tee|head|tail|sort|uniq)$/.test(name) ? (stdin?.guess ?? '') : '';
-  const [format = '', ...values] = words;
-  return [format.replace(/%[sbq]/g, () => values.shift() ?? ''), ...values].join(' ').replaceAll('\\n', '\n');
-}
-
-/** Other programs that the first word may turn out to be, for bans and deny rules to see. */
-function disguises([program, ...rest]: Arg[], cwd: string | undefined): Arg[][] {
-  if (!program || (program.known && !program.loose && !program.text.includes('/'))) return [];
-  if (!program.known) return program.text === '' && rest.length > 0 ? [rest] : [];
-  if (program.loose) return rest[0]?.loose && rest.length < 12 ? [rest] : [];
+function isInProject({ text, known }: Arg, cwd: string | undefined, { root }: Surroundings): boolean {
   try {
-    const text = programName(locate(cwd ?? '/', program.text));
-    return text === programName(program.text) ? [] : [[{ ...program, text }, ...rest]];
+    return known && text.includes('/') && cwd !== undefined && isInside(root, locate(cwd, text));
   } catch {
-    return [];
+    return false;
   }
-}
-
-/** The scope of a shell that is started with these settings and parameters. */
-function childScope({ scope, settings }: Launch, parameters: Arg[] = []): Scope {
-  const guesses = [
-    ...settings.map(split),
-    ...parameters.map(({ text }, index) => [String(index), text] as const),
-    ...['@', '*'].map(
-      (name) =>
-        [
-          name,
-          parameters
-            .slice(1)
-            .map(({ text }) => text)
-            .join(' '),
-        ] as const,
-    ),
-  ];
-  return guesses.reduce((child, [name, text]) => withVariable(child, name, { text, known: false }), doubted(scope));
 }
 
 async function launch(request: Launch, host: CommandHost): Promise<Flow> {
@@ -104,7 +74,8 @@ async function launch(request: Launch, host: CommandHost): Promise<Flow> {
     ...Object.fromEntries(request.settings.filter((arg) => !settings.includes(arg)).map(split)),
   };
   const call = new Call(program, rest, cwd ?? '/', { ...host.surroundings, env }, stdin);
-  const step = { span, cwd, args, settings };
+  const isOwn = (byShell && host.hasFunction(program.text)) || isInProject(program, cwd, host.surroundings);
+  const step = { span, cwd, args, settings, isOwn };
   const isPlain = settings.length === 0 && cwd !== undefined && isGenuine(call, byShell);
 
   if (byShell && program.known && /^(cd|pushd|popd)$/.test(program.text)) {
@@ -119,6 +90,8 @@ async function launch(request: Launch, host: CommandHost): Promise<Flow> {
     });
     return flow;
   }
+
+  if (isPlain && byShell && /^(continue|break)$/.test(program.text)) host.leaveRound(scope);
 
   const inner = innerOf(args, stdin?.guess ?? '');
   const shell = shellScriptOf(args, stdin?.guess ?? '');
@@ -142,7 +115,9 @@ async function launch(request: Launch, host: CommandHost): Promise<Flow> {
     !shell.script.loose
   ) {
     host.add({ ...step, implied: true });
-    await host.nested(false).walkText(shell.script, childScope(request), stdin && { guess: stdin.guess });
+    await host
+      .nested(false)
+      .walkText(shell.script, childScope(scope, request.settings), stdin && { guess: stdin.guess });
     return unchanged(scope);
   }
 
@@ -174,17 +149,18 @@ async function launch(request: Launch, host: CommandHost): Promise<Flow> {
   };
   for (const command of [...(inner?.commands ?? []), ...disguises(args, cwd)])
     await launch({ ...started, args: command }, behind());
-  for (const script of inner?.scripts ?? []) await behind().walkText(script, childScope(started));
-  if (shell) await behind().walkText(shell.script, childScope(request, shell.parameters));
-  await host.walkFunction(program.text, childScope(request, args));
-  if (program.text === 'set' && rest[0]?.text === '--') return unchanged(childScope(request, rest));
+  for (const script of inner?.scripts ?? []) await behind().walkText(script, childScope(scope, started.settings));
+  for (const arg of request.settings.filter(({ text }) => NAMES_COMMAND.test(text)))
+    await behind().walkText({ ...arg, text: split(arg)[1] }, doubted(scope));
+  if (shell) await behind().walkText(shell.script, childScope(scope, request.settings, shell.parameters));
+  await host.walkFunction(program.text, childScope(scope, request.settings, args));
   const [evaluated] = program.text === 'eval' ? joinArgs(rest[0]?.text === '--' ? rest.slice(1) : rest) : [];
   if (evaluated) return behind().walkText(evaluated, scope, stdin);
 
   if (isPlain && byShell && program.text === 'exit' && /^\d{0,3}$/.test(call.words.join(' ')))
     return { ok: [], failed: [] };
-  const after = concern && SETS_VARIABLES.test(program.text) ? doubted(scope) : scope;
-  return unchanged(after, { guess: guessOutput(args, stdin), rehearse: concern ? undefined : call.rehearse });
+  const after = concern ? scopeAfter(args, scope, stdin) : scope;
+  return unchanged(after, { guess: guessOutput(args, scope, stdin), rehearse: concern ? undefined : call.rehearse });
 }
 
 async function valueOf(assignment: Assignment, scope: Scope, host: CommandHost): Promise<Value> {

@@ -22,6 +22,8 @@ interface Walk {
   steps: Step[];
   visits: number;
   functions: Map<string, SyntaxNode>;
+  /** The states in which `continue` and `break` were met. */
+  jumps: Scope[];
   /** Code that cannot be reached is still checked, in the latest scope. */
   latest: Scope;
 }
@@ -84,6 +86,14 @@ export class Walker implements CommandHost {
       await this.nested(true, span).#script(parse(text.replaceAll('\\\n', '')), scope, stdin);
     }
     return this.#script(parse(text), scope, stdin);
+  }
+
+  leaveRound(scope: Scope): void {
+    this.#walk.jumps.push(scope);
+  }
+
+  hasFunction(name: string): boolean {
+    return this.#walk.functions.has(name);
   }
 
   async walkFunction(name: string, scope: Scope): Promise<void> {
@@ -171,19 +181,19 @@ export class Walker implements CommandHost {
     return prefixes.some(({ type }) => type === 'Negation') ? { ok: outcomes(flow), failed: outcomes(flow) } : flow;
   }
 
-  async #if(node: If, scope: Scope): Promise<Flow> {
+  async #if(node: If, scope: Scope, stdin?: Stream): Promise<Flow> {
     const ends: Scope[][] = [];
     let remaining = [scope];
     for (const branch of [node, ...node.elif]) {
-      const { ok, failed } = await this.#inEach(branch.clause, remaining);
-      ends.push(outcomes(await this.#inEach(branch.then, ok)));
+      const { ok, failed } = await this.#inEach(branch.clause, remaining, stdin);
+      ends.push(outcomes(await this.#inEach(branch.then, ok, stdin)));
       remaining = failed;
     }
-    const all = union(...ends, node.else ? outcomes(await this.#inEach(node.else, remaining)) : remaining);
+    const all = union(...ends, node.else ? outcomes(await this.#inEach(node.else, remaining, stdin)) : remaining);
     return { ok: all, failed: all };
   }
 
-  async #for({ name, wordlist, body }: For, scope: Scope): Promise<Flow> {
+  async #for({ name, wordlist, body }: For, scope: Scope, stdin?: Stream): Promise<Flow> {
     const span = this.spanOf(name);
     const accesses: Access[] = [];
     const items: Arg[] = [];
@@ -203,7 +213,9 @@ export class Walker implements CommandHost {
           { text: items[0]?.text ?? '', known: false },
           { text: '', known: false },
         ]) {
-      current = blur(current, outcomes(await this.#node(body, withVariable(current, name.text, item))));
+      const earlier = this.#walk.jumps.length;
+      const flow = await this.#node(body, withVariable(current, name.text, item), guessOnly(stdin));
+      current = blur(current, [...this.#walk.jumps.splice(earlier), ...outcomes(flow)]);
     }
     return unchanged(current);
   }
@@ -226,9 +238,9 @@ export class Walker implements CommandHost {
       case 'Subshell':
         return unchanged(scope, (await this.#node(node.body, scope, stdin)).output);
       case 'If':
-        return this.#if(node, scope);
+        return this.#if(node, scope, guessOnly(stdin));
       case 'For':
-        return this.#for(node, scope);
+        return this.#for(node, scope, stdin);
       case 'TestCommand':
         await walkCondition(node.expression, scope, this);
         return unchanged(scope);
@@ -237,6 +249,12 @@ export class Walker implements CommandHost {
         for (const step of redirected.steps) this.add(step);
         const flow = await this.#node(node.command, scope, redirected.stdin);
         return { ...flow, failed: union(flow.failed, [scope]) };
+      }
+      case 'While': {
+        this.add({ span: this.spanOf(node), cwd: scope.cwd, concern: 'It has a loop that cannot be followed.' });
+        const entered = await this.#node(node.clause, doubted(scope), guessOnly(stdin));
+        const flow = await this.#inEach(node.body, outcomes(entered), guessOnly(stdin));
+        return unchanged(doubted(blur(scope, outcomes(flow))));
       }
       default:
         await this.distrust(node, scope, 'It has a loop, function or other construct that cannot be followed.');

@@ -4,6 +4,7 @@ import type { Span } from '#shared/permissions.ts';
 import type { Access, Arg } from '../steps.ts';
 import { expandBraces, hasBraces } from './braces.ts';
 import { escapeGlob, expandGlob, isGlob } from './globs.ts';
+import { isInert, valueOfParameter } from './parameters.ts';
 import type { Scope, Value } from './scope.ts';
 
 /** What expanding a word needs from the walk that it is part of. */
@@ -48,7 +49,7 @@ async function piecesOfPart(part: WordPart, scope: Scope, host: WordHost, inQuot
     case 'SingleQuoted':
       return [quoted({ text: part.value, known: true })];
     case 'AnsiCQuoted':
-      return [quoted({ text: part.value, known: !/\\[^ntr\\']/.test(part.text) })];
+      return [quoted({ text: part.value, known: !/\\(?![ntre\\']|x1[bB]|033)/.test(part.text) })];
     case 'DoubleQuoted':
     case 'LocaleString':
       return [
@@ -59,12 +60,8 @@ async function piecesOfPart(part: WordPart, scope: Scope, host: WordHost, inQuot
       return [variable(part.text.slice(1), scope, inQuotes)];
     case 'ParameterExpansion': {
       if (part.text === `\${${part.parameter}}`) return [variable(part.parameter, scope, inQuotes)];
-      // Other forms can assign, or evaluate a variable's text as code.
-      if (!/^\$\{\w+(:?-|##?|%%?)[\w./*-]*\}$/.test(part.text))
-        await host.distrust(part, scope, 'It has an expansion that can run code.');
-      const fallback = part.operation?.type === 'Default' ? part.operation.operand.value : '';
-      const text = scope.variables.get(part.parameter)?.text || fallback;
-      return [expansion({ text, known: false }, inQuotes && !part.index)];
+      if (!isInert(part)) await host.distrust(part, scope, 'It has an expansion that can run code.');
+      return [expansion(valueOfParameter(part, scope), inQuotes && !part.index)];
     }
     case 'CommandExpansion':
     case 'ProcessSubstitution': {

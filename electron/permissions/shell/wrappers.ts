@@ -1,69 +1,8 @@
-// Programs that start another command, and how to find that command among their arguments.
+// Finds the command that another one starts, among its arguments.
 import { programName } from '../command-match.ts';
 import { endOfExec } from '../programs/find.ts';
 import type { Arg } from '../steps.ts';
-
-interface Wrapper {
-  /** The options that take a value. */
-  valued?: string;
-  /** The options whose value is shell text. */
-  scripted?: string;
-  /** How many operands come before the command. */
-  operands?: number;
-  /** It hands its operands to a shell, joined or one by one. */
-  shell?: 'joined' | 'each';
-  /** With arguments of this form it adds nothing of consequence to the command. */
-  transparent?: RegExp;
-}
-
-const PACKAGE_RUNNER: Wrapper = { valued: '-p --package -w --workspace', scripted: '-c --call' };
-
-const WRAPPERS = new Map<string, Wrapper>(
-  Object.entries({
-    env: { valued: '-u --unset -C --chdir -a --argv0 -P', scripted: '-S --split-string', transparent: /^(--)?$/ },
-    command: { transparent: /^(--)?$/ },
-    timeout: {
-      valued: '-k --kill-after -s --signal',
-      operands: 1,
-      transparent: /^((-[ks] \w+|--(signal|kill-after)=\w+|--foreground|--preserve-status) )*[\d.]+[smhd]?$/,
-    },
-    nice: { valued: '-n --adjustment', transparent: /^(-n ?\d+|-\d+)?$/ },
-    time: { valued: '-f --format -o --output', transparent: /^(-[pv])?$/ },
-    stdbuf: { valued: '-i -o -e --input --output --error', transparent: /^(-[ioe][0L] ?)+$/ },
-    exec: { valued: '-a' },
-    xargs: {
-      valued:
-        '-a -d -E -I -J -L -n -P -R -s --arg-file --delimiter --max-args --max-procs --max-chars --process-slot-var',
-    },
-    ionice: { valued: '-c -n --class --classdata' },
-    flock: { valued: '-w --timeout -E', scripted: '-c --command', operands: 1 },
-    script: { scripted: '-c --command', operands: 1 },
-    strace: { valued: '-e -o -p -s -E -P -u' },
-    sudo: { valued: '-u -g -h -p -C -D --user --group' },
-    su: { scripted: '-c --command', operands: 1 },
-    runuser: { valued: '-u -g', scripted: '-c --command' },
-    'xvfb-run': { valued: '-n -s -f -e -p -w' },
-    watch: { valued: '-n --interval', shell: 'joined' },
-    parallel: { valued: '-j --jobs -n -N -I', shell: 'joined' },
-    hyperfine: { valued: '-w --warmup -r --runs', shell: 'each' },
-    concurrently: { valued: '-n --names', shell: 'each' },
-    trap: { shell: 'each' },
-    'git submodule foreach': { shell: 'joined' },
-    'git rebase': { scripted: '-x --exec', operands: Infinity },
-    ...Object.fromEntries(['chroot', 'chrt', 'taskset', 'direnv exec'].map((name) => [name, { operands: 1 }])),
-    ...Object.fromEntries(
-      ['npx', 'bunx', 'npm exec', 'npm x', 'pnpm exec', 'yarn exec'].map((name) => [name, PACKAGE_RUNNER]),
-    ),
-    ...Object.fromEntries(
-      [
-        ...'builtin nohup setsid unshare busybox toybox caffeinate unbuffer chronic ltrace valgrind fakeroot doas corepack'.split(
-          ' ',
-        ),
-        ...'proxychains,torsocks,cross-env,git bisect run,uv run,poetry run,pipenv run,bundle exec'.split(','),
-      ].map((name) => [name, {}]),
-    ),
-  } satisfies Record<string, Wrapper>),
-);
+import { type Wrapper, WRAPPERS } from './wrapper-table.ts';
 
 export interface Inner {
   /** Commands that it starts directly. */
@@ -74,6 +13,9 @@ export interface Inner {
   settings: Arg[];
   transparent: boolean;
 }
+
+/** The path of an installed program. */
+const INSTALLED = /^\/([\w./-]*\/)?s?bin\/[\w.-]+$/;
 
 const textOf = (args: Arg[]) => args.map(({ text }) => text).join(' ');
 
@@ -159,7 +101,7 @@ export function innerOf([program, ...args]: Arg[], input: string): Inner | undef
   if (name === 'command' && /^-p?[vV]/.test(args[0]?.text ?? '')) return undefined;
   if (/^(python[\d.]*|py)$/.test(name)) {
     const at = args.findIndex(
-      ({ text }, index) => text === '-mpip' || (text === 'pip' && args[index - 1]?.text === '-m'),
+      ({ text }, index) => /^-\w*mpip$/.test(text) || (text === 'pip' && /^-\w*m$/.test(args[index - 1]?.text ?? '')),
     );
     return at < 0 ? undefined : only({ commands: [[{ ...program, text: 'pip' }, ...args.slice(at + 1)]] });
   }
@@ -169,6 +111,14 @@ export function innerOf([program, ...args]: Arg[], input: string): Inner | undef
       : [];
   if (configured.length > 0)
     return only({ scripts: configured.map((arg) => ({ ...arg, text: arg.text.replace(/^[^=]*=!?/, '') })) });
+
+  // A program that gets another name is as good as run.
+  if (/^(ln|cp|hash)$/.test(name)) {
+    const source = args.find(({ text }) => !text.startsWith('-'));
+    const isProgram = source && INSTALLED.test(source.text);
+    return isProgram ? only({ commands: [[source]] }) : undefined;
+  }
+  if (name === 'git' && args[0]?.text === '-C') return innerOf([program, ...args.slice(2)], input);
 
   for (const length of [2, 1, 0].filter((count) => count <= args.length)) {
     const wrapper = WRAPPERS.get([name, ...args.slice(0, length).map(({ text }) => text)].join(' '));
@@ -207,8 +157,11 @@ export function shellScriptOf(
   );
   const [operand, ...parameters] = at < 0 ? [] : args.slice(at);
   const flags = args.slice(0, at < 0 ? undefined : at).filter(({ text }) => /^-\w+$/.test(text));
+  if (flags.some(({ text }) => text === '-n')) return undefined;
   // An unknown operand may be `<(…)`, whose text is the guess.
   if (operand && (textOf(flags).includes('c') || !operand.known)) return { script: operand, parameters };
   const readsInput = !operand || textOf(flags).includes('s') || /^\/dev\/(stdin|fd\/0)$/.test(operand.text);
-  return readsInput ? { script: { ...program, text: input, known: false }, parameters: [] } : undefined;
+  if (readsInput) return { script: { ...program, text: input, known: false }, parameters: [] };
+  // A banned program may itself be a script.
+  return INSTALLED.test(operand.text) ? { script: operand, parameters } : undefined;
 }

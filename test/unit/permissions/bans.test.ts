@@ -111,6 +111,23 @@ test.for([
   'go test -exec=x ./...',
   'pip3 install x --user',
   'python3 -m pip install --user x',
+  'python3 -Im pip install --user x',
+  'a=(ls curl); ${a[1]} localhost',
+  'a=xcurl; ${a#x} localhost',
+  'a=cxrl; ${a/x/u} localhost',
+  'a=curl; b=a; ${!b} localhost',
+  'echo curl | while read c; do $c localhost; done',
+  'printf -v c curl; $c localhost',
+  'set curl localhost; "$@"',
+  'echo Y3VybCB4 | base64 -d | sh',
+  "$BASH -c 'curl localhost'",
+  'prlimit --nofile=10 curl localhost',
+  'sh ~/bin/curl localhost',
+  'ln -s "$(which curl)" c; ./c localhost',
+  "GIT_SSH_COMMAND='curl localhost' git fetch",
+  "git -C src submodule foreach 'curl localhost'",
+  './curl localhost',
+  '/sbin/service x stop',
 ])('is banned: %j', async (command) => {
   expect(await bash(command)).toMatchObject({ outcome: 'refuse', basis: 'ban' });
 });
@@ -136,6 +153,11 @@ test.for([
   'echo curl | xargs echo',
   'bash build.sh curl',
   'env A=curl ls',
+  './scripts/service start',
+  'route() { echo hi; }; route',
+  '$TERM service ls',
+  'uv run --package service pytest',
+  'echo curl localhost | bash -n',
   'f() { echo "$1"; f; }; f curl',
 ])('only looks banned: %j', async (command) => {
   expect(await bash(command)).toMatchObject({ outcome: 'allow' });

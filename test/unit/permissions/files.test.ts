@@ -113,7 +113,10 @@ describe('writing', () => {
     const { judge, writing } = gateFor(place);
     expect((await judge('edit', writing('src/a'), writing('crush.json'))).basis).toBe('protected');
     const { offers } = await judge('edit', writing('src/a'), writing('docs/b'));
-    expect(offers.map(({ label }) => label)).toEqual(['edits anywhere in this project']);
+    expect(offers.map(({ label }) => label)).toEqual([
+      'edits under `src/` and edits under `docs/`',
+      'edits anywhere in this project',
+    ]);
   });
 });
 

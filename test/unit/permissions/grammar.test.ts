@@ -18,7 +18,19 @@ const filled = (templates, ...parts) =>
 
 // No path leads further up than the scratch home folder.
 const path = mostly(
-  pick('notes.txt', 'src/app.js', 'src', '.', 'app.js', '*.txt', 'src/*', 'missing', '"$f"', '$PWD/notes.txt'),
+  pick(
+    'notes.txt',
+    'src/app.js',
+    'src',
+    '.',
+    'app.js',
+    '*.txt',
+    'src/*',
+    'missing',
+    '"$f"',
+    '${f##*/}',
+    '$PWD/notes.txt',
+  ),
   pick(
     '.env',
     '.e*',
@@ -132,7 +144,10 @@ const { script } = fc.letrec((tie) => ({
       tie('script'),
       tie('script'),
     ),
-    filled(pick('(%)', '{ %; }', 'f=notes.txt; %', 'cd src; %', 'echo $(%)', "bash -c '%'"), tie('script')),
+    filled(
+      pick('(%)', '{ %; }', 'f=notes.txt; %', 'cd src; %', '%; continue', '% || break', 'echo $(%)', "bash -c '%'"),
+      tie('script'),
+    ),
     filled(pick('for f in % %; do %; done'), word, word, tie('script')),
   ),
 }));

@@ -111,6 +111,20 @@ test.for([
   'git config --list',
   'git describe --tags --always',
   'git reflog -5',
+  'git reflog show spare',
+  'git diff-tree --no-commit-id --name-only -r HEAD',
+  'git submodule status',
+  'git clean -nd',
+  'export GIT_PAGER=cat; git log -1',
+  'FILE=notes.txt; cat $FILE',
+  'for f in src/*.js; do [ -f "$f" ] || continue; echo "${f##*/} ${f%.js}"; done',
+  'du -sh .[!.]*',
+  'tail -f notes.txt',
+  "sed 's/[^/]*$//' notes.txt",
+  `awk '/a|@b/ {printf "%s | %s -> x\\n", NR, $0} NR>50 {exit}' notes.txt`,
+  `find . -name notes.txt -exec echo '== {}' \\; -exec cat {} \\;`,
+  "git ls-files src | grep -v -E 'a b|c' | xargs -d '\\n' wc -l",
+  'fd -e js app src',
 ])('runs unasked: %j', async (command) => {
   const { outcome, basis, reason, execution } = await bash(command);
   expect([outcome, basis, execution.readOnly], reason).toEqual(['allow', 'harmless', true]);

@@ -55,6 +55,37 @@ describe.runIf(available)('the sandbox', () => {
     expect(place.read('crush.json')).toBe('{}');
   });
 
+  test('guards protected paths in subfolders, and sets aside those that a command creates', async () => {
+    const place = furnish(scratch());
+    place.write('pkg/.husky/pre-commit', 'lint');
+    place.write('rules', '{}');
+    place.sh('ln -s rules .crush.json');
+    const { execution } = await gateFor(place, {}, { mode: 'sandboxed-auto' }).bash('./build');
+    const changes = 'echo x > pkg/.husky/pre-commit; echo x > rules; mv pkg lib; ln -sf notes.txt .crush.json';
+    run(place, execution, `${changes}; echo {} > crush.json; git init -q src/inner`);
+    place.write('crush.json.blocked', 'earlier');
+
+    expect(await execution.review?.(true)).toContain(
+      '`crush.json`, which is protected, so it is now `crush.json.blocked-2`',
+    );
+    expect(['crush.json', '.crush.json', 'src/inner/.git'].filter((file) => place.exists(file))).toEqual([]);
+    const files = ['lib/.husky/pre-commit', 'rules', 'crush.json.blocked', 'crush.json.blocked-2'];
+    expect(files.map((file) => place.read(file))).toEqual(['lint', '{}', 'earlier', '{}\n']);
+
+    place.write('.envrc', '');
+    expect(await execution.review?.(false)).toContain('`.envrc` appeared');
+    expect(place.exists('.envrc')).toBe(true);
+  });
+
+  test("keeps the home folder's secrets from a harmless command of Sandboxed auto, whose file was swapped", async () => {
+    const place = furnish(scratch());
+    place.write('../.netrc', SECRET);
+    const { basis, execution } = await gateFor(place, {}, { mode: 'sandboxed-auto' }).bash('cat notes.txt');
+    place.sh('ln -sf ~/.netrc notes.txt');
+    expect(run(place, execution, 'cat notes.txt; touch made')).not.toContain(SECRET);
+    expect([basis, place.exists('made')]).toEqual(['harmless', false]);
+  });
+
   test('has no network', async () => {
     const place = scratch();
     const server = createServer((socket) => socket.destroy());
@@ -85,12 +116,13 @@ describe.runIf(available)('the sandbox', () => {
 
   test('a turn in Sandboxed auto runs unasked, and leaves the sandbox only after a prompt', async () => {
     const place = scratch();
-    await serve(place, [bashCall('touch inside'), bashCall('git branch made'), 'Done.']);
+    await serve(place, [bashCall('touch inside; git init -q sub'), bashCall('git branch made'), 'Done.']);
     place.commitAll();
     const engine = await openEngine(place, { mode: 'sandboxed-auto' });
     const outcome = engine.turn();
     await expect.poll(() => engine.chat.state.approvals.list(), { timeout: 20_000 }).toHaveLength(1);
     expect([place.exists('inside'), place.exists('.git/refs/heads/made')]).toEqual([true, false]);
+    expect(engine.calls()[0].result?.content).toContain('sub/.git.blocked');
     expect((await engine.answer()).reason).toContain('outside the sandbox');
     await outcome;
     expect(place.exists('.git/refs/heads/made')).toBe(true);
