@@ -19,6 +19,8 @@ export interface DiagnosticsReport {
   reason?: string;
   /** For a change, only what it broke. */
   items: Diagnostic[];
+  /** How many more were found than `items` holds. */
+  omitted?: number;
   /** For a change: how many errors it removed, and how many were there before and still are. */
   change?: { mended: number; existing: number };
 }

@@ -27,15 +27,25 @@ function closingOf(text: string, open: number): number {
   throw new Error(`A $${opener} in crush.json is never closed. Write \\\\$ for a plain dollar sign.`);
 }
 
+/** Where and with what a command runs, if not as usual. */
+type Confine = (command: string, env: Environment) => { cwd: string; env: Environment } | undefined;
+
 /** Fills in `$VAR`, `${VAR}`, `${VAR:-default}`, `${VAR:+other}`, `${VAR:?message}` and `$(command)`. What is filled in is not read again. */
 export class Expander {
   readonly #cwd: string;
   readonly #environment: () => Promise<Environment>;
+  readonly #confine: Confine;
   readonly #seconds: number;
   readonly #outputs = new Map<string, { output: Promise<string>; until: number }>();
   readonly #running = new Set<(cause: string) => void>();
 
-  constructor(cwd: string, environment: () => Promise<Environment>, seconds = COMMAND_SECONDS) {
+  constructor(
+    cwd: string,
+    environment: () => Promise<Environment>,
+    seconds = COMMAND_SECONDS,
+    confine: Confine = () => undefined,
+  ) {
+    this.#confine = confine;
     this.#cwd = cwd;
     this.#environment = environment;
     this.#seconds = seconds;
@@ -93,6 +103,7 @@ export class Expander {
     const child = spawn('bash', ['-c', command], {
       cwd: this.#cwd,
       env,
+      ...this.#confine(command, env),
       detached,
       stdio: ['ignore', 'pipe', 'pipe'],
       windowsHide: true,

@@ -6,6 +6,7 @@ import type { ConfigProblem, ConfigStatus, FileOrigin, Scope, TrustItem } from '
 import type { Json } from '#shared/json.ts';
 import { messageOf } from '#shared/text.ts';
 import type { ProjectContext } from '../platform/context.ts';
+import { shellBeforeTrust } from '../workspace/folder-code.ts';
 import { decodeText, RawText } from '../workspace/text.ts';
 import { ConfigFile } from './config-file.ts';
 import type { Config, ConfigSource } from './config.ts';
@@ -73,7 +74,13 @@ export class ProjectConfig implements ConfigSource {
     this.#context = context;
     this.#trustsAll = trustsAll;
     this.#trust = new TrustStore(context.database, context.root);
-    const expanderIn = (folder: string) => new Expander(folder, () => context.environment());
+    const expanderIn = (folder: string) =>
+      new Expander(
+        folder,
+        () => context.environment(),
+        undefined,
+        (command, env) => (this.#vouchesFor(command) ? undefined : shellBeforeTrust(command, env, context)),
+      );
     this.#expanders = { home: expanderIn(lookup.home), project: expanderIn(context.root) };
     this.lookup = lookup;
     this.#load();
@@ -193,6 +200,12 @@ export class ProjectConfig implements ConfigSource {
     this.#unwatch();
     this.#listeners.clear();
     for (const expander of Object.values(this.#expanders)) expander.close();
+  }
+
+  /** Whether the user trusts the project's programs, or a part of its settings that holds this command. */
+  #vouchesFor(command: string): boolean {
+    const holds = (part: Part) => JSON.stringify(part.value).includes(JSON.stringify(`$(${command})`).slice(1, -1));
+    return this.trustsPrograms || this.parts.some((part) => part.needsTrust && this.isTrusted(part) && holds(part));
   }
 
   #unwatch(): void {

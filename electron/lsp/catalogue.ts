@@ -1,7 +1,7 @@
-import { basename } from 'node:path';
 import type { JsonObject } from '#shared/json.ts';
 import type { Config, LspServerConfig } from '../config/config.ts';
 import type { Environment } from '../platform/context.ts';
+import { programName } from '../workspace/folder-code.ts';
 import { isLanguage, normalizeFiletype } from './languages.ts';
 
 /** What Lathe knows about a server before it runs. */
@@ -86,7 +86,6 @@ const CATALOGUE: KnownServer[] = [
 ];
 
 const isNamed = (known: KnownServer, name: string) => [known.name, ...known.aliases].includes(name.toLowerCase());
-const programName = (command: string) => basename(command).replace(/\.(exe|cmd)$/i, '');
 
 function configuredSpec(name: string, configured: LspServerConfig): ServerSpec {
   const { command } = configured;

@@ -48,9 +48,22 @@ export function reportFiles({ findings, failure }: Checked, paths: string[]): Di
 
 export async function reportWrite(before: Checked, after: Checked, paths: string[]): Promise<DiagnosticsReport> {
   // With nothing to compare with, the problems of a written file count as new, and those of another do not.
-  const comparable = [...after.findings].filter(([path]) => before.findings.has(path) || paths.includes(path));
+  const isComparable = (path: string) => before.findings.has(path) || paths.includes(path);
+  const comparable = [...after.findings].filter(([path]) => isComparable(path));
   const { items, change } = await compare(before.findings, new Map(comparable));
-  return { ...reportFiles(after, paths), items, ...(!before.failure && !after.failure && { change }) };
+  const others = [...after.findings].filter(([path, found]) => found.items.length > 0 && !isComparable(path));
+  const doubt: Failure | undefined =
+    others.length > 0
+      ? {
+          state: 'unavailable',
+          reason: `Problems in ${countOf(others.length, 'other file')} are left out, since they may be old.`,
+        }
+      : undefined;
+  return {
+    ...reportFiles({ ...after, failure: after.failure ?? doubt }, paths),
+    items,
+    ...(!before.failure && !after.failure && { change }),
+  };
 }
 
 /** Some servers look for imported files on disk only, so they would blame the import of a new one. */

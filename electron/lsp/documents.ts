@@ -1,7 +1,8 @@
 import * as lsp from 'vscode-languageserver-protocol/node';
 import { type Connection, pathOf, uriOf } from './connection.ts';
-import { type DiskChange, readSource } from './disk.ts';
+import { readSource } from './disk.ts';
 import { languageOf } from './languages.ts';
+import type { DiskChange } from './scanner.ts';
 
 const OWED_MS = 10_000;
 

@@ -56,7 +56,7 @@ export class LanguageServers {
     const router = this.#pool.router();
     const files = await filesUnder(this.#root, folder, (path) => router.routes(path).length > 0 && mayReveal(path));
     return this.#checkFiles(
-      [...files.filter((path) => open.has(path)), ...files.filter((path) => !open.has(path)).sort()],
+      [...files.filter((path) => open.has(path)), ...files.filter((path) => !open.has(path))],
       signal,
     );
   }

@@ -1,18 +1,24 @@
-import { accessSync, constants, existsSync, globSync, statSync } from 'node:fs';
-import { basename, delimiter, isAbsolute, join, resolve } from 'node:path';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, isAbsolute, join } from 'node:path';
 import type { LspServerStatus } from '#shared/ipc/lsp.ts';
 import type { Json, JsonObject } from '#shared/json.ts';
 import type { Environment } from '../platform/context.ts';
-import { expandHome, isInside, resolvePath } from '../workspace/paths.ts';
+import {
+  beforeTrust,
+  findProgram,
+  type Invocation,
+  isOutside,
+  pathFolders,
+  WaitsForTrust,
+  withoutProject,
+} from '../workspace/folder-code.ts';
+import { expandHome } from '../workspace/paths.ts';
 import type { Route } from './routing.ts';
 import { shippedTypeScript, tsserverOptions } from './typescript.ts';
 
 /** All that a server is started with. When any of it changes, the server is replaced. */
-export interface Launch {
+export interface Launch extends Invocation {
   label: string;
-  command: string;
-  args: string[];
-  env: Environment;
   initOptions?: JsonObject;
   settings?: JsonObject;
   /** Servers cache what they failed to import, and nothing watches installed packages for them. */
@@ -21,6 +27,7 @@ export interface Launch {
 
 export interface Surroundings {
   project: string;
+  dataDir: string;
   env: Environment;
   isTrusted: boolean;
   /** The `command` and `env` of crush.json, expanded. */
@@ -39,7 +46,9 @@ export class CannotStart extends Error {
 
 const isWindows = process.platform === 'win32';
 const VENV_BIN = isWindows ? 'Scripts' : 'bin';
-const PROJECT_BINS = ['node_modules/.bin', `.venv/${VENV_BIN}`, `venv/${VENV_BIN}`];
+const VENVS = ['.venv', 'venv'];
+const PROJECT_BINS = ['node_modules/.bin', ...VENVS.map((venv) => join(venv, VENV_BIN))];
+const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-state.yml', '.yarn-integrity'];
 
 export const isObject = (value: Json | undefined): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -52,94 +61,97 @@ function merged(base: JsonObject = {}, over: JsonObject = {}): JsonObject {
   return { ...base, ...Object.fromEntries(entries) };
 }
 
-function isProgram(path: string): boolean {
+function namesIn(folder: string): string[] {
   try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
+    return readdirSync(folder);
   } catch {
-    return false;
+    return [];
   }
-}
-
-function findProgram(names: string[], folders: string[], root: string): string | undefined {
-  return names
-    .map(expandHome)
-    .flatMap((name) =>
-      basename(name) === name ? folders.map((folder) => resolve(root, folder, name)) : [resolve(root, name)],
-    )
-    .flatMap((path) => (isWindows ? [`${path}.exe`, `${path}.cmd`, path] : [path]))
-    .find(isProgram);
 }
 
 function installedPackages({ spec, root }: Route): string {
-  if (spec.family === 'pyright') return globSync('{.venv,venv}/{lib/*,Lib}/site-packages/*-info', { cwd: root }).join();
-  if (spec.family !== 'typescript') return '';
-  const records = globSync('node_modules/{.package-lock.json,.modules.yaml,.yarn-state.yml,.yarn-integrity}', {
-    cwd: root,
-  });
-  const stamps = records.map((record) => statSync(join(root, record), { throwIfNoEntry: false })?.mtimeMs);
-  return [...stamps, ...globSync('node_modules/{*,@types/*}', { cwd: root })].join();
-}
-
-/** pyright runs the interpreter that it is given, so the project's own is named only once it is trusted. */
-function pythonSettings(root: string): JsonObject | undefined {
-  const pythonPath = ['.venv', 'venv']
-    .map((venv) => join(root, venv, VENV_BIN, isWindows ? 'python.exe' : 'python'))
-    .find((path) => existsSync(path));
-  return pythonPath ? { python: { pythonPath } } : undefined;
-}
-
-function installedServer({ spec, root }: Route, around: Surroundings, allowed: string[], all: string[]) {
-  const { project, isTrusted, command } = around;
-  const names = command ? [command] : spec.programs;
-  const isVouchedFor =
-    command !== undefined && (spec.configured?.origin.scope === 'project' || isAbsolute(expandHome(command)));
-  const own = PROJECT_BINS.flatMap((bin) => [join(root, bin), join(project, bin)]);
-  const usable = findProgram(names, isTrusted || isVouchedFor ? [...own, ...all] : allowed, root);
-  const program = usable ?? findProgram(names, [...own, ...all], root);
-  if (!program) throw new CannotStart('missing', `${names[0]} is not installed.`);
-  if (
-    !isTrusted &&
-    !isVouchedFor &&
-    (!usable || isInside(project, program) || isInside(project, resolvePath(root, program)))
-  ) {
-    throw new CannotStart('untrusted', `${basename(program)} comes from this project, which is not trusted yet.`);
+  if (spec.family === 'pyright') {
+    const libraries = VENVS.flatMap((venv) => [
+      join(root, venv, 'Lib'),
+      ...namesIn(join(root, venv, 'lib')).map((python) => join(root, venv, 'lib', python)),
+    ]);
+    const names = libraries.flatMap((library) => namesIn(join(library, 'site-packages')));
+    return names.filter((name) => name.endsWith('-info')).join();
   }
-  if (!isTrusted && spec.runsProjectCode && !command && spec.configured?.origin.scope !== 'user') {
+  if (spec.family !== 'typescript') return '';
+  const modules = join(root, 'node_modules');
+  const names = [...namesIn(modules), ...namesIn(join(modules, '@types'))];
+  const stampOf = (name: string) => statSync(join(modules, name), { throwIfNoEntry: false })?.mtimeMs;
+  // Other hidden names are the caches of build tools.
+  return names
+    .flatMap((name) => (INSTALL_RECORDS.includes(name) ? stampOf(name) : name.startsWith('.') ? [] : name))
+    .join();
+}
+
+/** pyright runs the interpreter that it is given, and basedpyright the one in `.venv` when it is given none. */
+function pythonSettings(
+  root: string,
+  own: JsonObject | undefined,
+  { project, isTrusted }: Surroundings,
+  env: Environment,
+) {
+  if (isTrusted) {
+    const pythonPath = VENVS.map((venv) => join(root, venv, VENV_BIN, isWindows ? 'python.exe' : 'python')).find(
+      (path) => existsSync(path),
+    );
+    return merged(pythonPath ? { python: { pythonPath } } : {}, own);
+  }
+  const named = isObject(own?.python) && own.python.pythonPath;
+  if (typeof named === 'string' && isOutside(project, expandHome(named))) return merged(own);
+  const pythonPath = findProgram(['python3', 'python'], pathFolders(env), root) ?? 'python3';
+  return merged(own, { python: { pythonPath } });
+}
+
+function installedServer({ spec, root }: Route, around: Surroundings, env: Environment) {
+  const { project, dataDir, isTrusted, command } = around;
+  const names = command ? [command] : spec.programs;
+  // The project's own entry is in use only once the user has trusted it.
+  const isVouchedFor = command !== undefined && spec.configured?.origin.scope === 'project';
+  const own = PROJECT_BINS.flatMap((bin) => [join(root, bin), join(project, bin)]);
+  const nearest = findProgram(names, [...own, ...pathFolders(env)], root);
+  if (!nearest) throw new CannotStart('missing', `${names[0]} is not installed.`);
+  const wanted = { command: nearest, args: spec.args, cwd: root, env };
+  if (isTrusted || isVouchedFor) return wanted;
+  const program = findProgram(names, pathFolders(withoutProject(env, project)), root);
+  if (!program || !(isOutside(project, program) || isAbsolute(expandHome(command ?? ''))))
+    throw new WaitsForTrust(basename(program ?? nearest));
+  if (spec.runsProjectCode && !command && spec.configured?.origin.scope !== 'user') {
     throw new CannotStart(
       'untrusted',
       `${spec.name} runs the build scripts of this project, which is not trusted yet.`,
     );
   }
-  return {
-    label: program,
-    command: program,
-    args: spec.args,
-    initOptions: spec.family === 'typescript' ? tsserverOptions(root, isTrusted) : spec.initOptions,
-    settings: spec.family === 'pyright' && isTrusted ? pythonSettings(root) : undefined,
-  };
+  return beforeTrust({ ...wanted, command: program }, { root: project, dataDir });
 }
 
-/** Throws `CannotStart` for a server that is missing or waits for trust. */
+/** Throws `CannotStart` or `WaitsForTrust` for a server that cannot start now. */
 export function planLaunch(route: Route, around: Surroundings): Launch {
   const { spec, root } = route;
   const { project, isTrusted } = around;
-  const env = { ...around.env, ...(isTrusted ? {} : spec.untrustedEnv), ...around.configuredEnv };
-  const pathName = Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
-  const all = env[pathName]?.split(delimiter) ?? [];
-  // Servers start helpers by name (node, python, go), which must not be the project's before trust.
-  const allowed = all.filter(
-    (folder) => isTrusted || (isAbsolute(folder) && !isInside(project, resolvePath(root, folder))),
-  );
-  const server: Omit<Launch, 'env' | 'packages'> & { env?: Environment } =
+  const given = { ...around.env, ...(isTrusted ? {} : spec.untrustedEnv), ...around.configuredEnv };
+  const server: Partial<Launch> & Pick<Launch, 'command' | 'args'> =
     spec.family === 'typescript' && !around.command
       ? shippedTypeScript(root, isTrusted)
-      : installedServer(route, around, allowed, all);
+      : {
+          ...installedServer(route, around, given),
+          initOptions: spec.family === 'typescript' ? tsserverOptions(root, isTrusted) : spec.initOptions,
+        };
+  const full = { ...given, ...server.env };
+  // Servers start helpers by name (node, python, go), which must not be the project's before trust.
+  const env = isTrusted ? full : withoutProject(full, project);
+  const own = spec.configured?.settings;
   return {
+    label: server.command,
+    cwd: root,
     ...server,
-    env: { ...env, [pathName]: allowed.join(delimiter), ...server.env },
+    env,
     initOptions: merged(server.initOptions, spec.configured?.initOptions),
-    settings: merged(server.settings, spec.configured?.settings),
+    settings: spec.family === 'pyright' ? pythonSettings(root, own, around, env) : merged(server.settings, own),
     packages: installedPackages(route),
   };
 }

@@ -4,6 +4,7 @@ import { ellipsize, messageOf, tailOf } from '#shared/text.ts';
 import type { ConfigSource } from '../config/config.ts';
 import type { ProjectContext } from '../platform/context.ts';
 import { type ServerProcess, spawnServer } from '../shell/spawn-server.ts';
+import { WaitsForTrust } from '../workspace/folder-code.ts';
 import { displayPath } from '../workspace/paths.ts';
 import { Connection } from './connection.ts';
 import { CannotStart, type Launch, planLaunch, type Surroundings } from './launch.ts';
@@ -152,7 +153,8 @@ export class Server {
       command: command && (await config.expand(command)),
       configuredEnv: Object.fromEntries(await Promise.all(Object.entries(env).map(expandEntry))),
     };
-    const around = { project: this.#context.root, env: await this.#context.environment(), ...this.#expanded };
+    const { root: project, dataDir } = this.#context;
+    const around = { project, dataDir, env: await this.#context.environment(), ...this.#expanded };
     return planLaunch(this.route, { ...around, isTrusted: config.trustsPrograms });
   }
 
@@ -174,7 +176,9 @@ export class Server {
       const failure =
         error instanceof CannotStart
           ? error
-          : new CannotStart('failed', `${this.status.name} could not start: ${messageOf(error)}`);
+          : error instanceof WaitsForTrust
+            ? new CannotStart('untrusted', error.message)
+            : new CannotStart('failed', `${this.status.name} could not start: ${messageOf(error)}`);
       this.#setStatus(failure.state, failure.message);
       throw failure;
     }
@@ -185,7 +189,7 @@ export class Server {
     this.#closed.signal.throwIfAborted();
     this.#setStatus('starting', launch.label);
     this.#record(`Starting ${[launch.command, ...launch.args].join(' ')}\n`);
-    const process = await spawnServer(launch.command, launch.args, { cwd: root, env: launch.env });
+    const process = await spawnServer(launch.command, launch.args, { cwd: launch.cwd, env: launch.env });
     const running: Running = { launchKey, process, ended: new AbortController() };
     this.#running = running;
     process.child.stderr.on('data', (text: string) => this.#record(text));
@@ -193,7 +197,7 @@ export class Server {
       this.#crashed(running, signal ? `was ended by ${signal}` : `exited with code ${code}`),
     );
     const connection = new Connection(process, launch, root, (text) => this.#record(text));
-    const session = new Session(connection, this.route, this.#context.root);
+    const session = new Session(connection, this.route, this.#context.root, running.ended.signal);
     const seconds = Math.min(spec.configured?.timeoutSeconds || START_SECONDS, MAX_START_SECONDS);
     const deadline = AbortSignal.timeout(Math.ceil(seconds * 1000));
     try {

@@ -1,12 +1,14 @@
 import { displayPath } from '../workspace/paths.ts';
 import { collect, toProblems } from './collect.ts';
 import type { Connection } from './connection.ts';
-import { type DiskChange, DiskScanner } from './disk.ts';
 import { Documents } from './documents.ts';
 import type { Findings } from './findings.ts';
 import type { Route } from './routing.ts';
+import { type DiskChange, DiskScanner } from './scanner.ts';
+import { pacer } from './waiting.ts';
 
 const COMPILER_START_MS = 3000;
+const CHANGES_PER_MESSAGE = 1000;
 
 /** One running server and what it knows of the files. Its owner lets one caller use it at a time. */
 export class Session {
@@ -20,7 +22,7 @@ export class Session {
   /** The count of compiler runs at the last save, until one more has begun. */
   #runsAtSave: number | undefined = 0;
 
-  constructor(connection: Connection, route: Route, project: string) {
+  constructor(connection: Connection, route: Route, project: string, ended: AbortSignal) {
     this.connection = connection;
     // clangd may skip a version, or check it against headers as they were, unless told not to.
     this.documents = new Documents(
@@ -29,6 +31,7 @@ export class Session {
     );
     this.#project = project;
     this.#scanner = new DiskScanner(route, project);
+    ended.addEventListener('abort', () => this.#scanner.close());
     this.#checksOnSave = route.spec.checksOnSave === true;
   }
 
@@ -43,7 +46,11 @@ export class Session {
     const changes = await this.#scanner.changes(askedAt);
     for (const path of documents.paths) if (!openPaths.includes(path)) documents.close(path);
     const before = new Map(documents.paths.map((path) => [path, documents.get(path)?.text]));
-    documents.announce(changes);
+    const pace = pacer();
+    for (let start = 0; start < changes.length; start += CHANGES_PER_MESSAGE) {
+      documents.announce(changes.slice(start, start + CHANGES_PER_MESSAGE));
+      await pace();
+    }
     await documents.open(openPaths);
     const announced = new Set(changes.map(({ path }) => path));
     const saved = documents.paths.filter((path) =>
@@ -79,7 +86,7 @@ export class Session {
 
   /** Notes the state of the disk, before the server reads it. */
   async markStart(): Promise<void> {
-    await this.#scanner.changes(performance.now());
+    await this.#scanner.start();
   }
 
   /** Opens files for the length of `work`, without pushing out those that the agent works on. */

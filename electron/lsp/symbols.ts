@@ -6,6 +6,7 @@ import { pathOf, uriOf } from './connection.ts';
 import { filesMentioning, positionsOf } from './mentions.ts';
 import type { ServerPool } from './pool.ts';
 import type { Session } from './session.ts';
+import { filterPaced } from './waiting.ts';
 
 const MAX_FILES = 40;
 const MAX_CANDIDATES = 100;
@@ -151,8 +152,8 @@ export async function findSymbol(
   const isFile = statSync(query.scope).isFile();
   const isInScope = (path: string) => isInside(query.scope, path);
   const holding = new Set([...(isFile ? [query.scope] : []), ...(await filesMentioning(name, root, stop))]);
-  const revealed = [...holding].filter((path) => query.mayReveal(path));
-  const mentions = revealed.filter((path) => router.routes(path).length > 0);
+  const revealed = await filterPaced(holding, (path) => query.mayReveal(path));
+  const mentions = await filterPaced(revealed, (path) => router.routes(path).length > 0);
   if (revealed.some(isInScope) && !mentions.some(isInScope)) {
     return {
       symbols: [],
@@ -167,10 +168,9 @@ export async function findSymbol(
         .routes(path)
         .some(({ spec, root: folder }) => spec.name === server.route.spec.name && folder === server.route.root);
     // A server searches only the projects that it has loaded, so the files that hold the word are opened.
-    const visited = [...new Set([...scoped, ...(query.want === 'references' ? mentions.filter(isServed) : [])])].slice(
-      0,
-      MAX_FILES,
-    );
+    const visited = [
+      ...new Set([...scoped, ...(query.want === 'references' ? await filterPaced(mentions, isServed) : [])]),
+    ].slice(0, MAX_FILES);
     const outcome = await server.use(waitMs, stop, (session, signal) =>
       session.visit(visited, async () => {
         await session.settled(signal);

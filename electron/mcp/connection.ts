@@ -40,6 +40,8 @@ export interface RequestOptions {
 
 export interface Connection {
   hasResources: boolean;
+  /** What the server wants a model to know about using it. */
+  instructions: string;
   /** Uses a stored OAuth token. */
   signedIn: boolean;
   listTools(options: RequestOptions): Promise<RemoteTool[]>;

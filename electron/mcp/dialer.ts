@@ -1,5 +1,6 @@
 import type { ConfigSource, McpServerConfig } from '../config/config.ts';
 import type { ProjectContext } from '../platform/context.ts';
+import { beforeTrust } from '../workspace/folder-code.ts';
 import type { Challenge, Connection, ConnectionEvents } from './connection.ts';
 import { Credentials } from './credentials.ts';
 
@@ -16,6 +17,10 @@ export const addressOf = ({ type, command, args, env, url, headers, timeoutSecon
 });
 
 export const isLocal = ({ type, command }: McpServerConfig): boolean => (type ? type === 'stdio' : Boolean(command));
+
+/** The project's own entries are in use only once the user has trusted them. */
+export const isHeldBack = (settings: McpServerConfig, config: ConfigSource): boolean =>
+  isLocal(settings) && settings.origin.scope !== 'project' && !config.trustsPrograms;
 
 /** Turns an entry of crush.json into a connection. The SDK is loaded here, on first need. */
 export class Dialer {
@@ -76,7 +81,10 @@ export class Dialer {
       this.#expandValues(settings.env),
     ]);
     signal.throwIfAborted();
-    const server = await spawnServer(command, args, { cwd: this.#context.root, env: { ...inherited, ...own } });
+    const wanted = { command, args, cwd: this.#context.root, env: { ...inherited, ...own } };
+    const call = isHeldBack(settings, this.#config) ? beforeTrust(wanted, this.#context) : wanted;
+    if (call.cwd !== wanted.cwd) events.log("Started outside the project, until you trust the project's programs.\n");
+    const server = await spawnServer(call.command, call.args, call);
     server.child.stderr.on('data', (text: string) => events.log(text));
     try {
       // The server boots while the SDK loads.

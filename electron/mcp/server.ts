@@ -1,6 +1,7 @@
 import type { McpServerStatus } from '#shared/mcp.ts';
 import { ellipsize, messageOf, tailOf } from '#shared/text.ts';
 import type { McpServerConfig } from '../config/config.ts';
+import { WaitsForTrust } from '../workspace/folder-code.ts';
 import {
   type Challenge,
   type Connection,
@@ -25,6 +26,7 @@ export interface ServerOwner {
   dialer: Dialer;
   /** What to tell a user who has to sign in. */
   signInAdvice: string;
+  trustAdvice: string;
   changed(): void;
   failed(server: McpServer): void;
 }
@@ -40,6 +42,7 @@ export class McpServer {
   /** The last known. They stay through a restart or a failure, so that a call can say what went wrong. */
   tools: RemoteTool[] = [];
   hasResources = false;
+  instructions = '';
   /** The end of its stderr. */
   log = '';
   readonly #owner: ServerOwner;
@@ -159,6 +162,7 @@ export class McpServer {
       const connection = await session.ready;
       if (session !== this.#session) return;
       this.hasResources = connection.hasResources;
+      this.instructions = connection.instructions;
       this.#isSignedIn = connection.signedIn;
       this.#become('connected');
     } catch (error) {
@@ -179,6 +183,7 @@ export class McpServer {
 
   /** Words a failure, and remembers a demand to sign in. */
   #note(error: unknown): string {
+    if (error instanceof WaitsForTrust) return `${error.message} ${this.#owner.trustAdvice}`;
     if (!(error instanceof SignInRequired)) return ellipsize(messageOf(error), 2000);
     this.#challenge = error.challenge;
     this.#owner.changed();

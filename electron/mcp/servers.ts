@@ -5,7 +5,7 @@ import { tailOf } from '#shared/text.ts';
 import type { ConfigSource, McpServerConfig } from '../config/config.ts';
 import type { ProjectContext } from '../platform/context.ts';
 import { buildCatalog, type CatalogEntry, TURNED_OFF } from './catalog.ts';
-import { addressOf, Dialer } from './dialer.ts';
+import { addressOf, Dialer, isHeldBack } from './dialer.ts';
 import { McpServer, type ServerOwner } from './server.ts';
 
 const SETTLE_MS = 5000;
@@ -19,6 +19,7 @@ export class McpServers {
   /** Those being tested or stopped, which `close` has to wait for as well. */
   readonly #unlisted = new Set<McpServer>();
   readonly #starting = new Map<McpServer, Promise<unknown>>();
+  readonly #launches = new WeakMap<McpServer, object>();
   readonly #warned = new Set<string>();
   readonly #stopListening: () => void;
   #catalog?: CatalogEntry[];
@@ -30,6 +31,7 @@ export class McpServers {
     this.#config = config;
     this.#owner = {
       dialer: new Dialer(context, config),
+      trustAdvice: context.desktop ? 'Trust its programs in Settings, under Trust.' : 'Pass --trust to start it.',
       signInAdvice: context.desktop
         ? 'Do that in Settings, under MCP servers.'
         : 'Sign-in needs the window; for `lathe run`, give it an Authorization header in crush.json.',
@@ -93,7 +95,8 @@ export class McpServers {
     const retired = new Map<string, Promise<void>>();
     for (const [name, server] of this.#servers) {
       const settings = wanted.get(name);
-      if (settings && isDeepStrictEqual(addressOf(settings), addressOf(server.settings))) server.settings = settings;
+      if (settings && isDeepStrictEqual(this.#launchOf(settings), this.#launches.get(server)))
+        server.settings = settings;
       else {
         this.#servers.delete(name);
         retired.set(name, this.#retire(server));
@@ -103,9 +106,14 @@ export class McpServers {
       if (this.#servers.has(name)) continue;
       const server = new McpServer(name, settings, this.#owner, retired.get(name));
       this.#servers.set(name, server);
+      this.#launches.set(server, this.#launchOf(settings));
       this.#starting.set(server, Promise.race([server.start(), setTimeout(SETTLE_MS, undefined, { ref: false })]));
     }
     this.#changed();
+  }
+
+  #launchOf(settings: McpServerConfig): object {
+    return { ...addressOf(settings), isHeldBack: isHeldBack(settings, this.#config) };
   }
 
   async #retire(server: McpServer): Promise<void> {

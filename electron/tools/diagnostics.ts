@@ -9,6 +9,7 @@ import { displayPath, isInside, resolvePath } from '../workspace/paths.ts';
 
 const MAX_ITEMS = 200;
 
+/** The content says only what was asked about, since the model reads the report right after it. */
 function resultOf(covered: string, { state, reason, items }: DiagnosticsReport): ToolResult {
   const errors = items.filter(({ severity }) => severity === 'error').length;
   const counts = [
@@ -17,16 +18,24 @@ function resultOf(covered: string, { state, reason, items }: DiagnosticsReport):
   ];
   const found = counts.filter(Boolean).join(', ');
   const nothing = { fresh: 'no problems', 'timed-out': 'not ready', unavailable: 'unavailable' }[state];
-  const outcome = found || (state === 'fresh' ? nothing : '');
+  const omitted = items.length - MAX_ITEMS;
   return {
-    content: outcome ? `${covered}: ${outcome}.` : `${covered}.`,
+    content: `${covered}.`,
     metadata: { summary: found || nothing },
-    diagnostics: { state, ...(reason && { reason }), items: items.slice(0, MAX_ITEMS) },
+    diagnostics: {
+      state,
+      ...(reason && { reason }),
+      items: items.slice(0, MAX_ITEMS),
+      ...(omitted > 0 && { omitted }),
+    },
   };
 }
 
-const uncovered = (name: string) =>
-  resultOf('Nothing was checked', { state: 'unavailable', reason: `No language server covers ${name}.`, items: [] });
+const uncovered = (what: string): DiagnosticsReport => ({
+  state: 'unavailable',
+  reason: `No language server covers ${what}.`,
+  items: [],
+});
 
 /** Fails with the cause for a path that no server could be asked about. */
 export async function statInProject(root: string, path: string) {
@@ -51,11 +60,10 @@ export const createDiagnosticsTool = (servers: LanguageServers) =>
         async run(context) {
           if (!(await statInProject(root, path)).isDirectory()) {
             const report = await servers.checkFile(path, context.signal);
-            if (!report) return uncovered(name);
-            return resultOf(report.state === 'fresh' ? `Checked ${name}` : `${name} was not fully checked`, report);
+            return resultOf(`Diagnostics of ${name}`, report ?? uncovered('this file'));
           }
           const report = await servers.checkFolder(path, (file) => context.mayReveal(file), context.signal);
-          if (report.total === 0) return uncovered(`any file of ${name}`);
+          if (report.total === 0) return resultOf(`Diagnostics of ${name}`, uncovered('any of its files'));
           return resultOf(`Checked ${report.checked} of ${countOf(report.total, 'source file')} in ${name}`, report);
         },
       };

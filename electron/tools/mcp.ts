@@ -8,12 +8,17 @@ import { describeResource, presentResult } from '../mcp/results.ts';
 import type { AdaptedSchema } from '../mcp/schema.ts';
 import type { McpServers } from '../mcp/servers.ts';
 
+const MAX_INSTRUCTIONS_LENGTH = 2048;
+
 /** The server checks its own arguments. */
 const anyArguments = z.record(z.string(), z.json());
 
 /** The tools on offer now. Each finds its server when it runs, so it outlasts a restart. */
 export function mcpTools(servers: McpServers): Tool[] {
-  const tools = servers.catalog().flatMap((entry) => (entry.schema ? serverTool(servers, entry, entry.schema) : []));
+  const offered = servers.catalog().filter(({ schema }) => schema);
+  const tools = offered.flatMap((entry, at) =>
+    entry.schema ? serverTool(servers, entry, entry.schema, offered[at - 1]?.server !== entry.server) : [],
+  );
   const withResources = servers.withResources();
   return withResources.length > 0 ? [...tools, ...resourceTools(servers, withResources)] : tools;
 }
@@ -26,14 +31,26 @@ const optionsOf = (run: RunContext): RequestOptions => ({
   },
 });
 
-function serverTool(servers: McpServers, entry: CatalogEntry, { parameters, renamed }: AdaptedSchema): Tool {
+/** A server's instructions ride on its first tool: they come and go with the tools, and have no more weight than these. */
+function describeTool({ name, description, server }: CatalogEntry, isFirst: boolean): string {
+  const own = description || `${name}, from the MCP server ${server.name}.`;
+  const instructions = isFirst && ellipsize(server.instructions.trim(), MAX_INSTRUCTIONS_LENGTH).toWellFormed();
+  return instructions ? `${own}\n\nThe server ${server.name} says of all its tools:\n${instructions}` : own;
+}
+
+function serverTool(
+  servers: McpServers,
+  entry: CatalogEntry,
+  { parameters, renamed }: AdaptedSchema,
+  isFirst: boolean,
+): Tool {
   const {
     name: tool,
     server: { name: server },
   } = entry;
   return defineTool({
     name: entry.fullName,
-    description: entry.description || `${tool}, from the MCP server ${server}.`,
+    description: describeTool(entry, isFirst),
     input: anyArguments,
     parameters,
     // A server's claim that a tool only reads is not one that Lathe can check.

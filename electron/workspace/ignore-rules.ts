@@ -1,11 +1,12 @@
-import { dirname, join, relative, sep } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { isInside } from './paths.ts';
 import { readIfExists } from './read.ts';
 import { decodeText } from './text.ts';
 
 interface IgnoreRule {
-  folder: string;
+  /** That of the path of the folder that holds the rule. */
+  prefixLength: number;
   matches: (path: string) => boolean;
   negated: boolean;
   foldersOnly: boolean;
@@ -32,7 +33,7 @@ function readRules(folder: string, name: string): IgnoreRule[] {
     const [, not, glob, slash] = /^(?!#)(!?)(.*?)(\/?)$/.exec(line.trimEnd()) ?? [];
     if (!glob || glob === '.') return [];
     const matches = globMatcher(glob.replace(/[()]/g, '\\$&'), { nobrace: true, noextglob: true });
-    return [{ folder, matches, negated: Boolean(not), foldersOnly: Boolean(slash) }];
+    return [{ prefixLength: join(folder, sep).length, matches, negated: Boolean(not), foldersOnly: Boolean(slash) }];
   });
 }
 
@@ -40,12 +41,16 @@ function readRules(folder: string, name: string): IgnoreRule[] {
  * Tells whether ignore files of these names, from `top` down, hide a file below `base`. Ripgrep looks for
  * none but its own names in each folder. `base` itself was asked for, so it is never hidden.
  */
-export function ignoreFilter(top: string, base: string, names: string[]): (path: string) => boolean {
+export function ignoreFilter(
+  top: string,
+  base: string,
+  names: string[],
+): (path: string, isFolder?: boolean) => boolean {
   const folders = new Map<string, { rules: IgnoreRule[]; hidden: boolean }>();
 
   const hides = (rules: IgnoreRule[], path: string, isFolder: boolean) =>
     rules.findLast(
-      (rule) => (isFolder || !rule.foldersOnly) && rule.matches(relative(rule.folder, path).replaceAll(sep, '/')),
+      (rule) => (isFolder || !rule.foldersOnly) && rule.matches(path.slice(rule.prefixLength).replaceAll(sep, '/')),
     )?.negated === false;
 
   function visit(folder: string): { rules: IgnoreRule[]; hidden: boolean } {
@@ -61,9 +66,9 @@ export function ignoreFilter(top: string, base: string, names: string[]): (path:
     return found;
   }
 
-  return (path) => {
+  return (path, isFolder = false) => {
     if (path === base) return false;
     const { rules, hidden } = visit(dirname(path));
-    return hidden || hides(rules, path, false);
+    return hidden || hides(rules, path, isFolder);
   };
 }

@@ -96,6 +96,7 @@ export async function connectOver(link: Link, events: ConnectionEvents, signal: 
   const capabilities = client.getServerCapabilities();
   return {
     hasResources: capabilities?.resources !== undefined,
+    instructions: client.getInstructions() ?? '',
     signedIn: link.signedIn,
     listTools: async (options) =>
       capabilities?.tools ? listAll('tools/list', 'tools', remoteToolSchema, options) : [],

@@ -61,8 +61,8 @@ export function TrustSettings() {
       </SettingsSection>
       <SettingsSection title="This project’s programs">
         <SettingsRow
-          label="Start language servers that run the project’s code"
-          description="Those installed inside the project, and those that run its build scripts, such as rust-analyzer."
+          label="Start servers that run the project’s code"
+          description="Those installed inside the project, and those that run its build scripts, such as rust-analyzer. Until then, launchers such as npx start outside the project."
         >
           <Switch
             label="Trust this project’s programs"

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { resultText } from '#electron/agent/calls/result-text.ts';
 import {
   entry,
   journal,
@@ -30,7 +31,11 @@ function mocked(flags: string[] = [], waits = {}) {
 /** Puts the mock where a real server would be installed. */
 function standIn(place: Scratch, file: string) {
   const variables = `ELECTRON_RUN_AS_NODE=1 JOURNAL='${place.path('../journal')}'`;
-  place.write(file, `#!/bin/sh\n${variables} exec '${process.execPath}' '${mockServerPath}'\n`, 0o755);
+  place.write(
+    file,
+    `#!/bin/sh\necho "cwd $PWD" >> ~/journal\n${variables} exec '${process.execPath}' '${mockServerPath}'\n`,
+    0o755,
+  );
 }
 
 test.each([[['--versions']], [[]]])('a slow server is waited for, and describes the current text %j', async (flags) => {
@@ -64,7 +69,7 @@ test('silence is "not ready", and holds up neither a view nor a write', async ()
   for (const input of [{}, { file_path: 'a.mock' }]) {
     const result = await call('diagnostics', input);
     expect(result.diagnostics).toEqual(notReady);
-    expect(result.content).not.toMatch(/no problems/);
+    expect(resultText(result)).not.toMatch(/no problems/i);
   }
 });
 
@@ -134,7 +139,7 @@ test('only so many files stay open, and checking the project leaves them open', 
   const { place, view, call } = mocked(['--versions']);
   for (let index = 0; index < 45; index++) place.write(`${index}.mock`, 'BAD\n');
   for (let index = 0; index < 35; index++) await view(`${index}.mock`);
-  expect((await call('diagnostics', {})).content).toBe('Checked 46 of 46 source files in the project: 45 errors.');
+  expect((await call('diagnostics', {})).content).toBe('Checked 46 of 46 source files in the project.');
   await expect.poll(() => journal(place, 'open').length - journal(place, 'close').length).toBe(30);
   expect(journal(place, 'close').filter((uri) => uri.endsWith('/34.mock'))).toEqual([]);
 });
@@ -237,4 +242,22 @@ test("a server that stays silent about another file does not hide the written fi
   place.write('b.mock', 'fine\n');
   await Promise.all([view('a.mock'), view('b.mock')]);
   expect(await write({ 'a.mock': 'BAD\n' })).toMatchObject({ state: 'timed-out', items: [{ path: 'a.mock' }] });
+});
+
+test('the model is told the full count of problems, once', async () => {
+  const { place, call } = mocked(['--versions']);
+  place.write('a.mock', 'BAD\n'.repeat(250));
+  const text = resultText(await call('diagnostics', { file_path: 'a.mock' }));
+  expect(text).toMatch(/^Diagnostics of a.mock.\n\n<diagnostics>\n250 problems:\n[^]*\n… and 220 more.\n/);
+});
+
+test("a launcher of the user's settings starts outside the project until trust", async () => {
+  const place = scratch();
+  standIn(place, '../bin/npx');
+  place.write('a.lua', 'BAD\n');
+  const { config, view } = openServers(place, { lua: entry({ command: 'npx', args: ['some-server'] }) });
+  expect(placesOf(await view('a.lua'))).toEqual(['a.lua:1']);
+  config.trustsPrograms = true;
+  await view('a.lua');
+  expect(journal(place, 'cwd')).toEqual([`${place.dataDir}/neutral`, place.root]);
 });

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
+import { resultText } from '#electron/agent/calls/result-text.ts';
 import { entry, openServers, placesOf, pyrightPath } from '#test/support/language-servers.ts';
 import { scratch } from '#test/support/unit.ts';
 
@@ -122,10 +123,10 @@ describe.each(Object.entries(LANGUAGES))('%s', (label, { ending, setup, declares
 
     place.write(prices, declares('sum_up'));
     const project = await call('diagnostics', {});
-    expect(project.content).toBe('Checked 3 of 3 source files in the project: 1 error.');
+    expect(project.content).toBe('Checked 3 of 3 source files in the project.');
     expect(placesOf(project.diagnostics)).toEqual([`${cart}:1`]);
-    expect((await call('diagnostics', {}, { mayReveal })).content).toContain(
-      '2 of 2 source files in the project: no problems',
+    expect(resultText(await call('diagnostics', {}, { mayReveal }))).toBe(
+      'Checked 2 of 2 source files in the project.\n\n<diagnostics>\nNo problems.\n</diagnostics>',
     );
   });
 });
@@ -166,4 +167,19 @@ test('a qualified name picks one of two methods, also with no tsconfig.json', as
   expect(content).toContain('new Disc().area()');
   expect(content).not.toContain('new Box()');
   expect((await call('references', { symbol: 'area' })).content).toMatch(/^2 different symbols are named area/);
+});
+
+test("pyright runs neither an untrusted project's interpreter nor its modules", async () => {
+  const place = scratch();
+  const ran = place.path('ran');
+  place.write('pyrightconfig.json', '{"venvPath":".","venv":".venv"}');
+  for (const name of ['python', 'python3', 'node']) {
+    for (const folder of ['.', '.venv/bin']) place.write(`${folder}/${name}`, `#!/bin/sh\n: > '${ran}'\n`, 0o755);
+  }
+  for (const name of ['json', 'sitecustomize']) place.write(`${name}.py`, `open(${JSON.stringify(ran)}, 'w')\n`);
+  place.write('a.py', 'import sys, absent\n');
+  Object.assign(place.env, { PATH: `.:${place.path('.venv/bin')}:${place.env.PATH}`, PYTHONPATH: ':/opt/lib' });
+  const { view } = openServers(place, { python: entry({ command: pyrightPath }) });
+  expect(placesOf(await view('a.py'))).toEqual(['a.py:1']);
+  expect(place.exists('ran')).toBe(false);
 });

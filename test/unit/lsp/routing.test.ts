@@ -36,16 +36,26 @@ test("a server's root is the outermost marked folder inside the project", () => 
 
 test("before trust, a server is given neither the project's programs nor its interpreter", () => {
   const place = scratch();
-  for (const file of ['../bin/pyright-langserver', '.venv/bin/pyright-langserver', '.venv/bin/python'])
+  for (const file of [
+    '../bin/pyright-langserver',
+    '.venv/bin/pyright-langserver',
+    '.venv/bin/python',
+    '../bin/python3',
+  ])
     place.write(file, '', 0o755);
   const [route] = new Router(place.root, serverSpecs(fixedConfig().current)).routes(place.path('a.py'));
   const env = { PATH: `${place.path('.venv/bin')}:.::${place.path('../bin')}` };
-  const plan = (isTrusted: boolean) => planLaunch(route!, { project: place.root, env, isTrusted, configuredEnv: {} });
+  const plan = (isTrusted: boolean) =>
+    planLaunch(route!, { project: place.root, dataDir: place.dataDir, env, isTrusted, configuredEnv: {} });
   expect(plan(false)).toMatchObject({
     command: place.path('../bin/pyright-langserver'),
     env: { PATH: place.path('../bin') },
   });
-  expect(plan(false).settings).toEqual({});
+  const outside = { python: { pythonPath: place.path('../bin/python3') } };
+  expect(plan(false).settings).toEqual(outside);
+  route!.spec = { ...route!.spec, configured: entry({ settings: { python: { pythonPath: '.venv/bin/python' } } }) };
+  expect(plan(false).settings).toEqual(outside);
+  route!.spec.configured = undefined;
   expect(plan(true)).toMatchObject({
     command: place.path('.venv/bin/pyright-langserver'),
     env,

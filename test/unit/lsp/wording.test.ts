@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { reportWrite } from '#electron/lsp/checks.ts';
+import { describeReport } from '#shared/diagnostics-text.ts';
+import type { Diagnostic, DiagnosticsReport } from '#shared/diagnostics.ts';
+
+const item: Diagnostic = {
+  path: 'a.ts',
+  line: 1,
+  column: 2,
+  endLine: 1,
+  endColumn: 3,
+  severity: 'error',
+  message: 'Bad',
+};
+const line = 'a.ts:1:2 error: Bad';
+
+test.each<[DiagnosticsReport, string]>([
+  [{ state: 'fresh', items: [] }, 'No problems.'],
+  [{ state: 'fresh', items: [item] }, `1 problem:\n${line}`],
+  [
+    { state: 'fresh', items: [], change: { mended: 2, existing: 0 } },
+    'This change adds no problems.\nErrors mended: 2.',
+  ],
+  [{ state: 'timed-out', reason: 'It is not ready.', items: [] }, 'It is not ready. There may be problems.'],
+  [
+    { state: 'unavailable', items: [], change: { mended: 0, existing: 0 } },
+    'The check did not finish. There may be problems.',
+  ],
+  [
+    { state: 'unavailable', reason: 'gopls is not installed.', items: [item], change: { mended: 0, existing: 0 } },
+    `gopls is not installed. There may be more problems than these.\nThis change adds 1 problem:\n${line}`,
+  ],
+])('%j', (report, text) => expect(describeReport(report)).toBe(text));
+
+test('a write with nothing to compare with is not called clean while another file has problems', async () => {
+  const before = { findings: new Map(), failure: { state: 'timed-out' as const, reason: 'Late.' } };
+  const findings = new Map([
+    ['/b.ts', { text: '', items: [] }],
+    ['/a.ts', { text: '', items: [item] }],
+  ]);
+  expect(describeReport(await reportWrite(before, { findings }, ['/b.ts']))).toBe(
+    'Problems in 1 other file are left out, since they may be old. There may be problems.',
+  );
+});
