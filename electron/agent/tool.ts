@@ -25,7 +25,7 @@ export interface RunContext {
   mayReveal(path: string): boolean;
   /** Puts a further effect through the gate, such as a redirect. Throws a `Refusal` unless it is allowed. */
   authorize(effect: Effect): Promise<Execution>;
-  report(progress: NonNullable<CallItem['progress']>): void;
+  report: (progress: NonNullable<CallItem['progress']>) => void;
 }
 
 export interface PreparedCall {

@@ -1,8 +1,3 @@
-import { CHANGE_TABLES } from './change-tables.ts';
-import { DRAFT_TABLES } from './draft-tables.ts';
-import { PERMISSION_TABLES } from './permission-tables.ts';
-import { TRUST_TABLES } from './trust-tables.ts';
-
 /** A store's format version is the number of these that it has been through. A released one never changes. */
 export const MIGRATIONS = [
   `
@@ -38,5 +33,71 @@ export const MIGRATIONS = [
   END;
 
   CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL);
-  ${CHANGE_TABLES}${PERMISSION_TABLES}${TRUST_TABLES}${DRAFT_TABLES}`,
+
+  -- What happened to each file. A row belongs to a turn, not a chat, since a rewound chat shares its earlier turns.
+  CREATE TABLE file_changes (
+    seq INTEGER PRIMARY KEY,
+    project TEXT NOT NULL,
+    turn_id TEXT NOT NULL,
+    call_id TEXT NOT NULL,
+    source TEXT NOT NULL,
+    path TEXT NOT NULL,
+    -- The hashes name files in the project's snapshot folder, and are NULL where the file did not exist.
+    before_hash TEXT,
+    before_mode INTEGER,
+    after_hash TEXT,
+    after_mode INTEGER
+  );
+  CREATE INDEX file_changes_by_turn ON file_changes (project, turn_id);
+
+  -- What a command may have changed that cannot be restored. With no path, its whole snapshot is missing.
+  CREATE TABLE change_gaps (
+    project TEXT NOT NULL,
+    turn_id TEXT NOT NULL,
+    call_id TEXT NOT NULL,
+    path TEXT,
+    reason TEXT NOT NULL
+  );
+  CREATE INDEX change_gaps_by_turn ON change_gaps (project, turn_id);
+
+  CREATE TABLE grants (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    project TEXT NOT NULL,
+    -- NULL for a grant that lasts beyond one chat.
+    chat_id TEXT,
+    subject TEXT NOT NULL
+  );
+  CREATE INDEX grants_by_project ON grants (project);
+
+  CREATE TABLE activity (
+    id INTEGER PRIMARY KEY,
+    project TEXT NOT NULL,
+    chat_id TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    body TEXT NOT NULL
+  );
+  CREATE INDEX activity_by_project ON activity (project, id);
+
+  CREATE TRIGGER forget_permissions AFTER DELETE ON chats BEGIN
+    DELETE FROM grants WHERE chat_id = old.id;
+    DELETE FROM activity WHERE chat_id = old.id;
+  END;
+
+  CREATE TABLE trust (project TEXT NOT NULL, item TEXT NOT NULL, PRIMARY KEY (project, item)) WITHOUT ROWID;
+  -- What each crush.json forbade when it could last be read, in crush.json's own format.
+  CREATE TABLE last_tightenings (file TEXT PRIMARY KEY, settings TEXT NOT NULL) WITHOUT ROWID;
+
+  -- A row for each part of a draft, so that typing does not write its images again.
+  CREATE TABLE drafts (
+    project TEXT NOT NULL,
+    -- A chat's id, or 'new'.
+    key TEXT NOT NULL,
+    part TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (project, key, part)
+  );
+  CREATE TRIGGER forget_drafts AFTER DELETE ON chats BEGIN
+    DELETE FROM drafts WHERE project = old.project AND key = old.id;
+  END;
+  `,
 ];

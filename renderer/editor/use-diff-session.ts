@@ -34,6 +34,7 @@ export function useDiffSession(
     session.diff.onDidUpdateDiff(() =>
       setState({ session, compared: { hunks: session.hunks(), text: session.model.getValue() } }),
     );
+    // oxlint-disable-next-line react/set-state-in-effect -- The editor needs its element, which exists only now.
     setState({ session });
     return () => {
       setState(undefined);

@@ -12,8 +12,8 @@ export async function ensureDisplay() {
   });
   process.on('exit', () => server.kill());
   // The whole line: Xvfb writes its end separately, and exits if the pipe has closed by then.
-  const [display] = await once(createInterface(server.stdout), 'line');
-  process.env.DISPLAY = `:${display}`;
+  const line = await once(createInterface(server.stdout), 'line');
+  process.env.DISPLAY = `:${String(line[0])}`;
   server.stdout.destroy();
   server.unref();
 }

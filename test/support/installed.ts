@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { promisify } from 'node:util';
-import { type Browser, chromium, expect } from '@playwright/test';
+import { chromium, expect } from '@playwright/test';
 import type { Scratch } from './scratch.ts';
 import { bash, call, edit, type ScriptedModel, view } from './scripted-model.ts';
 import { playStory } from './story.ts';
@@ -57,17 +57,16 @@ export async function playWindow(launcher: string, place: Scratch, model: Script
     // Chromium's sandbox needs a set-uid helper on some systems, which a copied folder lacks.
     const child = spawn(launcher, ['--no-sandbox', '--remote-debugging-port=0', place.root], { env });
     const exited = once(child, 'exit');
-    let browser: Browser | undefined;
-    const end = (stop = async (signal) => {
+    const kill = (stop = (signal) => {
       child.kill(signal);
-      await exited;
-      // Playwright removes its temporary folder on closing.
-      await browser?.close();
+      return exited;
     });
     let log = '';
     child.stderr.on('data', (text) => (log += text));
     await expect.poll(() => log).toMatch(/ws:\S+\n/);
-    browser = await chromium.connectOverCDP(/ws:\S+/.exec(log)![0]);
+    const browser = await chromium.connectOverCDP(/ws:\S+/.exec(log)![0]);
+    // Playwright removes its temporary folder on closing.
+    const end = (stop = (signal) => kill(signal).then(() => browser.close()));
     const [context] = browser.contexts();
     const page = context.pages()[0] ?? (await context.waitForEvent('page'));
     return { app: { close: () => end('SIGTERM') }, ...controlsOf(page) };

@@ -15,7 +15,7 @@ test("a link with a secret's name makes its target a secret", async () => {
   await serve(place, [...calls, ...commands.map((command) => bash(command)), grep('A='), 'Done.']);
   const engine = await openEngine(place);
   const outcome = engine.turn();
-  for (const _call of [...calls, ...commands])
+  for (let left = calls.length + commands.length; left > 0; left--)
     expect((await engine.answer({ kind: 'deny' })).reason).toContain('secrets');
   await outcome;
   expect(JSON.stringify(engine.calls())).not.toContain(SECRET);

@@ -39,7 +39,7 @@ test.each(['toCents(', 'a"b', 'NEAR OR', '100%', '税', '税金の計', 'cart.ts
 
 test('pages follow each other without a gap', () => {
   const [store] = stores();
-  const items = store.items(chatWith(store, ...'abcde'));
+  const items = store.items(chatWith(store, 'a', 'b', 'c', 'd', 'e'));
   const last = items.page(3);
   const first = items.page(3, last.items[0].id);
   expect([...first.items, ...last.items]).toEqual(items.all());
