@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { serve } from '#test/support/cli.ts';
 import { openEngine } from '#test/support/engine.ts';
-import { bash, grep, view, write } from '#test/support/scripted-model.ts';
+import { bash, call, view, write } from '#test/support/scripted-model.ts';
 import { scratch } from '#test/support/unit.ts';
 import { furnish, gateFor, pattern, rule, SECRET } from './support.ts';
 
@@ -11,8 +11,8 @@ test("a link with a secret's name makes its target a secret", async () => {
   place.write('conf/app', `B=${SECRET}`);
   place.sh('mkdir app && ln -s conf/top .env && ln -s ../conf/app app/.env && ln -s app/.env alias');
   const commands = ['cat app/.env', 'cat < alias', 'cd app; head .e*', 'grep -R B= app', 'grep -r A= .'];
-  const calls = [view('.env'), view('conf/top'), view('alias'), grep('B=', { path: 'app/.env' })];
-  await serve(place, [...calls, ...commands.map((command) => bash(command)), grep('A='), 'Done.']);
+  const calls = [view('.env'), view('conf/top'), view('alias'), call('grep', { pattern: 'B=', path: 'app/.env' })];
+  await serve(place, [...calls, ...commands.map((command) => bash(command)), call('grep', { pattern: 'A=' }), 'Done.']);
   const engine = await openEngine(place);
   const outcome = engine.turn();
   for (let left = calls.length + commands.length; left > 0; left--)
@@ -37,9 +37,9 @@ test('a link with a protected name is protected, wherever it lies', async () => 
 test.for([
   [bash('echo x > out'), 'out'],
   [view('.env'), '.env'],
-] as const)('a link that comes while the question is open brings a new question: %#', async ([call, file]) => {
+] as const)('a link that comes while the question is open brings a new question: %#', async ([asking, file]) => {
   const place = furnish(scratch());
-  await serve(place, [call, 'Done.']);
+  await serve(place, [asking, 'Done.']);
   const engine = await openEngine(place);
   const outcome = engine.turn();
   await engine.approval();
