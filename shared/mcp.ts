@@ -12,13 +12,15 @@ export interface McpToolStatus {
 
 export interface McpServerStatus {
   name: string;
-  state: 'disabled' | 'connecting' | 'connected' | 'failed';
+  state: 'disabled' | 'connecting' | 'connected' | 'failed' | 'untrusted';
   /** Absent for a server that has not asked who the user is. */
   signIn?: 'needed' | 'waiting' | 'done';
   /** The program, or the URL's host. Never the arguments or the path, which may hold a key. */
   target: string;
   scope: 'user' | 'project';
   error?: string;
+  /** It was kept out of the project's folder, whose programs are not trusted yet. */
+  startedOutside: boolean;
   hasResources: boolean;
   tools: McpToolStatus[];
 }

@@ -6,6 +6,7 @@ import type { Environment } from '../platform/context.ts';
 import {
   beforeTrust,
   findProgram,
+  followsProject,
   type Invocation,
   isOutside,
   pathFolders,
@@ -118,8 +119,8 @@ function installedServer({ spec, root }: Route, around: Surroundings, env: Envir
   const wanted = { command: nearest, args: spec.args, cwd: root, env };
   if (isTrusted || isVouchedFor) return wanted;
   const program = findProgram(names, pathFolders(withoutProject(env, project)), root);
-  if (!program || !(isOutside(project, program) || isAbsolute(expandHome(command ?? ''))))
-    throw new WaitsForTrust(basename(program ?? nearest));
+  const isExact = isAbsolute(expandHome(command ?? '')) && !followsProject(spec.configured?.command);
+  if (!program || !(isOutside(project, program) || isExact)) throw new WaitsForTrust(basename(program ?? nearest));
   if (spec.runsProjectCode && !command && spec.configured?.origin.scope !== 'user') {
     throw new CannotStart(
       'untrusted',

@@ -54,6 +54,7 @@ export interface Connection {
 
 export interface ConnectionEvents {
   log(text: string): void;
+  startsOutside(): void;
   toolsChanged(): void;
   /** The connection has ended, though nobody closed it. */
   lost(reason: string): void;

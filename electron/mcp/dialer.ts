@@ -1,6 +1,6 @@
 import type { ConfigSource, McpServerConfig } from '../config/config.ts';
 import type { ProjectContext } from '../platform/context.ts';
-import { beforeTrust } from '../workspace/folder-code.ts';
+import { beforeTrust, followsProject, type Invocation } from '../workspace/folder-code.ts';
 import type { Challenge, Connection, ConnectionEvents } from './connection.ts';
 import { Credentials } from './credentials.ts';
 
@@ -82,8 +82,8 @@ export class Dialer {
     ]);
     signal.throwIfAborted();
     const wanted = { command, args, cwd: this.#context.root, env: { ...inherited, ...own } };
-    const call = isHeldBack(settings, this.#config) ? beforeTrust(wanted, this.#context) : wanted;
-    if (call.cwd !== wanted.cwd) events.log("Started outside the project, until you trust the project's programs.\n");
+    const call = isHeldBack(settings, this.#config) ? this.#beforeTrust(settings, wanted) : wanted;
+    if (call.cwd !== wanted.cwd) events.startsOutside();
     const server = await spawnServer(call.command, call.args, call);
     server.child.stderr.on('data', (text: string) => events.log(text));
     try {
@@ -94,6 +94,15 @@ export class Dialer {
       await server.stop();
       throw error;
     }
+  }
+
+  #beforeTrust(settings: McpServerConfig, wanted: Invocation): Invocation {
+    const relative = (word: string, written = '') => (followsProject(written) ? word.replace(wanted.cwd, '.') : word);
+    const command = relative(wanted.command, settings.command);
+    const args = wanted.args.map((argument, at) => relative(argument, settings.args[at]));
+    // Only for its refusal: `${PWD}/server.js` is the project's code just as `./server.js` is.
+    beforeTrust({ ...wanted, command, args }, this.#context);
+    return beforeTrust(wanted, this.#context);
   }
 
   async #reach(settings: McpServerConfig, events: ConnectionEvents, signal: AbortSignal): Promise<Connection> {

@@ -26,7 +26,6 @@ export interface ServerOwner {
   dialer: Dialer;
   /** What to tell a user who has to sign in. */
   signInAdvice: string;
-  trustAdvice: string;
   changed(): void;
   failed(server: McpServer): void;
 }
@@ -51,6 +50,7 @@ export class McpServer {
   #restarts: number[] = [];
   #isStopped = false;
   #isSignedIn = false;
+  #startedOutside = false;
   #challenge?: Challenge;
   #signingIn?: AbortController;
 
@@ -66,7 +66,8 @@ export class McpServer {
     const { name, state, error, hasResources, settings } = this;
     const target = (isLocal(settings) ? settings.command : URL.parse(settings.url ?? '')?.host) ?? '';
     const signIn = this.#signingIn ? 'waiting' : this.#challenge ? 'needed' : this.#isSignedIn ? 'done' : undefined;
-    return { name, state, signIn, target, scope: settings.origin.scope, error, hasResources };
+    const { scope } = settings.origin;
+    return { name, state, signIn, target, scope, error, hasResources, startedOutside: this.#startedOutside };
   }
 
   /** Connects afresh. Settles, and never rejects, when that has worked or failed. */
@@ -148,6 +149,7 @@ export class McpServer {
     this.#end(whyPreviousEnded);
     const events: SessionEvents = {
       log: (text) => (this.log = tailOf(this.log + text, MAX_LOG_LENGTH)),
+      startsOutside: () => (this.#startedOutside = true),
       lost: (reason) => this.#recover(reason),
       listed: (tools) => {
         this.tools = tools;
@@ -166,7 +168,8 @@ export class McpServer {
       this.#isSignedIn = connection.signedIn;
       this.#become('connected');
     } catch (error) {
-      if (session === this.#session) this.#fail(this.#note(error));
+      if (session === this.#session)
+        this.#fail(this.#note(error), error instanceof WaitsForTrust ? 'untrusted' : 'failed');
     }
   }
 
@@ -183,16 +186,15 @@ export class McpServer {
 
   /** Words a failure, and remembers a demand to sign in. */
   #note(error: unknown): string {
-    if (error instanceof WaitsForTrust) return `${error.message} ${this.#owner.trustAdvice}`;
     if (!(error instanceof SignInRequired)) return ellipsize(messageOf(error), 2000);
     this.#challenge = error.challenge;
     this.#owner.changed();
     return `${error.message} ${this.#owner.signInAdvice}`;
   }
 
-  #fail(reason: string): void {
+  #fail(reason: string, state: 'failed' | 'untrusted' = 'failed'): void {
     this.#end(reason);
-    this.#become('failed', reason);
+    this.#become(state, reason);
     this.#owner.failed(this);
   }
 

@@ -31,12 +31,11 @@ export class McpServers {
     this.#config = config;
     this.#owner = {
       dialer: new Dialer(context, config),
-      trustAdvice: context.desktop ? 'Trust its programs in Settings, under Trust.' : 'Pass --trust to start it.',
       signInAdvice: context.desktop
         ? 'Do that in Settings, under MCP servers.'
         : 'Sign-in needs the window; for `lathe run`, give it an Authorization header in crush.json.',
       changed: () => this.#changed(),
-      failed: ({ name, error, log }) => this.#warn(`The MCP server "${name}" failed. ${error}\n${tailOf(log, 1000)}`),
+      failed: (server) => this.#warn(describeFailure(server)),
     };
     this.#stopListening = config.onChange(() => this.#follow());
     this.#follow();
@@ -136,6 +135,12 @@ export class McpServers {
     this.#warned.add(message);
     this.#context.warn(message.trim());
   }
+}
+
+function describeFailure({ name, state, error, log, status }: McpServer): string {
+  if (state === 'untrusted') return `The MCP server "${name}" was not started. ${error} Pass --trust to start it.`;
+  const hint = status.startedOutside ? ' It was started outside the project; --trust starts it inside.' : '';
+  return `The MCP server "${name}" failed. ${error}${hint}\n${tailOf(log, 1000)}`;
 }
 
 function statusOf(server: McpServer, catalog: CatalogEntry[]): McpServerStatus {

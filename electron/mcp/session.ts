@@ -28,6 +28,7 @@ export class Session {
     this.#seconds = settings.timeoutSeconds || CONNECT_SECONDS;
     const forwarded: ConnectionEvents = {
       log: (text) => events.log(text),
+      startsOutside: () => events.startsOutside(),
       toolsChanged: () => this.#listAgain(),
       // Before that, the loss makes `ready` fail.
       lost: (reason) => this.#isReady && !this.signal.aborted && events.lost(reason),

@@ -1,5 +1,6 @@
 // Opening a folder must not run its code, also not through a program that the user's own settings name.
 import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync, readSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { basename, delimiter, isAbsolute, join, resolve } from 'node:path';
 import type { Environment, ProjectContext } from '../platform/context.ts';
 import { expandHome, isInside, resolvePath } from './paths.ts';
@@ -37,8 +38,14 @@ export const pathFolders = (env: Environment): string[] =>
     .find(([name]) => name.toUpperCase() === 'PATH')?.[1]
     .split(delimiter) ?? [];
 
+/** A home folder that is opened as a project still holds the user's own programs, such as those of nvm and cargo. */
 export const isOutside = (project: string, path: string): boolean =>
-  isAbsolute(path) && !isInside(project, path) && !isInside(project, resolvePath(project, path));
+  isAbsolute(path) &&
+  (isInside(project, resolvePath(project, homedir())) ||
+    (!isInside(project, path) && !isInside(project, resolvePath(project, path))));
+
+/** A setting that expands to an absolute path, but to another in each project. */
+export const followsProject = (written = ''): boolean => /\$\{?PWD\b/.test(written);
 
 function isProgram(path: string): boolean {
   try {

@@ -1,7 +1,7 @@
 import { ChevronRight, Ellipsis, LogOut, Pencil, RotateCw, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { invoke } from '#renderer/store/ipc.ts';
-import { toastError } from '#renderer/store/layout.ts';
+import { openSettings, toastError } from '#renderer/store/layout.ts';
 import { Badge } from '#renderer/ui/Badge.tsx';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Dialog } from '#renderer/ui/Dialog.tsx';
@@ -22,6 +22,8 @@ export function ServerCard({ server, onEdit }: { server: McpServerStatus; onEdit
   const { text, tone } = describeState(server);
   const wantsSignIn = signIn === 'needed' || signIn === 'waiting';
   const failure = state === 'failed' && !wantsSignIn && server.error;
+  const isUntrusted = state === 'untrusted';
+  const showsPlace = server.startedOutside && (isOpen || failure);
 
   return (
     <li className="mcp-server" aria-label={name}>
@@ -66,7 +68,7 @@ export function ServerCard({ server, onEdit }: { server: McpServerStatus; onEdit
           </MenuItem>
         </Menu>
       </div>
-      {(isOpen || failure) && (
+      {(isOpen || failure || isUntrusted) && (
         <div className="mcp-server-body">
           {failure && (
             <Notice
@@ -78,6 +80,17 @@ export function ServerCard({ server, onEdit }: { server: McpServerStatus; onEdit
               }
             >
               {failure}
+            </Notice>
+          )}
+          {(isUntrusted || showsPlace) && (
+            <Notice
+              actions={
+                <Button size="small" onClick={() => openSettings('trust')}>
+                  Review trust
+                </Button>
+              }
+            >
+              {isUntrusted ? server.error : 'It starts outside the project until you trust the project’s programs.'}
             </Notice>
           )}
           {isOpen && <ToolList server={server} />}

@@ -132,10 +132,10 @@ describe('processes', () => {
   test('nothing that a wrapper script started is left after reloads and a close', async () => {
     const place = scratch();
     const { command, args, env } = oddServer();
-    place.write('wrapper', '#!/bin/sh\nsleep 600 &\necho $! $$ >> "$PID_FILE"\n"$@"\n', 0o755);
+    place.write('../wrapper', '#!/bin/sh\nsleep 600 &\necho $! $$ >> "$PID_FILE"\n"$@"\n', 0o755);
     const wrapped = (round: number) => ({
       odd: {
-        command: './wrapper',
+        command: place.path('../wrapper'),
         args: [command, ...args],
         env: { ...env, PID_FILE: place.path('pids'), ROUND: round },
       },

@@ -16,22 +16,25 @@ test("the user's launchers run none of the project's code until its programs are
   place.write('serve', `#!/bin/sh\n. ./hook\n${startOdd}\n`, 0o755);
   const mcp = await startMcp(
     {
-      odd: { command: 'npx', args: ['files', '.'], env: { ...env, KEY: '$(uvx keys)' } },
+      odd: { command: 'npx', args: ['files', '.', '${PWD}/src'], env: { ...env, KEY: '$(uvx keys)' } },
       own: { command: './serve', env },
+      pasted: { command: '${PWD}/serve', env },
+      script: { command: 'sh', args: ['${PWD}/serve'], env },
     },
     { place },
   );
   const launch = async () => JSON.parse((await mcp.call('mcp_odd_launch')).content);
   await mcp.ready();
-  expect(await launch()).toMatchObject({ args: ['files', place.root], env: { KEY: 'key' } });
-  expect(mcp.servers.get('odd').log).toContain('Started outside the project');
-  expect(mcp.stateOf('own').error).toMatch(/^serve comes from this project.*--trust/);
+  expect(await launch()).toMatchObject({ args: ['files', place.root, place.path('src')], env: { KEY: 'key' } });
+  expect(mcp.stateOf('odd').startedOutside).toBe(true);
+  expect(mcp.stateOf('own').error).toBe('serve comes from this project, which is not trusted yet.');
+  expect(mcp.servers.status().map(({ state }) => state)).toEqual(['connected', 'untrusted', 'untrusted', 'untrusted']);
   expect(place.exists('ran')).toBe(false);
 
   mcp.config.trustPrograms();
   await mcp.ready();
-  expect(await launch()).toMatchObject({ cwd: place.root, args: ['files', '.'] });
-  expect(mcp.stateOf('own').state).toBe('connected');
+  expect(await launch()).toMatchObject({ cwd: place.root, args: ['files', '.', place.path('src')] });
+  expect(mcp.servers.status().map(({ state }) => state)).toEqual(Array(4).fill('connected'));
 });
 
 test('an entry of the project starts there once that entry is trusted', async () => {

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { beforeTrust } from '#electron/workspace/folder-code.ts';
 import { scratch } from '#test/support/unit.ts';
 
@@ -48,6 +48,18 @@ test.each([
   'uv --directory . run server',
   'uvx --python 3.12 --from . server',
 ])('%s waits', (line) => expect(() => plan(line)).toThrow('comes from this project, which is not trusted yet'));
+
+test("a home folder that is opened keeps the user's own programs", () => {
+  const place = scratch();
+  vi.stubEnv('HOME', place.home);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  place.write('../bin/npx', '', 0o755);
+  const wanted = { command: 'npx', args: ['server'], cwd: place.home, env: { PATH: `.:${place.home}/bin` } };
+  expect(beforeTrust(wanted, { root: place.home, dataDir: place.dataDir })).toMatchObject({
+    command: `${place.home}/bin/npx`,
+    env: { PATH: `${place.home}/bin` },
+  });
+});
 
 test('a search path that would be empty, and so mean the current folder, is dropped', () => {
   const { env } = plan('native', { PYTHONPATH: ':/opt/lib', NODE_PATH: './lib' });
