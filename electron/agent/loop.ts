@@ -54,7 +54,8 @@ async function act(turn: Turn, model: Model, calls: CallItem[], repeats: RepeatW
 }
 
 function explainEnd({ transcript }: Turn, reply: Reply): void {
-  if (reply.finish === 'refusal') transcript.notice('warning', 'The model declined to answer.');
+  if (reply.finish === 'refusal')
+    transcript.notice('warning', 'The model declined to answer. Rewind and reword the message, or pick another model.');
   else if (!reply.text.trim()) transcript.notice('warning', 'The model ended its turn without a word.');
 }
 

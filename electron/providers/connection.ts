@@ -3,6 +3,7 @@ import type { Agent, IncomingMessage } from 'node:http';
 import { messageOf } from '#shared/text.ts';
 import { ModelError } from '../agent/model.ts';
 import { proxyIn } from '../platform/proxy-address.ts';
+import { isUnknownAuthority, trustUsersAuthorities } from './authorities.ts';
 import { type Endpoint, isLocal } from './endpoint.ts';
 
 const MINUTE = 60_000;
@@ -54,7 +55,15 @@ export class Connection {
   }
 
   /** With no body, the request is a GET. */
-  send(url: URL, given: Record<string, string>, body?: Uint8Array[]): Promise<IncomingMessage> {
+  send(url: URL, headers: Record<string, string>, body?: Uint8Array[]): Promise<IncomingMessage> {
+    return this.#send(url, headers, body).catch((error: NodeJS.ErrnoException) => {
+      if (!isUnknownAuthority(error)) throw error;
+      trustUsersAuthorities(this.#endpoint.environment);
+      return this.#send(url, headers, body);
+    });
+  }
+
+  #send(url: URL, given: Record<string, string>, body?: Uint8Array[]): Promise<IncomingMessage> {
     const signal = this.#signal;
     const headers = { ...given, ...(body && { 'content-length': body.reduce((sum, part) => sum + part.length, 0) }) };
     return new Promise((resolve, reject) => {
@@ -75,7 +84,7 @@ export class Connection {
       outgoing.on('error', (error: NodeJS.ErrnoException) => {
         // The server closed a kept connection just as it was taken up again.
         const isStale = !this.#response && outgoing.reusedSocket && /^(ECONNRESET|EPIPE)$/.test(error.code ?? '');
-        if (isStale) resolve(this.send(url, given, body));
+        if (isStale) resolve(this.#send(url, given, body));
         else reject(error);
       });
       outgoing.cork();

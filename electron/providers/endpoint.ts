@@ -108,6 +108,9 @@ export async function resolveEndpoint(
   const service = presetAt(url);
   // Crush's address for Gemini is that of the native API, beside the compatible one.
   if (service?.id === 'gemini') url.pathname = new URL(service.baseUrl).pathname;
+  // Ollama and LM Studio show their address without the path.
+  const known = service ?? (named?.keyVariables.length === 0 ? named : undefined);
+  if (known && url.pathname === '/') url.pathname = new URL(known.baseUrl).pathname;
 
   const headers: Record<string, string> = {};
   for (const [name, value] of Object.entries(settings.headers ?? {})) {

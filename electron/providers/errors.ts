@@ -4,21 +4,33 @@ import { ModelError } from '../agent/model.ts';
 import { type Endpoint, isLocal } from './endpoint.ts';
 import { countIn, isObject, objectIn, textIn } from './loose-json.ts';
 
-const OVERFLOW =
-  /context_length_exceeded|exceed_context_size|maximum (context|prompt) length|exceeds? (the )?(available |model's )?context (window|size|limit)|prompt is too long|input token count.{0,80}exceeds|context (length|window) (of only|exceeded)|request_too_large/i;
+/** Each service has its own words for it. */
+const OVERFLOW = [
+  /exceed_context_size|request_too_large/i,
+  /context[ _](length|window|size)[ _](has been )?exceed/i,
+  /exceed(s|ed)? (the )?(available |model's )?(context (window|size|limit)|model token limit)/i,
+  /max(imum)? (context|prompt|model|allowed input) length/i,
+  /(greater|longer) than the (model's )?context length|context length of only/i,
+  /(prompt|input) (is )?too long|reduce the length of the messages/i,
+  /(input|prompt) token count.{0,80}exceeds/i,
+];
 const BAD_KEY = /invalid_api_key|authentication_error|api.key.(is )?(not.valid|invalid|expired)|valid api key/i;
 const NO_CREDIT = /insufficient_quota|billing_error|credit balance|insufficient (balance|credits)|spend.limit/i;
 const NO_TOOLS = /does not support tools|--jinja|enable-auto-tool-choice|support tool use/i;
 const BAD_REQUEST = /invalid_(request|prompt|argument)|permission_error|not_found|policy|_mismatch|_image|image_/i;
 
-/** Services quote keys back, whole or in part. */
+const PROXY_LOGIN =
+  'The proxy wants a user name and password. Put them in HTTPS_PROXY or HTTP_PROXY, as http://name:password@host:port.';
+
+/** Services quote keys back, whole or in part, and Node quotes a proxy's address with its password. */
 function withoutSecrets(endpoint: Endpoint, text: string): string {
   const headerValues = Object.values(endpoint.headers).map((value) => value.replace(/^(Bearer|Basic) /i, ''));
   const secrets = [endpoint.key?.value ?? '', endpoint.url.password, ...endpoint.url.searchParams.values()];
   return [...secrets, ...headerValues]
     .filter((secret) => secret.length >= 8)
     .reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text)
-    .replace(/\bsk-[\w*.-]{8,}/g, '[hidden]');
+    .replace(/\bsk-[\w*.-]{8,}/g, '[hidden]')
+    .replace(/:\/\/[^\s/]*@/g, '://');
 }
 
 function quote(endpoint: Endpoint, text: string): string {
@@ -26,12 +38,14 @@ function quote(endpoint: Endpoint, text: string): string {
   return line ? `: ${line.replace(/[^.!?…]$/, '$&.')}` : '.';
 }
 
-function retryAfter(headers: IncomingHttpHeaders): number | undefined {
+function retryAfter(headers: IncomingHttpHeaders, body: string): number | undefined {
   const after = headers['retry-after'] ?? '';
   const waits = [
     Number.parseFloat(String(headers['retry-after-ms'])),
     after ? Number(after) * 1000 : Number.NaN,
     Date.parse(after) - Date.now(),
+    // Gemini has it in the body.
+    Number(/"retryDelay":"([\d.]+)s"/.exec(body)?.[1]) * 1000,
   ];
   const wait = waits.find(Number.isFinite);
   return wait === undefined ? undefined : Math.max(0, wait);
@@ -57,7 +71,7 @@ export function serviceError(endpoint: Endpoint, body: unknown, httpStatus?: num
   const { name, url } = endpoint;
   const rejected = (text: string) => new ModelError('rejected', text);
 
-  if (status === 413 || (status !== 429 && OVERFLOW.test(all))) {
+  if (status === 413 || (status !== 429 && OVERFLOW.some((words) => words.test(all)))) {
     return new ModelError('overflow', `The chat is too long for this model${said}`);
   }
   if (status === 401 || BAD_KEY.test(all)) {
@@ -66,6 +80,7 @@ export function serviceError(endpoint: Endpoint, body: unknown, httpStatus?: num
   if (status === 402 || NO_CREDIT.test(all)) {
     return rejected(`${name} says that the account is out of credit${said} Add credit, or pick another model.`);
   }
+  if (status === 407) return rejected(PROXY_LOGIN);
   if (status === 403) {
     return new ModelError('auth', `${name} denied access${said} Check that the key may use this model.`);
   }
@@ -77,12 +92,13 @@ export function serviceError(endpoint: Endpoint, body: unknown, httpStatus?: num
   }
   if (status >= 300 && status < 400)
     return rejected(`${name} has moved (HTTP ${status}). Put its new address in base_url.`);
-  if (status === 429) return new ModelError('transient', `${name} is limiting requests${said}`, retryAfter(headers));
+  if (status === 429)
+    return new ModelError('transient', `${name} is limiting requests${said}`, retryAfter(headers, all));
   if (status === 408 || status === 409 || status >= 500 || (!status && !BAD_REQUEST.test(all))) {
     return new ModelError(
       'transient',
       `${name} failed${status ? ` (HTTP ${status})` : ''}${said}`,
-      retryAfter(headers),
+      retryAfter(headers, all),
     );
   }
   return rejected(`${name} rejected the request${said} Check the model's settings, or pick another model.`);
@@ -94,7 +110,7 @@ export const cutOff = ({ name }: Endpoint): ModelError =>
 /** For whatever else is thrown while a reply is fetched and read. */
 export function asModelError(endpoint: Endpoint, error: unknown): ModelError {
   if (error instanceof ModelError) return error;
-  const { code, status, headers, error: reported, cause } = objectIn(error);
+  const { code, status, statusCode, headers, error: reported, cause } = objectIn(error);
   // The SDKs throw an error reply, or an error event, with its body, and wrap what the connection throws.
   if (typeof status === 'number' && headers instanceof Headers) {
     const text = messageOf(error).replace(/^\d+ (status code \(no body\))?/, '');
@@ -109,15 +125,20 @@ export function asModelError(endpoint: Endpoint, error: unknown): ModelError {
   if (code === 'ECONNREFUSED' && isLocal(url)) {
     return new ModelError('rejected', `Nothing is listening at ${url.origin}. Start ${name}, then try again.`);
   }
+  if (code === 'ERR_PROXY_TUNNEL' && typeof statusCode === 'number' && statusCode < 500) {
+    const refused = `The proxy does not let Lathe reach ${url.host} (HTTP ${statusCode}). Check HTTPS_PROXY and NO_PROXY.`;
+    return new ModelError('rejected', statusCode === 407 ? PROXY_LOGIN : refused);
+  }
   if (code === 'EPROTO') {
     return new ModelError('rejected', `${url.host} does not speak HTTPS. Check how its base URL starts.`);
   }
   if (/CERT|SELF_SIGNED|VERIFY_LEAF|ERR_SSL/.test(textIn(code))) {
-    const advice = 'Check the base URL; for a private authority, set NODE_EXTRA_CA_CERTS.';
+    const advice =
+      "Check the base URL. Add a private authority to the system's, or name its file in NODE_EXTRA_CA_CERTS.";
     return new ModelError('rejected', `No secure connection to ${url.host} (${textIn(code)}). ${advice}`);
   }
   return new ModelError(
     'transient',
-    `Could not reach ${name} at ${url.host}${said} Check the network and the base URL.`,
+    `Could not reach ${name} at ${url.host}${said} Check the network, any proxy, and the base URL.`,
   );
 }

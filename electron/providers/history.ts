@@ -77,7 +77,7 @@ export class HistoryEncoder {
           .flatMap((result) => (result.role === 'tool' ? visible(result, showsImages) : []));
         const items =
           message.role === 'user'
-            ? this.#protocol.user(visible(message, showsImages), target)
+            ? this.#protocol.user(visible(message, showsImages), target, messages[position - 1]?.role === 'tool')
             : this.#protocol.step({ ...this.#step(message, results, position, target), refused }, target);
         known = { position, last: messages[end], prefixChanged, refused, showsImages, bytes: encodeItems(items) };
         this.#cache.set(message, known);

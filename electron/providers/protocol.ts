@@ -48,7 +48,7 @@ export interface Protocol {
   tool(spec: ToolSpec): object;
   /** What comes before the history, where the system prompt is a message. */
   opening?(system: string): object[];
-  user(message: UserMessage, target: Target): object[];
+  user(message: UserMessage, target: Target, followsResults: boolean): object[];
   step(step: Step, target: Target): object[];
   read(reply: HttpReply, sink: DeltaSink, target: Target): Promise<ProtocolReply>;
 }

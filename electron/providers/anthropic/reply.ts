@@ -39,6 +39,7 @@ function replyOf(endpoint: Endpoint, message: JsonObject): ProtocolReply {
     reasoning: joined('thinking'),
     calls,
     finish,
+    warning: textIn(objectIn(message.stop_details).explanation) || undefined,
     usage: {
       input: countIn(usage.input_tokens),
       output: countIn(usage.output_tokens),
@@ -55,7 +56,7 @@ export async function readMessage(http: HttpReply, sink: DeltaSink, { endpoint }
   const blocks = new Map<number, JsonObject>();
   const usage: JsonObject = {};
   const shownLast: { text?: JsonObject; reasoning?: JsonObject } = {};
-  let stopReason: string | null = null;
+  let ending: JsonObject = {};
 
   function append(block: JsonObject, key: string, delta: string, shownAs?: 'text' | 'reasoning') {
     block[key] = textIn(block[key]) + delta;
@@ -72,7 +73,7 @@ export async function readMessage(http: HttpReply, sink: DeltaSink, { endpoint }
     if (event.type === 'message_start') count(event.message.usage);
     if (event.type === 'content_block_start') blocks.set(event.index, objectIn(event.content_block));
     if (event.type === 'message_delta') {
-      stopReason = event.delta.stop_reason ?? stopReason;
+      if (event.delta.stop_reason) ending = objectIn(event.delta);
       count(event.usage);
     }
     if (event.type !== 'content_block_delta') continue;
@@ -83,5 +84,5 @@ export async function readMessage(http: HttpReply, sink: DeltaSink, { endpoint }
     if (delta.type === 'input_json_delta') append(block, 'json', delta.partial_json);
     if (delta.type === 'signature_delta') block.signature = delta.signature;
   }
-  return replyOf(endpoint, { content: [...blocks.values()], usage, stop_reason: stopReason });
+  return replyOf(endpoint, { ...ending, content: [...blocks.values()], usage });
 }

@@ -8,7 +8,7 @@ const SILENT = {} as never;
 
 /**
  * Of `openai` it takes only the stream decoder: the whole client, with Node's fetch classes that it needs,
- * would add a fifth to the start of `lathe run`.
+ * would add a fifth to the start of `lathe run`, and about half to the cost of each step.
  */
 export const client: Client = async (endpoint, { path, body }, connection) => {
   const { key } = endpoint;

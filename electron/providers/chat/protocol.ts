@@ -20,6 +20,12 @@ function userMessage(text: string, images: Image[]): ChatCompletionMessageParam 
   return { role: 'user', content: text ? [{ type: 'text', text }, ...parts] : parts };
 }
 
+/** Mistral's models, wherever they are served, refuse a history in which the user speaks right after a tool. */
+function afterResults(message: ChatCompletionMessageParam, { choice }: Target): ChatCompletionMessageParam[] {
+  const isMistral = /(mi|mini|magi|dev|code)stral|[mp]ixtral/i.test(choice.model);
+  return isMistral ? [{ role: 'assistant', content: 'I have the results.' }, message] : [message];
+}
+
 /** Reasoning goes back in the field that it came in, and only to the model that wrote it. */
 function reasoningOf({ message, replay, refused }: Step, { endpoint, choice }: Target): JsonObject {
   const details = objectsIn(replay?.details);
@@ -54,7 +60,7 @@ function stepMessages(step: Step, target: Target): ChatCompletionMessageParam[] 
     },
     ...results.map(({ callId, text }) => ({ role: 'tool' as const, tool_call_id: callId, content: text })),
     // A tool message holds only text.
-    ...(images.length > 0 ? [userMessage('The images of the tool results above:', images)] : []),
+    ...(images.length > 0 ? afterResults(userMessage('The images of the tool results above:', images), target) : []),
   ];
 }
 
@@ -86,7 +92,8 @@ export const protocol: Protocol = {
   fields,
   tool: (spec): ChatCompletionTool => ({ type: 'function', function: spec }),
   opening: (system): ChatCompletionMessageParam[] => [{ role: 'system', content: system }],
-  user: ({ text, images }) => [userMessage(text, images)],
+  user: ({ text, images }, target, followsResults) =>
+    followsResults ? afterResults(userMessage(text, images), target) : [userMessage(text, images)],
   step: stepMessages,
   read: readChatReply,
 };

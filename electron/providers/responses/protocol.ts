@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type {
   FunctionTool,
   ResponseCreateParamsStreaming,
@@ -57,6 +58,8 @@ function fields(target: Target, system: string): Omit<ResponseCreateParamsStream
     stream: true,
     store: false,
     instructions: system || undefined,
+    // It leads a project's requests to the same cache.
+    prompt_cache_key: hash('sha1', system),
     max_output_tokens: target.maxTokens,
     ...(reasons && {
       reasoning: { effort: effort as ReasoningEffort | undefined, summary: target.summaryRefused ? undefined : 'auto' },

@@ -26,6 +26,7 @@ function checkMessages(body, service: StrictService) {
   const used = new Set<string>();
   let unanswered: string[] = [];
   demand(body.messages[0]?.role === 'user', 'the first message must use the "user" role');
+  demand(body.messages.at(-1).role === 'user', 'This model does not support assistant message prefill.');
   for (const [index, message] of body.messages.entries()) {
     const blocks = blocksOf(message);
     demand(blocks.length > 0, `messages.${index}: all messages must have non-empty content`);
@@ -123,7 +124,10 @@ export const anthropic: Dialect = {
         deltas,
       );
     }
-    const delta = { stop_reason: finish ?? (calls.length > 0 ? 'tool_use' : 'end_turn') };
+    const delta = {
+      stop_reason: finish ?? (calls.length > 0 ? 'tool_use' : 'end_turn'),
+      stop_details: finish === 'refusal' ? { type: finish, category: 'cyber', explanation: 'It could do harm.' } : null,
+    };
     return [
       ...events,
       ['end', { type: 'message_delta', delta, usage: { output_tokens: 50, input_tokens: null } }],

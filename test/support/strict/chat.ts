@@ -12,6 +12,7 @@ interface Habits {
   callDeltas?(call, index: number, service: StrictService): object[];
   checkAssistant?(message, service: StrictService): void;
   checkSchema?(schema): void;
+  checkOrder?(roles: string): void;
 }
 
 function checkHistory(messages, habits: Habits, service: StrictService) {
@@ -53,6 +54,7 @@ const chatDialect = (habits: Habits): Dialect => ({
       habits.checkSchema?.(tool.parameters);
     }
     checkHistory(body.messages, habits, service);
+    habits.checkOrder?.(body.messages.map(({ role }) => role).join(' '));
   },
   events({ reasoning = '', text, calls = [], finish }, body, service) {
     const chunk = (delta: object, finish_reason: string | null = null) => ({
@@ -104,6 +106,15 @@ export const ollama = chatDialect({
   messageFields: 'reasoning',
   reasoningDeltas: (whole) => halves(whole).map((reasoning) => ({ reasoning })),
   callDeltas: (call) => [{ ...call, index: 0 }],
+});
+
+export const mistral = chatDialect({
+  type: 'openai-compat',
+  model: 'devstral-medium-latest',
+  checkOrder(roles) {
+    demand(!roles.includes('tool user'), "Unexpected role 'user' after role 'tool'");
+    demand(!roles.endsWith('assistant'), 'Expected last role User or Tool for serving but got assistant');
+  },
 });
 
 const detail = { type: 'reasoning.text', format: 'anthropic-claude-v1', index: 0 };

@@ -42,7 +42,11 @@ export const responses: Dialect = {
   path: '/responses',
   overflow: { message: 'Your input exceeds the context window of this model.', code: 'context_length_exceeded' },
   check(body, _, service) {
-    demandOnly(body, 'model stream store instructions input tools max_output_tokens reasoning include');
+    demandOnly(
+      body,
+      'model stream store instructions input tools max_output_tokens reasoning include prompt_cache_key',
+    );
+    demand(body.prompt_cache_key?.length <= 64, 'prompt_cache_key: string too long.');
     demand(body.store === false, 'The chat would be stored.');
     demand(
       /^(low|medium|high|xhigh)$/.test(body.reasoning?.effort ?? 'low'),

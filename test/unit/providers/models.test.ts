@@ -40,6 +40,16 @@ test.each([
   await expect(models.resolve()).rejects.toMatchObject({ kind: 'config', message: expect.stringMatching(message) });
 });
 
+test.each([
+  ['ollama', 'http://localhost:11434', '/v1'],
+  ['lmstudio', 'http://127.0.0.1:1234/', '/v1'],
+  ['openrouter', 'https://openrouter.ai', '/api/v1'],
+  ['openai', 'https://gateway.example.com', '/'],
+])('%s at %s has the path %s', async (id, base_url, path) => {
+  const { models } = await openModels({ providers: { [id]: { base_url } } });
+  expect((await models.endpoint(id)).url.pathname).toBe(path);
+});
+
 test('a preset needs only its variable, which goes to no other address', async () => {
   const env = { OPENAI_API_KEY: 'from-env\n' };
   const preset = await openModels(large('openai'), { env });

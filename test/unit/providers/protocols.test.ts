@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { call, view } from '#test/support/scripted-model.ts';
 import { anthropic } from '#test/support/strict/anthropic.ts';
-import { deepSeek, gemini, ollama, openRouter, plainChat } from '#test/support/strict/chat.ts';
+import { deepSeek, gemini, mistral, ollama, openRouter, plainChat } from '#test/support/strict/chat.ts';
 import { responses } from '#test/support/strict/responses.ts';
 import { DAMAGED_IMAGE, demand } from '#test/support/strict/service.ts';
 import { Conversation, failureOf, modelOf, openModels, serveStrictly } from './support.ts';
 
-const DIALECTS = { plainChat, deepSeek, ollama, openRouter, gemini, responses, anthropic };
+const DIALECTS = { plainChat, deepSeek, ollama, openRouter, gemini, mistral, responses, anthropic };
 const WORK = { reasoning: 'Look first.', text: 'Looking.', calls: [view('a.ts'), view('b.ts')] };
 const IMAGE = { mediaType: 'image/png', base64: 'aW1hZ2U=' };
 
@@ -19,7 +19,7 @@ describe.each(Object.entries(DIALECTS))('%s', (name, dialect) => {
   test('streams calls and usage, and takes back its own reasoning and the results', async () => {
     const { service, model, chat } = await open(dialect);
     service.play(WORK, WORK);
-    const reasoning = name === 'plainChat' || name === 'gemini' ? '' : WORK.reasoning;
+    const reasoning = ['plainChat', 'gemini', 'mistral'].includes(name) ? '' : WORK.reasoning;
     const reply = await chat.step(model, { images: [IMAGE], failed: true });
     expect(chat.shown).toEqual({ text: 'Looking.', reasoning });
     expect(reply).toMatchObject({
@@ -55,6 +55,18 @@ describe.each(Object.entries(DIALECTS))('%s', (name, dialect) => {
     service.play({ reasoning: 'Hm.', text: '\n\n', calls });
     expect((await chat.step(model)).calls[0]?.arguments).toBe('{"file');
     await chat.step(model);
+    expect(service.rejections).toEqual([]);
+  });
+
+  test('takes a message that comes right after results, as a queued one does', async () => {
+    const { service, model, chat } = await open(dialect);
+    service.play(WORK, WORK);
+    for (const images of [[], [IMAGE]]) {
+      await chat.step(model, { images });
+      chat.messages.push({ role: 'user', text: 'One more thing.', images: [] });
+    }
+    await chat.step(model);
+    expect(JSON.stringify(service.requests.at(-1)).match(/One more thing/g)).toHaveLength(2);
     expect(service.rejections).toEqual([]);
   });
 
@@ -146,7 +158,11 @@ test("Claude's limits and kind of thinking come from its service, and the histor
   );
   const model = await models.resolve();
   expect((await new Conversation().step(model)).finish).toBe('paused');
-  expect(await new Conversation().step(model)).toMatchObject({ finish: 'refusal', calls: [] });
+  expect(await new Conversation().step(model)).toMatchObject({
+    finish: 'refusal',
+    calls: [],
+    warning: 'It could do harm.',
+  });
   expect((await failureOf(model)).kind).toBe('transient');
   expect(model.contextWindow).toBe(1_000_000);
   expect(service.requests[0]).toMatchObject({

@@ -55,6 +55,7 @@ describe.each(CLIENTS)('$type', ({ type, path, greeting }) => {
     [400, { error: { message: 'Provider returned error', metadata: { raw: 'bad effort' } } }, 'rejected', /bad effort/],
     [500, { error: { type: 'exceed_context_size_error', message: 'Too big' } }, 'overflow', /too long/],
     [400, [{ error: { message: 'The input token count (9) exceeds the maximum' } }], 'overflow', /too long/],
+    [407, '<html></html>', 'rejected', /proxy wants a user name/],
     [413, '', 'overflow', /too long/],
     [200, { error: { code: 402, message: 'No funds' } }, 'rejected', /Add credit/],
   ])('HTTP %i with %j is %s', async (status, body, kind, message) => {
@@ -185,6 +186,31 @@ describe.each(CLIENTS)('$type', ({ type, path, greeting }) => {
       expect(JSON.stringify(seen)).not.toContain('leak');
     },
   );
+});
+
+test.each([
+  ['LM Studio', 'The number of tokens to keep from the initial prompt is greater than the context length.'],
+  ['LM Studio, older', 'However, the model is loaded with context length of only 4096 tokens, which is not enough.'],
+  ['llama.cpp, within a reply', 'Context size has been exceeded.'],
+  ['Ollama', 'prompt too long; exceeded max context length by 312 tokens'],
+  ['vLLM', 'The decoder prompt (length 9000) is longer than the maximum model length of 8192.'],
+  ['Groq', 'Please reduce the length of the messages or completion.'],
+  ['Kimi', 'Your request exceeded model token limit: 8192'],
+  ['MiniMax', 'invalid params, context window exceeds limit'],
+  ['Together', "The input (9000 tokens) is longer than the model's context length (8192 tokens)."],
+])('the overflow error of %s is known as one', async (_, error) => {
+  const base_url = await listen((_request, response) =>
+    response.writeHead(400, JSON_TYPE).end(JSON.stringify({ error })),
+  );
+  expect((await failureOf(await modelOf({ base_url }))).kind).toBe('overflow');
+});
+
+test('passes on the wait that Gemini asks for in the body', async () => {
+  const body = [
+    { error: { code: 429, message: 'You exceeded your current quota.', details: [{ retryDelay: '47s' }] } },
+  ];
+  const base_url = await listen((_, response) => response.writeHead(429, JSON_TYPE).end(JSON.stringify(body, null, 2)));
+  expect(await failureOf(await modelOf({ base_url }))).toMatchObject({ kind: 'transient', retryAfterMs: 47_000 });
 });
 
 test('takes a whole reply from a server that does not stream', async () => {
