@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
 import type { FileChangeSummary } from '#shared/changes.ts';
 import { formatBytes } from '#shared/text.ts';
+import { isAbsent } from '../read.ts';
 import { countLines, statusOf } from '../review.ts';
 import type { Images } from './images.ts';
 import type { Entry } from './journal.ts';
@@ -20,6 +21,11 @@ export interface Captured {
 
 const withoutBytes = (content?: Content) => content && { hash: content.hash, mode: content.mode };
 
+/** A watcher's temporary file can be gone between the scan and the reading. */
+function unlessAbsent(error: unknown): undefined {
+  if (!isAbsent(error)) throw error;
+}
+
 /** Saves both sides of what a command that started at `startedAt` has changed. */
 export async function capture(
   { root, git, images }: { root: string; git: PrivateGit; images: Images },
@@ -33,11 +39,11 @@ export async function capture(
 
   for (let start = 0; start < saved.length; start += BATCH_FILES) {
     const batch = saved.slice(start, start + BATCH_FILES);
-    const blobs = await git.blobs(batch.flatMap(({ old }) => old?.id ?? []));
-    for (const { name, old, stats } of batch) {
+    const blobs = await git.blobs(batch.flatMap(({ old, held }) => (old && !held ? old.id : [])));
+    for (const { name, old, held, stats } of batch) {
       const path = join(root, name);
-      const before = old && contentOf(blobs.shift()!, old.mode);
-      const after = stats && (await readEntry(path, stats));
+      const before = held ? held.content : old && contentOf(blobs.shift()!, old.mode);
+      const after = stats && (await readEntry(path, stats).catch(unlessAbsent));
       if (sameVersion(before, after)) continue;
       bytes += (before?.bytes.length ?? 0) + (after?.bytes.length ?? 0);
       if (bytes > MAX_COMMAND_BYTES) throw new Error(`it changed more than ${formatBytes(MAX_COMMAND_BYTES)} of files`);
@@ -48,7 +54,7 @@ export async function capture(
         before: withoutBytes(before),
         after: withoutBytes(after),
         summary: { path: name, status: statusOf(before, after), ...countLines(counted) },
-        isOlder: !old && stats !== undefined && stats.birthtimeMs > 0 && stats.birthtimeMs < startedAt,
+        isOlder: !before && stats !== undefined && stats.birthtimeMs > 0 && stats.birthtimeMs < startedAt,
       });
     }
   }

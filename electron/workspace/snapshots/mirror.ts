@@ -4,21 +4,27 @@ import { setImmediate } from 'node:timers/promises';
 import { countOf, formatBytes } from '#shared/text.ts';
 import { statIfExists } from '../read.ts';
 import { OverBudget, type PrivateGit } from './private-git.ts';
+import { type Content, isDiverted, readContent } from './versions.ts';
 
 export const MAX_SNAPSHOT_FILE_BYTES = 10 * 2 ** 20;
 const MAX_FILES = 200_000;
 /** From this many files on, they go into one pack instead of a file each. */
 const PACK_FROM = 200;
+/** Git rewrites its whole index for any change, so a few changed files are held in memory instead. */
+const MAX_HELD_FILES = 16;
+const MAX_HELD_BYTES = 2 ** 19;
 /** Git does not look into a nested repository, unless its index already has an entry in that folder. */
 const MARKER = '.lathe-nested';
 const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
 const NO_BLOB = '0'.repeat(40);
 
-/** A path that differs from the index, or may: its times have changed. */
+/** A path that may have changed since the last look. */
 export interface Difference {
   name: string;
   /** What the index holds, if anything. */
   old?: { id: string; mode: number };
+  /** What the last look found, where that is newer than the index. */
+  held?: { content?: Content };
   /** What the disk holds, if that is a file or a link. */
   stats?: Stats;
   /** Why one side is not in the snapshot. */
@@ -36,7 +42,7 @@ function whySkipped(path: string, stats: Stats): string | undefined {
   }
 }
 
-/** The project's files as they were at the last look, held in a git index. */
+/** The project's files as they were at the last look: a git index, and a few files that are newer than it. */
 export class Mirror {
   /** Roughly what has been stored since this was last set to 0. */
   addedBytes = 0;
@@ -44,6 +50,7 @@ export class Mirror {
   readonly #root: string;
   /** The files that are left out, so that a change to one can at least be named. */
   #skipped = new Map<string, { signature: string; reason: string }>();
+  #held = new Map<string, { content?: Content }>();
 
   constructor(git: PrivateGit, root: string) {
     this.#git = git;
@@ -54,13 +61,17 @@ export class Mirror {
   async scan(continues: boolean): Promise<Difference[]> {
     const hadIndex = this.#git.prepare();
     if (!hadIndex && continues) throw new Error('the snapshots were cleared meanwhile');
-    if (!hadIndex) await this.#git.run(['read-tree', '--empty']);
+    if (!hadIndex) {
+      this.#held.clear();
+      await this.#git.run(['read-tree', '--empty']);
+    }
     const [changed, added] = await Promise.all([this.#changed(), this.#added()]);
     if (added.length > MAX_FILES) throw new OverBudget(`the project has more than ${countOf(MAX_FILES, 'file')}`);
 
+    const listed = [...changed, ...added];
     const differences: Difference[] = [];
     const skipped = new Map<string, { signature: string; reason: string }>();
-    for (const [at, { name, old, isGone }] of [...changed, ...added].entries()) {
+    for (const [at, { name, old, isGone }] of [...listed, ...this.#heldBesides(listed)].entries()) {
       if (at % 500 === 499) await setImmediate();
       const path = join(this.#root, name);
       const found = isGone ? undefined : statIfExists(path, lstatSync);
@@ -70,8 +81,9 @@ export class Mirror {
       const signature = `${stats?.size} ${stats?.ctimeMs}`;
       if (reason) skipped.set(name, { signature, reason });
       if (reason && earlier?.signature === signature && !old) continue;
-      if (old || stats)
-        differences.push({ name, old, stats: reason ? undefined : stats, skipped: reason ?? earlier?.reason });
+      const held = this.#held.get(name);
+      if (old || held || stats)
+        differences.push({ name, old, held, stats: reason ? undefined : stats, skipped: reason ?? earlier?.reason });
     }
     for (const [name, { reason }] of this.#skipped) {
       if (!skipped.has(name) && !statIfExists(join(this.#root, name), lstatSync)) {
@@ -88,6 +100,9 @@ export class Mirror {
     if (bytes > maxBytes) {
       throw new OverBudget(`the project's files take ${formatBytes(bytes)}, too much for the disk cap in Settings`);
     }
+    const isFew = differences.length <= MAX_HELD_FILES && bytes <= MAX_HELD_BYTES;
+    if (isFew && !differences.some(({ skipped }) => skipped) && (await this.#hold(differences))) return;
+    this.#held.clear();
     await this.#setEntries(
       differences.flatMap(({ name, old, stats }) => (old && !stats ? `0 ${NO_BLOB}\t${name}` : [])),
     );
@@ -96,6 +111,22 @@ export class Mirror {
     const names = present.map(({ name }) => `${name}\0`).join('');
     await this.#git.run([...packing, 'update-index', '--add', '--remove', '--replace', '-z', '--stdin'], names);
     this.addedBytes += bytes;
+  }
+
+  /** False if one of the files cannot be read just now. */
+  async #hold(differences: Difference[]): Promise<boolean> {
+    const read = async ({ name, stats }: Difference) =>
+      [name, { content: stats && (await readContent(join(this.#root, name))) }] as const;
+    const held = await Promise.all(differences.map(read)).catch(() => undefined);
+    if (held) this.#held = new Map(held);
+    return held !== undefined;
+  }
+
+  /** Git does not list a held file that is again as the index has it, or is gone again. */
+  #heldBesides(listed: Difference[]): (Difference & { isGone?: boolean })[] {
+    const names = new Set(this.#held.keys());
+    for (const { name } of listed) names.delete(name);
+    return [...names].map((name) => ({ name, isGone: isDiverted(join(this.#root, name)) }));
   }
 
   async #changed(): Promise<(Difference & { isGone?: boolean })[]> {

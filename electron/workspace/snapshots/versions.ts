@@ -31,7 +31,7 @@ export const sameVersion = (a?: Version, b?: Version): boolean =>
   a && b ? a.hash === b.hash && isLink(a) === isLink(b) && isRunnable(a) === isRunnable(b) : a === b;
 
 /** Whether a link has taken the place of one of the path's folders, so that the path now leads somewhere else. */
-function isDiverted(path: string): boolean {
+export function isDiverted(path: string): boolean {
   const folder = dirname(path);
   if (folder === path) return false;
   return statIfExists(folder, lstatSync) ? !isRealPath(folder) : isDiverted(folder);

@@ -24,6 +24,8 @@ test('after any run of edits and commands, rewind and its undo restore the tree 
     path.map((file) => `chmod +x ${file}`),
     path.map((file) => `test -f ${file} && chmod -x ${file}`),
     path.map((file) => `sed -i s/e/E/ ${file}`),
+    // So many at once that they go into git's index, with the few that were held until then.
+    fc.constant('mkdir -p many; echo $RANDOM | tee many/{1..20}'),
   );
   const step = fc.oneof({ weight: 3, arbitrary: command }, { weight: 1, arbitrary: bytes });
   const turns = fc.array(fc.array(step, { minLength: 1, maxLength: 3 }), { minLength: 1, maxLength: 3 });
@@ -50,6 +52,21 @@ test('after any run of edits and commands, rewind and its undo restore the tree 
     }),
     { seed: 6, numRuns: 20 },
   );
+});
+
+test('a few changed files cost no rewrite of the index, and are followed back to where they were', async () => {
+  const { place, command, rewind } = project(Object.fromEntries([...Array(20).keys()].map((n) => [`f${n}`, 'old'])));
+  await command('true', 'earlier');
+  const git = place.sh('command -v git').trim();
+  place.write('../bin/git', `#!/bin/sh\necho $1 >> ../runs; exec ${git} "$@"\n`, 0o755);
+  place.sh('cp -p f0 ../f0');
+  expect((await command('echo new | tee f0 made; rm f1', 'earlier')).names).toHaveLength(3);
+  const tree = treeOf(place.root);
+  const undone = await command('cp -p ../f0 f0; rm made; printf old > f1');
+  expect(undone.names).toEqual(['added f1', 'changed f0', 'deleted made']);
+  expect(place.read('../runs')).not.toContain('update-index');
+  await rewind();
+  expect(treeOf(place.root)).toEqual(tree);
 });
 
 test('a change made between two commands is not put down to either', async () => {
