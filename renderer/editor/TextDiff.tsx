@@ -17,7 +17,7 @@ export function TextDiff(props: DiffViewProps & { before: string; after: string 
   const { session, compared } = useDiffSession(container, props);
   const [isSideBySide, setSideBySide] = useState(localStorage.getItem(LAYOUT_KEY) === 'true');
 
-  useEffect(() => session?.diff.updateOptions({ renderSideBySide: isSideBySide }), [session, isSideBySide]);
+  useEffect(() => session?.setSideBySide(isSideBySide), [session, isSideBySide]);
   useEffect(() => session?.mark(diagnostics ?? []), [session, diagnostics]);
   const isCompared = compared !== undefined;
   useEffect(() => {
@@ -109,7 +109,12 @@ export function TextDiff(props: DiffViewProps & { before: string; after: string 
         />
         {props.actions}
       </FileBar>
-      <div ref={container} className="editor-host" data-one-sided={before === '' || after === '' || undefined} />
+      <div
+        ref={container}
+        className="editor-host"
+        data-comparing={!isCompared}
+        data-empty-side={before === '' ? 'before' : after === '' ? 'after' : undefined}
+      />
       {session && compared && (
         <>
           <HunkBars

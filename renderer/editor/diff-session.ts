@@ -20,6 +20,7 @@ export class DiffSession {
   readonly model: editor.ITextModel;
   readonly #original: editor.ITextModel;
   readonly #view: editor.IDiffEditorViewModel;
+  readonly #labels: editor.IDiffEditorConstructionOptions;
 
   constructor(container: HTMLElement, path: string, before: string, after: string, isEditable: boolean) {
     this.#original = createModel(path, before);
@@ -37,12 +38,19 @@ export class DiffSession {
       renderOverviewRuler: false,
       glyphMargin: false,
       diffWordWrap: 'on',
+    });
+    this.#labels = {
       originalAriaLabel: `${path}, before`,
       modifiedAriaLabel: `${path}, ${isEditable ? 'proposed' : 'after'}`,
-    });
+    };
     this.#view = this.diff.createViewModel({ original: this.#original, modified: this.model });
     this.diff.setModel(this.#view);
     this.editor = this.diff.getModifiedEditor();
+  }
+
+  setSideBySide(renderSideBySide: boolean): void {
+    // Monaco clears the labels at each update that does not repeat them.
+    this.diff.updateOptions({ ...this.#labels, renderSideBySide });
   }
 
   /** As the editor shows them. `after` is a hunk's place in the current text. */

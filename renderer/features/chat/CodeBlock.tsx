@@ -18,7 +18,8 @@ export function CodeBlock({ code, language, isGrowing }: { code: string; languag
         <span className="truncate">{language ?? 'text'}</span>
         <CopyButton text={code} label="Copy code" />
       </div>
-      <pre>
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll it. */}
+      <pre tabIndex={0}>
         <code>{language && fits ? <Highlighted code={code} language={language} /> : code}</code>
       </pre>
     </div>

@@ -1,4 +1,5 @@
 import { clsx } from 'clsx';
+import { Circle, CircleCheck } from 'lucide-react';
 import { createContext, memo, type ReactNode, use, useDeferredValue, useMemo } from 'react';
 import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
@@ -36,7 +37,7 @@ const COMPONENTS: Components = {
   img: ({ src, alt }) => <Link href={src}>[image{alt && `: ${alt}`}]</Link>,
   pre: Fenced,
   code: ({ children }) => <code className="inline-code">{children}</code>,
-  input: ({ checked }) => <input type="checkbox" aria-label="Done" checked={checked} disabled />,
+  input: ({ checked }) => (checked ? <CircleCheck aria-label="Done" /> : <Circle aria-label="To do" />),
 };
 
 const Block = memo(function Block({ text, isGrowing }: { text: string; isGrowing: boolean }) {
