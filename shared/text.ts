@@ -33,3 +33,9 @@ export function formatBytes(bytes: number): string {
   if (power === 0) return countOf(bytes, 'byte');
   return `${Number((bytes / 1024 ** power).toFixed(power === 1 ? 1 : 2))} ${['kB', 'MB', 'GB'][power - 1]}`;
 }
+
+/** Matches each word of a search, in either case. */
+export function searchPattern(query: string): RegExp {
+  const words = query.split(/\s+/).map((word) => RegExp.escape(word));
+  return new RegExp(`(${words.join('|')})`, 'gi');
+}

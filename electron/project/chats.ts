@@ -45,7 +45,7 @@ export class Chats {
   }
 
   search(query: string): ChatMatch[] {
-    return this.#store.search(query).map(({ chat, excerpt }) => ({ chat: this.#summary(chat), excerpt }));
+    return this.#store.search(query).map((match) => ({ ...match, chat: this.#summary(match.chat) }));
   }
 
   prompts(): string[] {

@@ -138,26 +138,27 @@ export class ChatStore {
   }
 
   /** Chats with every word of the query in their title, or in one message. */
-  search(query: string): { chat: ChatHeading; excerpt: string }[] {
+  search(query: string): { chat: ChatHeading; excerpt: string; itemId?: string }[] {
     const words = query.toLowerCase().replaceAll('\0', ' ').split(/\s+/).filter(Boolean);
     const [first] = words;
     if (!first) return [];
     const hasAll = (text: string) => words.every((word) => text.toLowerCase().includes(word));
-    const excerpts = new Map<string, string>();
+    const matches = new Map<string, { excerpt: string; itemId: string }>();
     for (const row of this.#candidates(words)) {
       const chatId = String(row.chat_id);
-      if (!excerpts.has(chatId) && hasAll(String(row.text))) excerpts.set(chatId, excerptOf(String(row.text), first));
-      if (excerpts.size === MAX_MATCHES) break;
+      if (matches.has(chatId) || !hasAll(String(row.text))) continue;
+      matches.set(chatId, { excerpt: excerptOf(String(row.text), first), itemId: String(row.id) });
+      if (matches.size === MAX_MATCHES) break;
     }
     return this.list()
-      .filter((chat) => excerpts.has(chat.id) || hasAll(chat.title))
-      .map((chat) => ({ chat, excerpt: excerpts.get(chat.id) ?? '' }));
+      .filter((chat) => matches.has(chat.id) || hasAll(chat.title))
+      .map((chat) => ({ chat, excerpt: '', ...matches.get(chat.id) }));
   }
 
   /** The index is one of trigrams, so it can only narrow the search by words of three characters or more. */
   #candidates(words: string[]): Iterable<Row> {
     const phrases = words.filter((word) => /.{3}/u.test(word)).map((word) => `"${word.replaceAll('"', '""')}"`);
-    const select = `SELECT chat_id, text FROM item_text CROSS JOIN items ON seq = item_text.rowid
+    const select = `SELECT chat_id, items.id, text FROM item_text CROSS JOIN items ON seq = item_text.rowid
       CROSS JOIN chats ON chats.id = chat_id WHERE project = ?`;
     const order = 'ORDER BY item_text.rowid DESC';
     return phrases.length > 0

@@ -14,7 +14,7 @@ export function App() {
   return (
     <>
       <ErrorBoundary>{!loaded ? <Loading /> : hasProject ? <Workspace /> : <Welcome />}</ErrorBoundary>
-      <Toasts />
+      {!hasProject && <Toasts floating />}
     </>
   );
 }

@@ -13,6 +13,7 @@ import { useNeedsModel } from '../store/models.ts';
 import { CommandButton } from '../ui/CommandButton.tsx';
 import { lazyPart } from '../ui/lazy.tsx';
 import { Notice } from '../ui/Notice.tsx';
+import { Toasts } from './Toasts.tsx';
 
 const Transcript = lazyPart(async () => (await import('../features/chat/Transcript.tsx')).Transcript);
 const ApprovalCard = lazyPart(async () => (await import('../features/approval/ApprovalCard.tsx')).ApprovalCard);
@@ -35,7 +36,7 @@ function ChatBar() {
   );
 }
 
-/** Brings up the diff of a proposed edit and, when that turn has ended, what it changed. */
+/** Brings up the diff of a proposed edit and, once the turn has moved on, what it changed. */
 function PendingApproval({ chatId }: { chatId: string }) {
   const approval = useChats((chats) => chats.current?.status.approvals[0]);
   const isBusy = useIsBusy();
@@ -52,11 +53,12 @@ function PendingApproval({ chatId }: { chatId: string }) {
     return () => setTabBadge('review', 0);
   }, [reviewId, fileCount]);
 
+  const hasMovedOn = !isBusy || (approval !== undefined && !reviewId);
   useEffect(() => {
-    if (isBusy || !openedReview.current) return;
+    if (!hasMovedOn || !openedReview.current) return;
     openedReview.current = false;
     if (useLayout.getState().tab === 'review') useLayout.setState({ tab: 'changes' });
-  }, [isBusy]);
+  }, [hasMovedOn]);
 
   return approval && <ApprovalCard key={approval.id} chatId={chatId} approval={approval} />;
 }
@@ -66,7 +68,7 @@ function ChatModelPicker() {
   return <ModelPicker value={model} onChange={(choice) => configureChat({ model: choice })} />;
 }
 
-export function ChatPane() {
+export function ChatPane({ isCovered }: { isCovered: boolean }) {
   const chatId = useCurrentChatId();
   const needsModel = useNeedsModel();
   const missingFolder = useApp(({ missing, folder }) => missing && folder?.label);
@@ -74,7 +76,7 @@ export function ChatPane() {
   return (
     <>
       <ChatBar />
-      <div className="chat-notices chat-column">
+      <div className="chat-notices">
         {missingFolder && (
           <Notice tone="danger">
             {`\`${missingFolder}\` has been moved or deleted. Your chats are safe, and work can go on once it is back.`}
@@ -85,6 +87,7 @@ export function ChatPane() {
       <div className="chat-body">
         {chatId ? <Transcript key={chatId} chatId={chatId} parts={PARTS} /> : inSetup ? <ModelSetup /> : <NewChat />}
       </div>
+      <Toasts floating={isCovered} />
       {!inSetup && (
         <div className="chat-dock chat-column">
           {chatId && <PendingApproval key={chatId} chatId={chatId} />}

@@ -35,14 +35,15 @@ function ToastView({ id, tone, text, action }: Toast) {
   );
 }
 
-export function Toasts() {
+/** They sit above the composer, where they cover nothing. They float when that place is not in view. */
+export function Toasts({ floating }: { floating: boolean }) {
   const toasts = useLayout((layout) => layout.toasts);
-  return createPortal(
-    <section className="toasts" aria-label="Notifications" aria-live="polite">
+  const section = (
+    <section className="toasts" data-floating={floating} aria-label="Notifications" aria-live="polite">
       {toasts.map((toast) => (
         <ToastView key={toast.id} {...toast} />
       ))}
-    </section>,
-    document.body,
+    </section>
   );
+  return floating ? createPortal(section, document.body) : section;
 }

@@ -17,6 +17,7 @@ export function Workspace() {
   const panelOpen = useLayout((layout) => layout.panelOpen);
   const settingsOpen = useLayout((layout) => Boolean(layout.settingsPage));
   const paletteOpen = useLayout((layout) => layout.paletteOpen);
+  const isUnderPane = narrow && (sidebarOpen || panelOpen);
   useEffect(() => connectShell(), []);
   // People type straight after its shortcut, so it has to be there at once.
   useEffect(() => void requestIdleCallback(() => void Palette.preload()), []);
@@ -28,8 +29,8 @@ export function Workspace() {
             <Sidebar />
           </Pane>
         )}
-        <main className="chat-pane" inert={narrow && (sidebarOpen || panelOpen)}>
-          <ChatPane />
+        <main className="chat-pane" inert={isUnderPane}>
+          <ChatPane isCovered={isUnderPane || settingsOpen} />
         </main>
         {panelOpen && (
           <Pane side="right" label="Side panel" width="panelWidth">

@@ -13,6 +13,8 @@ interface Chats {
   currentId?: string;
   /** The current chat, once its snapshot has arrived. */
   current?: ChatState;
+  /** The message of the current chat that a search led to. */
+  found?: { itemId: string; query: string };
   /** What a new chat starts with. */
   newChat: ChatSettings;
 }
@@ -29,7 +31,7 @@ export const useIsBusy = (): boolean => useChats((chats) => (chats.current?.stat
 /** Without an id, shows a new chat. */
 export function selectChat(chatId?: string): void {
   if (chatId === useChats.getState().currentId) return;
-  useChats.setState({ currentId: chatId, current: undefined });
+  useChats.setState({ currentId: chatId, current: undefined, found: undefined });
   if (!chatId) return;
   invoke('chat.open', { chatId }).catch((error: unknown) => {
     toastError(error);

@@ -23,6 +23,8 @@ export interface ChatMatch {
   chat: ChatSummary;
   /** The text around the match. */
   excerpt: string;
+  /** The latest message that matches. Absent when only the title does. */
+  itemId?: string;
 }
 
 export const chatRequests = {

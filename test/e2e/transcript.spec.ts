@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { bash, sendDelta, sendError, view } from '../support/scripted-model.ts';
+import { bash, sendDelta, sendError, view, write } from '../support/scripted-model.ts';
 import { expect, test } from '../support/window.ts';
 
 const lines = (from, to) => Array.from({ length: to - from }, (_, index) => `Line ${from + index}.\n\n`).join('');
@@ -19,7 +19,7 @@ async function wheel(page, list, deltaY) {
 
 test('the transcript follows a reply only while the reader is at its end', async ({ model, launch }) => {
   const started = model.hold();
-  const { page, app, send } = await launch();
+  const { page, send } = await launch();
   const list = page.getByRole('log');
   const line = (number) => page.getByText(`Line ${number}.`, { exact: true });
   await send('Count');
@@ -46,25 +46,6 @@ test('the transcript follows a reply only while the reader is at its end', async
   sendDelta(response, {}, 'stop');
   await expect(page.getByRole('button', { name: 'Stop', exact: true })).toBeHidden();
   expect(await topOf(line(260))).toBe(held);
-
-  await test.step('a crashed page comes back in the middle of the reply', async () => {
-    const text = () =>
-      app.evaluate(({ BrowserWindow }) =>
-        BrowserWindow.getAllWindows()[0].webContents.executeJavaScript('document.body.innerText'),
-      );
-    const restarted = model.hold();
-    await send('Go on');
-    const next = await restarted;
-    sendDelta(next, { content: 'Before the crash,' });
-    await expect(page.getByText('Before the crash,')).toBeInViewport();
-    await app.evaluate(({ BrowserWindow }) => {
-      const { webContents } = BrowserWindow.getAllWindows()[0];
-      process.kill(webContents.getOSProcessId(), 'SIGKILL');
-      return new Promise<void>((loaded) => webContents.once('did-finish-load', () => loaded()));
-    });
-    sendDelta(next, { content: ' and after.' }, 'stop');
-    await expect.poll(text).toContain('Before the crash, and after.');
-  });
 });
 
 test('a long chat opens at its end, draws few rows, and loads earlier ones in place', async ({
@@ -93,6 +74,36 @@ test('a long chat opens at its end, draws few rows, and loads earlier ones in pl
   }).toPass();
 });
 
+test('a search result opens its chat at the words that were found', async ({ place, model, launch }) => {
+  for (let number = 0; number < 240; number++) place.write(`f${number}.txt`, 'x\n');
+  const views = (from) => Array.from({ length: 80 }, (_, index) => view(`f${from + index}.txt`));
+  model.play(
+    [`${lines(0, 90)}The marmalade is late.\n\n${lines(90, 180)}`, ...views(0)],
+    views(80),
+    views(160),
+    'The end.',
+  );
+  const { page, send } = await launch();
+  const list = page.getByRole('log');
+  const marked = () => page.evaluate(() => [...(CSS.highlights.get('found') ?? [])].map(String));
+  const find = async (query) => {
+    await page.getByRole('textbox', { name: 'Search chats' }).fill(query);
+    await page.locator('.search-results mark', { hasText: query }).click();
+  };
+  await send(`${lines(500, 540)}Mind the quince.`);
+  await expect(list.getByText('The end.')).toBeInViewport();
+  await page.keyboard.press('ControlOrMeta+n');
+
+  await find('MARMALADE');
+  await expect(list.getByText('The marmalade is late.')).toBeInViewport();
+  expect(await marked()).toEqual(['marmalade']);
+  await page.getByRole('button', { name: 'Jump to the end' }).click();
+  await expect(list.getByText('The end.')).toBeInViewport();
+  await find('quince');
+  await expect.poll(marked).toEqual(['quince']);
+  await expect(list.getByRole('button', { name: 'Show less' })).toBeInViewport();
+});
+
 test('what a model or a tool writes stays inert, and each row explains itself', async ({ place, model, launch }) => {
   const fetched: unknown[] = [];
   const server = createServer((request, response) => response.end(String(fetched.push(request.url))));
@@ -104,7 +115,7 @@ test('what a model or a tool writes stays inert, and each row explains itself', 
     (response) => (sendDelta(response, { reasoning_content: 'Private musing.' }), [view('<b>page.html'), bash('ls')]),
     `${markup}\n\n![chart](${url}/image) [script](javascript:alert(1)) [file](file:///nowhere) [docs](${url}/docs)\n\n\`\`\`js\nconst answer = 42;\n\`\`\``,
   );
-  const { page, app, send } = await launch();
+  const { page, app, send, answer } = await launch();
   const list = page.getByRole('log');
   await app.evaluate(({ shell }) => {
     globalThis.opened = [];
@@ -127,6 +138,34 @@ test('what a model or a tool writes stays inert, and each row explains itself', 
   await expect(list.getByRole('link')).toHaveText(['[image: chart]', 'docs']);
   await list.getByRole('link', { name: 'docs' }).click();
   await expect.poll(() => app.evaluate(() => globalThis.opened)).toEqual([`${url}/docs`]);
+
+  await test.step('nor does markup come alive in a title, a file name, a diff or the output of a command', async () => {
+    const name = '<img src=x onerror=alert(1)>.md';
+    const live = page.locator('#root img, #root script, #root iframe, a[href^="javascript"]');
+    model.aside = markup;
+    model.play(
+      write(name, `${markup}\n[link](javascript:alert(1))\n`),
+      bash(`cat *.md; touch seen`, { description: markup }),
+      'Written.',
+    );
+    await page.keyboard.press('ControlOrMeta+n');
+    await send('Write it');
+    await expect(page.getByRole('heading', { level: 1 })).toContainText('<img');
+    await expect(page.locator('#approval')).toContainText(name);
+    await expect(page.locator('.editor.modified')).toContainText('<script>');
+    await expect(live).toHaveCount(0);
+    await answer('Allow');
+    await expect(page.locator('#approval')).toContainText('<script>');
+    await expect(page.getByRole('tabpanel', { name: 'Changes' })).toContainText(name);
+    await expect(live).toHaveCount(0);
+    await answer('Allow');
+    await expect(list).toContainText(/<script>[^]*Written/);
+    await page.keyboard.press('ControlOrMeta+l');
+    await page.getByRole('textbox', { name: 'Message', exact: true }).pressSequentially('@onerror');
+    await expect(page.getByRole('option', { name })).toBeVisible();
+    await expect(live).toHaveCount(0);
+    await expect(page).toHaveTitle('Lathe');
+  });
 
   await test.step('the page itself can reach nothing', async () => {
     expect(

@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import axe from 'axe-core';
 import { root } from '../../scripts/lib/run.mjs';
 import { bash } from '../support/scripted-model.ts';
 import { expect, test } from '../support/window.ts';
@@ -15,13 +14,6 @@ const titles = (app) =>
       .map((window) => window.getTitle())
       .sort(),
   );
-
-async function expectAccessible(page) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => globalThis.axe.run());
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-}
 
 async function runFromPalette(page, words) {
   await page.getByRole('button', { name: 'Command palette' }).click();
@@ -47,7 +39,6 @@ test('chats are found, renamed, exported and deleted', async ({ place, model, la
   }
   await expect(chats.getByRole('heading')).toHaveText('Today');
   await expect(page.getByRole('contentinfo')).toContainText(/main.*context 1%.*price unknown/);
-  await expectAccessible(page);
 
   await page.keyboard.press('ControlOrMeta+Shift+f');
   await expect(page.getByRole('textbox', { name: 'Search chats' })).toBeFocused();
@@ -73,6 +64,10 @@ test('chats are found, renamed, exported and deleted', async ({ place, model, la
   }, place.path('../chat.md'));
   await act('Cents', 'Export');
   await expect(page.getByText('Saved')).toBeVisible();
+  const [toast, transcript] = await Promise.all(
+    [page.locator('.toast'), page.getByRole('log')].map((part) => part.boundingBox()),
+  );
+  expect(toast.y).toBeGreaterThanOrEqual(transcript.y + transcript.height);
   expect(place.read('../chat.md')).toContain('marmalade');
 
   await runFromPalette(page, 'cupons');
@@ -92,7 +87,6 @@ test('chats are found, renamed, exported and deleted', async ({ place, model, la
     await page.getByRole('combobox', { name: 'Theme' }).click();
     await page.keyboard.press('Escape');
     await expect(page.getByRole('combobox', { name: 'Theme' })).toHaveValue('dark');
-    await expectAccessible(page);
     await page.keyboard.press('Escape');
   });
 

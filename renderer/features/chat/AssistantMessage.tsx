@@ -23,7 +23,7 @@ function Reasoning({ id, text, isLive }: { id: string; text: string; isLive: boo
 export function AssistantMessage({ item: { id, text, reasoning, state } }: { item: AssistantItem }) {
   const isStreaming = state === 'streaming';
   return (
-    <article aria-label="Reply" aria-busy={isStreaming}>
+    <article id={id} aria-label="Reply" aria-busy={isStreaming}>
       {reasoning && <Reasoning id={id} text={reasoning} isLive={isStreaming && !text} />}
       {text && (
         <div className="reply">

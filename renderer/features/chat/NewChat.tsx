@@ -6,7 +6,7 @@ import './new-chat.css';
 
 const HINTS = [
   { keys: '@', text: 'Mention a file' },
-  { keys: '/', text: 'Run a command' },
+  { keys: '/', text: 'Chat commands' },
   { keys: COMMANDS.palette.shortcut ?? '', text: 'Find anything' },
 ];
 

@@ -9,6 +9,7 @@ import { Loading } from '#renderer/ui/EmptyState.tsx';
 import type { ChatItem, ChatState, UserItem } from '#shared/chat.ts';
 import { ActivityLine } from './ActivityLine.tsx';
 import { useFollow } from './follow.ts';
+import { useFound } from './found.ts';
 import type { RewindIntent, TranscriptParts } from './parts.ts';
 import { Row } from './Row.tsx';
 import './transcript.css';
@@ -27,7 +28,7 @@ function isShown(item: ChatItem): boolean {
 
 function ItemList({ chatId, parts, chat: { items, hasEarlier, status } }: TranscriptProps & { chat: ChatState }) {
   const scroller = useRef<HTMLDivElement>(null);
-  const { isFollowing, follow } = useFollow(scroller);
+  const { isFollowing, follow, stopFollowing } = useFollow(scroller);
   const [rewind, setRewind] = useState<{ item: UserItem; intent: RewindIntent }>();
   const rows = useMemo(() => items.filter(isShown), [items]);
   const latestTodos = rows.findLast((item) => item.kind === 'call' && item.result?.metadata.todos);
@@ -37,13 +38,14 @@ function ItemList({ chatId, parts, chat: { items, hasEarlier, status } }: Transc
   if (drawn.rows !== rows) setDrawn({ rows, grewAtTop: drawn.rows.length > 0 && drawn.rows[0]?.id !== rows[0]?.id });
 
   const requested = useRef<string>(undefined);
-  function loadEarlierIfNear(): void {
+  function loadEarlier(): void {
     const beforeItemId = items[0]?.id;
-    const isNear = (scroller.current?.scrollTop ?? 0) < LOAD_EARLIER_WITHIN_PX;
-    if (!hasEarlier || !isNear || !beforeItemId || requested.current === beforeItemId) return;
+    if (!hasEarlier || !beforeItemId || requested.current === beforeItemId) return;
     requested.current = beforeItemId;
     invoke('chat.loadEarlier', { chatId, beforeItemId }).catch(toastError);
   }
+  const loadEarlierIfNear = () => (scroller.current?.scrollTop ?? 0) < LOAD_EARLIER_WITHIN_PX && loadEarlier();
+  const foundRow = useFound(rows, { scroller, loadEarlier, stopFollowing });
 
   // A message that starts a turn brings its sender to the end. One from the queue moves nobody.
   const isIdle = status.activity === 'idle';
@@ -58,6 +60,7 @@ function ItemList({ chatId, parts, chat: { items, hasEarlier, status } }: Transc
         <div className="chat-column" onWheel={loadEarlierIfNear}>
           <Virtualizer
             data={rows}
+            keepMounted={foundRow === undefined ? undefined : [foundRow]}
             scrollRef={scroller}
             shift={drawn.grewAtTop}
             bufferSize={600}
@@ -83,7 +86,10 @@ function ItemList({ chatId, parts, chat: { items, hasEarlier, status } }: Transc
           className="jump-to-end"
           icon={ArrowDown}
           label="Jump to the end"
-          onClick={follow}
+          onClick={() => {
+            useChats.setState({ found: undefined });
+            follow();
+          }}
         />
       )}
       {rewind && <parts.RewindDialog chatId={chatId} {...rewind} onClose={() => setRewind(undefined)} />}

@@ -1,4 +1,5 @@
 import { History, Pencil } from 'lucide-react';
+import { useChats } from '#renderer/store/chats.ts';
 import { IconButton } from '#renderer/ui/Button.tsx';
 import { CopyButton } from '#renderer/ui/CopyButton.tsx';
 import { PromptFiles } from '#renderer/ui/PromptFiles.tsx';
@@ -11,13 +12,14 @@ const FOLDED_CHARACTERS = 1200;
 const FOLDED_LINES = 12;
 
 export function UserMessage({ item, onRewind }: { item: UserItem; onRewind: (intent: RewindIntent) => void }) {
-  const [isOpen, toggle] = useUnfolded(item.id);
+  const isFound = useChats(({ found }) => found?.itemId === item.id);
+  const [isOpen, toggle] = useUnfolded(item.id, isFound);
   const text = item.text.trimEnd();
   const start = headOf(text, FOLDED_CHARACTERS).split('\n', FOLDED_LINES).join('\n');
   const isLong = start.length < text.length;
   return (
     <div className="user-row">
-      <article className="user-message" aria-label="Your message">
+      <article id={item.id} className="user-message" aria-label="Your message">
         {text && <p>{isLong && !isOpen ? `${start}…` : text}</p>}
         {isLong && (
           <button type="button" className="text-button" aria-expanded={isOpen} onClick={toggle}>

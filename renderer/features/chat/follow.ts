@@ -60,5 +60,6 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
     };
   }, [scroller]);
 
-  return { isFollowing, follow };
+  const stopFollowing = () => setIsFollowing((following.current = false));
+  return { isFollowing, follow, stopFollowing };
 }

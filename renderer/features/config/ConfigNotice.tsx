@@ -21,7 +21,7 @@ export function ConfigNotice() {
     <IconButton size="small" icon={X} label="Dismiss" onClick={() => setDismissed([...dismissed, ...keys])} />
   );
   return (
-    <div className="config-notices">
+    <>
       {status.problems.map((problem) => (
         <FileProblem key={problem.file} problem={problem} status={status} />
       ))}
@@ -44,6 +44,6 @@ export function ConfigNotice() {
           {`This project has ${countOf(waiting.length, 'setting')} that Lathe won’t use until you trust ${waiting.length === 1 ? 'it' : 'them'}.`}
         </Notice>
       )}
-    </div>
+    </>
   );
 }

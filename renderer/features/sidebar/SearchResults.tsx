@@ -1,16 +1,16 @@
 import { useEffect, useState } from 'react';
-import { useCurrentChatId } from '#renderer/store/chats.ts';
+import { useChats, useCurrentChatId } from '#renderer/store/chats.ts';
 import { goToChat } from '#renderer/store/commands.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import type { ChatMatch } from '#shared/ipc/chats.ts';
+import { searchPattern } from '#shared/text.ts';
 
 const TYPING_PAUSE_MS = 100;
 
 function Marked({ text, query }: { text: string; query: string }) {
-  const words = query.split(/\s+/).map((word) => RegExp.escape(word));
   return text
-    .split(new RegExp(`(${words.join('|')})`, 'i'))
+    .split(searchPattern(query))
     .map((part, index) => (index % 2 === 0 ? part : <mark key={index}>{part}</mark>));
 }
 
@@ -27,12 +27,16 @@ export function SearchResults({ query }: { query: string }) {
       clearTimeout(timer);
     };
   }, [query]);
+  function open(chatId: string, itemId?: string): void {
+    goToChat(chatId);
+    useChats.setState({ found: itemId ? { itemId, query } : undefined });
+  }
   if (matches?.length === 0) return <p className="sidebar-note">No chat mentions that.</p>;
   return (
     <div className="sidebar-list search-results">
-      {matches?.map(({ chat, excerpt }) => (
+      {matches?.map(({ chat, excerpt, itemId }) => (
         <div key={chat.id} className="chat-row" data-current={chat.id === currentId}>
-          <button type="button" className="chat-link" onClick={() => goToChat(chat.id)}>
+          <button type="button" className="chat-link" onClick={() => open(chat.id, itemId)}>
             <span className="truncate">
               <Marked text={chat.title} query={query} />
             </span>
