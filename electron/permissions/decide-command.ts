@@ -14,6 +14,8 @@ interface Doubt {
   step: Step;
   span: Span;
   reason: string;
+  /** It is about a secret, or a path outside the project. */
+  isGrave?: boolean;
   /** The broadest command pattern that settles it. */
   settledBy: 'kind' | 'exact' | undefined;
 }
@@ -47,7 +49,9 @@ function doubtsAbout(step: Step, policy: Policy): Doubt[] {
     : [];
   for (const access of step.accesses) {
     const reason = accessConcern(access, policy);
-    if (reason) doubts.push({ step, span: access.span, reason, settledBy: access.byShell ? undefined : 'exact' });
+    if (!reason) continue;
+    const isGrave = readingConcern(access.path, access.use, policy) !== undefined;
+    doubts.push({ step, span: access.span, reason, isGrave, settledBy: access.byShell ? undefined : 'exact' });
   }
   // Command patterns hold in the project only.
   if (cwd === undefined) {
@@ -87,7 +91,8 @@ function mergeSpans(spans: Span[]): Span[] {
 }
 
 function askAbout(doubts: Doubt[], policy: Policy): Ruling {
-  const reasons = [...new Set(doubts.map((doubt) => doubt.reason))];
+  const ordered = doubts.toSorted((one, other) => Number(other.isGrave ?? 0) - Number(one.isGrave ?? 0));
+  const reasons = [...new Set(ordered.map((doubt) => doubt.reason))];
   const more = reasons.length > 3 ? ` And ${reasons.length - 3} more.` : '';
   const unavailable =
     policy.mode === 'sandboxed-auto' && !policy.canConfine ? ' There is no sandbox to run it in.' : '';
@@ -97,9 +102,17 @@ function askAbout(doubts: Doubt[], policy: Policy): Ruling {
   });
   return {
     ...ask('default', reasons.slice(0, 3).join(' ') + more + unavailable),
+    concerns: reasons,
     marks: mergeSpans(doubts.map((doubt) => doubt.span)),
     offers: commandOffers(steps),
   };
+}
+
+/** Asks for the reason that `main` gives, without hiding a grave doubt behind it. */
+function askBeside(main: Ruling, doubts: Doubt[], policy: Policy): Ruling {
+  if (doubts.length === 0) return main;
+  const grave = doubts.find(({ isGrave }) => isGrave);
+  return { ...askAbout(doubts, policy), ...main, reason: grave ? `${main.reason} ${grave.reason}` : main.reason };
 }
 
 export function decideCommand(tool: string, steps: Step[], unconfined: boolean, policy: Policy): Ruling {
@@ -121,12 +134,18 @@ export function decideCommand(tool: string, steps: Step[], unconfined: boolean, 
   const open = doubts.filter((_doubt, index) => !rules[index]);
   for (const { path, use, span } of steps.flatMap((step) => step.accesses)) {
     const guarded = use === 'write' && protectedWrite(path, policy);
-    if (guarded) return { ...guarded, marks: mergeSpans([span, ...open.map((doubt) => doubt.span)]) };
+    if (!guarded) continue;
+    const others = open.filter((doubt) => doubt.span.start !== span.start);
+    return {
+      ...askBeside(guarded, others, policy),
+      offers: [],
+      marks: mergeSpans([span, ...open.map((doubt) => doubt.span)]),
+    };
   }
   if (open.length === 0 && rules[0]) return rulingBy(rules[0], policy);
   if (unconfined) {
     const reason = 'The sandbox may have stopped this command. Allowing runs it again, outside the sandbox.';
-    return { ...(open.length > 0 && askAbout(open, policy)), ...ask('default', reason) };
+    return askBeside(ask('default', reason), open, policy);
   }
   if (open.length === 0) return allow('harmless', 'It only reads inside the project.');
   if (policy.mode === 'sandboxed-auto' && policy.canConfine) return allow('mode', 'It runs in the sandbox.');

@@ -38,6 +38,8 @@ export interface Execution {
 }
 
 export interface Decision extends Verdict {
+  /** Every reason to ask, of which `reason` may tell only the first. */
+  concerns?: string[];
   /** The parts of a command that need consent. */
   marks: Span[];
   /** The one to suggest comes first; none when no grant could cover the action. */

@@ -18,6 +18,8 @@ export interface Policy extends Pick<Config, 'disabledTools' | 'bans'> {
 }
 
 export interface Ruling extends Verdict {
+  /** Every reason to ask, of which `reason` may tell only the first. */
+  concerns?: string[];
   marks?: Span[];
   offers?: GrantOffer[];
 }

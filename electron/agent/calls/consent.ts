@@ -68,6 +68,13 @@ export async function ask(turn: Turn, calls: Judged[], question: Omit<Question, 
   return answer;
 }
 
+/** A link, a rule or the mode may change while a question is open. Consent holds only for what was shown. */
+export async function isStillCovered(turn: Turn, { action, decision }: Judged): Promise<boolean> {
+  const now = await turn.services.gate.judge(action, turn.actor());
+  const isKnown = (concern: string) => decision.concerns?.includes(concern);
+  return now.outcome === 'allow' || (now.reason === decision.reason && (now.concerns ?? []).every(isKnown));
+}
+
 function subjectOf(root: string, { action, decision }: Judged): ApprovalSubject {
   const paths: string[] = [];
   for (const effect of action.effects) {
@@ -94,9 +101,7 @@ export async function authorize(
   const subject = subjectOf(turn.services.root, judged);
   const answer = await ask(turn, [judged], { tool: action.tool, subject, reason, offers });
   if (answer.kind === 'deny') throw denial(answer.note);
-  // A link or a setting may have changed while the question was open. Consent holds only for what was shown.
-  const now = await turn.services.gate.judge(action, turn.actor());
-  if (now.outcome === 'allow' || now.reason === reason) return { execution, note: answer.note };
+  if (await isStillCovered(turn, judged)) return { execution, note: answer.note };
   const again = await authorize(turn, callId, title, action);
   return { ...again, note: again.note || answer.note };
 }

@@ -11,7 +11,7 @@ import type { Model } from '../model.ts';
 import { Refusal } from '../tool.ts';
 import type { Turn } from '../turn.ts';
 import { failCall, finishCall, originOf, runContext } from './call.ts';
-import { ask, denial, type Judged, withNote } from './consent.ts';
+import { ask, denial, isStillCovered, type Judged, withNote } from './consent.ts';
 import { type Proposal, propose } from './proposals.ts';
 import { Review, sameBytes } from './review.ts';
 
@@ -55,12 +55,18 @@ async function accept(turn: Turn, proposals: Proposal[]): Promise<{ accepted: Ac
   const answer: Answer = asked.length > 0 ? await askAbout(turn, asked, review) : { kind: 'allow' };
   const finals = [...(answer.kind === 'allow' ? review.chosen(answer.files) : []), ...unasked];
 
+  const outdated = new Set<Proposal>();
+  for (const proposal of asked.length > 0 && answer.kind === 'allow' ? proposals : [])
+    for (const call of proposal.calls) if (!(await isStillCovered(turn, call))) outdated.add(proposal);
+
   // The note goes to the model once, however many calls it answers.
   let { note } = answer;
   const accepted = proposals.flatMap((proposal) => {
     const final = finals.find(({ path }) => path === proposal.change.path);
-    if (final) return [{ ...proposal, final }];
-    const dropped = 'The user dropped this change in review. The file is as it was.';
+    if (final && !outdated.has(proposal)) return [{ ...proposal, final }];
+    const dropped = final
+      ? 'A rule or the mode changed during the review, so this was not written. Propose it again if it is still wanted.'
+      : 'The user dropped this change in review. The file is as it was.';
     for (const { callId } of proposal.calls) {
       failCall(turn, callId, answer.kind === 'deny' ? denial(note) : new Refusal(withNote(dropped, note)));
       note = undefined;

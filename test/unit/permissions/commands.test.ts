@@ -11,6 +11,11 @@ test.for([
   ['echo "🚀" && cat notes.txt .env | wc', ['.env'], '`.env` usually holds secrets.'],
   ['ls | sort -o out', ['sort -o out'], '`sort` has the option `-o`, which is not known to be harmless.'],
   [`bash -c 'ls; npm test'`, [`'ls; npm test'`], '`npm test` is not known to be read-only.'],
+  [
+    './a; ./b; ./c; cat .env',
+    ['./a', './b', './c', '.env'],
+    '`.env` usually holds secrets. `./a` is not known to be read-only. `./b` is not known to be read-only. And 1 more.',
+  ],
 ])('%j marks and names the part that asks', async ([command, parts, reason]) => {
   const verdict = await gateFor(place).bash(command);
   expect([marked(command, verdict), verdict.reason]).toEqual([parts, reason]);
@@ -36,6 +41,40 @@ test.for([
   ['cd .. && npm test', []],
 ])('%j offers %j', async ([command, labels]) => {
   expect((await gateFor(place).bash(command)).offers.map(({ label }) => label)).toEqual(labels);
+});
+
+test.for([
+  ['make test', 'make test deploy'],
+  ['./gradlew test', './gradlew test publish'],
+  ['gh repo view', 'gh repo delete shop --yes'],
+  ['terraform state list', 'terraform state rm a'],
+  ['docker image ls', 'docker image prune -a'],
+  ['docker compose down', 'docker compose down -v'],
+  ['npx prisma generate', 'npx prisma migrate reset'],
+  ['npm audit', 'npm audit fix --force'],
+  ['yarn workspace app test', 'yarn workspace app publish'],
+  ['git lfs ls-files', 'git lfs prune'],
+  ['git switch spare', 'git switch --discard-changes spare'],
+])('no offer for %j covers %j', async ([shown, other]) => {
+  const { offers } = await gateFor(place).bash(shown);
+  const rules = offers.flatMap(({ subjects }) => subjects.map((subject) => rule('allow', subject)));
+  const { bash } = gateFor(place, { rules });
+  expect([(await bash(shown)).outcome, (await bash(other)).outcome]).toEqual(['allow', 'ask']);
+});
+
+test.for([
+  'cargo test',
+  'go vet',
+  'npx vitest',
+  'npx playwright test',
+  'uv run ruff check',
+  '.venv/bin/pytest',
+  'pnpm --filter app run e2e',
+  'yarn test:unit',
+  'gh pr view',
+])('%j is offered with any arguments', async (kind) => {
+  const [offer] = (await gateFor(place).bash(`${kind} cart --verbose`)).offers;
+  expect(offer.subjects).toEqual([{ kind: 'command', pattern: `${kind} *` }]);
 });
 
 test('a pipeline of allowed and harmless parts does not ask, and otherwise the other part is named', async () => {

@@ -36,6 +36,8 @@ test('a link with a protected name is protected, wherever it lies', async () => 
 
 test.for([
   [bash('echo x > out'), 'out'],
+  [bash('echo x > a; echo x > b; echo x > c; echo x > out'), 'out'],
+  [bash('echo x > crush.json; echo x > out'), 'out'],
   [view('.env'), '.env'],
 ] as const)('a link that comes while the question is open brings a new question: %#', async ([asking, file]) => {
   const place = furnish(scratch());
@@ -49,6 +51,19 @@ test.for([
   await outcome;
   expect(place.read('../outside/private.txt')).toBe(`${SECRET}\n`);
   expect(JSON.stringify(engine.calls())).not.toContain(SECRET);
+});
+
+test.for(['a link', 'Plan mode'])('an edit is not written when %s comes during its review', async (change) => {
+  const place = furnish(scratch());
+  await serve(place, [write('out/new.txt', 'x'), 'Done.']);
+  const engine = await openEngine(place);
+  const outcome = engine.turn();
+  await engine.approval();
+  if (change === 'a link') place.sh('ln -s ../outside out');
+  else engine.chat.state.set('mode', 'plan');
+  await engine.answer();
+  await outcome;
+  expect([place.exists('out/new.txt'), engine.calls()[0].result?.failed]).toEqual([false, true]);
 });
 
 test('a pattern covers no write to a file that cannot be told', async () => {
