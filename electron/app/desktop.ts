@@ -25,17 +25,17 @@ export class Desktop extends EventEmitter<{ window: [AppWindow]; changed: [] }> 
   readonly windows = new Set<AppWindow>();
   appearance: Appearance;
   readonly #closing = new Set<Promise<void>>();
-  readonly #storeWarnings: string[] = [];
+  readonly #earlyWarnings: string[] = [];
 
   constructor(dataDir: string) {
     super();
-    const database = openDatabase(dataDir, (message) => this.#storeWarnings.push(message));
+    const database = openDatabase(dataDir, (message) => this.#warn(message));
     const desktop = { secrets: createKeyStore(database), openInBrowser };
-    this.host = { dataDir, database, environment: launchEnvironment, desktop };
+    const environment = launchEnvironment((message) => this.#warn(message));
+    this.host = { dataDir, database, environment: () => environment, desktop };
     this.saved = new SavedState(database);
     this.appearance = this.saved.appearance.get() ?? { theme: 'system', zoom: 100 };
     nativeTheme.themeSource = this.appearance.theme;
-    void launchEnvironment();
   }
 
   get recents(): Folder[] {
@@ -94,6 +94,11 @@ export class Desktop extends EventEmitter<{ window: [AppWindow]; changed: [] }> 
     await Promise.all(this.#closing);
   }
 
+  #warn(message: string): void {
+    if (this.windows.size === 0) this.#earlyWarnings.push(message);
+    for (const open of this.windows) open.warn(message);
+  }
+
   #recentsWithout(path: string): string[] {
     return (this.saved.recents.get() ?? []).filter((recent) => recent !== path);
   }
@@ -132,7 +137,7 @@ export class Desktop extends EventEmitter<{ window: [AppWindow]; changed: [] }> 
     const window = createWindow(this.saved.place(root).get(), this.appearance.zoom);
     const added = new AppWindow(window);
     this.windows.add(added);
-    for (const message of this.#storeWarnings.splice(0)) added.warn(message);
+    for (const message of this.#earlyWarnings.splice(0)) added.warn(message);
     window.on('close', () => {
       this.#remember(this.saved.place(added.root), { ...window.getNormalBounds(), maximized: window.isMaximized() });
     });

@@ -57,8 +57,8 @@ exec 2>/dev/null
 status=$?
 others() { set -- /proc/[0-9]*; (($# > 2)); }
 others && ${printMarker(marker)}
-pause=0.02
-while others; do command -p sleep $pause; pause=0.5; done
+for pause in 0.01 0.01 0.02 0.02; do others && command -p sleep $pause; done
+while others; do command -p sleep 0.5; done
 exit $status`;
 
 /**

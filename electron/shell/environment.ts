@@ -35,22 +35,25 @@ function parseVariables(listing: string): Environment {
   return without(Object.fromEntries(entries), SHELL_STATE);
 }
 
-/** What the user's profile exports, or nothing if it fails or takes too long. */
-export function readLoginEnvironment(
+function askShell(
   env: Environment,
-  timeout = LOGIN_TIMEOUT_MS,
-  grace = LOGIN_GRACE_MS,
+  isInteractive: boolean,
+  timeout: number,
+  grace: number,
 ): Promise<Environment | undefined> {
   const shell = userShell(env);
   // A profile may print anything, so the listing is fenced.
   const fence = randomUUID();
+  const script = `echo ${fence}; /usr/bin/env -0; echo ${fence}\n`;
   const flags = shell.endsWith('csh') ? ['-i'] : ['-i', '-l'];
-  const child = spawn(shell, [...flags, '-c', `echo ${fence}; /usr/bin/env -0; echo ${fence}`], {
+  const child = spawn(shell, isInteractive ? [...flags, '-c', script.trim()] : ['-l'], {
     cwd: env.HOME ?? homedir(),
     env,
     detached: true,
-    stdio: ['ignore', 'pipe', 'ignore'],
+    stdio: ['pipe', 'pipe', 'ignore'],
   });
+  // On standard input, the script also reaches a shell that the profile puts in this one's place.
+  child.stdin.on('error', () => {}).end(isInteractive ? '' : script);
   return new Promise((resolve) => {
     const finish = (found?: Environment) => {
       clearTimeout(timer);
@@ -77,19 +80,37 @@ export function readLoginEnvironment(
   });
 }
 
+/** What the user's profile exports, or nothing if it fails or takes too long. */
+export async function readLoginEnvironment(
+  env: Environment,
+  timeout = LOGIN_TIMEOUT_MS,
+  grace = LOGIN_GRACE_MS,
+): Promise<Environment | undefined> {
+  const deadline = performance.now() + timeout;
+  const found = await askShell(env, true, timeout, grace);
+  const left = deadline - performance.now();
+  // A profile that ends in `exec tmux` or `exec zsh` never gets to an interactive shell's command.
+  return found ?? (left > 0 ? askShell(env, false, left, grace) : undefined);
+}
+
 /** The environment that this process was given, less Electron's own variables. */
 export const inheritedEnvironment = (): Promise<Environment> => Promise.resolve(withoutAppVariables(process.env));
 
-async function findLaunchEnvironment(): Promise<Environment> {
+async function findLaunchEnvironment(warn: (message: string) => void): Promise<Environment> {
   const inherited = await inheritedEnvironment();
   // A dock sets no TERM, and a desktop started from the console passes on "linux".
   const fromTerminal = !['', 'dumb', 'linux'].includes(inherited.TERM ?? '');
   if (fromTerminal || process.platform === 'win32') return inherited;
-  return withoutAppVariables({ ...inherited, ...(await readLoginEnvironment(inherited)) });
+  const login = await readLoginEnvironment(inherited);
+  if (!login) {
+    warn(
+      `The profile of your shell, \`${userShell(inherited)}\`, failed or took too long, so commands may not find your tools. ` +
+        'Mend it, or start Lathe from a terminal.',
+    );
+  }
+  return withoutAppVariables({ ...inherited, ...login });
 }
 
-let launched: Promise<Environment> | undefined;
-
-/** The app's environment: inherited from a terminal, or else read once from the login shell. Never rejects. */
-export const launchEnvironment = (): Promise<Environment> =>
-  (launched ??= findLaunchEnvironment().catch(inheritedEnvironment));
+/** The app's environment: inherited from a terminal, or else read from the login shell. Never rejects. */
+export const launchEnvironment = (warn: (message: string) => void): Promise<Environment> =>
+  findLaunchEnvironment(warn).catch(inheritedEnvironment);

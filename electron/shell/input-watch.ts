@@ -27,6 +27,7 @@ async function activityOf(pid: number): Promise<'reading' | 'busy' | 'unknown'> 
 export interface Watched {
   members(): Promise<number[]>;
   cursorLine(): string;
+  isFullScreen(): boolean;
   onChange(): void;
 }
 
@@ -70,9 +71,8 @@ export class InputWatch {
     const activity = this.#activity;
     const states = await Promise.all((await this.#watched.members()).map(activityOf));
     if (this.#isStopped || activity !== this.#activity) return;
-    this.#set(
-      states.includes('reading') || (states.includes('unknown') && looksLikePrompt(this.#watched.cursorLine())),
-    );
+    const invitesInput = this.#watched.isFullScreen() || looksLikePrompt(this.#watched.cursorLine());
+    this.#set(states.includes('reading') || (states.includes('unknown') && invitesInput));
     this.#schedule(Math.min(this.#pause * 1.5, SLOWEST_LOOK_MS));
   }
 

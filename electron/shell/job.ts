@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { IPty } from 'node-pty';
 import type { JobSummary } from '#shared/ipc/shell.ts';
-import { TERMINAL_SIZE } from '#shared/terminal-size.ts';
+import { MIN_COMMAND_COLUMNS, TERMINAL_SIZE } from '#shared/terminal-size.ts';
 import { ellipsize } from '#shared/text.ts';
 import type { Environment } from '../platform/context.ts';
 import { bashInvocation } from './bash.ts';
@@ -21,8 +21,6 @@ const MARKER_WAIT_MS = 100;
 /** Where nobody can press a key, no call waits longer for an editor or a monitor. */
 const FULL_SCREEN_MS = 2000;
 const SLOWEST_LOOK_MS = 3000;
-/** Programs cut their output to the terminal's width, and the model should not suffer from a narrow pane. */
-const MIN_COLUMNS = 60;
 
 export interface JobRequest {
   chatId: string;
@@ -32,6 +30,8 @@ export interface JobRequest {
   /** Put before bash's own arguments. */
   wrapper: string[];
   env: Environment;
+  /** Whether the wrapper may stop what the command is meant to do. */
+  confined: boolean;
 }
 
 export interface JobSetting {
@@ -56,6 +56,8 @@ export class Job {
   stoppedBy: Actor | undefined;
   /** Whether the model knows that it is over. */
   isEndReported = false;
+  /** The output read so far suggests that the sandbox stopped it, and the user has not been asked about that. */
+  seemsBlocked = false;
 
   readonly #setting: JobSetting;
   readonly #tree = new ProcessTree();
@@ -90,6 +92,8 @@ export class Job {
       this.#watch = new InputWatch({
         members: () => this.#tree.members(),
         cursorLine: () => this.transcript.screen.cursorLine,
+        // In the background it is more likely a dashboard than an editor.
+        isFullScreen: () => this.transcript.screen.isCovered && !this.backgroundedBy,
         onChange: () => setting.onChange(),
       });
     } else this.#keyboard.keepEndingInput();
@@ -114,6 +118,10 @@ export class Job {
 
   get isOver(): boolean {
     return this.#endedAt !== undefined;
+  }
+
+  get isBlocked(): boolean {
+    return this.seemsBlocked && Boolean(this.exitCode) && !this.stoppedBy;
   }
 
   get state(): JobSummary['state'] {
@@ -143,7 +151,7 @@ export class Job {
 
   resize(columns: number): void {
     if (this.isOver || !this.#isPtyOpen) return;
-    this.transcript.screen.columns = Math.max(columns, MIN_COLUMNS);
+    this.transcript.screen.columns = Math.max(columns, MIN_COMMAND_COLUMNS);
     resizePty(this.#pty, this.transcript.screen.columns, TERMINAL_SIZE.rows);
   }
 

@@ -13,9 +13,6 @@ const MAX_COMMAND_BYTES = 128_000;
 const DEFAULT_SECONDS = 60;
 const MAX_SECONDS = 3600;
 
-const SANDBOX_SYMPTOM =
-  /read-only file system|operation not permitted|permission denied|device or resource busy|network is (unreachable|down)|could(n't| not) resolve|name resolution|name or service not known|nodename nor servname|\b(EROFS|EPERM|EACCES|EBUSY|ENETUNREACH|EAI_AGAIN|ENOTFOUND)\b/i;
-
 const CUT_OFF =
   'It runs in the sandbox, where no other command and no browser can connect to it. ' +
   'Start a server and its client in one command, or ask the user for another mode.';
@@ -35,7 +32,7 @@ const input = z.object({
   auto_background_after: z.number().min(0).optional().describe('Seconds until it becomes a background job (60).'),
 });
 
-type Request = Omit<JobRequest, 'wrapper' | 'env'>;
+type Request = Omit<JobRequest, 'wrapper' | 'env' | 'confined'>;
 
 async function attempt(
   shell: Shell,
@@ -44,7 +41,7 @@ async function attempt(
   { wrapper, env, confined, review }: Execution,
   context: RunContext,
 ): Promise<{ job: Job; result: ToolResult }> {
-  const job = await shell.start({ ...request, wrapper, env }, context.signal);
+  const job = await shell.start({ ...request, wrapper, env, confined }, context.signal);
   context.report({ shellId: job.id });
   if (seconds > 0) await within(seconds * 1000, job.returned, context.signal);
   if (context.signal.aborted) await job.stop('user');
@@ -81,10 +78,12 @@ export const createBashTool = (shell: Shell) =>
         title: command,
         effects: [effect],
         async run(context) {
-          const { job, result } = await attempt(shell, request, seconds, context.execution, context);
-          const isBlocked =
-            context.execution.confined && job.exitCode && !job.stoppedBy && SANDBOX_SYMPTOM.test(result.content);
-          if (!isBlocked) return result;
+          const earlier = context.execution.confined ? shell.blockedRunOf(request) : undefined;
+          const { job, result } = earlier
+            ? { job: earlier, result: { content: 'It failed in the sandbox before.', metadata: {}, failed: true } }
+            : await attempt(shell, request, seconds, context.execution, context);
+          if (!job.isBlocked) return result;
+          job.seemsBlocked = false;
 
           let outside: Execution;
           try {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { defineTool } from '../agent/tool.ts';
 import type { Shell } from '../shell/shell.ts';
-import { jobResult } from './job-result.ts';
+import { laterResult } from './job-result.ts';
 
 export const createJobKillTool = (shell: Shell) =>
   defineTool({
@@ -16,7 +16,7 @@ export const createJobKillTool = (shell: Shell) =>
         effects: [],
         async run() {
           await job.stop('model');
-          return jobResult(job, '(no new output)');
+          return laterResult(job);
         },
       };
     },

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { defineTool } from '../agent/tool.ts';
 import type { Shell } from '../shell/shell.ts';
 import { within } from '../shell/within.ts';
-import { jobResult } from './job-result.ts';
+import { laterResult } from './job-result.ts';
 
 const DEFAULT_WAIT_SECONDS = 60;
 const MAX_WAIT_SECONDS = 3600;
@@ -27,7 +27,7 @@ export const createJobOutputTool = (shell: Shell) =>
         effects: [],
         async run({ signal }) {
           if (seconds > 0) await within(seconds * 1000, job.ended, signal);
-          return jobResult(job, '(no new output)');
+          return laterResult(job);
         },
       };
     },

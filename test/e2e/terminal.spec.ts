@@ -177,3 +177,27 @@ test('from a dock, commands and servers find a tool through a noisy profile that
   expect(problems).toContain('BAD line');
   expect([started(), alive()]).toEqual([1, 0]);
 });
+
+test('a profile that fails is reported, and a narrow pane neither cuts the output nor smears a progress bar', async ({
+  place,
+  model,
+  launch,
+}) => {
+  place.write('../.bash_profile', 'exit 1');
+  const bar = 'for n in 1 2 3; do printf "\\rframe$n%$((columns - 7))s|"; done';
+  model.play(bash(`read; read rows columns < <(stty size); ${bar}; read; echo $columns`), 'Drawn.');
+  const { page, send } = await launch({ config: allowBash(place), env: { TERM: undefined } });
+  await expect(page.getByText('commands may not find your tools')).toBeVisible();
+
+  await page.getByRole('button', { name: 'Toggle side panel' }).click();
+  await send('Draw it.');
+  const terminal = page.locator('.command-terminal');
+  await expect(terminal).toContainText('Waiting for input');
+  await terminal.locator('.terminal-view').click();
+  await page.keyboard.press('Enter');
+  await expect(terminal).toContainText('frame3');
+  await expect(terminal).not.toContainText('frame2');
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('Drawn.')).toBeVisible();
+  expect(model.results[0]).toContain('|\n80\n');
+});

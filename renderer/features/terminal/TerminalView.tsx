@@ -4,7 +4,7 @@ import { useEffect, useEffectEvent, useRef } from 'react';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { onThemeChange } from '#renderer/ui/theme.ts';
-import { TERMINAL_SIZE } from '#shared/terminal-size.ts';
+import { MIN_COMMAND_COLUMNS, TERMINAL_SIZE } from '#shared/terminal-size.ts';
 import { connectTerminal } from './connect-terminal.ts';
 import { createTerminal, terminalTheme } from './create-terminal.ts';
 
@@ -28,6 +28,8 @@ function usedHeight({ buffer: { active }, rows, element }: Terminal): number {
 
 export function TerminalView({ shellId, label, kind, takesFocus = false, onEnd }: TerminalViewProps) {
   const frame = useRef<HTMLDivElement>(null);
+  // Were it narrower than the program's terminal, each frame of a progress bar would wrap and stay.
+  const minColumns = kind === 'own' ? 0 : MIN_COMMAND_COLUMNS;
   const opened = useEffectEvent((terminal: Terminal) => {
     terminal.textarea?.setAttribute('aria-label', label);
     if (takesFocus) terminal.focus();
@@ -48,7 +50,8 @@ export function TerminalView({ shellId, label, kind, takesFocus = false, onEnd }
     const resize = () => {
       const room = fit.proposeDimensions();
       if (!room?.cols || element.clientWidth === 0) return;
-      const size = { columns: Math.min(room.cols, 1000), rows: kind === 'inline' ? TERMINAL_SIZE.rows : room.rows };
+      const columns = Math.min(Math.max(room.cols, minColumns), 1000);
+      const size = { columns, rows: kind === 'inline' ? TERMINAL_SIZE.rows : room.rows };
       if (sent === JSON.stringify(size)) return;
       sent = JSON.stringify(size);
       terminal.resize(size.columns, size.rows);
@@ -72,11 +75,11 @@ export function TerminalView({ shellId, label, kind, takesFocus = false, onEnd }
       stopTheming();
       terminal.dispose();
     };
-  }, [shellId, kind]);
+  }, [shellId, kind, minColumns]);
 
   return (
     <div className="terminal-view" data-kind={kind}>
-      <div ref={frame} className="terminal-frame" />
+      <div ref={frame} className="terminal-frame" style={{ minWidth: `${minColumns}ch` }} />
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { spawnServer } from '#electron/shell/spawn-server.ts';
@@ -44,9 +44,13 @@ test('working_dir is judged and used by its real path, and bad input names its c
   expect((await bash(`: ${'x'.repeat(127_000)}`)).failed).toBe(false);
 });
 
-test('the tail is never lost', async () => {
+test('over many commands, no tail is lost and no descriptor stays open', async () => {
   const { bash } = openShell();
+  const descriptors = () => readdirSync('/dev/fd').length;
+  await bash('true');
+  const before = descriptors();
   for (let i = 0; i < 100; i++) expect((await bash('seq 2500; echo END')).content).toContain('\n2500\nEND\n');
+  await expect.poll(descriptors).toBeLessThanOrEqual(before);
 });
 
 test('a stray return of the cursor, as binary output holds, does not bury the tail', async () => {

@@ -9,6 +9,7 @@ test.each([
   ['a bare read', 'head -n 1 | sed "s/^/got /"'],
   ['a read of the terminal device', 'read -p "Name: " name </dev/tty; echo "got $name"'],
   ['a program that polls', `ELECTRON_RUN_AS_NODE=1 '${process.execPath}' question.cjs`],
+  ['a full-screen program', `printf '\\033[?1049h'; read -t 300 name; printf '\\033[?1049l'; echo "got $name"`],
 ])('%s shows as waiting, and takes the answer', async (_, command) => {
   const { bash, shell, latest, place, events } = openShell({ attended: true });
   place.write('question.cjs', question);

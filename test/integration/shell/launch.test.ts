@@ -29,6 +29,15 @@ test('a step of the profile that hangs is ended, and the rest is read', async ()
   expect(alive()).toBe(0);
 });
 
+test.each(['exec sh', '[[ $- == *i* ]] && exec false'])(
+  'a profile that ends in `%s` still gives its variables',
+  async (end) => {
+    const place = scratch();
+    place.write('../.bash_profile', `export FOUND=1; ${end}`);
+    expect(await readLoginEnvironment(place.env, 60_000)).toMatchObject({ FOUND: '1' });
+  },
+);
+
 test('a profile that never ends or a missing shell gives nothing, and leaves nothing', async () => {
   const place = scratch();
   const { alive } = lingerers(place);

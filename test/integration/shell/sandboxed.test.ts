@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { serve } from '#test/support/cli.ts';
 import { openEngine } from '#test/support/engine.ts';
-import { bash } from '#test/support/scripted-model.ts';
+import { bash, call } from '#test/support/scripted-model.ts';
 import { scratch } from '#test/support/unit.ts';
 import { gateFor, sharedProject } from '#test/unit/permissions/support.ts';
 
@@ -33,6 +33,30 @@ describe.runIf(available)('in Sandboxed auto', () => {
       'made\n\nExit code 0.\nThis is a second run, outside the sandbox, which stopped the first.',
     ]);
     expect(['a', 'b'].map((name) => place.exists(`.git/hooks/${name}`))).toEqual([false, true]);
+  });
+
+  test('a job that the sandbox stopped later, or a failure behind a pipe, has a way outside too', async () => {
+    const { place, model, engine } = await open('./make-hook 2>&1 | tail');
+    place.commitAll();
+    place.write('make-hook', '#!/bin/sh\ntouch .git/hooks/a\n', 0o755);
+    const late = 'until [ -e go ]; do sleep 0.02; done; ./make-hook';
+    const wait = () => {
+      place.write('go', '');
+      return call('job_output', { shell_id: /shell_id: (\w+)/.exec(model.results[1])![1], wait: true });
+    };
+    model.play(bash(late, { run_in_background: true }), wait, bash(late));
+    const outcome = engine.turn();
+    await engine.approval();
+    expect(place.exists('.git/hooks/a')).toBe(false);
+    await engine.answer({ kind: 'allow' });
+    await outcome;
+    expect(model.results).toEqual([
+      expect.stringMatching(/Exit code 0\.\n.*run that part alone/),
+      expect.stringContaining('Still running'),
+      expect.stringMatching(/Exit code 1\.\n.*Run the same command again/),
+      expect.stringMatching(/Exit code 0\.\nThis is a second run/),
+    ]);
+    expect(place.exists('.git/hooks/a')).toBe(true);
   });
 
   test('a child outlives its shell as a job, which ends by itself or when stopped', async () => {
