@@ -27,7 +27,7 @@ export function showChanges(callId: string): void {
   const call = items[at]?.kind === 'call' ? items[at] : undefined;
   const turnId = items.slice(0, at).findLast(({ kind }) => kind === 'user')?.id;
   // The edits of one review land as one write, so an edit is shown as a part of its turn.
-  const scope = call?.name === 'bash' ? { callId } : { turnId };
+  const scope = call?.name === 'bash' || call?.name === 'job_output' ? { callId } : { turnId };
   useChanges.setState({ scope, selected: call?.changes?.files[0]?.path });
   openTab('changes');
 }

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { revertFile, rewind, turnIdsOf, undoRewind } from '#electron/project/take-back.ts';
 import { serve } from '#test/support/cli.ts';
 import { openEngine } from '#test/support/engine.ts';
-import { bash, edit, view, write } from '#test/support/scripted-model.ts';
+import { bash, call, edit, view, write } from '#test/support/scripted-model.ts';
 import { scratch } from '#test/support/unit.ts';
 
 test('edits of one reply all land, and none overwrites what the model has not seen', async () => {
@@ -49,4 +49,28 @@ test('a rewind branches the chat, its undo joins it again, and the model hears o
   const turnIds = turnIdsOf(project, chatId);
   await project.deleteChat(chatId);
   expect(project.checkpoints.history.chains(turnIds)).toEqual([]);
+});
+
+test("what a job changes while the model waits for it is the chat's, and can be rewound", async () => {
+  const place = scratch();
+  place.write('lock', 'old\n');
+  const command = 'until test -e ../go; do sleep 0.02; done; echo new > lock';
+  const model = await serve(place, [
+    call('bash', { command, description: 'Install', run_in_background: true }),
+    () => {
+      place.write('notes', 'mine\n');
+      return call('job_output', { shell_id: /shell_id: (\w+)/.exec(model.results[0])?.[1], wait: true });
+    },
+  ]);
+  const engine = await openEngine(place, { yolo: true });
+  const { project, context, chatId, calls } = engine;
+  const outcome = engine.turn();
+  // A call has a gap on record from its first snapshot to its second.
+  const gapOf = context.database.prepare('SELECT reason FROM change_gaps WHERE call_id = ?');
+  await expect.poll(() => gapOf.get(calls()[1]?.id ?? '')).toBeDefined();
+  place.write('../go', '');
+  await outcome;
+  expect(calls()[1].changes?.files).toMatchObject([{ path: 'lock' }]);
+  await rewind(project, { chatId, turnId: turnIdsOf(project, chatId)[0], restore: 'files', overwrite: [] });
+  expect([place.read('lock'), place.read('notes')]).toEqual(['old\n', 'mine\n']);
 });

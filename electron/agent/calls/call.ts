@@ -87,7 +87,8 @@ async function attempt(turn: Turn, model: Model, call: CallItem): Promise<ToolRe
     signal.throwIfAborted();
     return prepared.run(runContext(turn, call, title, execution));
   };
-  const mayChangeFiles = effects.some(({ kind }) => kind === 'command') && !execution.readOnly;
+  const mayChangeFiles =
+    prepared.awaitsCommand || (effects.some(({ kind }) => kind === 'command') && !execution.readOnly);
   const result = await (mayChangeFiles
     ? services.recorder.track(
         originOf(turn, call.id),

@@ -50,7 +50,8 @@ export function RewindPreview({ plan: { files, gaps }, overwrite, onOverwrite }:
       )}
       <Gaps gaps={gaps} />
       <p className="rewind-limits muted">
-        Not restored: what commands did to ignored or oversized files, to empty folders, or outside the project.
+        Not restored: what commands did to ignored or oversized files, to empty folders, or outside the project, and
+        what background jobs did while the model was not waiting for them.
       </p>
     </>
   );
