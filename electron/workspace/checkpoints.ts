@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { CallChanges, SnapshotUsage } from '#shared/changes.ts';
 import { messageOf } from '#shared/text.ts';
 import type { ProjectContext } from '../platform/context.ts';
@@ -10,7 +11,10 @@ import type { Origin } from './snapshots/journal.ts';
 import { Restorer } from './snapshots/restorer.ts';
 import { SnapshotStore } from './snapshots/store.ts';
 import { contentOf, PLAIN_FILE_MODE } from './snapshots/versions.ts';
-import { writeChange } from './write.ts';
+import { removeLeftovers, writeChange } from './write.ts';
+
+/** A write is in the journal before it starts, so one that a kill cut short is among the latest. */
+const SWEPT_WRITES = 20;
 
 /** Records what file tools and commands change, so that it can be reviewed and taken back. */
 export class Checkpoints {
@@ -20,6 +24,7 @@ export class Checkpoints {
   readonly #store: SnapshotStore;
   readonly #commands: CommandTracker;
   #isWarm = false;
+  #swept?: Promise<unknown>;
   #trimming?: Promise<void>;
 
   constructor(context: ProjectContext) {
@@ -30,8 +35,9 @@ export class Checkpoints {
     this.restorer = new Restorer(context, this.#store, this.history);
   }
 
-  /** Only the window gets ready ahead: `lathe run` may be over before it needs a snapshot. */
   turnStarted(): void {
+    this.#swept ??= this.#sweep();
+    // Only the window gets ready ahead: `lathe run` may be over before it needs a snapshot.
     if (this.#isWarm || !this.#context.desktop) return;
     this.#isWarm = true;
     this.#commands.warmUp();
@@ -89,12 +95,18 @@ export class Checkpoints {
 
   async close(): Promise<void> {
     await this.#commands.close();
-    await this.#trimming;
+    await Promise.all([this.#swept, this.#trimming]);
     if (this.#addedBytes > 0) await this.#trim();
   }
 
   get #addedBytes(): number {
     return this.#store.images.addedBytes + this.#commands.addedBytes;
+  }
+
+  #sweep(): Promise<unknown> {
+    const rewound = this.restorer.lastRewind?.steps.map(({ path }) => path) ?? [];
+    const folders = new Set([...this.#store.journal.latestPaths(SWEPT_WRITES), ...rewound].map(dirname));
+    return Promise.allSettled([...folders].map(removeLeftovers));
   }
 
   #recorded(): void {

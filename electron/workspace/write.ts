@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { accessSync, constants, lstatSync, renameSync, type Stats } from 'node:fs';
-import { mkdir, open, rm } from 'node:fs/promises';
+import { mkdir, open, readdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { messageOf } from '#shared/text.ts';
 import type { FileChange } from './file-change.ts';
@@ -21,7 +21,23 @@ const CAUSES: Record<string, string> = {
 export const causeOf = (error: unknown): string => CAUSES[String(errorCode(error))] ?? messageOf(error);
 
 export const temporaryBeside = (path: string): string =>
-  join(dirname(path), `.lathe-${randomBytes(6).toString('hex')}.tmp`);
+  join(dirname(path), `.lathe-${process.pid}-${randomBytes(6).toString('hex')}.tmp`);
+
+function hasEnded(pid: number): boolean {
+  try {
+    return !process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'ESRCH';
+  }
+}
+
+/** Removes the temporary files of processes that were killed in the middle of a write. */
+export async function removeLeftovers(folder: string): Promise<void> {
+  for (const name of await readdir(folder)) {
+    const pid = /^\.lathe-(\d+)-[\da-f]{12}\.tmp$/.exec(name)?.[1];
+    if (pid && hasEnded(Number(pid))) await rm(join(folder, name), { force: true });
+  }
+}
 
 function checkUnchanged({ path, before }: FileChange): void {
   if (resolvePath(path, path) !== path) throw new Error('a symbolic link has taken its place. View it again');

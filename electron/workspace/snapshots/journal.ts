@@ -67,6 +67,11 @@ export class Journal {
     }));
   }
 
+  latestPaths(count: number): string[] {
+    const query = this.#database.prepare('SELECT path FROM file_changes WHERE project = ? ORDER BY seq DESC LIMIT ?');
+    return query.all(this.#project, count).map((row) => String(row.path));
+  }
+
   /** Replaces what is known to be missing of one call. */
   setGaps({ turnId, callId }: Origin, gaps: Pick<Gap, 'path' | 'reason'>[]): void {
     const key = [this.#project, turnId, callId];

@@ -47,6 +47,7 @@ test(
 
     const last = await runTurn(place, [], { flags: ['--continue'] });
     expect(last.status).toBe(0);
+    expect(place.sh('ls -A').split('\n')).toEqual([...FILES, '']);
     expectEachCallAnswered(last.requests[0]);
     expect(JSON.stringify(last.requests[0].messages).match(/Raise the versions/g)).toHaveLength(50);
     expect(Math.min(...FILES.map(versionOf))).toBeGreaterThan(20);

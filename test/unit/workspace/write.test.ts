@@ -61,6 +61,17 @@ describe.each(['true', 'ln f ../twin'])('with no room left (%s)', (setUp) => {
   });
 });
 
+test('the next turn removes the temporary file of a killed write, but not that of a live one', async () => {
+  const place = scratch();
+  await openCheckpoints(place).write('src/f', 'new');
+  const [dead, live] = [place.sh('printf $$'), process.pid].map((pid) => `.lathe-${pid}-0123456789ab.tmp`);
+  for (const name of [dead, live]) place.write(`src/${name}`, 'half');
+  const { checkpoints } = openCheckpoints(place);
+  checkpoints.turnStarted();
+  await checkpoints.close();
+  expect(fs.readdirSync(place.path('src'))).toEqual([live, 'f']);
+});
+
 test.runIf(process.platform === 'linux')(
   'only an installed editor opens a file, never a program of the project',
   () => {
