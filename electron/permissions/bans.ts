@@ -25,7 +25,7 @@ export const BAN_GROUPS: BanGroup[] = [
     title: 'Network tools and browsers',
     instead: 'Use the fetch tool to read a URL, or ask the user to run it.',
     bans: [
-      ...programs('aria2c axel curl curlie firefox http-prompt links lynx safari scp sftp ssh telnet w3m wget xh'),
+      ...programs('aria2c axel curl curlie firefox ftp http-prompt links lynx safari scp sftp ssh telnet w3m wget xh'),
       ['chrome', 'google-chrome', 'chromium'],
       ['httpie', 'http', 'https'],
       ['nc', 'ncat', 'netcat', 'socat'],
@@ -47,7 +47,7 @@ export const BAN_GROUPS: BanGroup[] = [
     title: 'Global installs',
     instead: 'Install it in the project or a virtual environment, or ask the user to install it.',
     bans: [
-      ['brew install', 'brew reinstall'],
+      ['brew install', 'brew reinstall', 'brew upgrade'],
       ['cargo install'],
       ['gem install', 'gem i'],
       ['go install'],
@@ -56,12 +56,16 @@ export const BAN_GROUPS: BanGroup[] = [
       spellings('bun', 'add install i', '-g --global'),
       ['yarn global add'],
       ['pip install --user'],
+      ['pipx install'],
+      ['uv tool install'],
     ],
   },
   {
     title: 'System changes',
     instead: 'Tell the user what to run.',
-    bans: programs('at batch chkconfig crontab fdisk mkfs mount parted service systemctl umount'),
+    bans: programs(
+      'at batch chkconfig crontab fdisk launchctl mkfs mount parted poweroff reboot service shutdown systemctl umount',
+    ),
   },
   {
     title: 'Network setup',
@@ -83,7 +87,7 @@ const BUILT_IN = Map.groupBy(
 );
 
 /** A project may well give one of these names to a program of its own. */
-const EVERYDAY_NAME = /^(at|batch|http|https|ip|links|pkg|route|service|snap)$/;
+const EVERYDAY_NAME = /^(at|batch|http|https|ip|links|pkg|reboot|route|service|shutdown|snap)$/;
 
 /** `mkfs.ext4`, `pip3.12` and `nc.openbsd` go by their family's name. */
 const familyOf = (word: string) => programName(word).replace(/^(mkfs|nc)\..*|^(pip)[\d.]+$/, '$1$2');

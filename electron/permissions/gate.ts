@@ -155,6 +155,6 @@ export class Gate implements Gatekeeper {
     if (!policy.canConfine) return { ...plain, wrapper: sandbox.wrap({}) };
     const { confineToProject } = await import('./sandbox/sandbox.ts');
     const context = { ...this.#context, dataDir: this.#dataDir };
-    return { ...plain, ...(await confineToProject(sandbox, policy, context, basis === 'mode')) };
+    return { ...plain, ...(await confineToProject(sandbox, policy, context, steps, basis === 'mode')) };
   }
 }

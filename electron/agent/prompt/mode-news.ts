@@ -6,7 +6,7 @@ const DESCRIPTIONS: Record<Mode, string> = {
   plan: 'Only reading is allowed. Investigate, then reply with a plan; edits and other commands are refused.',
   'accept-edits': 'Your edits in the project land without review. The user is still asked about commands.',
   'sandboxed-auto':
-    'Edits land without review, and commands run unasked in a sandbox that has no network and can write only in the project.',
+    'Edits land without review, and commands run unasked in a sandbox that has no network and can write only in the project, less `.git`. Files in /tmp may not outlast a command. If the sandbox makes a command fail, the user is asked to run it outside.',
 };
 
 const opening = (mode: Mode) => `Mode: ${mode}.`;

@@ -91,6 +91,7 @@ export const GIT_COMMANDS = new Map<string, GitCommand>(
         '-#acEFGhHiIlnopPvwWz -e= -A= -B= -C= --cached --untracked --line-number --ignore-case --word-regexp --count --name-only',
         '--files-with-matches --extended-regexp --fixed-strings --perl-regexp --invert-match --heading --break --no-color --max-depth=',
         '--full-name --only-matching --show-function --function-context --and --or --not --all-match --context= -m= --max-count=',
+        '-Lq --files-without-match --quiet --color?',
       ),
       deep: true,
     },
@@ -113,6 +114,7 @@ export const GIT_COMMANDS = new Map<string, GitCommand>(
     remote: { ...onText('-v --verbose'), reads: ({ operands }) => operands.length === 0 },
     'remote get-url': onText('--push --all'),
     'show-branch': onText('-ar --all --remotes --current --list --more?'),
+    submodule: { ...onText(), deep: true, reads: ({ operands }) => operands.length === 0 },
     'submodule status': { ...onPaths('--cached --recursive'), deep: true },
     'check-attr': { ...onPaths('-a --all --cached'), deep: true },
     'notes list': onText(),
@@ -130,9 +132,11 @@ export const GIT_COMMANDS = new Map<string, GitCommand>(
     'count-objects': onText('-vH'),
     cherry: onText('-v'),
     config: {
-      ...onText('-lz --get --get-all --get-regexp --list --local --show-origin --show-scope --name-only --bool'),
+      ...onText(
+        '-lz --get --get-all --get-regexp --list --local --global --show-origin --show-scope --name-only --bool',
+      ),
       reads: ({ operands: [first, second] }) => !second && (!first || first.text !== 'edit'),
     },
-    'config get': onText('--all --local'),
+    'config get': onText('--all --local --global'),
   } satisfies Record<string, GitCommand>),
 );

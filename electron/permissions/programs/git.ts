@@ -70,7 +70,7 @@ async function touchShownFiles(call: Call, invocation: Invocation, { top }: Repo
   if (scanned.has('-s', '--no-patch')) throw call.unproved('is told both to show a patch and not to');
 
   const dropped = scanned.options.filter((option) => DECORATION.test(option.name)).map(({ source }) => source);
-  const kept = args.filter((arg) => name === 'grep' || !dropped.includes(arg)).map(({ text }) => text);
+  const kept = args.filter((arg) => !dropped.includes(arg)).map(({ text }) => text);
   const listing =
     name === 'grep'
       ? ['-l', '--full-name']

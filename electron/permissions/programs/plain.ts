@@ -74,6 +74,9 @@ const PROGRAMS: Record<string, [operands: Operands, options: string, mostOperand
   hostname: ['text', '-s', 0],
   nproc: ['text', '--all', 0],
   arch: ['text', '', 0],
+  free: ['text', '-bghkm', 0],
+  uptime: ['text', '', 0],
+  sw_vers: ['text', '', 0],
 };
 
 const LISTS_FOLDER = ['ls', 'tree', 'du'];

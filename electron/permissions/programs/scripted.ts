@@ -4,12 +4,17 @@ import { certain, leadingText, optionTable, scan } from './options.ts';
 
 const SED = optionTable('-nErsuz -e= --expression= --quiet --silent --regexp-extended --null-data --posix');
 
+const SED_DELIMITERS = '/|#,@:!_%';
+
 /** A regular expression up to its delimiter. */
 const sedRegex = (delimiter: string) => String.raw`(?:\\.|\[\^?\]?(?:\[:\w+:\]|[^\]\[\n])*\]|[^\\\[\n${delimiter}])*`;
 /** A sed that ends the expression at a delimiter in brackets fails on it, but may first open the file of a `w`. */
-const isAmbiguous = (script: string) => /\[[^\]]*[/|#,@!_%:].*w/s.test(script.replace(/\[:\w+:\]/g, ''));
+function isAmbiguous(script: string): boolean {
+  const marks = Array.from(SED_DELIMITERS).filter((mark) => mark === '/' || script.includes(`s${mark}`));
+  return new RegExp(String.raw`\[[^\]]*[${marks.join('')}].*w`, 's').test(script.replace(/\[:\w+:\]/g, ''));
+}
 const SED_ADDRESS = String.raw`(?:\d+(?:~\d+)?|\$|[+~]\d+|/${sedRegex('/')}/I?)`;
-const SED_SUBSTITUTIONS = Array.from('/|#,@:!_%', (mark) => {
+const SED_SUBSTITUTIONS = Array.from(SED_DELIMITERS, (mark) => {
   const delimiter = `[${mark}]`;
   return String.raw`s${delimiter}${sedRegex(mark)}${delimiter}(?:\\.|[^\\\n${mark}])*${delimiter}[gpiI\d]*`;
 });

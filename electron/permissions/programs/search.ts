@@ -41,7 +41,7 @@ const RIPGREP = searcher(
   ],
   [
     ...DISPLAY,
-    '-0hINpV -j= -M= -r= --color= --context= --column --count-matches --files --heading --no-heading --no-line-number --json',
+    '-0hINpV -j= -M= -r= --color= --colors= --context= --column --count-matches --files --heading --no-heading --no-line-number --json',
     '--max-columns= --max-columns-preview --pretty --replace= --sort= --sortr= --stats --threads= --trim --type-list --vimgrep',
     '--sort-files --include-zero --no-context-separator --context-separator= --path-separator=',
   ],

@@ -101,6 +101,8 @@ export function passLinesOn(call: Call): void {
   call.rehearse = async () => {
     const input = await rehearse();
     if (input.includes('\0')) throw call.unproved('may cut a file name short');
-    return input;
+    // Which lines `head` keeps may differ from run to run. grep judges each line by itself.
+    const isSearch = call.name.endsWith('grep') && !input.includes('\uFFFD');
+    return isSearch ? call.run(call.name, call.words, input) : input;
   };
 }

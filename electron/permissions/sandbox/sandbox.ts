@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import type { SandboxState } from '#shared/permissions.ts';
@@ -7,9 +8,11 @@ import { isInside, resolvePath } from '../../workspace/paths.ts';
 import type { Execution } from '../effects.ts';
 import { findProgram } from '../find-program.ts';
 import type { Policy } from '../policy.ts';
+import { isFolder } from '../programs/call.ts';
 import { settingsFolders, withTarget } from '../protected-paths.ts';
 import { denyRuleOn } from '../rules.ts';
-import { HOME_SECRETS } from '../secrets.ts';
+import { HOME_SECRETS, isSecret } from '../secrets.ts';
+import type { Step } from '../steps.ts';
 import { bubblewrapArguments } from './bubblewrap.ts';
 import type { Confinement } from './confinement.ts';
 import { watchProtected } from './protected-watch.ts';
@@ -57,6 +60,16 @@ export async function probeSandbox(context: ProjectContext): Promise<Sandbox> {
   });
 }
 
+/** The well-known ones, and files with a secret's name at the folder's top or among those that the command names. */
+async function homeSecrets(home: string, root: string, steps: Step[]): Promise<string[]> {
+  const top = (await readdir(home).catch(() => [])).map((name) => join(home, name));
+  const named = steps.flatMap(({ accesses }) => accesses.map(({ path }) => path));
+  const files = [...new Set([...top, ...named])].filter(
+    (path) => isInside(home, path) && !isInside(root, path) && isSecret(path) && !isFolder(path),
+  );
+  return [...HOME_SECRETS.map((name) => join(home, name)), ...files];
+}
+
 const isReal = (path: string) => withTarget(path).every((one) => one === path);
 
 /** How "Sandboxed auto" runs a command. One that is harmless gets the project without `writes`. */
@@ -64,6 +77,7 @@ export async function confineToProject(
   sandbox: Sandbox,
   { root, rules, readable, protectedPlaces }: Policy,
   context: ProjectContext,
+  steps: Step[],
   writes: boolean,
 ): Promise<Pick<Execution, 'wrapper' | 'confined' | 'review'>> {
   const env = await context.environment();
@@ -73,7 +87,7 @@ export async function confineToProject(
   const secrets = [
     context.dataDir,
     ...settingsFolders(env),
-    ...HOME_SECRETS.map((name) => join(env.HOME ?? homedir(), name)),
+    ...(await homeSecrets(resolvePath(root, env.HOME ?? homedir()), root, steps)),
   ];
   const hidden = [
     ...secrets.map((path) => resolvePath(root, path)),

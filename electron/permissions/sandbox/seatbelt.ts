@@ -1,5 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
+import { resolve } from 'node:path';
+import { isInside } from '../../workspace/paths.ts';
 import type { Confinement } from './confinement.ts';
 
 const BASE = `(version 1)
@@ -11,16 +13,20 @@ const BASE = `(version 1)
 
 /** Arguments for `sandbox-exec`. Paths go in as parameters, so that none is read as part of the profile. */
 export function seatbeltArguments({ project }: Confinement): string[] {
+  // The system's bash keeps here-documents in the last two, whatever TMPDIR says.
+  const temporary = [realpathSync(tmpdir()), '/private/tmp', '/private/var/tmp'];
   // The last rule that matches wins.
-  const rules: [action: string, paths: string[]][] = [['allow file-write*', [realpathSync(tmpdir())]]];
+  const rules: [action: string, paths: string[]][] = [['allow file-write*', temporary]];
   if (project) {
+    const isHidden = (path: string) => project.hidden.some((secret) => isInside(secret, path));
+    const holdsHidden = (path: string) => project.hidden.some((secret) => isInside(path, secret));
     rules.push(
-      ['allow file-write*', ['/private/tmp', project.root]],
+      ['allow file-write*', [project.root]],
       ['deny file-write*', project.readOnly],
       ['deny file-read-data file-write*', project.hidden],
       [
         'allow file-read-data',
-        project.shown.filter((path) => !project.hidden.some((secret) => secret.startsWith(path))),
+        project.shown.map((path) => resolve(path)).filter((path) => isHidden(path) && !holdsHidden(path)),
       ],
     );
   }

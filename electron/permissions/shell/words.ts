@@ -27,6 +27,7 @@ interface Piece extends Value {
 
 const quoted = ({ text, known }: Value): Piece => ({ text, known, pattern: escapeGlob(text) });
 const UNKNOWN = { text: '', known: false };
+const EXIT_STATUS: Piece = { ...quoted({ text: '0', known: false }), printable: true };
 
 function expansion(value: Value, inQuotes: boolean): Piece {
   if (inQuotes) return quoted(value);
@@ -34,7 +35,7 @@ function expansion(value: Value, inQuotes: boolean): Piece {
 }
 
 function variable(name: string, scope: Scope, inQuotes: boolean): Piece {
-  if (name === '?') return { ...quoted({ text: '0', known: false }), printable: true };
+  if (name === '?') return EXIT_STATUS;
   return expansion(scope.variables.get(name) ?? UNKNOWN, inQuotes && name !== '@');
 }
 
@@ -60,6 +61,7 @@ async function piecesOfPart(part: WordPart, scope: Scope, host: WordHost, inQuot
       return [variable(part.text.slice(1), scope, inQuotes)];
     case 'ParameterExpansion': {
       if (part.text === `\${${part.parameter}}`) return [variable(part.parameter, scope, inQuotes)];
+      if (/^\$\{PIPESTATUS\[[\d@]\]\}$/.test(part.text)) return [EXIT_STATUS];
       if (!isInert(part)) await host.distrust(part, scope, 'It has an expansion that can run code.');
       return [expansion(valueOfParameter(part, scope), inQuotes && !part.index)];
     }

@@ -125,6 +125,14 @@ test.for([
   `find . -name notes.txt -exec echo '== {}' \\; -exec cat {} \\;`,
   "git ls-files src | grep -v -E 'a b|c' | xargs -d '\\n' wc -l",
   'fd -e js app src',
+  "git ls-files | grep '\\.txt$' | xargs wc -l",
+  'find . -type f | grep -v -e .git -e .env -e my | xargs wc -l',
+  "sed -n '/[a-z_]*wrap/p' notes.txt",
+  "sed 's/[,:]/ /g;s/new/old/' notes.txt",
+  'git grep -q answer && git grep --color=never -L answer',
+  'git config --global user.email',
+  'git submodule',
+  'ls | head; echo "${PIPESTATUS[0]}"',
 ])('runs unasked: %j', async (command) => {
   const { outcome, basis, reason, execution } = await bash(command);
   expect([outcome, basis, execution.readOnly], reason).toEqual(['allow', 'harmless', true]);

@@ -86,6 +86,18 @@ describe.runIf(available)('the sandbox', () => {
     expect([basis, place.exists('made')]).toEqual(['harmless', false]);
   });
 
+  test("keeps files with a secret's name in the home folder from Sandboxed auto", async () => {
+    const place = furnish(scratch());
+    // The scratch folder lies under one that the sandbox replaces, and the PATH brings it back.
+    place.env.PATH += `:${place.home}`;
+    for (const file of ['../deploy.pem', '../other/.env', '../.ssh/id_rsa']) place.write(file, SECRET);
+    place.write('../other/readme', 'plain');
+    const command = 'cat ../other/.env ~/.ssh/id_rsa ../other/readme; sh -c "cat $(echo ../deploy).pem"';
+    const { outcome, execution } = await gateFor(place, {}, { mode: 'sandboxed-auto' }).bash(command);
+    const output = run(place, execution, command);
+    expect([outcome, output.includes('plain'), output.includes(SECRET)]).toEqual(['allow', true, false]);
+  });
+
   test('has no network', async () => {
     const place = scratch();
     const server = createServer((socket) => socket.destroy());
@@ -166,5 +178,16 @@ test("a path is never part of Seatbelt's profile", () => {
   const root = '/Users/me/a") (allow default';
   const [, profile, ...parameters] = seatbeltArguments({ project: { root, readOnly: [], hidden: [], shown: [] } });
   expect(profile).not.toContain('allow default');
-  expect(parameters).toContain(`-DP2=${root}`);
+  expect(parameters).toContain(`-DP3=${root}`);
+});
+
+test("Seatbelt's profile opens again only what lies under a hidden folder, with no slash at its end", () => {
+  const shown = ['/', '/usr/bin/', '/Users/me/.docker/bin/', '/Users/me/.docker'];
+  const project = { root: '/Users/me/shop', readOnly: [], hidden: ['/Users/me/.docker'], shown };
+  const [, profile, ...parameters] = seatbeltArguments({ project });
+  expect(profile.split('\n').slice(-2)).toEqual([
+    '(deny file-read-data file-write* (subpath (param "P4")))',
+    '(allow file-read-data (subpath (param "P5")))',
+  ]);
+  expect(parameters.slice(-3)).toEqual(['-DP4=/Users/me/.docker', '-DP5=/Users/me/.docker/bin', '--']);
 });
