@@ -6,7 +6,8 @@ import { sourceLines } from './chats.ts';
 import { timeClick } from './click.ts';
 import { pageMemory } from './page-memory.ts';
 
-const LINES = { 'a.ts': 50, 'b.ts': 75, 'usual.ts': 500, 'tenfold.ts': 5000 };
+/** A file is recognised by its count of hunks, so neither small file's count may begin another's. */
+const LINES = { 'a.ts': 100, 'b.ts': 75, 'usual.ts': 500, 'tenfold.ts': 5000 };
 const LINES_PER_HUNK = 25;
 /** By then Monaco's code is compiled, which takes heap too. */
 const WARM_UP = 30;
