@@ -49,6 +49,8 @@ export interface ToolEntry {
   description: string;
   /** The files that switch it off. */
   disabledBy: FileOrigin[];
+  /** Why switching it off does nothing. */
+  warning?: string;
 }
 
 export interface ConfigStatus {

@@ -8,6 +8,7 @@ import { ProjectConfig } from '../config/project-config.ts';
 import type { ProjectContext } from '../platform/context.ts';
 import { dataDirectory } from '../platform/locations.ts';
 import { Project } from '../project/project.ts';
+import { idleRestrictions } from '../project/rule-warnings.ts';
 import { inheritedEnvironment } from '../shell/environment.ts';
 import { openDatabase } from '../store/database.ts';
 import { resolvePath } from '../workspace/paths.ts';
@@ -66,6 +67,7 @@ export async function run(options: RunOptions): Promise<TurnOutcome> {
   const text = await readPrompt(options.prompt);
   const context = createContext(options.cwd, print);
   const project = new Project(context, await openConfig(context, options.trust), { yolo: options.yolo });
+  for (const message of idleRestrictions(project)) context.warn(message);
 
   const interrupted = Promise.withResolvers<'stopped'>();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => interrupted.resolve('stopped'));

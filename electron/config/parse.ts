@@ -115,6 +115,27 @@ function unknownKeys(node: Node | undefined, known: unknown): Node[] {
   });
 }
 
+/** Keys as other programs spell or place them, by their letters alone, and where they go here. */
+const MEANT = new Map(
+  Object.entries({
+    allow: 'allow',
+    allowedtools: 'permissions.allowed_tools',
+    bans: 'lathe.bans',
+    deny: 'lathe.deny',
+    disabledtools: 'disabled_tools',
+    disallowedtools: 'disabled_tools',
+    lathe: 'lathe',
+    mcpservers: 'mcp.servers',
+  }),
+);
+
+/** Most unknown keys are Crush's. Those that were plainly meant for Lathe must not be dropped in silence. */
+function noteOn(path: JSONPath): string | undefined {
+  const meant = MEANT.get(String(path.at(-1)).toLowerCase().replace(/[_-]/g, ''));
+  if (!meant && path[0] !== 'lathe') return undefined;
+  return `${quoted(path.join('.'))} is not a setting.${meant ? ` Use "${meant}".` : ''}`;
+}
+
 export interface Parsed {
   settings: Settings;
   notes: ConfigProblem[];
@@ -134,8 +155,12 @@ export function parseSettings(file: string, text: string): Parsed {
     const cause = error.issues[0]?.message.replace(/^Invalid \w+: /, '').replace('record', 'object');
     return fail(nearestNode(tree, path).offset, `${path.length ? quoted(path.join('.')) : 'The file'}: ${cause}.`);
   }
-  const notes = unknownKeys(findNodeAtLocation(tree, ['lathe']), settings.lathe)
+  const notes = unknownKeys(tree, settings)
+    .flatMap((key) => {
+      const cause = noteOn(getNodePath(key));
+      return cause ? { key, cause } : [];
+    })
     .slice(0, 10)
-    .map((key) => problemAt(file, lineAt(text, key.offset), `${quoted(getNodePath(key).join('.'))} is not a setting.`));
+    .map(({ key, cause }) => problemAt(file, lineAt(text, key.offset), cause));
   return { settings, notes };
 }

@@ -1,4 +1,5 @@
 // Between the rules as a file spells them and the rules that the gate takes.
+import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { JSONPath } from 'jsonc-parser';
 import type { FileOrigin, RuleDraft } from '#shared/config.ts';
@@ -31,7 +32,11 @@ function passesThrough(root: string, path: string): boolean {
 export function placeOf(written: string, base: string, { root, home }: Lookup): Place {
   const path = written
     .trim()
-    .replace(/^(~|\$HOME|\$\{HOME\})(?=$|[/\\])/, () => home)
+    // As a file manager copies it, a shell escapes it, or a colleague on Windows writes it.
+    .replace(/^(["'])(.*)\1$/, '$2')
+    .replaceAll('\\ ', ' ')
+    .replaceAll('\\', '/')
+    .replace(/^(~|\$HOME|\$\{HOME\})(?=$|\/)/, () => home)
     .replace(/(?<=^|\/)\*\*$/, '.');
   const asWritten = resolve(base, path);
   try {
@@ -44,10 +49,16 @@ export function placeOf(written: string, base: string, { root, home }: Lookup): 
 }
 
 /** What shows only in a path as it is typed. Backticks mark code. */
-export const spellingFault = ({ kind, text }: RuleDraft): string | undefined =>
-  kind === 'path' && /^(\$(?!HOME\b|\{HOME\})|%\w+%|~[^/\\])/.test(text.trim())
-    ? 'Only `~` and `$HOME` expand in a path.'
-    : undefined;
+export function spellingFault({ draft, rule: { subject } }: Pick<WrittenRule, 'draft' | 'rule'>): string | undefined {
+  if (subject.kind !== 'path') return undefined;
+  const text = draft.text.trim();
+  if (/^["']?(\$(?!HOME\b|\{HOME\})|%\w+%|~[^/\\"'])/.test(text)) return 'Only `~` and `$HOME` expand in a path.';
+  if (process.platform !== 'win32' && /^["']?[a-z]:[/\\]/i.test(text)) return 'This is a path on Windows.';
+  if (subject.tool === 'bash' && /^[^/\\]+ /.test(text) && !existsSync(subject.path)) {
+    return `There is no such folder. A command goes under \`lathe.${draft.effect}.commands\`.`;
+  }
+  return undefined;
+}
 
 /** A pasted address means its host. */
 const hostOf = (written: string) =>
@@ -74,7 +85,7 @@ export function rulesOf(settings: Settings, origin: FileOrigin, lookup: Lookup):
   const rules: WrittenRule[] = [];
   const add = (at: JSONPath, draft: RuleDraft) => {
     // An empty path would otherwise mean the whole project.
-    if (draft.kind === 'tool' || draft.text.trim()) rules.push({ ...ruleFrom(draft, origin, lookup), at });
+    if (draft.kind === 'tool' || /[^\s"']/.test(draft.text)) rules.push({ ...ruleFrom(draft, origin, lookup), at });
   };
   for (const [tool, paths] of Object.entries(settings.allow ?? {})) {
     paths.forEach((text, index) => add(['allow', tool, index], { effect: 'allow', kind: 'path', tool, text }));

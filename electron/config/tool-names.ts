@@ -16,3 +16,7 @@ export function toolName(written: string): string {
   const isOwnAction = action !== undefined && action === (tool.startsWith('mcp_') ? 'execute' : ACTIONS[tool]);
   return (isOwnAction ? tool : name).replace(/^lsp_(?=(diagnostics|references|definition)$)/, '');
 }
+
+/** A file that both programs read may name these. */
+export const CRUSH_ONLY_TOOLS =
+  /^(download|sourcegraph|agentic_fetch|question|(lsp|crush|web)_\w+|\w+_mcp_resources?)$/;

@@ -78,6 +78,22 @@ test('--help and --version need no configuration', () => {
   expect(output('--version')).toMatchObject({ status: 0, stdout: expect.stringMatching(/^\d+\.\d+\.\d+\n$/) });
 });
 
+test('what is meant to forbid and cannot is warned of', async () => {
+  const paths = ['*.pem', 'C:\\keys', { tool: 'bash', path: 'git push' }, 'old\\my\\ keys'];
+  const lathe = { deny: { paths }, bans: { add: ['rm -rf*', 'rm *'] } };
+  const config = { disabled_tools: ['fecth', 'Fetch', 'sourcegraph', 'mcp_down_tool', 'mcp_down_*'], lathe };
+  const run = await runTurn(scratch(), [view('old/my keys/a')], { config });
+  expect(run.results).toEqual([expect.stringContaining('denies')]);
+  expect(run.stderr.match(/(?<=crush\.json: ).*has no effect.*/g)).toEqual([
+    expect.stringMatching(/\*\.pem.*no wildcards/),
+    expect.stringMatching(/C:.*path on Windows/),
+    expect.stringMatching(/git push.*lathe\.deny\.commands/),
+    expect.stringMatching(/no tool named .?fecth/),
+    expect.stringMatching(/mcp_down_\*.*no wildcards/),
+    expect.stringMatching(/ban on .?rm -rf\*.*last word/),
+  ]);
+});
+
 test('a failed turn exits with 1', async () => {
   const run = await runTurn(scratch(), [(response) => sendError(response, 400, { message: 'No such model' })]);
   expect(run).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('No such model') });

@@ -1,18 +1,15 @@
 import { dialog, shell } from 'electron';
 import type { configRequests } from '#shared/ipc/config.ts';
 import { disableTool, enableTool, filesDisabling, originFor, removeRule, saveRule } from '../../config/rule-editing.ts';
-import { ruleFrom, spellingFault, type WrittenRule } from '../../config/rules.ts';
-import { whyNeverMatches } from '../../permissions/rule-faults.ts';
+import { ruleFrom, type WrittenRule } from '../../config/rules.ts';
 import type { Project } from '../../project/project.ts';
+import { disabledToolWarning, ruleWarning } from '../../project/rule-warnings.ts';
 import { displayPath, isInside } from '../../workspace/paths.ts';
 import type { Handlers } from '../handler.ts';
 
-function examine({ root, config, tools }: Project, { rule, draft }: Omit<WrittenRule, 'at'>) {
-  const names = tools.all().map(({ name }) => name);
-  return {
-    resolved: rule.subject.kind === 'path' ? rule.subject.path : undefined,
-    warning: spellingFault(draft) ?? whyNeverMatches(rule, { root, config: config.current, tools: names }),
-  };
+function examine(project: Project, written: Omit<WrittenRule, 'at'>) {
+  const { subject } = written.rule;
+  return { resolved: subject.kind === 'path' ? subject.path : undefined, warning: ruleWarning(project, written) };
 }
 
 export const configHandlers: Handlers<typeof configRequests> = {
@@ -47,7 +44,7 @@ export const configHandlers: Handlers<typeof configRequests> = {
     const known = project.tools.all().map(({ name, description }) => ({ name, description }));
     const absent = project.config.current.disabledTools
       .filter((off) => !known.some(({ name }) => name.toLowerCase() === off))
-      .map((name) => ({ name, description: '' }));
+      .map((name) => ({ name, description: '', warning: disabledToolWarning(project, name) }));
     return [...known, ...absent].map((tool) => ({ ...tool, disabledBy: filesDisabling(project.config, tool.name) }));
   },
   'config.switchTool': ({ name, enabled, scope }, { project }) =>

@@ -11,18 +11,24 @@ import { Switch } from '#renderer/ui/Switch.tsx';
 import type { ConfigStatus, Scope, ToolEntry } from '#shared/config.ts';
 import { ellipsize } from '#shared/text.ts';
 import { FileProblems } from './FileProblems.tsx';
+import { RuleWarning } from './RuleRow.tsx';
 import { fileLabel, SCOPES } from './wording.ts';
 
 const firstSentence = (text: string) => ellipsize(text.trim().split(/(?<=\.)\s|\n/, 1)[0] ?? '', 160);
 
 function ToolRow({ tool, scope, status }: { tool: ToolEntry; scope: Scope; status: ConfigStatus }) {
-  const { name, description, disabledBy } = tool;
+  const { name, description, disabledBy, warning } = tool;
   const row = useSoughtProps(name.toLowerCase());
   const files = disabledBy.map(({ file }) => fileLabel(file, status)).join(' and ');
   return (
     <SettingsRow
       label={<span className="mono">{name}</span>}
-      description={files ? `Switched off in ${files}` : firstSentence(description)}
+      description={
+        <>
+          {files ? `Switched off in ${files}` : firstSentence(description)}
+          {warning && <RuleWarning text={warning} />}
+        </>
+      }
       {...row}
     >
       <Switch

@@ -3,9 +3,11 @@ import { invoke } from '#renderer/store/ipc.ts';
 import { usePermissions } from '#renderer/store/permissions.ts';
 import { SOUGHT_BANS, useSoughtProps } from '#renderer/store/sought.ts';
 import { Button } from '#renderer/ui/Button.tsx';
+import { CodeText } from '#renderer/ui/CodeText.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
 import { RemoveRowButton, SettingsRow, SettingsSection } from '#renderer/ui/Settings.tsx';
 import { TextField } from '#renderer/ui/TextField.tsx';
+import { patternFault } from '#shared/command-pattern.ts';
 import type { BanList } from '#shared/ipc/permissions.ts';
 import { code } from '#shared/rule-words.ts';
 import { messageOf } from '#shared/text.ts';
@@ -25,6 +27,17 @@ const BanNames = ({ bans }: Pick<BanList['groups'][number], 'bans'>) => (
   </ul>
 );
 
+function BanWarning({ pattern }: { pattern: string }) {
+  const fault = patternFault(pattern);
+  return (
+    fault && (
+      <div className="grant-warning">
+        <CodeText text={`Never matches. ${fault}`} />
+      </div>
+    )
+  );
+}
+
 function OwnBans({ added, lifted }: BanList) {
   const [draft, setDraft] = useState('');
   const [error, setError] = useState<string>();
@@ -38,7 +51,16 @@ function OwnBans({ added, lifted }: BanList) {
     );
   const rows = (list: 'add' | 'lift', patterns: string[], what: string) =>
     patterns.map((pattern) => (
-      <SettingsRow key={pattern} label={code(pattern, 300)} description={`${what} in your own crush.json`}>
+      <SettingsRow
+        key={pattern}
+        label={code(pattern, 300)}
+        description={
+          <>
+            {what} in your own crush.json
+            <BanWarning pattern={pattern} />
+          </>
+        }
+      >
         <RemoveRowButton label={`Remove ${pattern}`} onRemove={() => set(list, pattern, false)} />
       </SettingsRow>
     ));

@@ -92,7 +92,8 @@ describe('rules', () => {
     place.write('src/a', '');
     symlinkSync(place.path('src'), place.path('../link'));
     const spellings = ['src', './src/', ' src ', 'src/**', '~/shop/src', '$HOME/shop/src', '~/link', place.path('src')];
-    place.configure({ allow: { edit: [...spellings, ''] } });
+    spellings.push('.\\src\\', '~\\shop\\src', 'src\\**', '"~/shop/src"', "'src'");
+    place.configure({ allow: { edit: [...spellings, '', '""'] } });
     expect(subjects(await open(place))).toEqual(
       spellings.map(() => ({ kind: 'path', tool: 'edit', path: place.path('src') })),
     );
@@ -121,6 +122,23 @@ describe('rules', () => {
     ]);
     expect(config.current.bans).toEqual({ add: ['rm *'], lift: ['curl'] });
     expect(config.status.notes[0].cause).toMatch(/only in your own/);
+  });
+
+  test('a key in another program’s spelling or place is pointed out, and Crush’s own are not', async () => {
+    const place = scratch();
+    place.configure({
+      deny: { paths: ['keys'] },
+      permissions: { deny: ['x'] },
+      options: { disabledTools: ['bash'], tui: {} },
+      mcpServers: {},
+      hooks: {},
+    });
+    expect((await open(place)).status.notes.map(({ cause }) => cause)).toEqual([
+      '"deny" is not a setting. Use "lathe.deny".',
+      '"permissions.deny" is not a setting. Use "lathe.deny".',
+      '"options.disabledTools" is not a setting. Use "disabled_tools".',
+      '"mcpServers" is not a setting. Use "mcp.servers".',
+    ]);
   });
 
   test('a misspelt key of ours is pointed out', async () => {

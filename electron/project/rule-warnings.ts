@@ -1,0 +1,35 @@
+// Settings that can never take effect, judged against the project's tools.
+import { patternFault } from '#shared/command-pattern.ts';
+import { code } from '#shared/rule-words.ts';
+import type { Part } from '../config/parts.ts';
+import { spellingFault, type WrittenRule } from '../config/rules.ts';
+import { CRUSH_ONLY_TOOLS } from '../config/tool-names.ts';
+import { subjectFault, whyNeverMatches } from '../permissions/rule-faults.ts';
+import type { Project } from './project.ts';
+
+const toolNames = ({ tools }: Project) => tools.all().map(({ name }) => name);
+
+export function ruleWarning(project: Project, written: Omit<WrittenRule, 'at'>): string | undefined {
+  const setting = { root: project.root, config: project.config.current, tools: toolNames(project) };
+  return spellingFault(written) ?? whyNeverMatches(written.rule, setting);
+}
+
+export function disabledToolWarning(project: Project, tool: string): string | undefined {
+  if (tool.includes('*')) return 'Name each tool: there are no wildcards.';
+  return CRUSH_ONLY_TOOLS.test(tool) ? undefined : subjectFault({ kind: 'tool', tool }, toolNames(project));
+}
+
+function faultOf(project: Project, part: Part): [what: string, fault: string | undefined] | undefined {
+  if (part.kind === 'disabledTool') return [`Disabling ${code(part.name)}`, disabledToolWarning(project, part.value)];
+  if (part.kind === 'ban') return [`The ban on ${code(part.value)}`, patternFault(part.value)];
+  if (part.kind !== 'rule' || part.value.rule.effect !== 'deny') return undefined;
+  return [`The deny rule for ${code(part.value.draft.text)}`, ruleWarning(project, part.value)];
+}
+
+/** What was written to forbid something, and does not. An allow rule that fails shows itself, as a refused call. */
+export function idleRestrictions(project: Project): string[] {
+  return project.config.parts.flatMap((part) => {
+    const [what, fault] = faultOf(project, part) ?? [];
+    return fault ? `${part.origin.file}: ${what} has no effect. ${fault}` : [];
+  });
+}
