@@ -1,4 +1,4 @@
-import { type Dirent, type FSWatcher, lstatSync, opendirSync, statfsSync, watch } from 'node:fs';
+import { type Dirent, existsSync, type FSWatcher, opendirSync, statfsSync, statSync, watch } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ignoreFilter } from '../workspace/ignore-rules.ts';
@@ -7,7 +7,10 @@ import { pacer } from './waiting.ts';
 
 const MANIFEST = /\.(json|jsonc|toml|ya?ml|mod|sum|work|lock|cfg|ini|clangd)$|compile_flags\.txt$/;
 const IGNORE_FILES = ['.gitignore', '.crushignore'];
-const NEVER_ENTERED = ['.git', 'node_modules'];
+const NEVER_ENTERED = ['.git', 'node_modules', '__pycache__'];
+/** Those of a virtual environment, and of caches such as Cargo's `target`. */
+const CACHE_MARKS = ['pyvenv.cfg', 'CACHEDIR.TAG'];
+const MAX_IGNORED_ENTRIES = 10_000;
 const MAX_FOLDERS = 20_000;
 /** Watches are shared with the user's other programs. */
 const MAX_WATCHED = 4000;
@@ -24,10 +27,23 @@ export interface DiskChange {
   kind: 'created' | 'changed' | 'deleted';
 }
 
+interface Subfolder {
+  path: string;
+  isIgnored: boolean;
+}
+
+interface Visit extends Subfolder {
+  /** Its parent was read, so another folder may have been moved to its name. */
+  mayBeReplaced: boolean;
+}
+
+type Pace = ReturnType<typeof pacer>;
+
 interface Folder {
   inode?: number;
   stamps: Map<string, number>;
-  subfolders: string[];
+  subfolders: Subfolder[];
+  entryCount: number;
   watcher?: FSWatcher;
   /** It was watched since it was read, and nothing happened in it. */
   isQuiet: boolean;
@@ -35,7 +51,7 @@ interface Folder {
 
 function statsOf(path: string) {
   try {
-    return lstatSync(path);
+    return statSync(path);
   } catch {
     return undefined;
   }
@@ -51,6 +67,14 @@ function* entriesOf(path: string): Generator<Dirent> {
     return;
   } finally {
     folder?.closeSync();
+  }
+}
+
+/** A file that fell outside a limit is not gone. */
+async function noteDeleted(unseen: Iterable<string>, changes: DiskChange[], pace: Pace): Promise<void> {
+  for (const path of unseen) {
+    await pace();
+    if (!existsSync(path)) changes.push({ path, kind: 'deleted' });
   }
 }
 
@@ -109,49 +133,78 @@ export class DiskScanner {
   async #scan(readsAll: boolean): Promise<DiskChange[]> {
     const changes: DiskChange[] = [];
     const pace = pacer();
-    // For each folder that is reached, whether its parent was read: another may have been moved to its name.
-    const reached = new Map([[this.#route.root, true]]);
-    for (const [path, mayBeReplaced] of reached) {
-      if (this.#isClosed) return [];
+    const reached = new Set<string>();
+    const wanted: Visit[] = [{ path: this.#route.root, isIgnored: false, mayBeReplaced: true }];
+    const ignored: Visit[] = [];
+    const enter = async (visit: Visit) => {
       await pace();
+      const { path, mayBeReplaced } = visit;
       const known = this.#folders.get(path);
       const isSame = known?.isQuiet && !readsAll && (!mayBeReplaced || known.inode === statsOf(path)?.ino);
-      const folder = isSame ? known : await this.#read(path, reached.size <= MAX_WATCHED, changes, pace);
-      for (const subfolder of folder.subfolders) if (reached.size < MAX_FOLDERS) reached.set(subfolder, !isSame);
-    }
+      const folder = isSame ? known : await this.#read(visit, reached.size < MAX_WATCHED, changes, pace);
+      reached.add(path);
+      for (const child of folder.subfolders)
+        (child.isIgnored ? ignored : wanted).push({ ...child, mayBeReplaced: !isSame });
+      return folder.entryCount;
+    };
+    for (const visit of wanted) if (!this.#isClosed && reached.size < MAX_FOLDERS) await enter(visit);
+    // Generated code and the builds of sibling packages are ignored, and imported all the same.
+    let room = MAX_IGNORED_ENTRIES;
+    for (const visit of ignored) if (!this.#isClosed && room > 0) room -= await enter(visit);
     for (const [path, { watcher, stamps }] of this.#folders) {
-      if (reached.has(path)) continue;
+      if (reached.has(path) || this.#isClosed) continue;
       watcher?.close();
       this.#folders.delete(path);
-      for (const file of stamps.keys()) changes.push({ path: file, kind: 'deleted' });
+      await noteDeleted(stamps.keys(), changes, pace);
     }
     return changes;
   }
 
-  async #read(path: string, hasRoom: boolean, changes: DiskChange[], pace: () => Promise<void>): Promise<Folder> {
+  async #read({ path, isIgnored }: Visit, hasRoom: boolean, changes: DiskChange[], pace: Pace): Promise<Folder> {
     const before = this.#folders.get(path);
     before?.watcher?.close();
-    const folder: Folder = { inode: statsOf(path)?.ino, stamps: new Map(), subfolders: [], isQuiet: false };
+    const folder: Folder = {
+      inode: statsOf(path)?.ino,
+      stamps: new Map(),
+      subfolders: [],
+      entryCount: 0,
+      isQuiet: false,
+    };
     this.#folders.set(path, folder);
     if (hasRoom && this.#mayWatch && !this.#isClosed) this.#watch(path, folder);
     for (const entry of entriesOf(path)) {
+      if (++folder.entryCount > MAX_IGNORED_ENTRIES / 5 && isIgnored) break;
       await pace();
       const child = join(path, entry.name);
       if (entry.isDirectory()) {
-        if (!NEVER_ENTERED.includes(entry.name) && !this.#isIgnored(child, true)) folder.subfolders.push(child);
+        if (NEVER_ENTERED.includes(entry.name)) continue;
+        const isHidden = isIgnored || this.#isIgnored(child, true);
+        if (!isHidden || this.#mayHoldSources(child)) folder.subfolders.push({ path: child, isIgnored: isHidden });
         continue;
       }
-      const matters = takesFile(this.#route.spec, child) || MANIFEST.test(child) || IGNORE_FILES.includes(entry.name);
-      const stats = matters ? statsOf(child) : undefined;
-      if (!stats) continue;
+      // Servers write JSON to ignored folders themselves.
+      const isSetting = !isIgnored && (MANIFEST.test(child) || IGNORE_FILES.includes(entry.name));
+      if (!isSetting && !takesFile(this.#route.spec, child)) continue;
+      // No event here tells of a change to a link's target.
+      if (entry.isSymbolicLink()) folder.isQuiet = false;
+      const stats = statsOf(child);
+      if (!stats?.isFile()) continue;
       const [old, stamp] = [before?.stamps.get(child), stats.mtimeMs + stats.ctimeMs + stats.size];
       folder.stamps.set(child, stamp);
       if (old !== stamp) changes.push({ path: child, kind: old === undefined ? 'created' : 'changed' });
     }
-    for (const file of before?.stamps.keys() ?? []) {
-      if (!folder.stamps.has(file)) changes.push({ path: file, kind: 'deleted' });
-    }
+    if (before)
+      await noteDeleted(
+        before.stamps.keys().filter((file) => !folder.stamps.has(file)),
+        changes,
+        pace,
+      );
     return folder;
+  }
+
+  /** A server that takes every file would be told of every log. */
+  #mayHoldSources(ignored: string): boolean {
+    return Boolean(this.#route.spec.filetypes) && !CACHE_MARKS.some((name) => existsSync(join(ignored, name)));
   }
 
   #watch(path: string, folder: Folder): void {

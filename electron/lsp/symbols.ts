@@ -110,10 +110,11 @@ async function resolve(
   const { connection } = session;
   const symbols: FoundSymbol[] = [];
   const seen = new Set<string>();
+  const referenced = new Set<string>();
   for (const { path, position, isDeclaration } of candidates) {
     if (symbols.length > MAX_SYMBOLS) break;
     const here = placeOf(path, position);
-    if (seen.has(keyOf(here))) continue;
+    if ((want === 'references' && isDeclaration ? referenced : seen).has(keyOf(here))) continue;
     const ask = async (method: string, more = {}) =>
       placesOf(
         await connection.request(
@@ -130,11 +131,19 @@ async function resolve(
     const canDefine = Boolean(connection.capabilities.definitionProvider) || want === 'definition';
     const defined = canDefine ? await ask('definition').catch(orNothing) : [];
     const definitions = defined.length === 0 && (isDeclaration || !canDefine) ? [here] : defined;
-    if (definitions.length === 0 || definitions.some((place) => seen.has(keyOf(place)))) continue;
+    const isKnown = definitions.some((place) => seen.has(keyOf(place)));
+    // A type and a value of one name share their definitions, but not their references.
+    if (definitions.length === 0 || (isKnown && !isDeclaration)) continue;
     const references =
       want === 'references' ? await ask('references', { context: { includeDeclaration: true } }).catch(orNothing) : [];
     for (const place of [...definitions, ...references]) seen.add(keyOf(place));
-    symbols.push({ definitions, references });
+    const keys = new Set(definitions.map(keyOf));
+    const same = symbols.find((symbol) => symbol.definitions.some((place) => keys.has(keyOf(place))));
+    const symbol = same ?? { definitions, references: [] };
+    if (!same) symbols.push(symbol);
+    const places = new Map([...symbol.references, ...references].map((place) => [keyOf(place), place]));
+    symbol.references = [...places.values()];
+    for (const key of places.keys()) referenced.add(key);
   }
   return symbols;
 }

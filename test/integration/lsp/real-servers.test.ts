@@ -158,6 +158,36 @@ describe.each(['7.0.0', '6.0.0'])('a project on TypeScript %s', (version) => {
   });
 });
 
+describe.each(['7.0.0', '6.0.0'])('TypeScript %s', (version) => {
+  function project(files: Record<string, string>) {
+    const place = scratch();
+    for (const [file, text] of Object.entries({ ...typescript(version).setup, ...files })) place.write(file, text);
+    return { place, ...openServers(place) };
+  }
+
+  test('sees generated code change in an ignored folder', async () => {
+    const { place, view } = project({
+      '.gitignore': 'gen\n',
+      'gen/api.ts': 'export const old = 1;\n',
+      'use.ts': "export { added } from './gen/api';\n",
+    });
+    expect(placesOf(await view('use.ts'))).toEqual(['use.ts:1']);
+    place.sh('rm -r gen; mkdir gen; echo "export const added = 1" > gen/api.ts');
+    expect(await view('use.ts')).toEqual({ state: 'fresh', items: [] });
+  });
+
+  test('finds the uses of a value and a type of one name, and counts an overload once', async () => {
+    const { call } = project({
+      'a.ts': 'export const User = { id: 1 };\nexport type User = { id: number };\n',
+      'b.ts': "import { User } from './a';\nexport let one: User;\nexport const id = User.id;\n",
+      'c.ts':
+        'export function add(a: 1): void;\nexport function add(a: 2): void;\nexport function add(a: 1 | 2) {}\nadd(1);\n',
+    });
+    expect((await call('references', { symbol: 'User' })).content).toMatch(/^User, .*: 5 references in 2 files/);
+    expect((await call('references', { symbol: 'add' })).content).toMatch(/^add, .*: 4 references in 1 file/);
+  });
+});
+
 test('a qualified name picks one of two methods, also with no tsconfig.json', async () => {
   const place = scratch();
   place.write('shapes.js', 'export class Box {\n  area() {}\n}\nexport class Disc {\n  area() {}\n}\n');

@@ -22,7 +22,7 @@ test.each([undefined, false])('a change is seen by the very next scan (watching:
   const after = await scanning(mayWatch);
   expect(await after(':')).toEqual([]);
   expect(await after('echo 1 > src/deep/a.ts; echo 1 > notes.txt')).toEqual(['changed src/deep/a.ts']);
-  expect(await after('mkdir -p empty/so/far node_modules/x; touch out/d.ts node_modules/x/e.ts')).toEqual([]);
+  expect(await after('mkdir -p empty/so/far node_modules/x; touch out/d.json node_modules/x/e.ts')).toEqual([]);
   expect(await after('touch empty/so/far/f.ts')).toEqual(['created empty/so/far/f.ts']);
   expect(await after('rm -r empty; mkdir -p empty/so/far')).toEqual(['deleted empty/so/far/f.ts']);
   expect(await after('touch empty/so/far/g.ts')).toEqual(['created empty/so/far/g.ts']);
@@ -31,7 +31,18 @@ test.each([undefined, false])('a change is seen by the very next scan (watching:
     'deleted src/deep/a.ts',
   ]);
   expect(await after('echo 1 > src/deep/h.ts; ln -s . loop')).toEqual(['changed src/deep/h.ts']);
-  expect(await after(': > .gitignore')).toEqual(['changed .gitignore', 'created out/c.ts', 'created out/d.ts']);
+  expect(await after(': > .gitignore')).toEqual(['changed .gitignore', 'created out/d.json']);
+  expect(await after('echo out > .gitignore')).toEqual(['changed .gitignore']);
+  expect(await after('touch ../far.ts; ln -s ../far.ts link.ts')).toEqual(['created link.ts']);
+  expect(await after('echo 1 > ../far.ts')).toEqual(['changed link.ts']);
+});
+
+test.each([undefined, false])('generated code is seen, within bounds (watching: %s)', async (mayWatch) => {
+  const after = await scanning(mayWatch);
+  expect(await after('echo 1 > out/c.ts')).toEqual(['changed out/c.ts']);
+  expect(await after('mkdir out/cache; touch out/cache/{CACHEDIR.TAG,a.ts}')).toEqual([]);
+  expect(await after('mkdir out/wide; touch out/wide/{1..2100}.ts')).toHaveLength(2000);
+  expect(await after('rm out/c.ts')).toEqual(['deleted out/c.ts']);
 });
 
 test('a change is seen although more happened than the kernel queues', async () => {
