@@ -26,7 +26,7 @@ const PRECEDENCE = [
 ];
 const rank = ({ outcome, basis }: Ruling) => PRECEDENCE.indexOf(`${outcome} ${basis}`);
 
-function decideFetch(tool: string, address: string, policy: Policy): Ruling {
+function decideFetch(tool: string, address: string, policy: Policy, redirectedBy?: string): Ruling {
   const url = URL.parse(address);
   if (!url?.host) return refuse('default', `${code(address)} is not a web address.`);
   const { rules, root } = policy;
@@ -35,7 +35,8 @@ function decideFetch(tool: string, address: string, policy: Policy): Ruling {
     findRule(rules, 'allow', onHost(url)) ??
     findRule(rules, 'allow', onTool(tool, root));
   if (rule) return rulingBy(rule, policy);
-  return { ...ask('default', `It sends a request to ${code(url.host)}.`), offers: [hostOffer(url)] };
+  const action = redirectedBy ? `${code(redirectedBy)} redirects` : 'It sends a request';
+  return { ...ask('default', `${action} to ${code(url.host)}.`), offers: [hostOffer(url)] };
 }
 
 function decideEffect(tool: string, effect: KnownEffect, policy: Policy): Ruling {
@@ -49,7 +50,7 @@ function decideEffect(tool: string, effect: KnownEffect, policy: Policy): Ruling
         return refuse('default', 'The command is too long or too deeply nested to check. Split it up.');
       return decideCommand(tool, effect.steps, effect.unconfined ?? false, policy);
     case 'fetch':
-      return decideFetch(tool, effect.url, policy);
+      return decideFetch(tool, effect.url, policy, effect.redirectedBy);
     case 'mcp': {
       const rule = findRule(policy.rules, 'allow', onTool(tool, policy.root));
       const reason = `Lathe cannot tell what ${code(effect.tool)} of the MCP server ${code(effect.server)} does.`;

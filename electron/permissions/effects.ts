@@ -9,7 +9,7 @@ export type Effect =
   | ({ kind: 'write'; named?: string } & FileChange)
   /** `unconfined` asks to run again, outside the sandbox, a command that it stopped. */
   | { kind: 'command'; command: string; description: string; cwd: string; unconfined?: boolean }
-  | { kind: 'fetch'; url: string }
+  | { kind: 'fetch'; url: string; redirectedBy?: string }
   | { kind: 'mcp'; server: string; tool: string; input: JsonObject };
 
 export interface Action {

@@ -76,6 +76,19 @@ test('servers are added, tested, edited, signed in to and removed in Settings', 
   }
 });
 
+test("a server that is the project's code waits for trust, and a launcher just starts", async ({ launch, place }) => {
+  const { command, args, env } = oddServer();
+  for (const file of ['serve', '../bin/npx']) place.write(file, `#!/bin/sh\nexec '${command}' '${args[0]}'\n`, 0o755);
+  const mcp = { own: { command: './serve', env }, docs: { command: 'npx', args: ['-y', 'docs'], env } };
+  const { page } = await launch({ config: { mcp } });
+  await page.getByRole('button', { name: 'MCP 1 of 2' }).click();
+  await expect(page.getByRole('listitem', { name: 'own', exact: true })).toContainText('Waits for trust');
+  await page.getByRole('button', { name: 'Review trust' }).click();
+  await page.getByRole('switch', { name: 'Trust this project’s programs' }).click();
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('button', { name: 'MCP 2', exact: true })).toBeVisible();
+});
+
 test('an MCP tool shows its arguments, and runs only once it is allowed', async ({ launch, place, model }) => {
   const write = (name: string) => call('mcp_files_write_file', { path: place.path(name), content: `Text of ${name}` });
   model.play(write('denied.txt'), write('allowed.txt'));

@@ -41,6 +41,11 @@ describe('content', () => {
     expect(content).toMatch(/\| Cod +\| 9 +\|/);
   });
 
+  test("has links that follow the page's base", async () => {
+    const { url } = await serving('text/html', '<head><base href="/v2/"></head><a href="menu">Menu</a>');
+    expect((await get({ url, format: 'markdown' })).content).toBe(`[Menu](${url}/v2/menu)`);
+  });
+
   test('that is not HTML is left as it is', async () => {
     const { url } = await serving('application/json', '{"a": "<b>"}');
     expect((await get({ url, format: 'markdown' })).content).toBe('{"a": "<b>"}');
@@ -118,12 +123,21 @@ describe('redirects', () => {
     await expect(get({ url: (await redirecting('data:,x')).url })).rejects.toThrow('redirects to "data:,x"');
   });
 
+  test('to a path in UTF-8 reach it', async () => {
+    const { url } = await site((request, response) =>
+      request.url === '/'
+        ? response.writeHead(302, { location: Buffer.from('/café').toString('latin1') }).end()
+        : response.end(request.url),
+    );
+    expect((await get({ url })).content).toMatch(/\n\/caf%C3%A9$/);
+  });
+
   test('to another host are judged before anything is sent there', async () => {
     const other = await serving('text/plain', 'elsewhere');
     const { url } = await redirecting(other.url);
     const authorize = vi.fn().mockRejectedValueOnce(new Refusal('Denied'));
     await expect(get({ url }, { authorize })).rejects.toThrow(Refusal);
-    expect(authorize).toHaveBeenCalledWith({ kind: 'fetch', url: `${other.url}/` });
+    expect(authorize).toHaveBeenCalledWith({ kind: 'fetch', url: `${other.url}/`, redirectedBy: new URL(url).host });
     expect(other.requests).toEqual([]);
     expect((await get({ url }, { authorize })).content).toContain('elsewhere');
   });

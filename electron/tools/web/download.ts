@@ -59,8 +59,9 @@ export async function download(start: URL, environment: Environment, seconds: nu
       }
       await response.body?.cancel();
       timeLeft -= performance.now() - began;
-      const next = parseWebUrl(location, url);
-      if (next.host !== url.host) await run.authorize({ kind: 'fetch', url: next.href });
+      // A header arrives as one character for each byte.
+      const next = parseWebUrl(decodeText(Buffer.from(location, 'latin1')), url);
+      if (next.host !== url.host) await run.authorize({ kind: 'fetch', url: next.href, redirectedBy: url.host });
       url = next;
     }
     throw new Error(`Gave up after ${MAX_REDIRECTS} redirects, at ${ellipsize(url.href, 200)}.`);

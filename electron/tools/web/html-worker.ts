@@ -29,8 +29,10 @@ function convert({ html, url, format }: Conversion): string {
   service.escape = (text) => text;
 
   if (format === 'markdown') {
+    let base = url;
+    addRule(/^BASE$/, (_, node) => ((base = URL.parse(node.getAttribute('href') ?? '', url)?.href ?? url), ''));
     const link = (text: string, address: string | null) => {
-      const target = address && URL.parse(address, url);
+      const target = address && URL.parse(address, base);
       return text && target && /^(https?|mailto):$/.test(target.protocol) ? `[${text}](${target.href})` : text;
     };
     service.use(gfm as Turndown.Plugin);

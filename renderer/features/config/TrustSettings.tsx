@@ -56,7 +56,7 @@ export function TrustSettings() {
           <TrustRow key={item.id} item={item} status={status} />
         ))}
         {status.trust.length === 0 && (
-          <SettingsRow label={<span className="faint">Nothing here needs your trust.</span>} />
+          <SettingsRow label={<span className="faint">No setting needs your trust.</span>} />
         )}
       </SettingsSection>
       <SettingsSection title="This project’s programs">

@@ -107,7 +107,7 @@ export function ServerDialog({ saved, onClose }: { saved?: McpDraft; onClose: ()
       </div>
       {draft.type === 'stdio' ? (
         <>
-          <Field label="Command" hint="Runs in the project's folder. Put quotes around an argument with spaces.">
+          <Field label="Command" hint="No shell runs it. Put quotes around an argument with spaces.">
             <TextArea
               mono
               label="Command"

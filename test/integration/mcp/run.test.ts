@@ -24,5 +24,5 @@ test('a rule for one host does not cover where it redirects to', async () => {
   const config = { lathe: { allow: { hosts: [`127.0.0.1:${allowed.port}`] } } };
   const { results } = await runTurn(scratch(), [call('fetch', { url: allowed.url })], { config });
   expect([allowed.requests.length, other.requests.length]).toEqual([1, 0]);
-  expect(results[0]).toContain(`127.0.0.1:${other.port}`);
+  expect(results[0]).toContain(`redirects to \`127.0.0.1:${other.port}\``);
 });
