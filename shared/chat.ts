@@ -68,6 +68,8 @@ export interface NoticeItem extends ItemBase {
   text: string;
   /** The turn failed here, and can be tried again. */
   canRetry?: boolean;
+  /** What failed was `/compact`, so that is what to try again. */
+  ofCompaction?: boolean;
 }
 
 /** For the model only: something that happened outside its calls. */

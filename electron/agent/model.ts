@@ -54,7 +54,7 @@ export interface Reply {
   finish: 'complete' | 'length' | 'refusal' | 'paused';
   usage?: Usage;
   replay?: Json;
-  /** For the user: what the request had to do without, or why the model declined. */
+  /** For the user: what the request had to do without, why the model declined, or the like. */
   warning?: string;
 }
 

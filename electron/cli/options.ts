@@ -4,7 +4,7 @@ import { messageOf } from '#shared/text.ts';
 
 export const USAGE = `Usage:
   lathe [FOLDER]              Open the window
-  lathe run [OPTIONS] PROMPT  Run one turn without it. A PROMPT of - is read from standard input.
+  lathe run [OPTIONS] PROMPT  Run one turn without it. A last word of - stands for standard input.
 
 Options of run:
   --cwd DIR                The project folder (default: the current one)
@@ -23,6 +23,8 @@ export class UsageError extends Error {}
 
 export interface RunOptions {
   prompt: string;
+  /** Standard input follows the prompt. */
+  readsInput: boolean;
   cwd: string;
   model?: ModelChoice;
   continues: boolean;
@@ -69,5 +71,7 @@ export function parseCommandLine(args: string[]): RunOptions | 'help' | 'version
   if (values.continue && values.chat !== undefined) throw new UsageError('Give --continue or --chat, not both.');
   const { cwd, yolo, trust, json } = values;
   const model = values.model === undefined ? undefined : parseModel(values.model);
-  return { prompt: words.join(' '), cwd, model, continues: values.continue, chatId: values.chat, yolo, trust, json };
+  const readsInput = words.at(-1) === '-';
+  const prompt = (readsInput ? words.slice(0, -1) : words).join(' ');
+  return { prompt, readsInput, cwd, model, continues: values.continue, chatId: values.chat, yolo, trust, json };
 }

@@ -25,7 +25,7 @@ function progressLine(event: RunEvent): string | undefined {
     case 'call':
       return oneLine(`> ${event.name} ${provisionalTitle(event.arguments)}`);
     case 'result':
-      return event.state === 'done' ? undefined : `  ${oneLine(`${event.name} ${event.state}: ${event.content}`)}`;
+      return event.outcome === 'done' ? undefined : `  ${oneLine(`${event.name} ${event.outcome}: ${event.content}`)}`;
     case 'retry':
       return `${event.reason} Trying again in ${Math.ceil(event.wait_ms / 1000)} s.`;
     case 'compaction':

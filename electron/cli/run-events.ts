@@ -1,6 +1,16 @@
 import type { ChatEvent, ChatItem } from '#shared/chat.ts';
-import type { RunEvent } from '#shared/run-events.ts';
+import type { Usage } from '#shared/model.ts';
+import type { RunEvent, RunUsage } from '#shared/run-events.ts';
 import { resultText } from '../agent/calls/result-text.ts';
+
+const usageOf = (usage?: Usage): RunUsage | undefined =>
+  usage && {
+    input_tokens: usage.input,
+    output_tokens: usage.output,
+    cache_read_tokens: usage.cacheRead,
+    cache_write_tokens: usage.cacheWrite,
+    cost_usd: usage.cost,
+  };
 
 /** Turns a chat's events, which tell of every change, into those of `lathe run`, which tell of each thing once. */
 export class RunEvents {
@@ -17,9 +27,9 @@ export class RunEvents {
 
   #fromItem(item: ChatItem, isNew: boolean): RunEvent | undefined {
     if (item.kind === 'notice') return { type: 'notice', level: item.level, text: item.text };
-    if (item.kind === 'epoch' && item.compaction) return { type: 'compaction', usage: item.compaction.usage };
+    if (item.kind === 'epoch' && item.compaction) return { type: 'compaction', usage: usageOf(item.compaction.usage) };
     if (item.kind === 'assistant' && item.state === 'done') {
-      return { type: 'reply', text: item.text, reasoning: item.reasoning, usage: item.usage };
+      return { type: 'reply', text: item.text, reasoning: item.reasoning, usage: usageOf(item.usage) };
     }
     if (item.kind !== 'call') return undefined;
     const { callId: id, name, state, result } = item;
@@ -27,8 +37,9 @@ export class RunEvents {
       this.#openCalls.add(item.id);
       return { type: 'call', id, name, arguments: item.arguments };
     }
+    const outcome = state === 'done' || state === 'denied' || state === 'stopped' ? state : 'failed';
     return result && this.#openCalls.delete(item.id)
-      ? { type: 'result', id, name, state, content: resultText(result), usage: result.metadata.usage }
+      ? { type: 'result', id, name, outcome, content: resultText(result), usage: usageOf(result.metadata.usage) }
       : undefined;
   }
 }

@@ -16,14 +16,15 @@ import { type RunOptions, UsageError } from './options.ts';
 import { createTextPrinter, type Printer, printJson } from './printer.ts';
 import { RunEvents } from './run-events.ts';
 
-async function readPrompt(given: string): Promise<string> {
+async function readPrompt({ prompt: given, readsInput }: RunOptions): Promise<string> {
   const tooLong = new UsageError(`The prompt is longer than ${countOf(PROMPT_LIMITS.characters, 'character')}.`);
   let bytes = 0;
   const bounded = (chunk: Buffer) => {
     if ((bytes += chunk.length) > PROMPT_LIMITS.characters * 3) throw tooLong;
     return chunk;
   };
-  const prompt = given === '-' ? await readText(process.stdin.map(bounded)) : given;
+  const input = readsInput ? await readText(process.stdin.map(bounded)) : '';
+  const prompt = [given, input].filter(Boolean).join('\n\n');
   if (prompt.length > PROMPT_LIMITS.characters) throw tooLong;
   if (!prompt.trim()) throw new UsageError('The prompt is empty.');
   return prompt;
@@ -64,7 +65,7 @@ async function chooseChat({ chats, models }: Project, { continues, chatId, model
 /** Runs one turn with nobody to ask. */
 export async function run(options: RunOptions): Promise<TurnOutcome> {
   const print = options.json ? printJson : createTextPrinter();
-  const text = await readPrompt(options.prompt);
+  const text = await readPrompt(options);
   const context = createContext(options.cwd, print);
   const project = new Project(context, await openConfig(context, options.trust), { yolo: options.yolo });
   for (const message of idleRestrictions(project)) context.warn(message);

@@ -77,3 +77,13 @@ export async function describeClaude(endpoint: Endpoint, id: string, signal: Abo
     throw error;
   }
 }
+
+/** Ollama drops what exceeds its window without an error, and tells the size only of a model that is loaded. */
+export async function ollamaWindow(endpoint: Endpoint, id: string, signal: AbortSignal): Promise<number | undefined> {
+  const url = new URL(endpoint.url);
+  url.pathname = url.pathname.replace(/\/v1$/, '');
+  const request = { path: '/api/ps', signal, idleMs: DESCRIBE_IDLE_MS };
+  const json = await get({ ...endpoint, url }, request).catch(() => undefined);
+  const loaded = objectsIn(objectIn(json).models).find(({ model }) => model === id || model === `${id}:latest`);
+  return countIn(loaded?.context_length) || undefined;
+}

@@ -1,7 +1,8 @@
 import type { ModelChoice, Usage } from '#shared/model.ts';
+import { countOf } from '#shared/text.ts';
 import { type DeltaSink, type Message, type Model, ModelError, type ModelRequest, type Reply } from '../agent/model.ts';
 import type { ModelConfig, SelectedModel } from '../config/config.ts';
-import { describeClaude, type ModelFacts } from './catalog.ts';
+import { describeClaude, type ModelFacts, ollamaWindow } from './catalog.ts';
 import { type Endpoint, isLocal } from './endpoint.ts';
 import { exchange } from './exchange.ts';
 import type { Omission } from './history.ts';
@@ -15,6 +16,9 @@ const STALE_REASONING = /bound to a different conversation|invalid .?signature|t
 const IMAGE_REFUSED = /image|multimodal|\b(media|vision)/i;
 /** OpenAI shows summaries of reasoning only to verified organisations. */
 const SUMMARY_REFUSED = /verified to generate reasoning summaries/i;
+
+/** Lathe's instructions and one file nearly fill a smaller one. */
+const USABLE_WINDOW = 16_000;
 
 const hasImages = (message: Message) => message.role !== 'assistant' && message.images.length > 0;
 
@@ -40,6 +44,7 @@ export class RemoteModel implements Model {
   readonly #protocol: Protocol;
   readonly #body: RequestBody;
   #described?: ModelFacts;
+  #loadedWindow?: number;
   #publishedWindow?: number;
   #summaryRefused = false;
 
@@ -54,7 +59,8 @@ export class RemoteModel implements Model {
   }
 
   get contextWindow() {
-    return this.#settings.listed?.contextWindow || this.#described?.contextWindow || this.#publishedWindow;
+    const told = this.#described?.contextWindow || this.#loadedWindow;
+    return this.#settings.listed?.contextWindow || told || this.#publishedWindow;
   }
 
   get takesImages() {
@@ -72,7 +78,19 @@ export class RemoteModel implements Model {
     const system = systemPromptPrefix ? `${systemPromptPrefix}\n\n${request.system}` : request.system;
     if (endpoint.api === 'anthropic') this.#described ??= await describeClaude(endpoint, choice.model, signal);
     const reply = await this.#ask({ ...request, system }, sink, signal);
-    return { ...reply, usage: reply.usage && (await this.#priced(reply.usage)) };
+    // Nobody would see a warning that came with a title or a summary.
+    const warning =
+      endpoint.preset?.id === 'ollama' && request.tools.length > 0 ? await this.#measureOllama(signal) : undefined;
+    return { warning, ...reply, usage: reply.usage && (await this.#priced(reply.usage)) };
+  }
+
+  /** Warns once of a window that is too small. It changes when the user restarts Ollama. */
+  async #measureOllama(signal: AbortSignal): Promise<string | undefined> {
+    const window = await ollamaWindow(this.#settings.endpoint, this.choice.model, signal);
+    if (!window || window === this.#loadedWindow) return undefined;
+    this.#loadedWindow = window;
+    const size = `Ollama gives this model only ${countOf(window, 'token')} of context.`;
+    return window < USABLE_WINDOW ? `${size} Restart it with OLLAMA_CONTEXT_LENGTH=32768 or more.` : undefined;
   }
 
   /** Asks again at once when the service refuses something that the request can do without. */

@@ -52,16 +52,23 @@ function tally(events: RunEvent[]): Omit<Outcome, 'task' | 'solved'> {
   );
   const usages = [...replies.map(({ usage }) => usage), ...asides];
   const sum = (values: (number | undefined)[]) => values.reduce<number>((total, value = 0) => total + value, 0);
-  const costs = usages.map((usage) => usage?.cost);
+  const costs = usages.map((usage) => usage?.cost_usd);
   return {
     steps: replies.length,
-    failedCalls: events.filter((event) => event.type === 'result' && event.state !== 'done').length,
-    tokens: sum(usages.flatMap((usage) => [usage?.input, usage?.cacheRead, usage?.cacheWrite, usage?.output])),
+    failedCalls: events.filter((event) => event.type === 'result' && event.outcome !== 'done').length,
+    tokens: sum(
+      usages.flatMap((usage) => [
+        usage?.input_tokens,
+        usage?.cache_read_tokens,
+        usage?.cache_write_tokens,
+        usage?.output_tokens,
+      ]),
+    ),
     cost: costs.includes(undefined) ? undefined : sum(costs),
   };
 }
 
-/** Gives the task to `lathe run` in a scratch folder. Throws when Lathe cannot start, as for a missing key. */
+/** Gives the task to `lathe run` in a scratch folder. Throws when the model never answers, as for a bad key. */
 export async function runTask(
   task: Task,
   { model, env }: { model?: string; env: NodeJS.ProcessEnv },
@@ -86,7 +93,7 @@ export async function runTask(
     const events = output.split('\n').flatMap((line) => (line ? [JSON.parse(line) as RunEvent] : []));
     const notice = events.filter((event) => event.type === 'notice').findLast(({ level }) => level === 'error');
     const cause = child.killed ? `Stopped after ${TASK_MINUTES} minutes.` : (notice?.text ?? errors.trim());
-    if (child.exitCode === 2) throw new Error(cause);
+    if (!child.killed && !events.some(({ type }) => type === 'reply')) throw new Error(cause);
     return {
       task: task.name,
       solved: passes(root, task),

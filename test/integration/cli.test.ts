@@ -22,18 +22,30 @@ test('the answer goes to stdout and the progress to stderr; what would ask is de
   expect(place.exists('a.txt')).toBe(false);
 });
 
-test('--json prints one event a line', async () => {
+test('--json prints one event a line, with exactly the documented fields', async () => {
+  const place = scratch();
   const busy = (response) => sendError(response, 503, { message: 'Busy' }, { 'retry-after-ms': '1' });
-  const events = eventsOf((await runTurn(scratch(), [busy, call('ls'), 'Empty.'], { flags: ['--json'] })).stdout);
-  expect(events).toMatchObject([
-    { type: 'start', chat_id: expect.any(String) },
-    { type: 'retry', attempt: 2 },
-    { type: 'reply', text: '', usage: { input: 1200, output: 40 } },
+  const full = (response) => sendError(response, 400, { code: 'context_length_exceeded' });
+  const bad = (response) => sendError(response, 400, { message: 'No' });
+  const model = await serve(place, [busy, ['Looking.', call('ls')], write('a', ''), full, bad]);
+  place.configure(model.config({ cost_per_1m_in: 10, cost_per_1m_out: 100 }));
+  const { stdout, status } = await startLathe(place, ['run', '--json', 'Go.']).ended;
+  const text = expect.any(String);
+  const usage = { input_tokens: 1200, output_tokens: 40, cache_read_tokens: 0, cache_write_tokens: 0, cost_usd: 0.016 };
+  expect(eventsOf(stdout)).toEqual([
+    { type: 'start', chat_id: text },
+    { type: 'retry', attempt: 2, wait_ms: expect.any(Number), reason: expect.stringContaining('Busy') },
+    { type: 'reply', text: 'Looking.', reasoning: '', usage },
     { type: 'call', id: 'call_2_0', name: 'ls', arguments: '{}' },
-    { type: 'result', id: 'call_2_0', name: 'ls', state: 'done' },
-    { type: 'reply', text: 'Empty.' },
-    { type: 'end', outcome: 'done' },
+    { type: 'result', id: 'call_2_0', name: 'ls', outcome: 'done', content: text },
+    { type: 'reply', text: '', reasoning: '', usage },
+    { type: 'call', id: 'call_3_0', name: 'write', arguments: text },
+    { type: 'result', id: 'call_3_0', name: 'write', outcome: 'denied', content: text },
+    { type: 'compaction', usage },
+    { type: 'notice', level: 'error', text },
+    { type: 'end', outcome: 'failed' },
   ]);
+  expect(status).toBe(1);
 });
 
 test('--continue takes the latest chat, --chat a named one, and --model another model', async () => {
@@ -53,6 +65,13 @@ test('--cwd picks the project, and a prompt of - is read from standard input', a
   await startLathe(place, ['run', '--cwd', '../other', '-'], 'From a pipe.').ended;
   expect(model.requests[0].messages[1].content).toBe('From a pipe.');
   expect(model.results[0]).toContain('over there');
+});
+
+test('a - after the prompt adds standard input to it', async () => {
+  const place = scratch();
+  const model = await serve(place, []);
+  await startLathe(place, ['run', 'Review this.', '-'], '+ a line').ended;
+  expect(model.requests[0].messages[1].content).toBe('Review this.\n\n+ a line');
 });
 
 test.each([

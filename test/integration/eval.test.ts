@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { serve } from '#test/support/cli.ts';
 import type { Scratch } from '#test/support/scratch.ts';
-import { edit, view } from '#test/support/scripted-model.ts';
+import { edit, sendError, view } from '#test/support/scripted-model.ts';
 import { scratch } from '#test/support/unit.ts';
 import { passes, writeProject } from '../../scripts/eval/runner.ts';
 import { TASKS } from '../../scripts/eval/tasks.ts';
@@ -40,6 +40,16 @@ test('the runner counts what is solved, the steps, failed calls, tokens and cost
     'total|1 of 2|4|1|4960|$0.0640',
   ]);
   expect(place.exists(place.dataDir)).toBe(false);
+});
+
+test('a bad key gives no score', async () => {
+  const place = scratch();
+  const model = await serve(place, [(response) => sendError(response, 401, { message: 'Who are you?' })]);
+  await expect(evaluate(place)).rejects.toMatchObject({
+    stdout: expect.not.stringContaining('total'),
+    stderr: expect.stringContaining('did not accept the API key'),
+  });
+  expect(model.requests).toHaveLength(1);
 });
 
 test('with no model, the runner says so and gives no score', async () => {

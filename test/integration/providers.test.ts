@@ -1,5 +1,6 @@
 // The real engine against a strict mock of each protocol.
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { startLathe } from '#test/support/cli.ts';
 import { openEngine } from '#test/support/engine.ts';
 import { bash, view, write } from '#test/support/scripted-model.ts';
 import { anthropic } from '#test/support/strict/anthropic.ts';
@@ -77,6 +78,17 @@ describe.each(Object.entries(PROTOCOLS))('%s', (_, dialect) => {
     await expect.poll(() => place.exists('started')).toBe(true);
     await stopAndGoOn();
     expect(place.exists('never.txt')).toBe(false);
+  });
+
+  test('the chat goes on after a kill in the middle of a call', async () => {
+    const { place, service } = await start(dialect);
+    service.play({ reasoning: 'Run.', calls: [bash('touch started; sleep 600'), view('notes.txt')] }, LOOK);
+    const { child, ended } = startLathe(place, ['run', '--yolo', 'Wait.']);
+    await expect.poll(() => place.exists('started')).toBe(true);
+    child.kill('SIGKILL');
+    await ended;
+    expect(await startLathe(place, ['run', '--continue', 'Go on.']).ended).toMatchObject({ stdout: 'All done.\n' });
+    expect(lastRequest(service)).toMatch(/Run\..*Lathe ended before.*Go on.*swordfish/);
   });
 
   test('compaction, on an overflow and on request, keeps steps that the service accepts', async () => {

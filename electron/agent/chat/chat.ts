@@ -24,7 +24,7 @@ export class Chat {
   readonly #lock: Lock;
   readonly #news: string[] = [];
   /** `resumes` is set by a message that is sent while the turn is stopping. */
-  #running?: { turn: Turn; controller: AbortController; resumes?: boolean };
+  #running?: { turn: Turn; controller: AbortController; resumes?: boolean; isCompacting?: boolean };
   #outcome = Promise.resolve<TurnOutcome>('done');
 
   constructor(state: ChatState, services: AgentServices, lock: Lock) {
@@ -80,7 +80,10 @@ export class Chat {
   }
 
   retry(): void {
-    const last = this.state.items.page(20).items.findLast(({ kind }) => kind !== 'notice' && kind !== 'epoch');
+    const { items } = this.state.items.page(20);
+    const ending = items.at(-1);
+    if (ending?.kind === 'notice' && ending.ofCompaction) return this.compact();
+    const last = items.findLast(({ kind }) => kind !== 'notice' && kind !== 'epoch');
     if (!last && this.state.settings.queue.length === 0) throw new Error('There is nothing to try again.');
     this.#start(runLoop, () => {
       // A history that ends with the model's own words is refused by some providers.
@@ -91,7 +94,9 @@ export class Chat {
   compact(): void {
     if (!this.state.items.lastId('assistant')) throw new Error('There is nothing to compact yet.');
     this.#start(async (turn) => {
+      this.#markCompacting(true);
       await compact(turn, await modelOf(turn));
+      this.#markCompacting(false);
       if (turn.hasInput()) await runLoop(turn);
     });
   }
@@ -106,6 +111,10 @@ export class Chat {
     if (this.#running) this.#running.resumes = false;
     this.#running?.controller.abort();
     await Promise.all([this.#outcome, this.#services.stopCommands(this.state.id)]);
+  }
+
+  #markCompacting(isCompacting: boolean): void {
+    if (this.#running) this.#running.isCompacting = isCompacting;
   }
 
   #recovered(): Transcript {
@@ -162,7 +171,12 @@ export class Chat {
       const ending =
         outcome === 'stopped'
           ? { level: 'info' as const, text: 'Stopped.' }
-          : { level: 'error' as const, text: messageOf(error), canRetry: true };
+          : {
+              level: 'error' as const,
+              text: messageOf(error),
+              canRetry: true,
+              ofCompaction: this.#running?.isCompacting,
+            };
       // Whatever else of this turn still runs must not outlast it.
       this.#running?.controller.abort();
       this.#end(turn.transcript, [

@@ -135,6 +135,19 @@ test('a refusal is not taken for a summary', async () => {
   expect(engine.items().filter((item) => item.kind === 'epoch')).toHaveLength(1);
 });
 
+test('Retry after a failed /compact compacts, and does not set the model to work', async () => {
+  const { model, engine } = await longChat(2);
+  const asked = model.requests.length;
+  model.aside = (response) => sendError(response, 402, { message: 'No credit' });
+  engine.chat.compact();
+  expect(await engine.chat.outcome).toBe('failed');
+  model.aside = 'The notes.';
+  engine.chat.retry();
+  expect(await engine.chat.outcome).toBe('done');
+  expect(engine.items().at(-1)).toMatchObject({ compaction: { summary: expect.stringContaining('The notes.') } });
+  expect(model.requests).toHaveLength(asked);
+});
+
 test('the request after a compaction has the mode, and a message typed meanwhile', async () => {
   const { model, engine } = await longChat(12);
   engine.chat.state.set('mode', 'plan');

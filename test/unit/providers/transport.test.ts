@@ -213,6 +213,19 @@ test('passes on the wait that Gemini asks for in the body', async () => {
   expect(await failureOf(await modelOf({ base_url }))).toMatchObject({ kind: 'transient', retryAfterMs: 47_000 });
 });
 
+test('Ollama is asked for the window that it really gives, and a small one is told of once', async () => {
+  let context_length = 4096;
+  const origin = await listen(({ url }, response) =>
+    response.end(url === '/api/ps' ? JSON.stringify({ models: [{ model: 'm:latest', context_length }] }) : GREETING),
+  );
+  const model = await modelOf({ type: 'ollama', base_url: `${origin}/v1` });
+  const step = async () => [(await new Conversation().step(model)).warning, model.contextWindow];
+  expect(await step()).toEqual([expect.stringMatching(/4,096 tokens.*OLLAMA_CONTEXT_LENGTH/), 4096]);
+  expect(await step()).toEqual([undefined, 4096]);
+  context_length = 32_768;
+  expect(await step()).toEqual([undefined, 32_768]);
+});
+
 test('takes a whole reply from a server that does not stream', async () => {
   const message = { content: 'Hi', tool_calls: [{ id: 'a', function: { name: 'ls', arguments: '{}' } }] };
   const model = await modelOf({
