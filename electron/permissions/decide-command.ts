@@ -112,7 +112,8 @@ function askAbout(doubts: Doubt[], policy: Policy): Ruling {
 function askBeside(main: Ruling, doubts: Doubt[], policy: Policy): Ruling {
   if (doubts.length === 0) return main;
   const grave = doubts.find(({ isGrave }) => isGrave);
-  return { ...askAbout(doubts, policy), ...main, reason: grave ? `${main.reason} ${grave.reason}` : main.reason };
+  const { concerns, marks, offers } = askAbout(doubts, policy);
+  return { ...main, reason: grave ? `${main.reason} ${grave.reason}` : main.reason, concerns, marks, offers };
 }
 
 export function decideCommand(tool: string, steps: Step[], unconfined: boolean, policy: Policy): Ruling {

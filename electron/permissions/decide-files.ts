@@ -23,7 +23,8 @@ export function readingConcern(path: string, use: Use, policy: Policy): string |
 
 export function protectedWrite(path: string, policy: Policy): Ruling | undefined {
   if (!isProtected(path, policy.root, policy.protectedPlaces)) return undefined;
-  return ask('protected', `${shown(path, policy)} is protected: it sets what may run, so writing to it always asks.`);
+  const reason = `${shown(path, policy)} is protected: it sets what may run, so writing to it always asks.`;
+  return { ...ask('protected', reason), concerns: [reason] };
 }
 
 /** A grant on a path is for reading or for editing, by any tool. One for a folder leaves out the secrets in it. */
@@ -63,5 +64,9 @@ export function decideWrite(tool: string, path: string, policy: Policy): Ruling 
   const concern = readingConcern(path, 'write', { ...policy, readable: [policy.root] });
   if (!concern && policy.mode !== 'ask') return allow('mode', 'This mode accepts edits inside the project.');
   const offers = writeOffers(path, holdsSecrets(path, policy) ? undefined : dirname(path), policy);
-  return { ...ask('default', concern ?? `It changes ${shown(path, policy)}.`), offers };
+  return {
+    ...ask('default', concern ?? `It changes ${shown(path, policy)}.`),
+    concerns: concern ? [concern] : [],
+    offers,
+  };
 }

@@ -38,7 +38,7 @@ export interface Execution {
 }
 
 export interface Decision extends Verdict {
-  /** Every reason to ask, of which `reason` may tell only the first. */
+  /** Every reason to ask, of which `reason` may tell only some. A plain edit in the project has none. */
   concerns?: string[];
   /** The parts of a command that need consent. */
   marks: Span[];

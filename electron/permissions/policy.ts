@@ -18,7 +18,7 @@ export interface Policy extends Pick<Config, 'disabledTools' | 'bans'> {
 }
 
 export interface Ruling extends Verdict {
-  /** Every reason to ask, of which `reason` may tell only the first. */
+  /** Every reason to ask, of which `reason` may tell only some. A plain edit in the project has none. */
   concerns?: string[];
   marks?: Span[];
   offers?: GrantOffer[];

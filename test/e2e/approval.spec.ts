@@ -44,7 +44,12 @@ test('the question marks the part that asks, and Allow all covers only what it s
   model,
   launch,
 }) => {
-  model.play(bash('ls && mkdir out'), bash('mkdir out'), bash('touch "a\u202eb"'));
+  model.play(
+    bash('ls && mkdir out'),
+    bash('mkdir out'),
+    bash('touch "a\u202eb"'),
+    bash(`${'echo a\n'.repeat(80)}rm -r out`),
+  );
   const { page, send, answer } = await launch();
   await send('Go.');
   await expect(page.locator('.approval mark')).toHaveText('mkdir out');
@@ -52,6 +57,8 @@ test('the question marks the part that asks, and Allow all covers only what it s
   await answer('Allow all');
   await expect(page.getByRole('region', { name: 'Command', exact: true })).toHaveText('touch "a\\u{202e}b"');
   expect(place.exists('out')).toBe(true);
+  await answer('Deny');
+  await expect(page.locator('.approval mark', { hasText: 'rm -r out' })).toBeInViewport();
 });
 
 test('a long command can be scrolled, and leaves the buttons in view in the smallest window at 200%', async ({

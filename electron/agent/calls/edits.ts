@@ -27,7 +27,7 @@ const asks = ({ decision }: Judged) => decision.outcome === 'ask';
 function askAbout(turn: Turn, asked: Proposal[], review: Review): Promise<Answer> {
   const calls = asked.flatMap((proposal) => proposal.calls.filter(asks));
   const reasons = new Set(calls.map(({ decision }) => decision.reason));
-  const grave = calls.filter(({ decision }) => decision.basis !== 'default').map(({ decision }) => decision.reason);
+  const grave = calls.flatMap(({ decision }) => decision.concerns ?? []);
   return ask(turn, calls, {
     tool: calls[0]?.action.tool ?? 'edit',
     subject: { kind: 'files', files: asked.map(({ change }) => summarizeChange(turn.services.root, change)) },

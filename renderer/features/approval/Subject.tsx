@@ -13,6 +13,14 @@ const Box = ({ label, children }: { label: string; children: ReactNode }) => (
   </section>
 );
 
+/** In a long command, the part that asks may lie far down. */
+const reveal = (mark: HTMLElement | null) => {
+  const box = mark?.parentElement;
+  if (!mark || !box) return;
+  const top = mark.getBoundingClientRect().top - box.getBoundingClientRect().top;
+  if (top > box.clientHeight * 0.75) box.scrollTop += top - box.clientHeight / 2;
+};
+
 function marked(command: string, marks: Span[]): ReactNode[] {
   const parts: ReactNode[] = [];
   let done = 0;
@@ -21,7 +29,9 @@ function marked(command: string, marks: Span[]): ReactNode[] {
     if (mark.end <= start) continue;
     parts.push(
       visibleLines(command.slice(done, start)),
-      <mark key={start}>{visibleLines(command.slice(start, mark.end))}</mark>,
+      <mark key={start} ref={parts.length === 0 ? reveal : undefined}>
+        {visibleLines(command.slice(start, mark.end))}
+      </mark>,
     );
     done = mark.end;
   }
@@ -47,6 +57,7 @@ export function Subject({ subject }: { subject: Exclude<ApprovalSubject, { kind:
       const facts = [
         subject.folder !== '.' && `in ${visible(subject.folder)}`,
         lines > 3 && countOf(lines, 'line'),
+        lines > 3 && subject.marks.length > 1 && `${subject.marks.length} marked parts`,
       ].filter(Boolean);
       return (
         <>

@@ -66,6 +66,18 @@ test.for(['a link', 'Plan mode'])('an edit is not written when %s comes during i
   expect([place.exists('out/new.txt'), engine.calls()[0].result?.failed]).toEqual([false, true]);
 });
 
+test('a review of several files names those that are outside, secret or protected', async () => {
+  const place = scratch();
+  await serve(place, [['a.txt', '../b.txt', '.env', 'crush.json'].map((file) => write(file, '{}')), 'Done.']);
+  const engine = await openEngine(place);
+  const outcome = engine.turn();
+  const { reason } = await engine.answer({ kind: 'deny' });
+  expect(reason).toMatch(
+    /^`.*b\.txt` is outside the project\. `\.env` usually holds secrets\. `crush\.json` is protected/,
+  );
+  await outcome;
+});
+
 test('a pattern covers no write to a file that cannot be told', async () => {
   const gate = gateFor(scratch(), { rules: [pattern('allow', 'touch *'), pattern('allow', 'git commit *')] });
   const commands = ['touch a', 'git commit -m "$(cat <<E\nFix\nE\n)"', 'touch "$(dirname "$PWD")"', 'touch $WHERE'];
