@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { ellipsize } from '#shared/text.ts';
+import { keepAcrossReloads } from './across-reloads.ts';
 
 const MAX_QUOTE_LENGTH = 600;
 
@@ -16,6 +17,7 @@ export interface LineComment {
 }
 
 export const useComments = create<{ all: LineComment[] }>(() => ({ all: [] }));
+keepAcrossReloads(useComments, 'comments', (state) => state);
 
 const update = (change: (all: LineComment[]) => LineComment[]) =>
   useComments.setState(({ all }) => ({ all: change(all) }));

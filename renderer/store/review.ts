@@ -1,9 +1,10 @@
 import { create } from 'zustand';
 import type { FileChoice } from '#shared/approval.ts';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
+import { keepAcrossReloads } from './across-reloads.ts';
 import { openTab } from './layout.ts';
 
-/** What the user has made of one pending review so far. It outlasts the tab, and a switch of chats. */
+/** What the user has made of one pending review so far. It outlasts the tab, a switch of chats and a reload. */
 export interface ReviewState {
   selected?: string;
   focus?: { line: number };
@@ -23,6 +24,11 @@ interface Reviews {
 const UNTOUCHED: ReviewState = { choices: [], outdated: [] };
 
 export const useReviews = create<Reviews>(() => ({ byApproval: {} }));
+keepAcrossReloads(useReviews, 'reviews', ({ byApproval }) => ({
+  byApproval: Object.fromEntries(
+    Object.entries(byApproval).map(([id, { selected, choices }]) => [id, { ...UNTOUCHED, selected, choices }]),
+  ),
+}));
 
 export const useReview = (approvalId: string): ReviewState =>
   useReviews(({ byApproval }) => byApproval[approvalId] ?? UNTOUCHED);

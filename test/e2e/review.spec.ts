@@ -34,7 +34,9 @@ test('pre-flight follows the hunks: drop the one with the error, and the other t
   await expect(page.locator('.squiggly-error')).toHaveCount(0);
   await page.getByRole('button', { name: 'Keep' }).click();
   await expect(preflight).toHaveText('adds 1 error');
+  await expect(page.getByRole('group', { name: 'Hunk 3' })).toBeVisible();
   await drop();
+  await expect(preflight).toHaveText('adds no errors');
   await answer('Allow');
 
   await expect(page.getByText('All done.')).toBeVisible();
@@ -52,6 +54,8 @@ test('errors and comments go back to the model in one click', async ({ place, mo
   await page.getByRole('group', { name: 'Hunk 1' }).getByRole('button', { name: 'Comment' }).click();
   await expect(page.getByRole('textbox', { name: 'Comment on line 1' })).toBeFocused();
   await page.keyboard.type('Too steep.\n');
+  await page.reload();
+  await expect(page.locator('.preflight')).toHaveText('adds 1 error');
   await page.getByRole('button', { name: 'Send back' }).click();
   await expect(page.getByText('All done.')).toBeVisible();
   expect(model.results[1]).toMatch(/cart.ts:14:14 error[^]*cart.ts:1\n> export const fee = 10;\nToo steep./);
@@ -96,6 +100,9 @@ test('one review of several files: keys and typing, a file left out, and one sav
   await expect(page.getByText('This file has changed on disk')).toBeVisible();
   await select('a.txt');
   await expect(page.locator('.editor.modified')).toContainText('mine');
+  await page.reload();
+  await expect(page.locator('.editor.modified')).toContainText('mine');
+  await expect(page.getByRole('group', { name: 'Dropped hunk' })).toBeVisible();
   await answer('Allow');
 
   await expect(page.getByText('All done.')).toBeVisible();
