@@ -1,3 +1,4 @@
+import { write } from '#test/support/scripted-model.ts';
 import { anthropic } from '#test/support/strict/anthropic.ts';
 import { responses } from '#test/support/strict/responses.ts';
 import { KEY, StrictService } from '#test/support/strict/service.ts';
@@ -71,4 +72,17 @@ test('from no model to a chat, then a second provider, a switch and a restart', 
     await again.page.getByRole('button', { name, exact: true }).click();
   await expect.poll(() => place.read(place.userConfig)).not.toContain(responses.model);
   expect([...claude.rejections, ...gpt.rejections]).toEqual([]);
+});
+
+test('/init has the model draft an AGENTS.md, which the next turn follows', async ({ launch, model, place }) => {
+  model.play(write('AGENTS.md', 'Run make check.\n'), 'Drafted.');
+  const { page, send, answer } = await launch();
+  await send('/init');
+  await answer('Allow');
+  await expect(page.getByText('Drafted.')).toBeVisible();
+  expect(model.requests[0].messages[1].content).toContain('Draft `AGENTS.md`');
+  expect(place.read('AGENTS.md')).toBe('Run make check.\n');
+  await send('Test it.');
+  await expect(page.getByText('All done.')).toBeVisible();
+  expect(model.requests.at(-1).messages[0].content).toContain('Run make check.');
 });
