@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { text as readText } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import type { Emit, Events } from '#shared/ipc/map.ts';
 import { PROMPT_LIMITS } from '#shared/prompt-limits.ts';
 import type { TurnOutcome } from '#shared/run-events.ts';
@@ -12,6 +12,7 @@ import { idleRestrictions } from '../project/rule-warnings.ts';
 import { inheritedEnvironment } from '../shell/environment.ts';
 import { openDatabase } from '../store/database.ts';
 import { resolvePath } from '../workspace/paths.ts';
+import { decodeText } from '../workspace/text.ts';
 import { type RunOptions, UsageError } from './options.ts';
 import { createTextPrinter, type Printer, printJson } from './printer.ts';
 import { RunEvents } from './run-events.ts';
@@ -23,7 +24,7 @@ async function readPrompt({ prompt: given, readsInput }: RunOptions): Promise<st
     if ((bytes += chunk.length) > PROMPT_LIMITS.characters * 3) throw tooLong;
     return chunk;
   };
-  const input = readsInput ? await readText(process.stdin.map(bounded)) : '';
+  const input = readsInput ? decodeText(await buffer(process.stdin.map(bounded))) : '';
   const prompt = [given, input].filter(Boolean).join('\n\n');
   if (prompt.length > PROMPT_LIMITS.characters) throw tooLong;
   if (!prompt.trim()) throw new UsageError('The prompt is empty.');

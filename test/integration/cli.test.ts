@@ -67,12 +67,15 @@ test('--cwd picks the project, and a prompt of - is read from standard input', a
   expect(model.results[0]).toContain('over there');
 });
 
-test('a - after the prompt adds standard input to it', async () => {
-  const place = scratch();
-  const model = await serve(place, []);
-  await startLathe(place, ['run', 'Review this.', '-'], '+ a line').ended;
-  expect(model.requests[0].messages[1].content).toBe('Review this.\n\n+ a line');
-});
+test.each(['utf8', 'utf16le'] as const)(
+  'a - after the prompt adds standard input, in %s with a BOM',
+  async (encoding) => {
+    const place = scratch();
+    const model = await serve(place, []);
+    await startLathe(place, ['run', 'Review this.', '-'], Buffer.from('\ufeff+ a line', encoding)).ended;
+    expect(model.requests[0].messages[1].content).toBe('Review this.\n\n+ a line');
+  },
+);
 
 test.each([
   [['run'], /needs a prompt/],

@@ -7,7 +7,7 @@ import { ScriptedModel, type Step } from './scripted-model.ts';
 export const launcher = resolve(import.meta.dirname, '../../resources/bin/lathe');
 
 /** Starts the built `lathe` in the scratch project. */
-export function startLathe(place: Scratch, args: string[], input = '') {
+export function startLathe(place: Scratch, args: string[], input: string | Buffer = '') {
   const child = spawn(launcher, args, { cwd: place.root, env: place.env });
   child.stdin.end(input);
   onTestFinished(() => void child.kill('SIGKILL'));
