@@ -29,7 +29,14 @@ function passesThrough(root: string, path: string): boolean {
   return parent !== path && (isInside(root, resolvePath(root, parent)) || passesThrough(root, parent));
 }
 
-export function placeOf(written: string, base: string, { root, home }: Lookup): Place {
+/** Pasted text can hold no-break spaces and decomposed accents. They count only where a file really has such a name. */
+export function placeOf(written: string, base: string, lookup: Lookup): Place {
+  const place = placeAt(written, base, lookup);
+  const plain = written.normalize().replace(/\p{Zs}/gu, ' ');
+  return plain === written || existsSync(place.path) ? place : placeAt(plain, base, lookup);
+}
+
+function placeAt(written: string, base: string, { root, home }: Lookup): Place {
   const path = written
     .trim()
     // As a file manager copies it, a shell escapes it, or a colleague on Windows writes it.

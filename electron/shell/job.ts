@@ -47,7 +47,8 @@ export type Actor = 'user' | 'model' | 'app';
 
 /** One command in its own terminal, from its start until the last process that it started has ended. */
 export class Job {
-  readonly id = randomBytes(4).toString('hex');
+  /** Starts with a letter, so that no model sends it back as a number. */
+  readonly id = `j${randomBytes(4).toString('hex')}`;
   readonly request: JobRequest;
   readonly feed = new Feed();
   readonly transcript: Transcript;

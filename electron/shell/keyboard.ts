@@ -65,7 +65,13 @@ export class Keyboard {
     const enter = data.search(/[\r\n]|$/);
     this.#send(data.slice(0, enter));
     this.#follow(data.slice(0, enter));
-    if (enter < data.length && (await this.#isLineHidden())) this.#transcript.hide(this.#line);
+    if (enter < data.length && (await this.#isLineHidden())) {
+      // A paste may hold more lines, and programs trim what they read.
+      const more = stripVTControlCharacters(data.slice(enter, enter + MAX_SECRET_LENGTH)).split(/[\r\n]/);
+      for (const line of [this.#line, ...more].map((one) => one.trim())) {
+        if (line.length >= MIN_SECRET_LENGTH) this.#transcript.hide(line);
+      }
+    }
     this.#send(data.slice(enter));
     this.#follow(data.slice(enter));
   }
@@ -81,6 +87,7 @@ export class Keyboard {
   #follow(keys: string): void {
     for (const key of stripVTControlCharacters(keys.slice(-MAX_SECRET_LENGTH))) {
       if (key === '\x7f') this.#line = this.#line.replace(/.$/u, '');
+      else if (key === '\x17') this.#line = this.#line.trimEnd().replace(/\S+$/, '');
       else if ('\r\n\x03\x15'.includes(key)) this.#line = '';
       else this.#line += key;
     }

@@ -14,7 +14,7 @@ export const createJobOutputTool = (shell: Shell) =>
     input: z.object({
       shell_id: z.string(),
       wait: z
-        .union([z.boolean(), z.number().min(0)])
+        .union([z.boolean(), z.number().min(0)], 'Expected true, false or a number of seconds.')
         .optional()
         .describe('First wait for it to end, for at most this many seconds (true: 60).'),
     }),

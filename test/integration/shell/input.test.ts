@@ -37,6 +37,18 @@ test('hidden input reaches neither the model nor the disk, even if the program p
   expect(content + saved + JSON.stringify(events)).not.toContain('hunter');
 });
 
+test.each([
+  ['with spaces around it', ' hunter2  \r other \r'],
+  ['after a word was erased', 'wrong \x17hunter2\rother\r'],
+  ['as the second line of a paste', 'first\rhunter2\r'],
+])('hidden input is masked when typed %s', async (_, keys) => {
+  const { bash, shell, latest } = openShell({ attended: true });
+  const running = bash('stty -echo; read a; read b; echo "$a,$b"');
+  await expect.poll(() => latest()?.state).toBe('waiting');
+  await shell.terminal(latest()!.id)!.write(keys);
+  expect((await running).content).toBe('[hidden input],[hidden input]\n\nExit code 0.');
+});
+
 test('the user can send a command to the background, or interrupt it', async () => {
   const { bash, shell, latest, output } = openShell({ attended: true });
   const running = bash('cat');

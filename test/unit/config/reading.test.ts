@@ -99,6 +99,16 @@ describe('rules', () => {
     );
   });
 
+  test('a pasted path means the name that it looks like, unless a file has that very name', async () => {
+    const place = scratch();
+    place.write('9\u202fAM/a', '');
+    place.configure({ allow: { edit: ['my\u00a0cafe\u0301', '9\u202fAM'] } });
+    expect(subjects(await open(place))).toMatchObject([
+      { path: place.path('my café') },
+      { path: place.path('9\u202fAM') },
+    ]);
+  });
+
   test('commands, hosts and denied paths go under "lathe", and bans count only in the user’s file', async () => {
     const place = scratch();
     place.configure({
