@@ -18,6 +18,16 @@ export function positionsOf(name: string, text: string): Position[] {
   );
 }
 
+/** Where the name is written as `owner.name`, `owner::name` or `owner->name`. */
+export function qualifiedAmong(positions: Position[], owner: string, text: string): Position[] {
+  const pattern = new RegExp(`${wordPattern(owner).source}(?:\\??\\.|::|->)$`, 'u');
+  const lines = linesOf(text);
+  const reach = owner.length + 3;
+  return positions.filter(({ line, character }) =>
+    pattern.test(lines[line]?.slice(Math.max(0, character - reach), character) ?? ''),
+  );
+}
+
 async function filesMatching(search: Search, pattern: string): Promise<string[]> {
   const paths: string[] = [];
   // oxlint-disable-next-line no-control-regex -- NUL ends each name.
@@ -30,9 +40,22 @@ async function filesMatching(search: Search, pattern: string): Promise<string[]>
   return paths.sort();
 }
 
-/** The project's files that hold the word, those that seem to declare it first. */
-export async function filesMentioning(name: string, root: string, signal: AbortSignal): Promise<string[]> {
+/** The project's files that hold the name: first those that hold its owner too, then those that seem to declare it. */
+export async function filesMentioning(
+  name: string,
+  owner: string | undefined,
+  root: string,
+  signal: AbortSignal,
+): Promise<string[]> {
+  const [holding, owning] = await Promise.all([
+    filesHolding(name, root, signal),
+    owner ? filesHolding(owner, root, signal) : [],
+  ]);
+  return [...new Set([...[...owning].filter((path) => holding.has(path)), ...holding])];
+}
+
+async function filesHolding(name: string, root: string, signal: AbortSignal): Promise<Set<string>> {
   const patterns = [`(?:${DECLARING}) ${escaped(name)}`, escaped(name)];
   const lists = await Promise.all(patterns.map((pattern) => filesMatching({ root, path: root, signal }, pattern)));
-  return [...new Set(lists.flat())];
+  return new Set(lists.flat());
 }

@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import * as lsp from 'vscode-languageserver-protocol/node';
 import { isInside } from '../workspace/paths.ts';
 import { pathOf, uriOf } from './connection.ts';
-import { filesMentioning, positionsOf } from './mentions.ts';
+import { filesMentioning, positionsOf, qualifiedAmong } from './mentions.ts';
 import type { ServerPool } from './pool.ts';
 import type { Session } from './session.ts';
 import { filterPaced } from './waiting.ts';
@@ -48,6 +48,7 @@ interface Candidate {
   path: string;
   position: lsp.Position;
   isDeclaration: boolean;
+  isQualified: boolean;
 }
 
 const wordsOf = (text: string) => text.match(/[\p{L}\p{N}_$]+/gu) ?? [];
@@ -87,7 +88,9 @@ function declarations(
 
 async function candidatesIn(session: Session, path: string, wanted: Name, signal: AbortSignal): Promise<Candidate[]> {
   const { connection, documents } = session;
-  const positions = positionsOf(wanted.name, documents.get(path)?.text ?? '');
+  const text = documents.get(path)?.text ?? '';
+  const positions = positionsOf(wanted.name, text);
+  const qualified = new Set(wanted.owner ? qualifiedAmong(positions, wanted.owner, text) : []);
   const outline = connection.capabilities.documentSymbolProvider
     ? await connection.request<lsp.DocumentSymbol[] | null>(
         'textDocument/documentSymbol',
@@ -98,7 +101,12 @@ async function candidatesIn(session: Session, path: string, wanted: Name, signal
   const declared = declarations(outline ?? [], wanted).map((start) =>
     positions.find(({ line, character }) => line > start.line || (line === start.line && character >= start.character)),
   );
-  return positions.map((position) => ({ path, position, isDeclaration: declared.includes(position) }));
+  return positions.map((position) => ({
+    path,
+    position,
+    isDeclaration: declared.includes(position),
+    isQualified: qualified.has(position),
+  }));
 }
 
 async function resolve(
@@ -160,7 +168,7 @@ export async function findSymbol(
   const router = pool.router();
   const isFile = statSync(query.scope).isFile();
   const isInScope = (path: string) => isInside(query.scope, path);
-  const holding = new Set([...(isFile ? [query.scope] : []), ...(await filesMentioning(name, root, stop))]);
+  const holding = new Set([...(isFile ? [query.scope] : []), ...(await filesMentioning(name, owner, root, stop))]);
   const revealed = await filterPaced(holding, (path) => query.mayReveal(path));
   const mentions = await filterPaced(revealed, (path) => router.routes(path).length > 0);
   if (revealed.some(isInScope) && !mentions.some(isInScope)) {
@@ -170,6 +178,7 @@ export async function findSymbol(
     };
   }
   const search: SymbolSearch = { symbols: [], gaps: [] };
+  const namesakes: FoundSymbol[] = [];
 
   for (const [server, scoped] of await pool.assign(mentions.filter(isInScope))) {
     const isServed = (path: string) =>
@@ -188,21 +197,23 @@ export async function findSymbol(
         ).flat();
         const candidates = all.filter(({ path }) => isInScope(path));
         const declared = candidates.filter(({ isDeclaration }) => isDeclaration);
-        return resolve(
-          session,
-          (declared.length > 0 ? declared : candidates).slice(0, MAX_CANDIDATES),
-          query.want,
-          signal,
-        );
+        const sure = declared.length > 0 ? declared : candidates.filter(({ isQualified }) => isQualified);
+        const chosen = (sure.length > 0 ? sure : candidates).slice(0, MAX_CANDIDATES);
+        return { symbols: await resolve(session, chosen, query.want, signal), isSure: sure.length > 0 };
       }),
     );
     pool.trim();
-    if (outcome.state === 'fresh') search.symbols.push(...outcome.value);
+    if (outcome.state === 'fresh')
+      (outcome.value.isSure || !owner ? search.symbols : namesakes).push(...outcome.value.symbols);
     else search.gaps.push(outcome.reason);
     if (scoped.length > MAX_FILES)
       search.gaps.push(
         `The name was looked up in ${MAX_FILES} of the ${scoped.length} files that hold it. Pass path to choose.`,
       );
+  }
+  if (search.symbols.length === 0 && namesakes.length > 0) {
+    search.symbols = namesakes;
+    search.gaps.push(`No ${name} was found in ${owner}, so any symbol named ${name} is listed.`);
   }
   if (search.symbols.splice(MAX_SYMBOLS).length > 0)
     search.gaps.push('More symbols have this name. Pass path, or qualify the name.');

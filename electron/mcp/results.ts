@@ -2,6 +2,7 @@ import type { Image } from '#shared/model.ts';
 import { PROMPT_LIMITS } from '#shared/prompt-limits.ts';
 import { countOf, cutMiddle, ellipsize } from '#shared/text.ts';
 import type { ToolResult } from '#shared/tool-result.ts';
+import { decodeText } from '../workspace/text.ts';
 import type { CallResult, Resource } from './connection.ts';
 
 const MAX_LENGTH = 48_000;
@@ -26,6 +27,7 @@ export function presentResult(result: CallResult, takesImages: boolean): ToolRes
 
   function presentBytes(base64: string, label = 'binary data'): string {
     const bytes = Buffer.from(base64, 'base64');
+    if (/^(text\/|application\/json)/.test(label)) return decodeText(bytes);
     const mediaType = SIGNATURES.find(([start]) => start.test(bytes.toString('latin1', 0, 12)))?.[1];
     const subject = `${mediaType ?? ellipsize(label, 100)}, ${countOf(bytes.length, 'byte')}`;
     if (!mediaType) return `[Not shown: ${subject}]`;

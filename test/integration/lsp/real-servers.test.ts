@@ -196,7 +196,17 @@ test('a qualified name picks one of two methods, also with no tsconfig.json', as
   const { content } = await call('references', { symbol: 'Disc.area()' });
   expect(content).toContain('new Disc().area()');
   expect(content).not.toContain('new Box()');
+  expect((await call('references', { symbol: 'Cone.area' })).content).toContain('No area was found in Cone');
   expect((await call('references', { symbol: 'area' })).content).toMatch(/^2 different symbols are named area/);
+});
+
+test('a qualified name is found although many files hold the word, also through an instance', async () => {
+  const place = scratch();
+  for (let file = 0; file < 45; file++) place.write(`a${file}.ts`, 'export const start = 1;\n');
+  place.write('z.ts', 'export class Pump {\n  start() {}\n}\nconst pump = new Pump();\npump.start();\n');
+  const { call } = openServers(place);
+  for (const symbol of ['Pump.start', 'pump.start'])
+    expect((await call('references', { symbol })).content).toContain('defined at z.ts:2: 2 references in 1 file');
 });
 
 test("pyright runs neither an untrusted project's interpreter nor its modules", async () => {

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { runTurn } from '#test/support/cli.ts';
+import { runTurn, serve, startLathe } from '#test/support/cli.ts';
 import { oddServer } from '#test/support/mcp-programs.ts';
+import { isAlive } from '#test/support/processes.ts';
 import { call } from '#test/support/scripted-model.ts';
 import { startSite } from '#test/support/site.ts';
 import { scratch } from '#test/support/unit.ts';
@@ -14,6 +15,20 @@ test('the built command calls a server, converts a page, and warns of a server t
   const { status, results, stderr } = await runTurn(scratch(), steps, { flags: ['--yolo'], config });
   expect([status, ...results]).toEqual([0, '{"a":1}', '# Menu']);
   expect(stderr).toContain('The MCP server "web" failed. It answered with something other than MCP');
+});
+
+test('no server outlives a Lathe that was killed', async () => {
+  const place = scratch();
+  const { command, args, env } = oddServer();
+  place.write('../bin/wrapper', '#!/bin/sh\nsleep 600 &\necho $! $$ > ~/pids\n"$@"\nwait\n', 0o755);
+  const mcp = { odd: { command: 'wrapper', args: [command, ...args], env } };
+  const model = await serve(place, [() => new Promise<void>(() => {})], { mcp });
+  const { child } = startLathe(place, ['run', 'Wait.']);
+  const running = () => place.read('../pids').split(' ').map(Number).filter(isAlive);
+  await expect.poll(() => model.requests).not.toEqual([]);
+  await expect.poll(running).toHaveLength(2);
+  child.kill('SIGKILL');
+  await expect.poll(running).toEqual([]);
 });
 
 test('a rule for one host does not cover where it redirects to', async () => {

@@ -127,6 +127,11 @@ describe('results', () => {
     expect(presentResult({ content }, false).images).toBeUndefined();
   });
 
+  test('a blob that is declared as text is read', () => {
+    const resource = { uri: 'a:b', mimeType: 'text/csv', blob: Buffer.from('crème,2').toString('base64') };
+    expect(presentResult({ content: [{ resource }] }, false).content).toBe('[Resource a:b]\ncrème,2');
+  });
+
   test('structured content stands in for missing text', () => {
     expect(presentResult({ content: [], structuredContent: { a: 1 } }, true).content).toBe('{"a":1}');
     expect(presentResult({ content: [{ text: 'one' }], structuredContent: { a: 1 } }, true).content).toBe('one');
