@@ -24,7 +24,7 @@ const RUNNER = String.raw`(npx|bunx|pnpm|yarn|(npm|pnpm|yarn|bundle) exec|(uv|po
 const KINDS = [
   `(${RUNNER} )?(${SINGLE_PURPOSE}|${WITH_ONE_VERB} ${VERB})`,
   String.raw`${PACKAGE_MANAGER} (run(-script)? \w[\w:.-]*|${VERB}(:[\w:.-]+)?|ls|outdated|why)`,
-  'git (add|commit|mv|cherry-pick|revert)',
+  'git (add|commit|cherry-pick|revert)',
   'gh (pr|issue|run|repo|release|workflow) (view|list|diff|status|checks)',
   'docker( compose)? (build|ps|logs|images)',
   'pip3? (list|show|freeze)',

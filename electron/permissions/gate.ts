@@ -140,7 +140,9 @@ export class Gate implements Gatekeeper {
     if (effect.kind === 'read') return { ...effect, path: resolvePath(policy.root, effect.path) };
     if (effect.kind !== 'command') return effect;
     const [{ analyzeCommand }, env] = await Promise.all([import('./shell/analyze.ts'), this.#context.environment()]);
-    const surroundings = { root: policy.root, readable: policy.readable, env: { ...env, ...READ_ONLY_ENV } };
+    const isGuarded = (path: string) =>
+      holdsSecrets(path, policy) || denyRuleOn(policy.rules, 'bash', path, 'content') !== undefined;
+    const surroundings = { root: policy.root, readable: policy.readable, env: { ...env, ...READ_ONLY_ENV }, isGuarded };
     const steps = await analyzeCommand(effect.command, effect.cwd, surroundings);
     return { kind: 'command', steps, unconfined: effect.unconfined };
   }

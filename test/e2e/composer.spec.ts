@@ -103,6 +103,7 @@ test('the composer', async ({ place, model, launch }) => {
   });
 
   await test.step('Sandboxed auto says why it is unavailable', async () => {
+    await expect(page.getByRole('button', { name: 'Sandbox off' })).toBeVisible();
     await page.getByRole('button', { name: 'Mode: Ask' }).click();
     const auto = page.getByRole('menuitemradio', { name: 'Sandboxed auto' });
     await expect(auto).toContainText('LATHE_SANDBOX');

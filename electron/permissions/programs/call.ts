@@ -18,6 +18,8 @@ export interface Surroundings {
   /** Folders that may be read unasked, and so may be looked into while judging. */
   readable: string[];
   env: Environment;
+  /** Whether a file in those folders is a secret, or denied. */
+  isGuarded(path: string): boolean;
 }
 
 /** What flows through a pipe. */

@@ -1,8 +1,11 @@
 // Programs that read whole folders. A rehearsal names the files that they would show, and those are judged.
+import { setImmediate } from 'node:timers/promises';
 import { isInside } from '../../workspace/paths.ts';
 import type { Arg } from '../steps.ts';
 import { type Call, isFolder, locate, splitNames } from './call.ts';
 import { leadingText, type Option, optionTable, type OptionTable, scan } from './options.ts';
+
+const MAX_GUARDED = 500;
 
 interface Searcher {
   /** Options that decide which files match. */
@@ -63,7 +66,28 @@ async function followLinks(call: Call, folders: string[]): Promise<void> {
   }
 }
 
-async function judgeMatches(call: Call, targets: Arg[], follows: boolean, query: string[] | undefined): Promise<void> {
+/** Searches only the guarded files, which is far quicker in a large tree. False also when that cannot tell. */
+async function missesGuardedFiles(call: Call, folders: string[], query: string[]): Promise<boolean> {
+  const files = splitNames(await call.run('find', [...folders, '-type', 'f', '-print0']).catch(() => ''));
+  const guarded: string[] = [];
+  for (const [index, file] of files.entries()) {
+    if (index % 5000 === 4999) await setImmediate();
+    if (call.surroundings.isGuarded(file)) guarded.push(file);
+  }
+  if (files.length === 0 || guarded.length > MAX_GUARDED || guarded.some((file) => file.includes('\uFFFD')))
+    return false;
+  return (
+    guarded.length === 0 || (await call.listNames(['-l', '--null', ...query, ...guarded], call.words)).length === 0
+  );
+}
+
+async function judgeMatches(
+  call: Call,
+  targets: Arg[],
+  follows: boolean,
+  query: string[] | undefined,
+  searchesAll = false,
+): Promise<void> {
   const folders = targets.filter((target) => isFolder(locate(call.cwd, target.text)));
   for (const target of targets) if (!folders.includes(target)) call.touch(target, query ? 'content' : 'names');
   const paths = folders.map((folder) => call.touch(folder, 'names'));
@@ -73,7 +97,8 @@ async function judgeMatches(call: Call, targets: Arg[], follows: boolean, query:
     if (isJudged || !query || !call.isInBounds) return;
     // Globs are matched against the paths as they were given, so those are kept.
     const listing = ['-l', '--null', '--color=never', ...query, ...folders.map(({ text }) => text)];
-    await call.touchAll(await call.listNames(listing, call.words), 'content');
+    if (!(searchesAll && (await missesGuardedFiles(call, paths, query))))
+      await call.touchAll(await call.listNames(listing, call.words), 'content');
     isJudged = true;
   } finally {
     if (!isJudged) for (const folder of folders) call.touch(folder, 'tree');
@@ -94,8 +119,9 @@ const here = (call: Call): Arg[] => [{ ...call.program, text: '.' }];
 export async function grep(call: Call): Promise<void> {
   const { scanned, files, query } = readSearch(call, GREP);
   const follows = scanned.has('-R', '--dereference-recursive');
+  const searchesAll = !follows && !scanned.has('--include', '--exclude', '--exclude-dir');
   if (follows || scanned.has('-r', '--recursive'))
-    await judgeMatches(call, files.length > 0 ? files : here(call), follows, query);
+    await judgeMatches(call, files.length > 0 ? files : here(call), follows, query, searchesAll);
   else for (const file of files) call.touch(file, 'content');
   if (files.length > 0 && !call.words.includes('-')) call.allowRehearsal();
 }

@@ -36,7 +36,11 @@ function writtenBy(call: Call, operands: Arg[]): Arg[] {
 function looksLikePath(cwd: string, text: string): boolean {
   if (!text || text.length > 1024 || text.includes('\n')) return false;
   const path = locate(cwd, text);
-  return existsSync(path) || (text.includes('/') && dirname(path) !== '/' && existsSync(dirname(path)));
+  if (existsSync(path)) return true;
+  if (!text.includes('/')) return false;
+  // `/api/users` is no path, and `../new/folder` is one.
+  const folder = /\s/.test(text) ? dirname(path) : path.split('/', 2).join('/');
+  return folder !== '/' && existsSync(folder);
 }
 
 /** Lets deny rules and protected paths see a command that needs consent anyway. True if it writes to an unknown one. */

@@ -81,7 +81,11 @@ test('a pipeline of allowed and harmless parts does not ask, and otherwise the o
   const { bash } = gateFor(place, {
     rules: [pattern('allow', 'npm test *'), pattern('allow', 'git log *'), pattern('allow', 'head *')],
   });
-  for (const command of ['git log 2>&1 | head -3', 'cd src && CI=1 timeout 60 npm test -- a | grep -c ok']) {
+  for (const command of [
+    'git log 2>&1 | head -3',
+    'npm test -- -t /api/users',
+    'cd src && CI=1 timeout 60 npm test -- a | grep -c ok',
+  ]) {
     expect((await bash(command)).outcome).toBe('allow');
   }
   expect(marked('npm test | ./report', await bash('npm test | ./report'))).toEqual(['./report']);
@@ -94,6 +98,7 @@ test('a pipeline of allowed and harmless parts does not ask, and otherwise the o
     'cd .. && npm test',
     'head .env',
     'npm test ../outside',
+    'npm test --out=../new/folder',
   ];
   for (const command of others) expect((await bash(command)).outcome, command).toBe('ask');
 });
@@ -221,6 +226,14 @@ test('a search asks when its rehearsal fails and the search itself would not', a
     'ask',
     'allow',
   ]);
+});
+
+test('a plain `grep -r` is rehearsed on the guarded files alone, so that a large tree does not make it ask', async () => {
+  const own = furnish(scratch());
+  const real = own.sh('command -v grep').trim();
+  own.write('../bin/grep', `#!/bin/sh\necho "$*" >> ~/searched\nexec ${real} "$@"\n`, 0o755);
+  expect((await gateFor(own).bash('grep -rn answer .')).basis).toBe('harmless');
+  expect(own.read('../searched')).toBe(`-l --null -r -- answer ${own.path('.env')}\n`);
 });
 
 test('a project inside a larger repository does not show the rest of it', async () => {
