@@ -94,6 +94,7 @@ export async function tour(lathe: Lathe, place: Scratch, model: ScriptedModel, s
   await at('question about files', page.getByText('adds 1 error'));
   await page.locator('#approval').getByRole('button', { name: 'cart.js' }).click();
   await at('review', page.getByRole('group', { name: 'Hunk 1' }));
+  await press('l');
   await answer('Allow');
   await at('question about a command', page.getByRole('heading', { name: 'Build the shop' }));
   await peek('scopes', page.locator('.allow-all > .icon-button').click());
