@@ -37,11 +37,13 @@ const toHeading = (row: Row): ChatHeading => ({
 
 const fromJson = (value: SQLOutputValue | undefined): unknown => (value ? JSON.parse(String(value)) : undefined);
 
+/** The line around a word, without the commonest marks of Markdown. */
 function excerptOf(text: string, word: string): string {
-  const at = Math.max(0, text.toLowerCase().indexOf(word.toLowerCase()));
+  const line = text.split('\n').find((each) => each.toLowerCase().includes(word)) ?? '';
+  const at = line.toLowerCase().indexOf(word);
   const start = Math.max(0, at - EXCERPT_MARGIN / 2);
-  const excerpt = text.slice(start, at + word.length + EXCERPT_MARGIN * 2).replace(/\s+/g, ' ');
-  return (start > 0 ? '…' : '') + excerpt.toWellFormed();
+  const excerpt = line.slice(start, at + word.length + EXCERPT_MARGIN * 2).replace(/^#+ |`|\B\*\*\b|\b\*\*\B/g, '');
+  return (start > 0 ? '…' : '') + excerpt.trim().toWellFormed();
 }
 
 /** The chats of one project. */

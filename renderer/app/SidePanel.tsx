@@ -1,8 +1,9 @@
 import { PanelRight } from 'lucide-react';
 import type { ComponentType } from 'react';
+import { useChats } from '../store/chats.ts';
 import { runCommand } from '../store/commands.ts';
 import { openTab, type SideTab, useLayout } from '../store/layout.ts';
-import { Badge } from '../ui/Badge.tsx';
+import { Badge, Dot } from '../ui/Badge.tsx';
 import { CommandButton } from '../ui/CommandButton.tsx';
 import { Loading } from '../ui/EmptyState.tsx';
 import { lazyPart } from '../ui/lazy.tsx';
@@ -19,6 +20,20 @@ const TABS: Record<SideTab, ReturnType<typeof tab>> = {
   terminal: tab('Terminal', async () => (await import('../features/terminal/TerminalTab.tsx')).TerminalTab),
   problems: tab('Problems', async () => (await import('../features/problems/ProblemsTab.tsx')).ProblemsTab),
 };
+
+/** In a narrow window the panel hides the question. */
+function CoveredQuestion() {
+  const narrow = useLayout((layout) => layout.narrow);
+  const isWaiting = useChats((chats) => chats.current?.status.activity === 'waiting');
+  if (!narrow || !isWaiting) return null;
+  return (
+    <button type="button" className="covered-question" onClick={() => runCommand('focus-approval')}>
+      <Dot tone="warning" />
+      <span className="spacer">Waiting for you</span>
+      Go to the question
+    </button>
+  );
+}
 
 export function SidePanel() {
   const current = useLayout((layout) => layout.tab);
@@ -41,6 +56,7 @@ export function SidePanel() {
       <div className="side-content" role="tabpanel" aria-label={label}>
         <Content />
       </div>
+      <CoveredQuestion />
     </>
   );
 }

@@ -1,5 +1,6 @@
 import { useEffect } from 'react';
 import { Sidebar } from '../features/sidebar/Sidebar.tsx';
+import { COMPOSER_ID } from '../store/drafts.ts';
 import { useLayout } from '../store/layout.ts';
 import { connectShell } from '../store/shell.ts';
 import { lazyPart } from '../ui/lazy.tsx';
@@ -19,6 +20,13 @@ export function Workspace() {
   const paletteOpen = useLayout((layout) => layout.paletteOpen);
   const isUnderPane = narrow && (sidebarOpen || panelOpen);
   useEffect(() => connectShell(), []);
+  // The focus would be lost with a pane that closes, or with the chat that a pane covers.
+  useEffect(() => {
+    if (!document.activeElement?.matches('body, [inert] *')) return;
+    document
+      .querySelector<HTMLElement>(isUnderPane ? '.project-button, .side-bar [aria-selected=true]' : `#${COMPOSER_ID}`)
+      ?.focus();
+  }, [isUnderPane, sidebarOpen, panelOpen]);
   // People type straight after its shortcut, so it has to be there at once.
   useEffect(() => void requestIdleCallback(() => void Palette.preload()), []);
   return (

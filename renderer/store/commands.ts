@@ -1,30 +1,29 @@
 import { ZOOM_STEPS } from '#shared/appearance.ts';
 import { type Command, COMMAND_IDS, COMMANDS } from '#shared/commands.ts';
+import { focusSoon, passFocus } from '../ui/focus.ts';
 import { matchesShortcut } from '../ui/keys.ts';
 import { openFolder, setAppearance, useApp } from './app.ts';
 import { ensureChat, exportChat, selectChat, useChats } from './chats.ts';
 import { focusComposer } from './drafts.ts';
 import { invoke, on } from './ipc.ts';
-import {
-  closeSettings,
-  openSettings,
-  openTab,
-  revealChat,
-  toast,
-  toastError,
-  togglePanel,
-  toggleSidebar,
-  useLayout,
-} from './layout.ts';
+import { openSettings, openTab, revealChat, type SideTab, toast, toastError, togglePane, useLayout } from './layout.ts';
 
 export const CHAT_SEARCH_ID = 'chat-search';
 
 /** Shows a chat, or a new one, ready for typing. */
 export function goToChat(chatId?: string): void {
   selectChat(chatId);
-  closeSettings();
   revealChat();
   focusComposer();
+}
+
+const SHOWN_TAB = '.side-bar [aria-selected=true]';
+
+function goToTab(tab: SideTab): void {
+  revealChat();
+  openTab(tab);
+  focusSoon(SHOWN_TAB);
+  if (tab === 'terminal') passFocus(SHOWN_TAB, '.side-content .xterm textarea');
 }
 
 const withChat = (action: (chatId: string) => unknown) => () => {
@@ -46,27 +45,28 @@ const ACTIONS: Record<Command, () => unknown> = {
   'new-chat': () => goToChat(),
   'open-folder': () => openFolder(),
   'search-chats': () => {
+    revealChat();
     useLayout.setState({ sidebarOpen: true });
-    requestAnimationFrame(() => document.getElementById(CHAT_SEARCH_ID)?.focus());
+    focusSoon(`#${CHAT_SEARCH_ID}`);
   },
   'next-chat': () => stepChat(1),
   'previous-chat': () => stepChat(-1),
   'focus-composer': () => goToChat(useChats.getState().currentId),
   'focus-approval': () => {
     revealChat();
-    requestAnimationFrame(() => document.querySelector<HTMLElement>('#approval .approval-actions button')?.focus());
+    focusSoon('#approval .approval-actions button');
   },
   stop: withChat((chatId) => invoke('chat.stop', { chatId })),
   compact: withChat((chatId) => invoke('chat.compact', { chatId })),
   init: async () => invoke('chat.init', { chatId: await ensureChat() }),
   'export-chat': withChat(exportChat),
   palette: () => useLayout.setState(({ paletteOpen }) => ({ paletteOpen: !paletteOpen, settingsPage: undefined })),
-  'toggle-sidebar': toggleSidebar,
-  'toggle-panel': togglePanel,
-  'show-review': () => openTab('review'),
-  'show-changes': () => openTab('changes'),
-  'show-terminal': () => openTab('terminal'),
-  'show-problems': () => openTab('problems'),
+  'toggle-sidebar': () => togglePane('sidebarOpen'),
+  'toggle-panel': () => togglePane('panelOpen'),
+  'show-review': () => goToTab('review'),
+  'show-changes': () => goToTab('changes'),
+  'show-terminal': () => goToTab('terminal'),
+  'show-problems': () => goToTab('problems'),
   settings: () => openSettings(),
   'theme-system': () => setAppearance({ theme: 'system' }),
   'theme-light': () => setAppearance({ theme: 'light' }),

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Prompt } from '#shared/chat.ts';
+import { focusSoon } from '../ui/focus.ts';
 import { useChats } from './chats.ts';
 
 export const EMPTY_PROMPT: Prompt = { text: '', images: [], attachments: [] };
@@ -16,9 +17,7 @@ export const changeDraft = (key: string, change: Partial<Prompt>): void =>
 
 export const COMPOSER_ID = 'composer-text';
 
-/** Waits a frame, for a composer that is about to be drawn. */
-export const focusComposer = (): void =>
-  void requestAnimationFrame(() => document.getElementById(COMPOSER_ID)?.focus());
+export const focusComposer = (): void => focusSoon(`#${COMPOSER_ID}`);
 
 export const currentDraftKey = (): string => draftKey(useChats.getState().currentId);
 

@@ -56,17 +56,20 @@ narrowWindow.addEventListener('change', ({ matches: narrow }) =>
   useLayout.setState({ narrow, sidebarOpen: !narrow, panelOpen: false }),
 );
 
-/** Closes whatever covers the chat in a narrow window. */
+/** Closes whatever covers the chat: Settings, the palette and, in a narrow window, the panes. */
 export function revealChat(): void {
+  useLayout.setState({ settingsPage: undefined, paletteOpen: false });
   if (useLayout.getState().narrow) useLayout.setState({ sidebarOpen: false, panelOpen: false });
 }
 
 /** Shows a tab of the side panel. It never moves the focus. */
 export const openTab = (tab: SideTab): void => useLayout.setState({ tab, panelOpen: true });
 
-export const togglePanel = (): void => useLayout.setState(({ panelOpen }) => ({ panelOpen: !panelOpen }));
-
-export const toggleSidebar = (): void => useLayout.setState(({ sidebarOpen }) => ({ sidebarOpen: !sidebarOpen }));
+export function togglePane(pane: 'sidebarOpen' | 'panelOpen'): void {
+  const wasOpen = useLayout.getState()[pane];
+  revealChat();
+  useLayout.setState({ [pane]: !wasOpen });
+}
 
 /** A count of 0 shows no badge. */
 export const setTabBadge = (tab: SideTab, count: number, tone: Tone = 'neutral'): void =>

@@ -9,8 +9,7 @@ interface TabsProps<Value extends string> {
   value: Value;
   tabs: readonly { value: Value; label: ReactNode; badge?: ReactNode }[];
   onChange: (value: Value) => void;
-  /** `segmented` suits a choice of view, such as inline or side by side. */
-  variant?: 'plain' | 'segmented' | 'vertical';
+  variant?: 'vertical';
   className?: string;
 }
 

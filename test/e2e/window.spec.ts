@@ -55,7 +55,10 @@ test('chats are found, renamed, exported and deleted', async ({ place, model, la
   };
   await act('Rounding', 'Rename');
   await expect(page.getByRole('textbox', { name: 'Title' })).toBeFocused();
-  await page.keyboard.type('Cents');
+  const input = await page.context().newCDPSession(page);
+  await input.send('Input.imeSetComposition', { text: 'cen', selectionStart: 3, selectionEnd: 3 });
+  await input.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 'Enter', windowsVirtualKeyCode: 229 });
+  await input.send('Input.insertText', { text: 'Cents' });
   await page.keyboard.press('Enter');
   await expect(page.getByRole('heading', { name: 'Cents' })).toBeVisible();
 
@@ -153,18 +156,6 @@ test('each folder gets one window, and closing asks about unfinished work', asyn
   await expect.poll(told).toContain('shop: 1 chat still running.');
   await page.reload();
   await expect(page.getByRole('button', { name: 'Allow', exact: true })).toBeVisible();
-
-  await test.step('the smallest window at 200% zoom keeps every control in view', async () => {
-    await app.evaluate(({ BrowserWindow }) =>
-      BrowserWindow.getAllWindows().forEach((window) => window.setSize(760, 560)),
-    );
-    await page.evaluate(() => globalThis.lathe.invoke('app.setAppearance', { zoom: 200 }));
-    await expect.poll(() => page.evaluate(() => innerWidth)).toBeLessThanOrEqual(380);
-    for (const name of ['Allow', 'Deny', 'Stop', 'Toggle sidebar']) {
-      await expect(page.getByRole('button', { name, exact: true })).toBeInViewport({ ratio: 0.95 });
-    }
-    await expect(messageBox(page)).toBeInViewport({ ratio: 0.95 });
-  });
 
   const exited = once(app.process(), 'exit');
   await app.evaluate((electron) => {

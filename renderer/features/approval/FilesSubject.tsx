@@ -44,6 +44,7 @@ export function FilesSubject({ chatId, approvalId, files, onSendBack }: FilesSub
                 <FilePath path={path} />
                 {keep && text === undefined && <DiffStat added={added} removed={removed} />}
                 {remark && <span data-tone={isOutdated ? 'warning' : 'neutral'}>{remark}</span>}
+                <span className="show-diff">Show diff</span>
               </button>
             </li>
           );

@@ -41,6 +41,7 @@ export function Sidebar() {
             maxLength={1000}
             value={query}
             onChange={setQuery}
+            onEnter={() => document.querySelector<HTMLElement>('.search-results .chat-link')?.click()}
             onEscape={() => setQuery('')}
           />
         </div>

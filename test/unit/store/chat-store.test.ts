@@ -37,6 +37,12 @@ test.each(['toCents(', 'a"b', 'NEAR OR', '100%', '税', '税金の計', 'cart.ts
   },
 );
 
+test('a match shows its line as plain words', () => {
+  const [store] = stores();
+  chatWith(store, '# Cause\n\n## It is **Rounded** in `src/**/*.ts`\n\n| a | b |');
+  expect(store.search('rounded')).toMatchObject([{ excerpt: 'It is Rounded in src/**/*.ts' }]);
+});
+
 test('pages follow each other without a gap', () => {
   const [store] = stores();
   const items = store.items(chatWith(store, 'a', 'b', 'c', 'd', 'e'));

@@ -1,0 +1,15 @@
+const PATIENCE_MS = 5000;
+
+/** Waits a frame, for an element that is about to be drawn. */
+export const focusSoon = (selector: string): void =>
+  void requestAnimationFrame(() => document.querySelector<HTMLElement>(selector)?.focus());
+
+/** Passes the focus on to an element that is still loading, unless the user has moved it by then. */
+export function passFocus(from: string, to: string, deadline = Date.now() + PATIENCE_MS): void {
+  requestAnimationFrame(() => {
+    if (!document.activeElement?.matches(from) || Date.now() > deadline) return;
+    const target = document.querySelector<HTMLElement>(to);
+    if (target) target.focus();
+    else passFocus(from, to, deadline);
+  });
+}
