@@ -1,6 +1,7 @@
 import type { ConfigSource, McpServerConfig } from '../config/config.ts';
 import type { ProjectContext } from '../platform/context.ts';
 import { beforeTrust, followsProject, type Invocation } from '../workspace/folder-code.ts';
+import { expandHome } from '../workspace/paths.ts';
 import type { Challenge, Connection, ConnectionEvents } from './connection.ts';
 import { Credentials } from './credentials.ts';
 
@@ -75,7 +76,7 @@ export class Dialer {
     if (!settings.command) throw new Error('Its entry has no "command".');
     const [{ spawnServer }, command, args, inherited, own] = await Promise.all([
       import('../shell/spawn-server.ts'),
-      this.#config.expand(settings.command),
+      this.#config.expand(settings.command).then(expandHome),
       Promise.all(settings.args.map((argument) => this.#expandBraces(argument))),
       this.#context.environment(),
       this.#expandValues(settings.env),

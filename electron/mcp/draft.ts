@@ -1,20 +1,21 @@
 // Between the form in Settings and an entry of crush.json.
+import type { Scope } from '#shared/config.ts';
 import type { McpDraft } from '#shared/ipc/mcp.ts';
 import type { McpServerConfig } from '../config/config.ts';
 import type { McpSettings } from '../config/schema.ts';
 import { isLocal } from './dialer.ts';
 
-/** Quotes group words, as in a shell. A backslash is plain, for Windows paths, except where it continues a line. */
+/** Quotes group words and `~/` is home, as in a shell. A backslash is plain, for Windows paths, except where it continues a line. */
 export function splitCommandLine(line: string): string[] {
   const words = line.matchAll(/\\\r?\n|((?:"[^"]*"|'[^']*'|(?!\\\r?\n)[^\s"'])+)|(["'])/g);
   return [...words].flatMap(([, word, stray]) => {
     if (stray) throw new Error(`The command has a ${stray} that is never closed.`);
-    return word?.replace(/"([^"]*)"|'([^']*)'/g, '$1$2') ?? [];
+    return word?.replace(/^~\//, '$${HOME}/').replace(/"([^"]*)"|'([^']*)'/g, '$1$2') ?? [];
   });
 }
 
 export const joinCommandLine = (words: string[]): string =>
-  words.map((word) => (/^[^\s"']+$/.test(word) ? word : `"${word.replaceAll('"', `"'"'"`)}"`)).join(' ');
+  words.map((word) => (/^(?!~\/)[^\s"']+$/.test(word) ? word : `"${word.replaceAll('"', `"'"'"`)}"`)).join(' ');
 
 const rowsOf = (values: Record<string, string>) => Object.entries(values).map(([name, value]) => ({ name, value }));
 
@@ -75,8 +76,8 @@ export function entryOf(draft: McpDraft) {
 }
 
 /** For a trial. */
-export function settingsOf(draft: McpDraft): McpServerConfig {
+export function settingsOf(draft: McpDraft, scope: Scope): McpServerConfig {
   const { type, command, args = [], env = {}, url, headers = {}, timeout: timeoutSeconds } = entryOf(draft);
-  const origin = { kind: 'file', scope: 'user', file: '' } as const;
+  const origin = { kind: 'file', scope, file: '' } as const;
   return { type, command, args, env, url, headers, timeoutSeconds, disabled: false, disabledTools: [], origin };
 }

@@ -33,8 +33,8 @@ export const mcpRequests = {
   'mcp.cancelSignIn': request(server).returns<void>(),
   'mcp.signOut': request(server).returns<void>(),
   'mcp.draft': request(server).returns<McpDraft>(),
-  /** Connects once, and saves nothing. */
-  'mcp.test': request(draft).returns<{ status: McpServerStatus; log: string }>(),
+  /** Connects once, and saves nothing. Without a scope, it is that of the saved server. */
+  'mcp.test': request(z.object({ scope: scope.optional(), draft })).returns<{ status: McpServerStatus; log: string }>(),
   'mcp.add': request(z.object({ scope, draft })).returns<void>(),
   'mcp.update': request(draft).returns<void>(),
   'mcp.paste': request(

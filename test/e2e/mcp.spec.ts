@@ -83,6 +83,15 @@ test("a server that is the project's code waits for trust, and a launcher just s
   const { page } = await launch({ config: { mcp } });
   await page.getByRole('button', { name: 'MCP 1 of 2' }).click();
   await expect(page.getByRole('listitem', { name: 'own', exact: true })).toContainText('Waits for trust');
+
+  // An entry that is added to the project is trusted at once, and so is its trial.
+  await page.getByRole('button', { name: 'Add server' }).click();
+  await page.getByLabel('Command', { exact: true }).fill('env ELECTRON_RUN_AS_NODE=1 ./serve');
+  await page.getByLabel('Use in').selectOption('project');
+  await page.getByRole('button', { name: 'Test', exact: true }).click();
+  await expect(page.getByText(/^Connected:/)).toBeVisible();
+  await page.getByRole('button', { name: 'Cancel' }).click();
+
   await page.getByRole('button', { name: 'Review trust' }).click();
   await page.getByRole('switch', { name: 'Trust this project’s programs' }).click();
   await page.keyboard.press('Escape');

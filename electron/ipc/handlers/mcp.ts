@@ -13,7 +13,8 @@ export const mcpHandlers: Handlers<typeof mcpRequests> = {
   'mcp.cancelSignIn': ({ name }, { project }) => project.mcp.get(name).cancelSignIn(),
   'mcp.signOut': ({ name }, { project }) => project.mcp.get(name).signOut(),
   'mcp.draft': ({ name }, { project }) => draftOf(name, project.mcp.get(name).settings),
-  'mcp.test': (draft, { project }) => project.mcp.test(draft.name, settingsOf(draft)),
+  'mcp.test': ({ scope, draft }, { project: { mcp } }) =>
+    mcp.test(draft.name, settingsOf(draft, scope ?? mcp.get(draft.name).settings.origin.scope)),
   'mcp.add': ({ scope, draft }, { project }) =>
     addServers(project.config, scope, [[draft.name.trim(), entryOf(draft)]]),
   'mcp.update': (draft, { project }) => updateServer(project.config, project.mcp.get(draft.name), draft),

@@ -52,7 +52,7 @@ export function ServerDialog({ saved, onClose }: { saved?: McpDraft; onClose: ()
     setTesting(true);
     setOutcome(undefined);
     try {
-      const { status, log } = await invoke('mcp.test', draft);
+      const { status, log } = await invoke('mcp.test', { scope: saved ? undefined : scope, draft });
       const { text, tone } = describeState(status);
       setOutcome(
         status.error ? { draft, tone, text: status.error, log } : { draft, tone, text: `Connected: ${text}.` },

@@ -21,9 +21,9 @@ test('no server outlives a Lathe that was killed', async () => {
   const place = scratch();
   const { command, args, env } = oddServer();
   place.write('../bin/wrapper', '#!/bin/sh\nsleep 600 &\necho $! $$ > ~/pids\n"$@"\nwait\n', 0o755);
-  const mcp = { odd: { command: 'wrapper', args: [command, ...args], env } };
+  const mcp = { odd: { command: '~/bin/wrapper', args: [command, ...args], env } };
   const model = await serve(place, [() => new Promise<void>(() => {})], { mcp });
-  const { child } = startLathe(place, ['run', 'Wait.']);
+  const { child } = startLathe(place, ['run', '--trust', 'Wait.']);
   const running = () => place.read('../pids').split(' ').map(Number).filter(isAlive);
   await expect.poll(() => model.requests).not.toEqual([]);
   await expect.poll(running).toHaveLength(2);

@@ -13,11 +13,12 @@ describe('a command line', () => {
       'C:\\tools',
       '',
     ]);
+    expect(splitCommandLine('node ~/a.js "~/b" c~/')).toEqual(['node', '${HOME}/a.js', '~/b', 'c~/']);
     expect(() => splitCommandLine('npx "oops')).toThrow('never closed');
   });
 
   test('comes back from the form unchanged', () => {
-    const word = fc.string({ unit: fc.constantFrom('a', ' ', '"', "'", '\\', '\n', '$') });
+    const word = fc.string({ unit: fc.constantFrom('a', ' ', '"', "'", '\\', '\n', '$', '~/') });
     fc.assert(
       fc.property(fc.array(word), (words) => {
         expect(splitCommandLine(joinCommandLine(words))).toEqual(words);
