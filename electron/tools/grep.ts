@@ -17,6 +17,17 @@ const MATCH = /(?:[^\0\n]*binary file[^\0\n]*offset \d+\)\n)*([^\0]+)\0(\d+):([^
 /** Said whether or not such a file matched: otherwise a secret could be guessed piece by piece. */
 const UNSEARCHED = 'Ignored, binary, secret and denied files are left out.';
 
+/** Ripgrep's options for a pattern, in which a line break stands for LF and CRLF alike. */
+function patternOptions(pattern: string, isLiteral = false): string[] {
+  const source = isLiteral ? pattern.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&') : pattern;
+  // Other escapes and whole classes are matched only to be passed over.
+  const regexp = source.replace(/(\\n|\r?\n)|\\.|\[(?:\\.|[^\\\]])*\]/gs, (found, lineBreak) =>
+    lineBreak ? '(?:\\r?\\n)' : found,
+  );
+  const spansLines = regexp !== source || regexp.includes('\n');
+  return ['--engine=auto', ...(spansLines ? ['--multiline'] : []), `--regexp=${regexp}`];
+}
+
 export const grepTool = defineTool({
   name: 'grep',
   description: 'Searches the contents of files with a ripgrep regular expression. Skips ignored and binary files.',
@@ -36,11 +47,9 @@ export const grepTool = defineTool({
       `--max-columns=${MAX_COLUMNS}`,
       '--max-columns-preview',
     ];
-    if (literal_text) args.push('--fixed-strings');
-    if (pattern.includes('\n')) args.push('--multiline');
     // As a file type, since ripgrep's --glob would bring ignored files back.
     if (include && /^[\w*.-]*(\{[\w.,-]+\})?$/.test(include)) args.push(`--type-add=only:${include}`, '--type=only');
-    args.push(`--regexp=${pattern}`);
+    args.push(...patternOptions(pattern, literal_text));
 
     return {
       title: path === root ? pattern : `${pattern} in ${displayPath(root, path)}`,

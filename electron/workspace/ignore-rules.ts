@@ -14,12 +14,19 @@ interface IgnoreRule {
 
 const MAX_IGNORE_FILE_BYTES = 2 ** 20;
 
-/** A glob without a slash matches names at any depth. */
-export const globMatcher = (glob: string, options?: picomatch.PicomatchOptions): ((path: string) => boolean) => {
+function matcherOf(glob: string, options?: picomatch.PicomatchOptions): (path: string) => boolean {
   const [, not, body = ''] = /^(!(?!\())?(.*)$/s.exec(glob)!;
   const matches = picomatch(body.includes('/') ? body.replace(/^\.?\//, '') : `**/${body}`, { dot: true, ...options });
   return (path) => matches(path) !== Boolean(not);
-};
+}
+
+/** A glob without a slash matches names at any depth. `*.ts,*.js` is a list, and `(shop)` is a folder's name. */
+export function globMatcher(glob: string): (path: string) => boolean {
+  const plain = glob.replace(/(?<![?*+@!\\])\(([^()|]*)\)/g, '\\($1\\)');
+  const listed = /[{[!]/.test(plain) ? [] : plain.split(/, */).filter(Boolean);
+  const matchers = [...new Set([plain, ...listed])].map((each) => matcherOf(each));
+  return (path) => matchers.some((matches) => matches(path));
+}
 
 function readRules(folder: string, name: string): IgnoreRule[] {
   let lines: string[];
@@ -32,7 +39,7 @@ function readRules(folder: string, name: string): IgnoreRule[] {
   return lines.flatMap((line) => {
     const [, not, glob, slash] = /^(?!#)(!?)(.*?)(\/?)$/.exec(line.trimEnd()) ?? [];
     if (!glob || glob === '.') return [];
-    const matches = globMatcher(glob.replace(/[()]/g, '\\$&'), { nobrace: true, noextglob: true });
+    const matches = matcherOf(glob.replace(/[()]/g, '\\$&'), { nobrace: true, noextglob: true });
     return [{ prefixLength: join(folder, sep).length, matches, negated: Boolean(not), foldersOnly: Boolean(slash) }];
   });
 }

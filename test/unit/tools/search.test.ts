@@ -68,6 +68,24 @@ test('grep copes with odd files, and names a bad pattern', async () => {
   expect(await grep({ pattern: 'a', include: '*.none' })).toMatch(/No matches/);
 });
 
+test('grep takes look-around, and line breaks however they are written or saved', async () => {
+  const { grep } = project({ lf: 'pay(1)\nend?\n', crlf: 'pay(1)\r\nend?\r\n', other: 'payment\\n\n' });
+  const both = ['crlf:1:pay(1)', 'crlf:2:end?', 'lf:1:pay(1)', 'lf:2:end?'];
+  expect(found(await grep({ pattern: String.raw`\)\nend` }))).toEqual(both);
+  expect(found(await grep({ pattern: 'pay(1)\nend?', literal_text: true }))).toEqual(both);
+  expect(found(await grep({ pattern: String.raw`pay(?=\()` }))).toEqual([both[0], both[2]]);
+  expect(found(await grep({ pattern: String.raw`^end[^\n]` }))).toEqual([both[1], both[3]]);
+  expect(found(await grep({ pattern: 't\\n', literal_text: true }))).toEqual(['other:1:payment\\n']);
+});
+
+test('globs take a list, and folders named in brackets', async () => {
+  const page = 'app/(shop)/[id]/page.tsx';
+  const { grep, glob } = project({ [page]: 'x', 'a.ts': 'x', 'b.js': 'x' });
+  expect(found(await glob({ pattern: 'app/(shop)/[id]/*' }))).toEqual([page]);
+  expect(found(await glob({ pattern: '*.@(ts|js)' }))).toEqual(['a.ts', 'b.js']);
+  expect(found(await grep({ pattern: 'x', include: '*.ts, *.js' }))).toEqual(['a.ts:1:x', 'b.js:1:x']);
+});
+
 test('results are bounded, and say what they left out', async () => {
   const { place, grep, glob, ls } = project({ 'zzz/deep/last': '' });
   place.sh('mkdir aaa empty; ln -s zzz link; seq 20000 > numbers; cd aaa; seq 1500 | xargs touch');
