@@ -29,6 +29,7 @@ export function prepareWrite(
   creates: boolean,
   propose: (current: Uint8Array | undefined, name: string) => Proposal,
 ): PreparedCall {
+  if (filePath.endsWith('/')) throw new Error(`${filePath} names a folder. Writing a file makes its folders.`);
   const path = resolvePath(root, filePath);
   const title = displayPath(root, path);
   let before = drafts.get(path)?.after;
@@ -46,6 +47,7 @@ export function prepareWrite(
   const isUnviewed = !before && isInside(root, path) && statIfExists(path);
 
   const { after, content } = propose(before, title);
+  if (before && Buffer.compare(before, after) === 0) throw new Error(`${title} holds exactly that already.`);
   return {
     title,
     effects: [{ kind: 'write', path, named: filePath, before, after }],

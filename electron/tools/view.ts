@@ -8,7 +8,7 @@ import { defineTool, MAX_CONTENT_LENGTH } from '../agent/tool.ts';
 import { type Page, readPage } from '../workspace/page.ts';
 import { displayPath, resolvePath } from '../workspace/paths.ts';
 import { MAX_EDIT_BYTES, openFile } from '../workspace/read.ts';
-import { contentHash, encodingOf, isBinary } from '../workspace/text.ts';
+import { contentHash, decodeText, encodingOf, hasOnlyCrEnds, isBinary } from '../workspace/text.ts';
 
 const DEFAULT_LINES = 2000;
 /** Providers take 5 MB, once it is in base64. */
@@ -82,7 +82,8 @@ export const createViewTool = (
           };
         }
         const range = { offset, limit: limit || DEFAULT_LINES, maxLength: MAX_CONTENT_LENGTH - 1000 };
-        const page = await readPage({ ...file, ...range, encoding: encodingOf(head), signal });
+        const format = { encoding: encodingOf(head), endsInCr: hasOnlyCrEnds(decodeText(head)) };
+        const page = await readPage({ ...file, ...range, ...format, signal });
         return {
           content: describePage(page, offset),
           metadata: { summary: countOf(page.lines.length, 'line'), seen: { [path]: page.hash ?? UNHASHED } },

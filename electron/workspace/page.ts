@@ -12,6 +12,8 @@ export interface PageRequest {
   descriptor: number;
   size: number;
   encoding: Encoding;
+  /** Lines end in a lone CR. */
+  endsInCr: boolean;
   offset: number;
   limit: number;
   maxLength: number;
@@ -59,7 +61,8 @@ async function scan(request: PageRequest, undecodable: boolean): Promise<Page> {
     read = readSync(descriptor, buffer, 0, buffer.length, position);
     const chunk = buffer.subarray(0, read);
     hash?.update(chunk);
-    const text = decoder.decode(chunk, { stream: read > 0 });
+    const decoded = decoder.decode(chunk, { stream: read > 0 });
+    const text = request.endsInCr ? decoded.replace(/\r\n?/g, '\n') : decoded;
     for (let start = 0; start < text.length;) {
       if (full && (!hash || position > MAX_EDIT_BYTES)) return { lines, undecodable };
       const newline = text.indexOf('\n', start);

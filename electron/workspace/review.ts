@@ -70,7 +70,7 @@ export function reviseBytes({ before, after = EMPTY }: Sides, text: string): Uin
   const all = sides.flat();
   const moved = new Map(all.map((line) => [line.text, line.units]));
   const count = (end: string) => all.filter((line) => line.end === end).length;
-  const usualEnd = count('\r\n') > count('\n') ? '\r\n' : '\n';
+  const usualEnd = ['\n', '\r\n', '\r'].reduce((usual, end) => (count(end) > count(usual) ? end : usual));
 
   const units = wanted.map((line, at) => {
     const kept = sides.map((lines, side) => lines[sources[side]![at]!]).find(Boolean);

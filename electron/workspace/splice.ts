@@ -1,7 +1,7 @@
 import { alignLines, linesOf, toLf } from '#shared/line-diff.ts';
 import { countOf, ellipsize } from '#shared/text.ts';
 import { exactMatches, looseMatches, type Match, nearestLine } from './match.ts';
-import { RawText } from './text.ts';
+import { hasOnlyCrEnds, RawText } from './text.ts';
 
 export interface Edit {
   old_string: string;
@@ -21,11 +21,17 @@ const MAX_QUOTED_PLACES = 5;
 
 const lineAt = (text: string, offset: number) => text.slice(0, offset).split('\n').length;
 
+/** Characters that pass for a plain space, for nothing, or for a part of the letter before them. */
+const LOOK_ALIKES = /(?! )[\p{Z}\p{Cf}]|[\u0300-\u036f]/gu;
+
+const spelledOut = (line: string) =>
+  JSON.stringify(line).replace(LOOK_ALIKES, (found) => `\\u${found.codePointAt(0)!.toString(16).padStart(4, '0')}`);
+
 /** Lines as `view` numbers them, but quoted, so that tabs and trailing spaces show. */
 const quote = (file: RawText, lines: string[], from: number, count: number) =>
   lines
     .slice(from, from + Math.min(count, MAX_QUOTED_LINES))
-    .map((line, n) => `${from + n + 1}|${JSON.stringify(ellipsize(file.toText(line), 300))}`)
+    .map((line, n) => `${from + n + 1}|${spelledOut(ellipsize(file.toText(line), 300))}`)
     .join('\n');
 
 function notFound(file: RawText, text: string, edit: Edit): Error {
@@ -77,9 +83,17 @@ function withLineEnds(units: string, { start, end, replacement }: Match): string
   return fresh.map((line, at) => old[sources[at]!] ?? line.replace('\n', lineEnd)).join('');
 }
 
+function spliceCrFile(file: RawText, edit: Edit): Spliced {
+  const withLf = (text: string) => text.replace(/\r\n?/g, '\n');
+  const strings = { old_string: withLf(edit.old_string), new_string: withLf(edit.new_string) };
+  const spliced = splice(file.toBytes(withLf(file.units)), { ...edit, ...strings });
+  return { ...spliced, bytes: file.toBytes(new RawText(spliced.bytes).units.replaceAll('\n', '\r')) };
+}
+
 /** Applies one edit. No byte outside the replaced spans changes. */
 export function splice(bytes: Uint8Array, edit: Edit): Spliced {
   const file = new RawText(bytes);
+  if (hasOnlyCrEnds(file.units)) return spliceCrFile(file, edit);
   const text = toLf(file.units);
   const old = file.toUnits(toLf(edit.old_string));
   const replacement = file.toNewUnits(toLf(edit.new_string));

@@ -18,6 +18,9 @@ export const encodingOf = (bytes: Uint8Array): Encoding => bomOf(bytes)?.[0] ?? 
 /** Without the BOM, and with U+FFFD for bytes that do not decode. Line ends stay as they are. */
 export const decodeText = (bytes: Uint8Array): string => new TextDecoder(encodingOf(bytes)).decode(bytes);
 
+/** As the classic Mac OS and some exports save text. */
+export const hasOnlyCrEnds = (text: string): boolean => text.includes('\r') && !text.includes('\n');
+
 export const contentHash = (bytes: Uint8Array): string => hash(HASH_ALGORITHM, bytes);
 
 export const isBinary = (bytes: Uint8Array): boolean =>

@@ -28,6 +28,7 @@ test.each([
   ['CRLF sent for an LF file', 'a\nb\n', swap('a\r\nb', 'a\r\nc'), 'a\nc\n'],
   ['mixed line ends', 'a\r\nb\nc\r\nd\n', swap('a\nb\nc\nd', 'A\nb\nc\nD'), 'A\r\nb\nc\r\nD\n'],
   ['an exact match before a tolerant one', 'a\r\nb\r\na\nb\n', swap('a\nb', 'x'), 'a\r\nb\r\nx\n'],
+  ['lone CRs', 'a\r\tb\rc\r', swap('a\n  b', 'a\n  x\n  b'), 'a\r\tx\r\tb\rc\r'],
   ['a BOM', '\ufeffà = 1\n', swap('à', 'é'), '\ufeffé = 1\n'],
   ['undecodable bytes', latin1('n=1 \xe9\n\xe9'), swap('n=1', 'n=2'), latin1('n=2 \xe9\n\xe9')],
   ['UTF-16', utf16('n = 1\r\n'), swap('1', '🚀\né'), utf16('n = 🚀\r\né\r\n')],
@@ -61,6 +62,7 @@ test.each([
     swap('if (ok) {\n  pay(10);\n}', ''),
     /nearest[^]*3\|"  pay\(100\);"/,
   ],
+  ['a look-alike', 'let cafe\u0301 =\u00a01;', swap('let café = 1;', ''), /"let cafe\\u0301 =\\u00a01;"/],
   ['text that the encoding cannot hold', latin1('n\xe9'), swap('n', 'ü'), /not valid UTF-8/],
   ['a binary file', 'a\0', swap('a', 'b'), /binary/],
   ['no change', 'a', swap('a', 'a'), /the same/],
@@ -98,4 +100,10 @@ test('the error for a file that was not viewed is the same whatever is there', a
     const { effects } = await callTool(writeTool, { file_path: `../${name}`, content: 'x' }, place);
     expect(effects).toMatchObject([{ kind: 'write', before: undefined }]);
   }
+});
+
+test('write keeps lone CRs, and refuses a folder or no change at all', async () => {
+  expect((await propose(writeTool, 'a\rb\r', { content: 'a\nx\nb\n' })).after).toEqual(Buffer.from('a\rx\rb\r'));
+  await expect(propose(writeTool, 'a\r\n', { content: 'a\n' })).rejects.toThrow('holds exactly that already');
+  await expect(propose(writeTool, '', { file_path: 'new/', content: 'a' })).rejects.toThrow('names a folder');
 });

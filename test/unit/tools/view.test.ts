@@ -16,6 +16,7 @@ function view(content: string | Buffer, input = {}, context = {}) {
 test.each([
   ['LF', 'a\né\n'],
   ['CRLF and a BOM', '\ufeffa\r\né'],
+  ['lone CRs', 'a\ré\r'],
   ['UTF-16', Buffer.from('\ufeffa\r\né\r\n', 'utf16le')],
 ])('a file with %s reads the same, and is recorded as seen', async (_, bytes) => {
   const { content, metadata } = await view(bytes);
