@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify, stripVTControlCharacters } from 'node:util';
 import type { IPty } from 'node-pty';
-import { deviceOf } from './pty.ts';
+import { deviceOf, inputOf } from './pty.ts';
 import type { Transcript } from './transcript.ts';
 
 /** Masking anything shorter, such as a "y", would garble the output. */
@@ -24,6 +24,7 @@ async function isEchoOff(pty: IPty): Promise<boolean> {
 /** All input to a command: the user's, the terminal's own answers, and the end of input where nobody can type. */
 export class Keyboard {
   readonly #pty: IPty;
+  readonly #input: (text: string) => void;
   readonly #transcript: Transcript;
   #line = '';
   #typing = Promise.resolve();
@@ -33,6 +34,7 @@ export class Keyboard {
 
   constructor(pty: IPty, transcript: Transcript) {
     this.#pty = pty;
+    this.#input = inputOf(pty);
     this.#transcript = transcript;
   }
 
@@ -57,7 +59,7 @@ export class Keyboard {
   }
 
   #send(data: string): void {
-    if (data && !this.#isClosed) this.#pty.write(data);
+    if (data && !this.#isClosed) this.#input(data);
   }
 
   /** Enter is held back until a line typed unseen is known to the transcript, since the program may then print it. */

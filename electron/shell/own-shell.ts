@@ -6,7 +6,7 @@ import { findBash, type Invocation } from './bash.ts';
 import { userShell } from './environment.ts';
 import { Feed } from './feed.ts';
 import { sendSignal } from './process-tree.ts';
-import { type OpenPty, resizePty } from './pty.ts';
+import { inputOf, type OpenPty, resizePty } from './pty.ts';
 import { within } from './within.ts';
 
 function invocationFor(environment: Environment): Invocation {
@@ -24,10 +24,12 @@ export class OwnShell {
   readonly feed = new Feed();
   isOver = false;
   readonly #pty: IPty;
+  readonly #input: (text: string) => void;
   readonly #exited: Promise<void>;
 
   constructor(openPty: OpenPty, environment: Environment, cwd: string) {
     this.#pty = openPty(invocationFor(environment), cwd);
+    this.#input = inputOf(this.#pty);
     this.#pty.onData((data) => this.feed.push(data));
     this.#exited = new Promise((resolve) => {
       this.#pty.onExit(() => {
@@ -39,7 +41,7 @@ export class OwnShell {
   }
 
   write(data: string): void {
-    if (!this.isOver) this.#pty.write(data);
+    if (!this.isOver) this.#input(data);
   }
 
   resize(columns: number, rows: number): void {

@@ -1,7 +1,11 @@
+import { writeSync } from 'node:fs';
 import { constants, writeFile } from 'node:fs/promises';
+import { Socket } from 'node:net';
 import type { IPty } from 'node-pty';
 import { TERMINAL_SIZE } from '#shared/terminal-size.ts';
 import type { Invocation } from './bash.ts';
+
+const RETRY_MS = 5;
 
 export type OpenPty = (invocation: Invocation, cwd: string) => IPty;
 
@@ -21,6 +25,29 @@ export async function printTo(pty: IPty, text: string): Promise<void> {
   const device = deviceOf(pty);
   const flag = constants.O_WRONLY | constants.O_NOCTTY | constants.O_NONBLOCK;
   if (device) await writeFile(device, text, { flag }).catch(() => {});
+}
+
+/**
+ * Returns the function that types into a terminal. node-pty's own `write` spins while the program does not read, and
+ * writes from another thread: after the terminal has closed, to whatever file has taken its descriptor's number.
+ */
+export function inputOf(pty: IPty): (text: string) => void {
+  const [descriptor, socket] = ['fd', '_socket'].map((key): unknown => Reflect.get(pty, key));
+  if (!deviceOf(pty) || typeof descriptor !== 'number' || !(socket instanceof Socket)) return (text) => pty.write(text);
+  let pending = Buffer.alloc(0);
+  const flush = () => {
+    try {
+      while (pending.length > 0 && !socket.destroyed) pending = pending.subarray(writeSync(descriptor, pending));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'EAGAIN') return void setTimeout(flush, RETRY_MS).unref();
+    }
+    pending = Buffer.alloc(0);
+  };
+  return (text) => {
+    const isRetrying = pending.length > 0;
+    pending = Buffer.concat([pending, Buffer.from(text)]);
+    if (!isRetrying) flush();
+  };
 }
 
 export function resizePty(pty: IPty, columns: number, rows: number): void {

@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import fs, { readFileSync } from 'node:fs';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { openShell } from '#test/support/shell.ts';
 
 const question = `const lines = require('readline').createInterface(process.stdin, process.stdout);
@@ -47,6 +47,20 @@ test.each([
   await expect.poll(() => latest()?.state).toBe('waiting');
   await shell.terminal(latest()!.id)!.write(keys);
   expect((await running).content).toBe('[hidden input],[hidden input]\n\nExit code 0.');
+});
+
+test('a long paste waits for a program that is not reading, arrives whole, and is never written from another thread', async () => {
+  const { bash, shell, latest, place } = openShell({ attended: true });
+  const running = bash('stty raw -echo; touch ready; until [ -e go ]; do sleep 0.02; done; head -c 400003 > got');
+  await expect.poll(() => place.exists('ready')).toBe(true);
+  const threaded = vi.spyOn(fs, 'write');
+  onTestFinished(() => threaded.mockRestore());
+  const paste = 'é🙂 x'.repeat(50_000);
+  for (const text of [paste, 'end']) await shell.terminal(latest()!.id)!.write(text);
+  place.write('go', '');
+  await running;
+  expect(place.read('got') === `${paste}end`).toBe(true);
+  expect(threaded).not.toHaveBeenCalled();
 });
 
 test('the user can send a command to the background, or interrupt it', async () => {
