@@ -84,6 +84,7 @@ export const createBashTool = (shell: Shell) =>
             : await attempt(shell, request, seconds, context.execution, context);
           if (!job.isBlocked) return result;
           job.seemsBlocked = false;
+          context.report({ shellId: job.id });
 
           let outside: Execution;
           try {

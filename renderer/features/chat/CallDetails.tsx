@@ -52,7 +52,9 @@ function whoDecided({ state, verdict }: CallItem): string {
 
 export function CallDetails({ item, parts }: { item: CallItem; parts: TranscriptParts }) {
   const { name, title, state, verdict, progress, result } = item;
-  const shellId = state === 'running' ? progress?.shellId : result?.metadata.shellId;
+  // Asked about a second run, the user needs to see how the first one failed.
+  const isUnderWay = state === 'running' || state === 'asking';
+  const shellId = isUnderWay ? progress?.shellId : result?.metadata.shellId;
   // A job keeps its terminal: the result is soon out of date, and the user may be typing.
   const isJob = useShell(({ jobs }) => jobs?.find(({ id }) => id === shellId)?.inBackground);
   if (result?.metadata.todos) return <Checklist todos={result.metadata.todos} />;
@@ -65,7 +67,7 @@ export function CallDetails({ item, parts }: { item: CallItem; parts: Transcript
       ) : (
         (title.length > TITLE_FITS || title.includes('\n')) && <Output text={title} />
       )}
-      {shellId && (state === 'running' || isJob) && <parts.CommandTerminal shellId={shellId} />}
+      {shellId && (isUnderWay || isJob) && <parts.CommandTerminal shellId={shellId} />}
       {result?.content && !isJob && <Output text={result.content} fromEnd={isCommand} />}
       {result?.images && <PromptFiles images={result.images} attachments={[]} />}
       {verdict && (

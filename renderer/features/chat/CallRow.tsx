@@ -63,10 +63,11 @@ export function CallRow({ item, parts, isLatest }: { item: CallItem; parts: Tran
   const showsOutput = name === 'bash' && verdict?.basis !== 'harmless' && ['running', 'done', 'failed'].includes(state);
   const shellId = item.progress?.shellId ?? result?.metadata.shellId;
   const wantsInput = useShell(({ jobs }) => jobs?.find(({ id }) => id === shellId)?.isInteractive);
+  const asksAgain = state === 'asking' && shellId !== undefined;
   const isEdit = EDIT_TOOLS.has(name);
   const title = ellipsize(item.title, 300);
   const showsTodos = isLatest && Boolean(result?.metadata.todos);
-  const [isOpen, toggle] = useUnfolded(item.id, showsOutput || wantsInput || showsTodos);
+  const [isOpen, toggle] = useUnfolded(item.id, showsOutput || asksAgain || wantsInput || showsTodos);
   return (
     <div className="call" data-state={state}>
       <div className="call-line">
