@@ -6,10 +6,13 @@ export interface FileChangeSummary {
   removed: number;
 }
 
-/** Both sides of a change as text, or why they cannot be shown. A missing side is empty. */
+/**
+ * Both sides of a change as text, or why they cannot be shown. A missing side is empty.
+ * `unseen` says what differs besides the text, and `patch` has the changed lines of a huge file, if they are few.
+ */
 export type FileSides =
-  | { kind: 'text'; before: string; after: string }
-  | { kind: 'binary' | 'huge'; beforeBytes: number; afterBytes: number };
+  | { kind: 'text'; before: string; after: string; unseen?: string }
+  | { kind: 'binary' | 'huge'; beforeBytes: number; afterBytes: number; patch?: string };
 
 /** What a call changed on disk. */
 export interface CallChanges {

@@ -3,8 +3,9 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { FileChangeSummary, FileSides } from '#shared/changes.ts';
 import { alignLines, type Hunk, hunksBetween, linesOf, MAX_EDIT_LENGTH } from '#shared/line-diff.ts';
 import type { FileChange } from './file-change.ts';
+import { largePatch } from './large-patch.ts';
 import { displayPath } from './paths.ts';
-import { decodeText, isBinary, RawText } from './text.ts';
+import { decodeText, encodingName, isBinary, RawText } from './text.ts';
 
 /** A side is absent when the file does not exist on it. */
 export interface Sides {
@@ -19,17 +20,43 @@ const LINE_END = /(\r\n|\r|\n)/;
 
 const reviewText = (bytes: Uint8Array) => decodeText(bytes).replace(/\r\n?/g, '\n');
 
-export function sidesOf({ before = EMPTY, after = EMPTY }: Sides): FileSides {
-  const sizes = { beforeBytes: before.length, afterBytes: after.length };
-  if (isBinary(before) || isBinary(after)) return { kind: 'binary', ...sizes };
-  if (Math.max(before.length, after.length) > MAX_DIFF_BYTES) return { kind: 'huge', ...sizes };
-  return { kind: 'text', before: reviewText(before), after: reviewText(after) };
+const LINE_END_NAMES = Object.entries({ LF: /(?<!\r)\n/, CRLF: /\r\n/, CR: /\r(?!\n)/ });
+
+function lineEndsOf(bytes: Uint8Array): string {
+  const text = decodeText(bytes);
+  return LINE_END_NAMES.flatMap(([name, pattern]) => (pattern.test(text) ? name : [])).join(' and ');
 }
 
-export function countLines(change: Sides): { added: number; removed: number } {
-  const sides = sidesOf(change);
-  if (sides.kind !== 'text') return { added: 0, removed: 0 };
-  const hunks = hunksBetween(linesOf(sides.before), linesOf(sides.after));
+/** The changes that the reviewed text hides. */
+function unseenChanges(before: Uint8Array, after: Uint8Array): string {
+  const sentence = (subject: string, describe: (bytes: Uint8Array) => string) => {
+    const [from, to] = [before, after].map((bytes) => bytes.length > 0 && describe(bytes));
+    return from && to && from !== to ? [`${subject} from ${from} to ${to}.`] : [];
+  };
+  return [...sentence('Line ends change', lineEndsOf), ...sentence('The encoding changes', encodingName)].join(' ');
+}
+
+function kindOf(before: Uint8Array, after: Uint8Array): FileSides['kind'] {
+  if (isBinary(before) || isBinary(after)) return 'binary';
+  return Math.max(before.length, after.length) > MAX_DIFF_BYTES ? 'huge' : 'text';
+}
+
+export function sidesOf({ before = EMPTY, after = EMPTY }: Sides): FileSides {
+  const kind = kindOf(before, after);
+  if (kind === 'text')
+    return {
+      kind,
+      before: reviewText(before),
+      after: reviewText(after),
+      unseen: unseenChanges(before, after) || undefined,
+    };
+  const patch = kind === 'huge' ? largePatch(before, after) : undefined;
+  return { kind, beforeBytes: before.length, afterBytes: after.length, patch };
+}
+
+export function countLines({ before = EMPTY, after = EMPTY }: Sides): { added: number; removed: number } {
+  if (kindOf(before, after) !== 'text') return { added: 0, removed: 0 };
+  const hunks = hunksBetween(linesOf(reviewText(before)), linesOf(reviewText(after)));
   const total = (side: keyof Hunk) => hunks.reduce((sum, hunk) => sum + hunk[side].end - hunk[side].start, 0);
   return { added: total('after'), removed: total('before') };
 }

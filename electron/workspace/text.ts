@@ -15,6 +15,11 @@ const bomOf = (bytes: Uint8Array) => BOMS.find(([, bom]) => bom.every((byte, at)
 
 export const encodingOf = (bytes: Uint8Array): Encoding => bomOf(bytes)?.[0] ?? 'utf-8';
 
+export function encodingName(bytes: Uint8Array): string {
+  if (bomOf(bytes)) return `${encodingOf(bytes).toUpperCase()} with a BOM`;
+  return isUtf8(bytes) ? 'UTF-8' : 'one that is not UTF-8';
+}
+
 /** Without the BOM, and with U+FFFD for bytes that do not decode. Line ends stay as they are. */
 export const decodeText = (bytes: Uint8Array): string => new TextDecoder(encodingOf(bytes)).decode(bytes);
 

@@ -25,8 +25,11 @@ export class DiffSession {
   constructor(container: HTMLElement, path: string, before: string, after: string, isEditable: boolean) {
     this.#original = createModel(path, before);
     this.model = createModel(path, after);
+    const lineCount = Math.max(this.#original.getLineCount(), this.model.getLineCount());
     this.diff = editor.createDiffEditor(container, {
       ...EDITOR_OPTIONS,
+      // One more than the digits, or the inline view's two columns of numbers run together.
+      lineNumbersMinChars: Math.max(3, String(lineCount).length + 1),
       readOnly: !isEditable,
       renderValidationDecorations: 'on',
       ignoreTrimWhitespace: false,
@@ -51,6 +54,8 @@ export class DiffSession {
   setSideBySide(renderSideBySide: boolean): void {
     // Monaco clears the labels at each update that does not repeat them.
     this.diff.updateOptions({ ...this.#labels, renderSideBySide });
+    // It also stops the old side's wrapping for the inline view, and never starts it again.
+    if (renderSideBySide) this.diff.getOriginalEditor().updateOptions({ wordWrapOverride2: 'inherit' });
   }
 
   /** As the editor shows them. `after` is a hunk's place in the current text. */

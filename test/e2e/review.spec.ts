@@ -76,6 +76,7 @@ test('one review of several files: keys and typing, a file left out, and one sav
       edit('a.txt', 'two', 'TWO'),
       edit('b.txt', 'b', 'B'),
       write('c.txt', 'c\n'),
+      write('d.txt', 'd\n'),
       write('empty.txt', ''),
     ],
   );
@@ -93,6 +94,9 @@ test('one review of several files: keys and typing, a file left out, and one sav
   await page.keyboard.type('\nmine');
 
   await page.getByRole('checkbox', { name: 'Include c.txt' }).uncheck();
+  await select('d.txt');
+  await expect(page.locator('.file-bar')).toContainText('d.txt');
+  await page.getByRole('button', { name: 'Drop' }).click();
   await select('empty.txt');
   await expect(page.getByText('An empty file')).toBeVisible();
   await select('b.txt');
@@ -107,9 +111,30 @@ test('one review of several files: keys and typing, a file left out, and one sav
 
   await expect(page.getByText('All done.')).toBeVisible();
   expect(place.read('a.txt')).toBe(`ONE\r\nmine\r\n${'same\r\n'.repeat(20)}two\r\n`);
-  expect([place.read('b.txt'), place.exists('c.txt'), place.read('empty.txt')]).toEqual([
+  expect([place.read('b.txt'), place.exists('c.txt') || place.exists('d.txt'), place.read('empty.txt')]).toEqual([
     'saved meanwhile\n',
     false,
     '',
   ]);
+});
+
+test('a narrow window leads to the diff and back, and a change of line ends is named', async ({
+  place,
+  model,
+  launch,
+}) => {
+  place.write('a.txt', 'one\n');
+  model.play(view('a.txt'), write('a.txt', 'one\r\n'));
+  const { app, page, send, answer } = await launch();
+  const sidebar = page.getByRole('complementary', { name: 'Sidebar' });
+  await expect(sidebar).toBeVisible();
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(780, 560));
+  await expect(sidebar).toBeHidden();
+  await send('Convert it.');
+  await page.getByRole('button', { name: 'Show diff' }).click();
+  await expect(page.getByText('Line ends change from LF to CRLF.')).toBeVisible();
+  await page.getByRole('button', { name: 'Go to the question' }).click();
+  await answer('Allow');
+  await expect(page.getByText('All done.')).toBeVisible();
+  expect(place.read('a.txt')).toBe('one\r\n');
 });

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import type { FileChoice } from '#shared/approval.ts';
 import type { FileSides } from '#shared/changes.ts';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
+import { messageOf } from '#shared/text.ts';
 import type { FileChange } from '../../workspace/file-change.ts';
 import { displayPath } from '../../workspace/paths.ts';
 import { reviseChange, sidesOf } from '../../workspace/review.ts';
@@ -35,8 +36,14 @@ export class Review {
       const choice = choices.find((candidate) => candidate.path === path);
       if (choice?.keep === false) return [];
       if (choice?.text === undefined) return [change];
-      const revised = reviseChange(change, choice.text);
-      return sameBytes(revised.before, revised.after) ? [] : [revised];
+      // To drop all of a new file is not to ask for an empty one.
+      if (!change.before && choice.text === '') return [];
+      try {
+        const revised = reviseChange(change, choice.text);
+        return sameBytes(revised.before, revised.after) ? [] : [revised];
+      } catch (error) {
+        throw new Error(`${path}: ${messageOf(error)}`, { cause: error });
+      }
     });
   }
 

@@ -47,8 +47,10 @@ export function ChangedFileDiff({ chatId, scope, file, commentScope }: Props) {
 
   if (error) return <EmptyState icon={FileX} title="This diff cannot be shown" description={`Because ${error}.`} />;
   if (!sides) return <Loading />;
+  const unseen = sides.kind === 'text' && sides.unseen;
   const looksSame = sides.kind === 'text' && file.status === 'changed' && sides.before === sides.after;
-  const note = file.note ?? (looksSame ? 'Only its line ends or encoding changed.' : undefined);
+  const note =
+    [file.note, unseen].filter(Boolean).join(' ') || (looksSame && 'Only its line ends or encoding changed.');
   const wholeRevert = file.status === 'added' ? 'deletes it' : 'puts it back as it was before the changes shown';
   return (
     <>

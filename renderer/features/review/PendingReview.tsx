@@ -36,7 +36,7 @@ export function PendingReview({ chatId, approvalId, files }: PendingReviewProps)
     const count = problems?.filter((problem) => problem.path === of.path && problem.severity === 'error').length;
     return Boolean(count) && <Badge tone="danger">{countOf(count ?? 0, 'error')}</Badge>;
   };
-  const isRevised = sides?.kind === 'text' && text !== undefined && text !== sides.after;
+  const proposed = sides?.kind === 'text' ? sides.after : undefined;
 
   return (
     <div className="review">
@@ -62,6 +62,7 @@ export function PendingReview({ chatId, approvalId, files }: PendingReviewProps)
         </Notice>
       )}
       {!keep && <Notice>This file is left out, and stays as it is.</Notice>}
+      {keep && sides?.kind === 'text' && sides.unseen && <Notice tone="warning">{sides.unseen}</Notice>}
       {error ? (
         <EmptyState icon={FileX} title="The change cannot be shown" description={error} />
       ) : sides && file ? (
@@ -71,10 +72,14 @@ export function PendingReview({ chatId, approvalId, files }: PendingReviewProps)
           sides={sides}
           commentScope={approvalId}
           summary={
-            isRevised ? <Badge tone="accent">revised</Badge> : <DiffStat added={file.added} removed={file.removed} />
+            text !== undefined ? (
+              <Badge tone="accent">revised</Badge>
+            ) : (
+              <DiffStat added={file.added} removed={file.removed} />
+            )
           }
           edited={text}
-          onEdit={(typed) => choose(approvalId, path, { text: typed })}
+          onEdit={(typed) => choose(approvalId, path, { text: typed === proposed ? undefined : typed })}
           diagnostics={diagnostics}
           focus={review.focus}
         />

@@ -56,3 +56,23 @@ test('a change is summed up, and put as a patch', () => {
   expect(summarizeChange('/p', change)).toEqual({ path: 'f', status: 'changed', added: 2, removed: 1 });
   expect(unifiedDiff('f', 'a\nb\n', 'a\nc\n')).toBe('--- f\n+++ f\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n');
 });
+
+test.each([
+  ['a\n', 'a\r\n', 'Line ends change from LF to CRLF.'],
+  ['a\nb\n', 'a\rc\n', 'Line ends change from LF to LF and CR.'],
+  ['\ufeffa\n', 'b\n', 'The encoding changes from UTF-8 with a BOM to UTF-8.'],
+  ['a', 'a\r\n', undefined],
+  ['', '\ufeffa\r\n', undefined],
+])('what the text hides of a change from %j to %j is said', (before, after, unseen) => {
+  expect(sidesOf({ before: Buffer.from(before), after: Buffer.from(after) })).toMatchObject({ unseen });
+});
+
+test('a huge file shows its changed lines, if it can show them all', () => {
+  const filler = 'the same\r\n'.repeat(500_000);
+  const patchOf = (before: string, after: string) =>
+    (sidesOf({ before: Buffer.from(before), after: Buffer.from(after) }) as { patch?: string }).patch;
+  expect(patchOf(`${filler}é=1\r\nb\r\nc\r\n${filler}`, `${filler}é=2\r\nb\r\nc\r\nd\r\n${filler}`)).toBe(
+    'Line 500001\n-é=1\n+é=2\n\nLine 500004\n+d',
+  );
+  expect(patchOf(`a\n${filler}b`, `A\n${filler}B`)).toBeUndefined();
+});
