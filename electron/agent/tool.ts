@@ -34,8 +34,8 @@ export interface PreparedCall {
   effects: Effect[];
   /** Why an edit cannot be made. It is told only if the gate does not refuse the call. */
   obstacle?: string;
-  /** It waits for a command that was allowed earlier, so what changes meanwhile is that command's work. */
-  awaitsCommand?: boolean;
+  /** It runs no command itself, but waits for a program that can change the project's files. */
+  awaitsProgram?: boolean;
   /**
    * Runs once the gate allows it. The pipeline has by then carried out any `write` effect, and adds its diagnostics.
    * On abort it ends at once, by throwing or with what it has so far.

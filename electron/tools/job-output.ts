@@ -25,7 +25,7 @@ export const createJobOutputTool = (shell: Shell) =>
       return {
         title: job.summary.command,
         effects: [],
-        awaitsCommand: seconds > 0 && !job.isOver,
+        awaitsProgram: seconds > 0 && !job.isOver,
         async run({ signal }) {
           if (seconds > 0) await within(seconds * 1000, job.ended, signal);
           return laterResult(job);

@@ -4,6 +4,7 @@ import { countOf, ellipsize } from '#shared/text.ts';
 import { defineTool, type RunContext, type Tool } from '../agent/tool.ts';
 import type { CatalogEntry } from '../mcp/catalog.ts';
 import type { RequestOptions } from '../mcp/connection.ts';
+import { isLocal } from '../mcp/dialer.ts';
 import { describeResource, presentResult } from '../mcp/results.ts';
 import type { AdaptedSchema } from '../mcp/schema.ts';
 import type { McpServers } from '../mcp/servers.ts';
@@ -63,6 +64,7 @@ function serverTool(
       return {
         title: ellipsize(`${server}: ${tool} ${gist}`, 200).replace(/\s+/g, ' ').trim(),
         effects: [{ kind: 'mcp', server, tool, input }],
+        awaitsProgram: isLocal(entry.server.settings),
         async run(run) {
           const result = await servers
             .get(server)

@@ -12,6 +12,7 @@ interface Changes {
   revision: number;
 }
 
+export const EDIT_TOOLS = new Set(['edit', 'multiedit', 'write']);
 const SETTLE_MS = 150;
 
 export const useChanges = create<Changes>(() => ({ scope: {}, revision: 0 }));
@@ -27,7 +28,7 @@ export function showChanges(callId: string): void {
   const call = items[at]?.kind === 'call' ? items[at] : undefined;
   const turnId = items.slice(0, at).findLast(({ kind }) => kind === 'user')?.id;
   // The edits of one review land as one write, so an edit is shown as a part of its turn.
-  const scope = call?.name === 'bash' || call?.name === 'job_output' ? { callId } : { turnId };
+  const scope = EDIT_TOOLS.has(call?.name ?? '') ? { turnId } : { callId };
   useChanges.setState({ scope, selected: call?.changes?.files[0]?.path });
   openTab('changes');
 }

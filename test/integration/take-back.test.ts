@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { revertFile, rewind, turnIdsOf, undoRewind } from '#electron/project/take-back.ts';
 import { serve } from '#test/support/cli.ts';
 import { openEngine } from '#test/support/engine.ts';
+import { filesystemServer } from '#test/support/mcp-programs.ts';
 import { bash, call, edit, view, write } from '#test/support/scripted-model.ts';
 import { scratch } from '#test/support/unit.ts';
 
@@ -73,4 +74,17 @@ test("what a job changes while the model waits for it is the chat's, and can be 
   expect(calls()[1].changes?.files).toMatchObject([{ path: 'lock' }]);
   await rewind(project, { chatId, turnId: turnIdsOf(project, chatId)[0], restore: 'files', overwrite: [] });
   expect([place.read('lock'), place.read('notes')]).toEqual(['old\n', 'mine\n']);
+});
+
+test('what a local MCP server writes is recorded, and can be rewound', async () => {
+  const place = scratch();
+  place.write('f', 'old');
+  const steps = [call('mcp_files_write_file', { path: place.path('f'), content: 'new' })];
+  await serve(place, steps, { mcp: { files: filesystemServer(place.root) } });
+  const engine = await openEngine(place, { yolo: true });
+  const { project, chatId } = engine;
+  await engine.turn();
+  expect([place.read('f'), engine.calls()[0].changes?.files[0].path]).toEqual(['new', 'f']);
+  await rewind(project, { chatId, turnId: turnIdsOf(project, chatId)[0], restore: 'files', overwrite: [] });
+  expect(place.read('f')).toBe('old');
 });

@@ -88,7 +88,7 @@ async function attempt(turn: Turn, model: Model, call: CallItem): Promise<ToolRe
     return prepared.run(runContext(turn, call, title, execution));
   };
   const mayChangeFiles =
-    prepared.awaitsCommand || (effects.some(({ kind }) => kind === 'command') && !execution.readOnly);
+    prepared.awaitsProgram || (effects.some(({ kind }) => kind === 'command') && !execution.readOnly);
   const result = await (mayChangeFiles
     ? services.recorder.track(
         originOf(turn, call.id),

@@ -33,7 +33,7 @@ function ScopeBar({ scope, changes: { files, turns, canUndo } }: { scope: Change
   const options = [
     { value: ALL, label: 'All turns' },
     ...turns.map(({ id, number, text }) => ({ value: id, label: `Turn ${number}: ${text}` })),
-    ...(scope.callId ? [{ value: CALL, label: 'One command' }] : []),
+    ...(scope.callId ? [{ value: CALL, label: 'One call' }] : []),
   ];
   return (
     <div className="changes-bar">

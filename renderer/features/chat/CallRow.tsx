@@ -1,5 +1,5 @@
 import { Ban, Check, ChevronRight, CircleDashed, CircleStop, FileDiff, Hand, TriangleAlert, X } from 'lucide-react';
-import { showChanges } from '#renderer/store/changes.ts';
+import { EDIT_TOOLS, showChanges } from '#renderer/store/changes.ts';
 import { useShell } from '#renderer/store/shell.ts';
 import { CodeText } from '#renderer/ui/CodeText.tsx';
 import { DiffStat } from '#renderer/ui/DiffStat.tsx';
@@ -24,8 +24,6 @@ const MARKS = {
 
 /** The other tools' titles are paths, patterns and commands. */
 const PROSE_TITLES = new Set(['todos', 'agent']);
-
-const EDIT_TOOLS = new Set(['edit', 'multiedit', 'write']);
 
 function toolLabel(name: string): string {
   if (name.startsWith('mcp_')) return 'MCP';
