@@ -63,6 +63,7 @@ test('the composer', async ({ place, model, launch }) => {
     await send('Look at these');
     await expect.poll(() => lastSent(model)).toContain(PIXEL);
     expect(lastSent(model)).toContain('café notes');
+    await expect(page.getByText('was not attached')).toHaveCount(0);
     await expect(stop).toBeHidden();
   });
 

@@ -113,7 +113,7 @@ test('what a model or a tool writes stays inert, and each row explains itself', 
   place.write('<b>page.html', markup);
   model.play(
     (response) => (sendDelta(response, { reasoning_content: 'Private musing.' }), [view('<b>page.html'), bash('ls')]),
-    `${markup}\n\n![chart](${url}/image) [script](javascript:alert(1)) [file](file:///nowhere) [docs](${url}/docs)\n\n\`\`\`js\nconst answer = 42;\n\`\`\``,
+    `${markup}\n\n![chart](${url}/image) [script](javascript:alert(1)) [file](file:///nowhere) [docs](${url}/docs)\n\nOne line\nand a second  \nand a third\n\n\`\`\`js\nconst answer = 42;\n\`\`\``,
   );
   const { page, app, send, answer } = await launch();
   const list = page.getByRole('log');
@@ -125,6 +125,8 @@ test('what a model or a tool writes stays inert, and each row explains itself', 
   await expect(list.locator('.hljs-keyword')).toHaveText('const');
   await page.getByRole('button', { name: 'Copy code' }).click();
   await expect.poll(() => app.evaluate(({ clipboard }) => clipboard.readText())).toBe('const answer = 42;');
+
+  await expect(list.getByText('One line')).toHaveText(/^One line\nand a second\nand a third$/, { useInnerText: true });
 
   await expect(list).not.toContainText('Private musing.');
   await page.getByRole('button', { name: 'Reasoning' }).click();

@@ -84,7 +84,7 @@ export async function tour(lathe: Lathe, place: Scratch, model: ScriptedModel, s
       edit('src/cart.js', 'withTax(line), 0);', 'withTax(line), none);'),
       write('NOTES.md', '# Notes\n'),
     ],
-    bash('ls src && touch built', { description: 'Build the shop' }),
+    bash('seq 50 && touch built', { description: 'Build the shop' }),
     bash('echo Listening; sleep 600', { description: 'Start the server', run_in_background: true }),
     call('mcp_odd_quit', { reason: 'To try it' }),
     REPLY,

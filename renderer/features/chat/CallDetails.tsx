@@ -33,7 +33,8 @@ const Checklist = ({ todos }: { todos: Todo[] }) => (
 function Output({ text, fromEnd }: { text: string; fromEnd?: boolean }) {
   return (
     <div className="call-output">
-      <div data-from-end={fromEnd}>
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll it. */}
+      <div data-from-end={fromEnd} tabIndex={0}>
         <pre>{cutMiddle(text.trimEnd(), SHOWN_CHARACTERS)}</pre>
       </div>
       <div className="row-actions">

@@ -36,6 +36,8 @@ const COMPONENTS: Components = {
   a: Link,
   img: ({ src, alt }) => <Link href={src}>[image{alt && `: ${alt}`}]</Link>,
   pre: Fenced,
+  // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll it.
+  table: ({ children }) => <table tabIndex={0}>{children}</table>,
   code: ({ children }) => <code className="inline-code">{children}</code>,
   input: ({ checked }) => (checked ? <CircleCheck aria-label="Done" /> : <Circle aria-label="To do" />),
 };

@@ -2,7 +2,7 @@ import { ensureChat, useChats } from '#renderer/store/chats.ts';
 import { runCommand } from '#renderer/store/commands.ts';
 import { addToDraft, changeDraft, currentDraftKey, draftOf, takeDraft } from '#renderer/store/drafts.ts';
 import { invoke } from '#renderer/store/ipc.ts';
-import { toastError } from '#renderer/store/layout.ts';
+import { toastError, useLayout } from '#renderer/store/layout.ts';
 import type { Prompt } from '#shared/chat.ts';
 import type { Command } from '#shared/commands.ts';
 import { PROMPT_LIMITS } from '#shared/prompt-limits.ts';
@@ -34,6 +34,8 @@ export async function submitDraft(): Promise<void> {
     return toastError(`A message can hold ${countOf(PROMPT_LIMITS.characters, 'character')} at most.`);
   }
   const prompt = takeDraft(key);
+  // Whatever stood above the box has been seen by now.
+  useLayout.setState({ toasts: [] });
   try {
     const chatId = await ensureChat();
     // Whatever was typed while the chat was being created follows it.
