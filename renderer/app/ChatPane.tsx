@@ -7,9 +7,11 @@ import { ConfigNotice } from '../features/config/ConfigNotice.tsx';
 import { ModelPicker } from '../features/models/ModelPicker.tsx';
 import { useApp } from '../store/app.ts';
 import { configureChat, useChats, useCurrentChatId, useIsBusy } from '../store/chats.ts';
-import { runCommand } from '../store/commands.ts';
+import { goToChat, runCommand } from '../store/commands.ts';
 import { openTab, setTabBadge, useLayout } from '../store/layout.ts';
 import { useNeedsModel } from '../store/models.ts';
+import { Dot } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
 import { CommandButton } from '../ui/CommandButton.tsx';
 import { lazyPart } from '../ui/lazy.tsx';
 import { Notice } from '../ui/Notice.tsx';
@@ -27,10 +29,19 @@ function ChatBar() {
   const title = useChats(({ list, currentId }) => list?.find((chat) => chat.id === currentId)?.title);
   const sidebarOpen = useLayout((layout) => layout.sidebarOpen);
   const panelOpen = useLayout((layout) => layout.panelOpen);
+  const waitingId = useChats(
+    ({ list, currentId }) => list?.find((chat) => chat.activity === 'waiting' && chat.id !== currentId)?.id,
+  );
   return (
     <header className="pane-bar chat-bar">
       {!sidebarOpen && <CommandButton command="toggle-sidebar" icon={PanelLeft} run={runCommand} />}
       <h1 className="truncate">{title ?? 'New chat'}</h1>
+      {waitingId && !sidebarOpen && (
+        <Button variant="ghost" size="small" onClick={() => goToChat(waitingId)}>
+          <Dot tone="warning" />
+          Another chat waits
+        </Button>
+      )}
       {!panelOpen && <CommandButton command="toggle-panel" icon={PanelRight} run={runCommand} />}
     </header>
   );

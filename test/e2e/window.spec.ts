@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { root } from '../../scripts/lib/run.mjs';
-import { bash } from '../support/scripted-model.ts';
+import { bash, sendDelta } from '../support/scripted-model.ts';
 import { expect, test } from '../support/window.ts';
 
 const messageBox = (page) => page.getByRole('textbox', { name: 'Message', exact: true });
@@ -109,6 +109,30 @@ test('chats are found, renamed, exported and deleted', async ({ place, model, la
     fs.renameSync(`${place.root}-moved`, place.root);
     await expect(page.getByText('has been moved or deleted')).toBeHidden();
   });
+});
+
+test('chats run side by side, and one that waits is never out of sight', async ({ place, model, launch }) => {
+  const held = model.hold();
+  model.play(bash('touch made'));
+  const { page, send, answer } = await launch();
+  const chats = page.getByRole('navigation', { name: 'Chats' });
+  await send('Think it over');
+  const slow = await held;
+  sendDelta(slow, { content: 'Slowly' });
+  await page.keyboard.press('ControlOrMeta+n');
+  await send('Make it');
+  await expect(chats.getByRole('img', { name: 'Working' })).toHaveCount(1);
+  await expect(chats.getByRole('img', { name: 'Waiting for you' })).toHaveCount(1);
+
+  sendDelta(slow, { content: ' but surely.' });
+  await page.keyboard.press('ControlOrMeta+PageDown');
+  await expect(page.getByRole('log')).toContainText('Slowly but surely.');
+  await expect(page.locator('#approval')).toHaveCount(0);
+  await page.keyboard.press('ControlOrMeta+b');
+  await page.getByRole('button', { name: 'Another chat waits' }).click();
+  await answer('Allow');
+  await expect(page.getByRole('log')).toContainText(/Make it[^]*All done/);
+  expect(place.exists('made')).toBe(true);
 });
 
 test('each folder gets one window, and closing asks about unfinished work', async ({ place, model, launch }) => {
