@@ -58,15 +58,12 @@ test('a dev server goes to the background, is read by the model and stopped by t
   await test.step('quitting asks first, and leaves no process', async () => {
     await expect.poll(started).toBe(4);
     const question = place.path('question.json');
-    // Repeated, since the debugger can lose the answer of a main process that is busy.
-    await expect(() =>
-      app.evaluate(({ dialog }, file) => {
-        dialog.showMessageBox = (...args) => {
-          process.getBuiltinModule('fs').writeFileSync(file, JSON.stringify(args.at(-1)));
-          return Promise.resolve({ response: 1, checkboxChecked: false });
-        };
-      }, question),
-    ).toPass();
+    await app.evaluate(({ dialog }, file) => {
+      dialog.showMessageBox = (...args) => {
+        process.getBuiltinModule('fs').writeFileSync(file, JSON.stringify(args.at(-1)));
+        return Promise.resolve({ response: 1, checkboxChecked: false });
+      };
+    }, question);
     await app.close();
     expect(place.read(question)).toContain('1 command still running');
     expect(alive()).toBe(0);

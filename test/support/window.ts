@@ -1,6 +1,7 @@
 // The Playwright fixtures: a scratch project, a scripted model, and the real app on both.
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
+import { runInThisContext } from 'node:vm';
 import { test as base, _electron, type ElectronApplication, expect, type Page } from '@playwright/test';
 import { electronPath } from '../../scripts/lib/electron.mjs';
 import { root } from '../../scripts/lib/run.mjs';
@@ -33,13 +34,26 @@ export function windowEnvironment(place: Scratch, env?: LaunchOptions['env']): R
   return Object.fromEntries(variables.flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])));
 }
 
-export const startApp = (place: Scratch, { args = [place.root], env }: LaunchOptions = {}) =>
-  _electron.launch({
+/** Node's inspector interrupts a busy main process, whose garbage collector may then take the answer. So each evaluation waits its turn. */
+function evaluateBetweenTasks(app: ElectronApplication): void {
+  const evaluate = app.evaluate.bind(app);
+  app.evaluate = (work, argument?) =>
+    evaluate(
+      runInThisContext(`(...given) => new Promise((go) => setImmediate(go)).then(() => (${String(work)})(...given))`),
+      argument,
+    );
+}
+
+export async function startApp(place: Scratch, { args = [place.root], env }: LaunchOptions = {}) {
+  const app = await _electron.launch({
     executablePath: electronPath(),
     args: [root, ...args],
     env: windowEnvironment(place, env),
     colorScheme: null,
   });
+  evaluateBetweenTasks(app);
+  return app;
+}
 
 /** Killed, since a polite quit would ask about running jobs. */
 export async function killApp(child: ChildProcess) {
