@@ -4,6 +4,7 @@ import { formatBytes } from '#shared/text.ts';
 import { isAbsent } from '../read.ts';
 import { countLines, statusOf } from '../review.ts';
 import type { Images } from './images.ts';
+import { mapInGroups } from './in-groups.ts';
 import type { Entry } from './journal.ts';
 import type { Difference } from './mirror.ts';
 import type { PrivateGit } from './private-git.ts';
@@ -40,23 +41,25 @@ export async function capture(
   for (let start = 0; start < saved.length; start += BATCH_FILES) {
     const batch = saved.slice(start, start + BATCH_FILES);
     const blobs = await git.blobs(batch.flatMap(({ old, held }) => (old && !held ? old.id : [])));
-    for (const { name, old, held, stats } of batch) {
+    const befores = batch.map(({ old, held }) => (held ? held.content : old && contentOf(blobs.shift()!, old.mode)));
+    const found = await mapInGroups([...batch.entries()], async ([at, { name, stats }]) => {
       const path = join(root, name);
-      const before = held ? held.content : old && contentOf(blobs.shift()!, old.mode);
+      const before = befores[at];
       const after = stats && (await readEntry(path, stats).catch(unlessAbsent));
-      if (sameVersion(before, after)) continue;
+      if (sameVersion(before, after)) return [];
       bytes += (before?.bytes.length ?? 0) + (after?.bytes.length ?? 0);
       if (bytes > MAX_COMMAND_BYTES) throw new Error(`it changed more than ${formatBytes(MAX_COMMAND_BYTES)} of files`);
       await Promise.all([images.save(before), images.save(after)]);
       const counted = changes.length < MAX_COUNTED_FILES ? { before: before?.bytes, after: after?.bytes } : {};
-      changes.push({
+      return {
         path,
         before: withoutBytes(before),
         after: withoutBytes(after),
         summary: { path: name, status: statusOf(before, after), ...countLines(counted) },
         isOlder: !before && stats !== undefined && stats.birthtimeMs > 0 && stats.birthtimeMs < startedAt,
-      });
-    }
+      };
+    });
+    changes.push(...found.flat());
   }
 
   // A new name for a file that is older than the command: it was moved, or was ignored until now. Unless it came

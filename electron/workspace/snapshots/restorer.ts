@@ -6,6 +6,7 @@ import { displayPath } from '../paths.ts';
 import { reviseBytes } from '../review.ts';
 import { causeOf } from '../write.ts';
 import type { Chain, History } from './history.ts';
+import { mapInGroups } from './in-groups.ts';
 import { carryOver } from './merge.ts';
 import type { SnapshotStore } from './store.ts';
 import { type Content, contentOf, readContent, removeContent, sameVersion, writeContent } from './versions.ts';
@@ -17,6 +18,8 @@ const rewindSchema = z.object({ chatId: z.string(), successorId: z.string().opti
 
 type Step = z.infer<typeof stepSchema>;
 export type Rewind = z.infer<typeof rewindSchema>;
+
+const byPath = (a: ChangeGap, b: ChangeGap) => (a.path! < b.path! ? -1 : 1);
 
 /** Takes changes back. Whatever it overwrites is saved first. */
 export class Restorer {
@@ -116,39 +119,44 @@ export class Restorer {
   }
 
   async #plan(turnIds: string[]) {
-    const steps: (Step & { changedSince: boolean })[] = [];
     const gaps: ChangeGap[] = [];
     const plan = async ({ path, turnId, before, after, interleaved }: Chain) => {
       const current = await readContent(path);
-      if (sameVersion(current, before)) return;
+      if (sameVersion(current, before)) return [];
       if (before && !this.#store.images.has(before)) throw new Error('its saved copy is no longer kept');
       const from = current && { hash: current.hash, mode: current.mode };
-      steps.push({ path, turnId, from, to: before, changedSince: interleaved || !sameVersion(current, after) });
+      return [{ path, turnId, from, to: before, changedSince: interleaved || !sameVersion(current, after) }];
     };
-    for (const chain of this.#history.chains(turnIds)) {
-      if (sameVersion(chain.before, chain.after)) continue;
-      await plan(chain).catch((error: unknown) => gaps.push({ path: this.#name(chain.path), reason: causeOf(error) }));
-    }
-    return { steps, gaps };
+    const chains = this.#history.chains(turnIds).filter(({ before, after }) => !sameVersion(before, after));
+    const steps = await mapInGroups(chains, (chain) =>
+      plan(chain).catch((error: unknown) => {
+        gaps.push({ path: this.#name(chain.path), reason: causeOf(error) });
+        return [];
+      }),
+    );
+    return { steps: steps.flat(), gaps: gaps.sort(byPath) };
   }
 
   async #apply(steps: Step[]): Promise<RestoreOutcome> {
-    const outcome: RestoreOutcome = { restored: [], kept: [], failed: [] };
-    // Deletions go first, since a file may need the place of a folder, or the other way round.
-    for (const step of steps.toSorted((a, b) => Number(Boolean(a.to)) - Number(Boolean(b.to)))) {
+    const { restored, kept, failed }: RestoreOutcome = { restored: [], kept: [], failed: [] };
+    const apply = async (step: Step) => {
       const name = this.#name(step.path);
       try {
         const target = await this.#store.images.load(step.to);
         const current = await readContent(step.path);
-        if (sameVersion(current, target)) continue;
+        if (sameVersion(current, target)) return;
         const isAsExpected = sameVersion(current, step.from);
         if (isAsExpected) await this.#replace(step, current, target);
-        (isAsExpected ? outcome.restored : outcome.kept).push(name);
+        (isAsExpected ? restored : kept).push(name);
       } catch (error) {
-        outcome.failed.push({ path: name, reason: causeOf(error) });
+        failed.push({ path: name, reason: causeOf(error) });
       }
-    }
-    return outcome;
+    };
+    // Deletions go first, since a file may need the place of a folder, or the other way round.
+    const { deletions = [], writes = [] } = Object.groupBy(steps, ({ to }) => (to ? 'writes' : 'deletions'));
+    await mapInGroups(deletions, apply);
+    await mapInGroups(writes, apply);
+    return { restored: restored.sort(), kept: kept.sort(), failed: failed.sort(byPath) };
   }
 
   async #replace({ path, turnId }: Step, before?: Content, after?: Content): Promise<void> {

@@ -69,6 +69,16 @@ test('a few changed files cost no rewrite of the index, and are followed back to
   expect(treeOf(place.root)).toEqual(tree);
 });
 
+test('a formatter that rewrites hundreds of files is recorded and rewound', async () => {
+  const files = [...Array(230).keys()].map((n) => [`p${n % 7}/q${n % 3}/f${n}`, `old ${n % 100}\n`]);
+  const { place, command, rewind } = project(Object.fromEntries(files));
+  const tree = treeOf(place.root);
+  const { files: changed } = await command('cp -r p0 copy; rm -r p1; sed -i s/old/new/ p*/*/*');
+  expect(changed).toHaveLength(230 + 33);
+  expect((await rewind()).restored).toHaveLength(changed.length);
+  expect([treeOf(place.root), place.exists('copy')]).toEqual([tree, false]);
+});
+
 test('a change made between two commands is not put down to either', async () => {
   const { place, command, rewind } = project();
   expect((await command('echo 1 >> a.txt')).names).toEqual(['changed a.txt']);
