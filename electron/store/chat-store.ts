@@ -41,7 +41,8 @@ const fromJson = (value: SQLOutputValue | undefined): unknown => (value ? JSON.p
 function excerptOf(text: string, word: string): string {
   const line = text.split('\n').find((each) => each.toLowerCase().includes(word)) ?? '';
   const at = line.toLowerCase().indexOf(word);
-  const start = Math.max(0, at - EXCERPT_MARGIN / 2);
+  const earliest = Math.max(0, at - EXCERPT_MARGIN / 2);
+  const start = earliest && earliest + line.slice(earliest, at).indexOf(' ') + 1;
   const excerpt = line.slice(start, at + word.length + EXCERPT_MARGIN * 2).replace(/^#+ |`|\B\*\*\b|\b\*\*\B/g, '');
   return (start > 0 ? '…' : '') + excerpt.trim().toWellFormed();
 }

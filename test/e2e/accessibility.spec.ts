@@ -17,8 +17,7 @@ test('axe finds no serious violation on any screen, in either theme', async ({ p
       const rules = colorScheme === 'dark' ? { runOnly: ['color-contrast', 'link-in-text-block'] } : {};
       // Monaco changes its theme in the next frame.
       await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
-      // The dots that stand for spaces in a diff are faint on purpose.
-      const { violations } = await page.evaluate((options) => globalThis.axe.run({ exclude: '.mtkw' }, options), {
+      const { violations } = await page.evaluate((options) => globalThis.axe.run(options), {
         ...rules,
         resultTypes: ['violations'],
       });

@@ -41,6 +41,8 @@ test('a match shows its line as plain words', () => {
   const [store] = stores();
   chatWith(store, '# Cause\n\n## It is **Rounded** in `src/**/*.ts`\n\n| a | b |');
   expect(store.search('rounded')).toMatchObject([{ excerpt: 'It is Rounded in src/**/*.ts' }]);
+  chatWith(store, 'Unquestionably the totals are off by a cent');
+  expect(store.search('cent')).toMatchObject([{ excerpt: '…the totals are off by a cent' }]);
 });
 
 test('pages follow each other without a gap', () => {
