@@ -37,7 +37,11 @@ export async function tour(lathe: Lathe, place: Scratch, model: ScriptedModel, s
     expect(sign.first())
       .toBeVisible()
       .then(() => stop(name));
-  const press = (key: string) => page.keyboard.press(`ControlOrMeta+${key}`);
+  /** A shortcut moves the focus in the next frame, which would close a menu that was opened before then. */
+  async function press(key: string) {
+    await page.keyboard.press(`ControlOrMeta+${key}`);
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+  }
   const popup = page.locator('.popup, .modal:not(.settings)');
   /** Looks at a menu or a dialog, and closes it. */
   async function peek(name: string, open: Promise<unknown>, sign = popup) {
