@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import react from '@vitejs/plugin-react';
-import { defineConfig, type UserConfig } from 'vite';
+import { defineConfig, type Plugin, type UserConfig } from 'vite';
 
 const at = (path: string) => join(import.meta.dirname, path);
 
@@ -15,6 +15,19 @@ const forNode = (build: UserConfig['build']): UserConfig => ({
   build: { ssr: true, target: 'node24', minify: true, ...build },
 });
 
+/** With this first line, V8 compiles the first screen's code whole, off the page's thread, and caches it whole. */
+const compileEagerly: Plugin = {
+  name: 'compile-eagerly',
+  generateBundle: {
+    order: 'post',
+    handler(_options, bundle) {
+      for (const file of Object.values(bundle)) {
+        if (file.type === 'chunk' && file.isEntry) file.code = `//# allFunctionsCalledOnLoad\n${file.code}`;
+      }
+    },
+  },
+};
+
 const TARGETS: Record<string, UserConfig> = {
   main: forNode({
     outDir: at('dist/main'),
@@ -24,8 +37,8 @@ const TARGETS: Record<string, UserConfig> = {
         cli: at('electron/cli.ts'),
         'html-worker': at('electron/tools/web/html-worker.ts'),
       },
-      // One flat folder, so that every module finds the app's root the same way.
-      output: { chunkFileNames: '[name]-[hash].js' },
+      // One flat folder, so that every module finds the app's root the same way. CommonJS starts sooner than ES modules.
+      output: { format: 'cjs', strict: true, entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },
     },
   }),
   preload: forNode({
@@ -34,7 +47,7 @@ const TARGETS: Record<string, UserConfig> = {
   }),
   renderer: {
     root: at('renderer'),
-    plugins: [react()],
+    plugins: [react(), compileEagerly],
     worker: { format: 'es' },
     build: {
       outDir: at('dist/renderer'),

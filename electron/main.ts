@@ -1,3 +1,5 @@
+import { enableCompileCache, flushCompileCache } from 'node:module';
+import { join } from 'node:path';
 import { app, dialog } from 'electron';
 import { messageOf } from '#shared/text.ts';
 import { configureChromium, restrictSession } from './app/chromium.ts';
@@ -9,6 +11,8 @@ import { guardQuit } from './app/quit.ts';
 import { registerIpc } from './ipc/register.ts';
 import { dataDirectory } from './platform/locations.ts';
 
+const LAUNCH_MS = 1000;
+
 const dataDir = dataDirectory();
 const folders = folderArguments(process.argv, process.defaultApp);
 
@@ -16,6 +20,9 @@ function start(): Desktop {
   restrictSession();
   servePage();
   const desktop = new Desktop(dataDir);
+  // The engine loads next.
+  enableCompileCache(join(dataDir, 'compiled'));
+  setTimeout(flushCompileCache, LAUNCH_MS).unref();
   registerIpc(desktop);
   guardQuit(desktop);
   desktop.show(folders);

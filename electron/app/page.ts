@@ -1,5 +1,4 @@
-import { readFile } from 'node:fs/promises';
-import { extname, join } from 'node:path';
+import { join } from 'node:path';
 import { app, protocol } from 'electron';
 import { appRoot } from '../platform/locations.ts';
 
@@ -20,26 +19,13 @@ const POLICY = [
   "frame-ancestors 'none'",
 ].join('; ');
 
-const MEDIA_TYPES: Record<string, string> = {
-  '.html': 'text/html; charset=utf-8',
-  '.js': 'text/javascript; charset=utf-8',
-  '.css': 'text/css; charset=utf-8',
-  '.svg': 'image/svg+xml',
-};
+const HEADERS = { 'content-security-policy': POLICY, 'x-dns-prefetch-control': 'off' };
 
 export function servePage(): void {
-  protocol.handle(PAGE_SCHEME, async ({ url }) => {
+  // Its successor, `protocol.handle`, loads all of Node's fetch first, which adds a tenth to the launch.
+  protocol.registerFileProtocol(PAGE_SCHEME, ({ url }, respond) => {
     // Parsing has resolved every `..`, and the path is not decoded, so it stays inside the folder.
     const { pathname } = new URL(url);
-    const file = join(appRoot, 'dist/renderer', pathname === '/' ? 'index.html' : pathname);
-    const headers = {
-      'content-type': MEDIA_TYPES[extname(file)] ?? 'application/octet-stream',
-      'content-security-policy': POLICY,
-      'x-dns-prefetch-control': 'off',
-    };
-    return readFile(file).then(
-      (bytes) => new Response(bytes, { headers }),
-      () => new Response(null, { status: 404 }),
-    );
+    respond({ path: join(appRoot, 'dist/renderer', pathname === '/' ? 'index.html' : pathname), headers: HEADERS });
   });
 }

@@ -38,7 +38,8 @@ interface Layout {
 }
 
 const MAX_TOASTS = 4;
-const narrowWindow = matchMedia('(width < 900px)');
+// A page can start before it has been told its size.
+const narrowWindow = matchMedia('(0px < width < 900px)');
 let nextToastId = 0;
 
 export const useLayout = create<Layout>(() => ({

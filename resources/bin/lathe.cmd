@@ -8,5 +8,5 @@ exit /b
 
 :cli
 set ELECTRON_RUN_AS_NODE=1
-"%~dp0..\..\Lathe.exe" --disable-warning=ExperimentalWarning "%~dp0..\app.asar\dist\main\cli.js" %*
+"%~dp0..\..\Lathe.exe" --disable-warning=ExperimentalWarning "%~dp0..\app.asar\dist\main\cli.cjs" %*
 exit /b %errorlevel%

@@ -1,6 +1,7 @@
 // Nothing is attached to either app until it is idle, since a debugger would add the same delay to both.
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
+import { setTimeout } from 'node:timers/promises';
 import { chromium, expect } from '@playwright/test';
 import { electronPath, windowFlags } from '../../../scripts/lib/electron.mjs';
 import { root } from '../../../scripts/lib/run.mjs';
@@ -8,6 +9,8 @@ import type { Scratch } from '../../support/scratch.ts';
 import { killApp, windowEnvironment } from '../../support/window.ts';
 import { inTurns, median, type Row } from '../row.ts';
 import { treeMegabytes, untilIdle } from './process-tree.ts';
+
+const UNWATCHED_MS = 1000;
 
 const EMPTY_APP = `const { app, BrowserWindow } = require('electron');
 app.whenReady().then(() => new BrowserWindow({ width: 1360, height: 860 }).loadFile('index.html'));`;
@@ -39,6 +42,8 @@ async function launchOnce(place: Scratch, ...args: string[]) {
   try {
     const address = await debuggerAddress(child.stderr);
     child.stderr.resume();
+    // Watching costs time too, which only the slower app would pay.
+    await setTimeout(UNWATCHED_MS);
     await untilIdle(child.pid!);
     const MB = treeMegabytes(child.pid!);
     const browser = await chromium.connectOverCDP(address);
@@ -56,7 +61,7 @@ export async function measureLaunch(place: Scratch): Promise<Row[]> {
   place.write('../empty/package.json', JSON.stringify({ name: 'empty', main: 'main.js' }));
   place.write('../empty/main.js', EMPTY_APP);
   place.write('../empty/index.html', '<!doctype html><label>Message <textarea autofocus></textarea></label>');
-  const runs = await inTurns(7, [
+  const runs = await inTurns(17, [
     () => launchOnce(place, root, place.root),
     () => launchOnce(place, place.path('../empty')),
   ]);
