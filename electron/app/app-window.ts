@@ -7,7 +7,7 @@ import type { Project } from '../project/project.ts';
 import { confine } from './chromium.ts';
 import { describeFolder } from './folders.ts';
 import { approvalNotifier } from './notifications.ts';
-import { pageUrl } from './page.ts';
+import { pageServed, pageUrl } from './page.ts';
 
 /** A window, and the project that it shows. */
 export class AppWindow {
@@ -52,11 +52,12 @@ export class AppWindow {
     this.window.loadURL(pageUrl).catch(() => {});
   }
 
-  /** The engine loads while the page does. */
+  /** The engine loads while the page's script does. */
   openProject(root: string, host: Host): void {
     this.root = root;
     this.window.setTitle(`${describeFolder(root).name} — Lathe`);
-    this.opened = import('../project/project.ts')
+    this.opened = pageServed
+      .then(() => import('../project/project.ts'))
       .then(({ Project }) => Project.open({ ...host, root, emit: this.emit, warn: this.warn }))
       .then((project) => void (this.project = project))
       .catch((error: unknown) => {

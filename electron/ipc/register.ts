@@ -2,7 +2,7 @@ import { ipcMain, type IpcMainInvokeEvent } from 'electron';
 import type { Reply } from '#shared/ipc/map.ts';
 import { messageOf } from '#shared/text.ts';
 import type { Desktop } from '../app/desktop.ts';
-import { pageUrl } from '../app/page.ts';
+import { pageServed, pageUrl } from '../app/page.ts';
 import type { AppCaller } from './handler.ts';
 
 /** Only the top frame of one of our windows, showing our page, may ask anything. */
@@ -24,8 +24,7 @@ function callerOf(desktop: Desktop, { sender, senderFrame }: IpcMainInvokeEvent)
 }
 
 export function registerIpc(desktop: Desktop): void {
-  // Loaded once the first window is on its way.
-  const dispatcher = import('./dispatch.ts');
+  const dispatcher = pageServed.then(() => import('./dispatch.ts'));
   ipcMain.handle('request', async (event, name: unknown, input: unknown): Promise<Reply<unknown>> => {
     try {
       const caller = callerOf(desktop, event);

@@ -201,6 +201,18 @@ test('what a model or a tool writes stays inert, and each row explains itself', 
     await expect(list).toContainText('Recovered.');
   });
 
+  await test.step('markup that got into the page all the same could neither run nor load anything', async () => {
+    const refused = await page.evaluateHandle((html) => {
+      const directives = new Set();
+      addEventListener('securitypolicyviolation', (event) => directives.add(event.effectiveDirective));
+      document.body.append(document.createRange().createContextualFragment(html));
+      return directives;
+    }, markup);
+    await expect
+      .poll(() => refused.evaluate((directives) => [...directives]))
+      .toEqual(expect.arrayContaining(['img-src', 'script-src-attr', 'script-src-elem']));
+  });
+
   const wasPrevented = app.evaluate(
     ({ BrowserWindow }) =>
       new Promise((resolve) =>

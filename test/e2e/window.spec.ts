@@ -199,11 +199,15 @@ test('the window and its theme come back after a restart, and a newer store is r
   await expect(first.page.locator('body')).toHaveCSS('background-color', 'rgb(24, 25, 28)');
   await first.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(1000, 700));
   await expect.poll(() => first.page.evaluate(() => outerWidth)).toBe(1000);
+  await runFromPalette(first.page, 'sidebar');
+  await expect(first.page.getByRole('complementary', { name: 'Sidebar' })).toHaveCount(0);
   await first.app.close();
 
   const { app, page } = await launch();
+  await expect(page.getByRole('textbox', { name: 'Message', exact: true })).toBeFocused();
   await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(24, 25, 28)');
   await expect.poll(() => page.evaluate(() => outerWidth)).toBe(1000);
+  await expect(page.getByRole('complementary', { name: 'Sidebar' })).toHaveCount(0);
   await app.close();
 
   const store = join(place.dataDir, 'lathe.db');
