@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { buffer } from 'node:stream/consumers';
 
 export interface Call {
   name: string;
@@ -47,8 +46,8 @@ export class ScriptedModel {
   #server = createServer((request, response) => {
     if (request.method !== 'POST') response.end(JSON.stringify({ data: [{ id: 'm' }] }));
     else
-      buffer(request).then(
-        (body) => this.#answer(body, response),
+      request.toArray().then(
+        (chunks) => this.#answer(chunks, response),
         () => response.destroy(),
       );
   });
@@ -94,9 +93,9 @@ export class ScriptedModel {
     this.#server.close();
   }
 
-  async #answer(bytes: Buffer, response: ServerResponse) {
+  async #answer(chunks: Buffer[], response: ServerResponse) {
     const arrival = performance.now();
-    const body: Body = JSON.parse(bytes.toString());
+    const body: Body = JSON.parse(Buffer.concat(chunks).toString());
     const offersTools = body.tools?.length > 0;
     if (offersTools) this.arrivals.push(arrival);
     const number = offersTools ? this.requests.push(body) : 0;

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import type { Scratch } from '../../support/scratch.ts';
 import { type ScriptedModel, view, write } from '../../support/scripted-model.ts';
 import type { Lathe } from '../../support/window.ts';
@@ -11,6 +12,7 @@ const LINES = { 'a.ts': 100, 'b.ts': 75, 'usual.ts': 500, 'tenfold.ts': 5000 };
 const LINES_PER_HUNK = 25;
 /** By then Monaco's code is compiled, which takes heap too. */
 const WARM_UP = 30;
+const SETTLE_MS = 2000;
 const FLAT = 1.1;
 
 export async function measureDiffs(
@@ -39,6 +41,8 @@ export async function measureDiffs(
     );
   const memoryAfter = async (count: number) => {
     await inTurns(count / 2, [() => open('b.ts'), () => open('a.ts')]);
+    // Monaco's timers hold a closed editor for a moment.
+    await setTimeout(SETTLE_MS);
     return pageMemory(page);
   };
   const before = await memoryAfter(WARM_UP);
