@@ -18,6 +18,22 @@ function parseObject(text: string): Record<string, unknown> {
   return value;
 }
 
+/** Smaller models put numbers, booleans and lists in quotes. Only a parameter that cannot be text is taken out of them. */
+function unquoted(input: Record<string, unknown>, { issues }: z.ZodError): Record<string, unknown> {
+  const mended = { ...input };
+  for (const { code, path } of issues) {
+    const name = String(path[0]);
+    const value = input[name];
+    if (code !== 'invalid_type' || typeof value !== 'string') continue;
+    try {
+      mended[name] = JSON.parse(value);
+    } catch {
+      // The second parse names the parameter.
+    }
+  }
+  return mended;
+}
+
 /** Throws an error that tells the model what to correct. */
 export function parseInput(tool: Tool, text: string): unknown {
   const given = parseObject(text);
@@ -25,7 +41,8 @@ export function parseInput(tool: Tool, text: string): unknown {
   const input = tool.parameters
     ? given
     : Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
-  const parsed = tool.input.safeParse(input);
+  let parsed = tool.input.safeParse(input);
+  if (!parsed.success) parsed = tool.input.safeParse(unquoted(input, parsed.error));
   if (!parsed.success) throw new Error(`The arguments do not fit ${tool.name}:\n${z.prettifyError(parsed.error)}`);
   return parsed.data;
 }
