@@ -20,8 +20,8 @@ function start(): Desktop {
   restrictSession();
   servePage();
   const desktop = new Desktop(dataDir);
-  // The engine loads next.
-  enableCompileCache(join(dataDir, 'compiled'));
+  // The engine loads next. Its code is cached by path, and an AppImage is mounted at a new one each time.
+  if (!process.env.APPIMAGE) enableCompileCache(join(dataDir, 'compiled'));
   setTimeout(flushCompileCache, LAUNCH_MS).unref();
   registerIpc(desktop);
   guardQuit(desktop);

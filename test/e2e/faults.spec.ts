@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import fs from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -85,4 +86,26 @@ test('the window and lathe run share one store, and never write to one chat at o
   await send('And back.');
   await expect(page.getByRole('log')).toContainText(/Me again[^]*Added in the terminal[^]*And back[^]*The end/);
   expect(JSON.stringify(model.requests.at(-1).messages)).toMatch(/From the window[^]*Me again[^]*And back/);
+});
+
+test('damaged compiled code is passed over, and an AppImage leaves none', async ({ place, model, launch }) => {
+  const compiled = join(place.dataDir, 'compiled');
+  async function chat(reply: string, env?: Record<string, string>) {
+    model.play(reply);
+    const { app, page, send } = await launch({ env });
+    await send('Hello');
+    await expect(page.getByRole('log')).toContainText(reply);
+    await app.close();
+  }
+  await chat('First.', { APPIMAGE: '/opt/lathe.AppImage' });
+  expect(fs.existsSync(compiled)).toBe(false);
+
+  await chat('Second.');
+  const files = fs
+    .readdirSync(compiled, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name));
+  expect(files).not.toEqual([]);
+  for (const file of files) fs.writeFileSync(file, fs.readFileSync(file).fill('damage', 100));
+  await chat('Third.');
 });

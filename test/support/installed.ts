@@ -5,6 +5,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { promisify } from 'node:util';
 import { chromium, expect } from '@playwright/test';
+import { everythingServer } from './mcp-programs.ts';
 import type { Scratch } from './scratch.ts';
 import { bash, call, edit, type ScriptedModel, view } from './scripted-model.ts';
 import { playStory } from './story.ts';
@@ -17,7 +18,7 @@ const CART = 'export const total = (cents: number): string => (cents / 10).toFix
 
 /** Once for each TypeScript server that Lathe ships. */
 export async function playCommandLine(launcher: string, place: Scratch, model: ScriptedModel) {
-  place.configure(model.config());
+  place.configure({ ...model.config(), mcp: { everything: everythingServer() } });
   place.write('tsconfig.json', '{ "compilerOptions": { "strict": true } }');
   // Pages are converted in a worker thread, whose script must load from the archive.
   await using site = createServer((_, response) =>
@@ -34,6 +35,7 @@ export async function playCommandLine(launcher: string, place: Scratch, model: S
       view('src/cart.ts'),
       edit('src/cart.ts', 'toFixed', 'toUpperCase'),
       call('fetch', { url, format: 'markdown' }),
+      call('mcp_everything_echo', { message: 'hello' }),
       'Finished.',
     );
     const { stdout } = await execute(launcher, ['run', '--yolo', 'Do the task.'], { cwd: place.root, env: place.env });
@@ -44,6 +46,7 @@ export async function playCommandLine(launcher: string, place: Scratch, model: S
       expect.not.stringMatching(/does not exist|global type/),
       expect.stringContaining("'toUpperCase' does not exist on type 'number'"),
       expect.stringContaining('# Prices'),
+      'Echo: hello',
     ]);
   }
 }
