@@ -79,7 +79,7 @@ export async function measureScaling(place: Scratch): Promise<Row[]> {
       assert.match(results.at(-1) ?? '', each.proof);
       return { ms: steps.reduce((sum, step) => sum + step), MB: peak };
     };
-    const [usual, tenfold] = await inTurns(3, [run(each.usual), run(each.usual * 10)]);
+    const [usual, tenfold] = await inTurns(7, [run(each.usual), run(each.usual * 10)]);
     for (const unit of ['ms', 'MB'] as const) {
       const [figure, baseline] = [tenfold, usual].map((runs) => median(runs.map((one) => one[unit])));
       const sized = (size: number) => `${size.toLocaleString('en')} ${each.unit}`;
