@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { rgPath } from '@vscode/ripgrep';
 
 /** A throwaway home folder with an empty project in it. Paths are relative to the project. */
 export class Scratch {
@@ -11,7 +12,8 @@ export class Scratch {
   dataDir = join(this.home, '.data/lathe');
   userConfig = join(this.home, '.config/crush/crush.json');
   env: Record<string, string> = {
-    PATH: `${this.home}/bin:${process.env.PATH}`,
+    // Commands under test use `rg`, which the system may lack.
+    PATH: `${this.home}/bin:${process.env.PATH}:${dirname(rgPath)}`,
     HOME: this.home,
     SHELL: '/bin/bash',
     TERM: 'xterm-256color',
