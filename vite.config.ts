@@ -35,7 +35,7 @@ const TARGETS: Record<string, UserConfig> = {
       input: {
         main: at('electron/main.ts'),
         cli: at('electron/cli.ts'),
-        'html-worker': at('electron/tools/web/html-worker.ts'),
+        'html-worker': at('electron/engine/tools/web/html-worker.ts'),
       },
       // One flat folder, so that every module finds the app's root the same way. CommonJS starts sooner than ES modules.
       output: { format: 'cjs', strict: true, entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },

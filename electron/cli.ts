@@ -1,8 +1,8 @@
 import { messageOf } from '#shared/text.ts';
 import { version } from '../package.json' with { type: 'json' };
-import { parseCommandLine, USAGE, UsageError } from './cli/options.ts';
-import { printError } from './cli/printer.ts';
-import { run } from './cli/run.ts';
+import { parseCommandLine, USAGE, UsageError } from './frontends/cli/options.ts';
+import { printError } from './frontends/cli/printer.ts';
+import { run } from './frontends/cli/run.ts';
 
 const EXIT_STATUS = { done: 0, failed: 1, misused: 2, stopped: 130 };
 

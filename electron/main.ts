@@ -2,14 +2,14 @@ import { enableCompileCache, flushCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { app, dialog } from 'electron';
 import { messageOf } from '#shared/text.ts';
-import { configureChromium, restrictSession } from './app/chromium.ts';
-import { Desktop } from './app/desktop.ts';
-import { folderArguments } from './app/folders.ts';
-import { installMenu } from './app/menu.ts';
-import { servePage } from './app/page.ts';
-import { guardQuit } from './app/quit.ts';
-import { registerIpc } from './ipc/register.ts';
-import { dataDirectory } from './platform/locations.ts';
+import { dataDirectory } from './base/locations.ts';
+import { configureChromium, restrictSession } from './frontends/window/chromium.ts';
+import { Desktop } from './frontends/window/desktop.ts';
+import { folderArguments } from './frontends/window/folders.ts';
+import { registerIpc } from './frontends/window/ipc.ts';
+import { installMenu } from './frontends/window/menu.ts';
+import { servePage } from './frontends/window/page.ts';
+import { guardQuit } from './frontends/window/quit.ts';
 
 const LAUNCH_MS = 1000;
 

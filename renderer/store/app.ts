@@ -1,6 +1,6 @@
 import { create } from 'zustand';
+import type { AppState, Folder, FolderStatus } from '#shared/api/window.ts';
 import type { Appearance } from '#shared/appearance.ts';
-import type { AppState, Folder, FolderStatus } from '#shared/ipc/app.ts';
 import { connectChats, selectChat } from './chats.ts';
 import { invoke, on } from './ipc.ts';
 import { toast, toastError } from './layout.ts';

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import { create } from 'zustand';
+import type { RequestOutput } from '#shared/api/map.ts';
 import type { ConfigStatus } from '#shared/config.ts';
-import type { RequestOutput } from '#shared/ipc/map.ts';
 import { messageOf } from '#shared/text.ts';
 import { invoke, on } from './ipc.ts';
 import { toastError } from './layout.ts';

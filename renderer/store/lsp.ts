@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Coverage, KnownProblems, LspServerStatus } from '#shared/ipc/lsp.ts';
+import type { Coverage, KnownProblems, LspServerStatus } from '#shared/api/lsp.ts';
 import { messageOf } from '#shared/text.ts';
 import { invoke, on } from './ipc.ts';
 import { setTabBadge, toastError } from './layout.ts';

@@ -1,6 +1,6 @@
 import { shallow } from 'zustand/shallow';
+import type { View } from '#shared/api/window.ts';
 import type { ChatSummary, Prompt } from '#shared/chat.ts';
-import type { View } from '#shared/ipc/app.ts';
 import { selectChat, useChats } from './chats.ts';
 import { EMPTY_PROMPT, useDrafts } from './drafts.ts';
 import { invoke } from './ipc.ts';

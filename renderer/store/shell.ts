@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { JobSummary } from '#shared/ipc/shell.ts';
+import type { JobSummary } from '#shared/api/shell.ts';
 import { invoke, on } from './ipc.ts';
 import { openTab, setTabBadge, toast, toastError, useLayout } from './layout.ts';
 

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as delay } from 'node:timers/promises';
-import { Shell } from '#electron/shell/shell.ts';
+import { Shell } from '#electron/engine/terminal/terminals.ts';
 import { Scratch } from '../support/scratch.ts';
 import type { Flood } from './flood.ts';
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { Refusal, type RunContext } from '#electron/agent/tool.ts';
-import { createFetchTool } from '#electron/tools/fetch.ts';
+import { Refusal, type RunContext } from '#electron/engine/agent/tool.ts';
+import { createFetchTool } from '#electron/engine/tools/fetch.ts';
 import { startSite } from '#test/support/site.ts';
 import { callTool, projectContext, scratch } from '#test/support/unit.ts';
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { Checkpoints } from '#electron/workspace/checkpoints.ts';
+import { Checkpoints } from '#electron/engine/checkpoints/checkpoints.ts';
 import type { CallChanges } from '#shared/changes.ts';
 import type { Scratch } from './scratch.ts';
 import { projectContext } from './unit.ts';

@@ -1,8 +1,8 @@
+import type { ProjectContext } from '#electron/base/context.ts';
 // The client that the MCP conformance suite drives: Lathe's own parts, and a user who signs in when asked to.
-import { ProjectConfig } from '#electron/config/project-config.ts';
-import { McpServers } from '#electron/mcp/servers.ts';
-import type { ProjectContext } from '#electron/platform/context.ts';
-import { openDatabase } from '#electron/store/database.ts';
+import { ProjectConfig } from '#electron/engine/config/project-config.ts';
+import { McpServers } from '#electron/engine/mcp/servers.ts';
+import { openDatabase } from '#electron/engine/store/database.ts';
 import { Scratch } from './scratch.ts';
 
 const PATIENCE = 3;

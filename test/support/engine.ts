@@ -1,11 +1,11 @@
 // A real project in the test's own process, with a user who can answer.
 import { expect, onTestFinished } from 'vitest';
-import { ProjectConfig } from '#electron/config/project-config.ts';
-import { Project } from '#electron/project/project.ts';
+import { ProjectConfig } from '#electron/engine/config/project-config.ts';
+import { Project } from '#electron/engine/project/project.ts';
+import type { Events } from '#shared/api/map.ts';
 import type { Answer } from '#shared/approval.ts';
 import { reduceChat } from '#shared/chat-reducer.ts';
 import type { ChatState } from '#shared/chat.ts';
-import type { Events } from '#shared/ipc/map.ts';
 import type { Mode } from '#shared/permissions.ts';
 import type { Scratch } from './scratch.ts';
 import { projectContext } from './unit.ts';

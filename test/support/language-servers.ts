@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
-import type { RunContext } from '#electron/agent/tool.ts';
-import type { LspServerConfig } from '#electron/config/config.ts';
-import { LanguageServers } from '#electron/lsp/language-servers.ts';
-import { createDefinitionTool } from '#electron/tools/definition.ts';
-import { createDiagnosticsTool } from '#electron/tools/diagnostics.ts';
-import { createReferencesTool } from '#electron/tools/references.ts';
+import type { RunContext } from '#electron/engine/agent/tool.ts';
+import type { LspServerConfig } from '#electron/engine/config/config.ts';
+import { LanguageServers } from '#electron/engine/lsp/language-servers.ts';
+import { createDefinitionTool } from '#electron/engine/tools/definition.ts';
+import { createDiagnosticsTool } from '#electron/engine/tools/diagnostics.ts';
+import { createReferencesTool } from '#electron/engine/tools/references.ts';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
 import type { Scratch } from './scratch.ts';
 import { callTool, fixedConfig, projectContext } from './unit.ts';

@@ -1,9 +1,9 @@
 import { expect, onTestFinished } from 'vitest';
-import type { RunContext } from '#electron/agent/tool.ts';
-import { ProjectConfig } from '#electron/config/project-config.ts';
-import { McpServers } from '#electron/mcp/servers.ts';
-import type { ProjectContext } from '#electron/platform/context.ts';
-import { mcpTools } from '#electron/tools/mcp.ts';
+import type { ProjectContext } from '#electron/base/context.ts';
+import type { RunContext } from '#electron/engine/agent/tool.ts';
+import { ProjectConfig } from '#electron/engine/config/project-config.ts';
+import { McpServers } from '#electron/engine/mcp/servers.ts';
+import { mcpTools } from '#electron/engine/tools/mcp.ts';
 import { callTool, projectContext, scratch } from './unit.ts';
 
 /** Starts the given servers from a real crush.json. */

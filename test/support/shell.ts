@@ -1,8 +1,8 @@
 import { onTestFinished } from 'vitest';
-import { Shell } from '#electron/shell/shell.ts';
-import { createBashTool } from '#electron/tools/bash.ts';
-import { createJobKillTool } from '#electron/tools/job-kill.ts';
-import { createJobOutputTool } from '#electron/tools/job-output.ts';
+import { Shell } from '#electron/engine/terminal/terminals.ts';
+import { createBashTool } from '#electron/engine/tools/bash.ts';
+import { createJobKillTool } from '#electron/engine/tools/job-kill.ts';
+import { createJobOutputTool } from '#electron/engine/tools/job-output.ts';
 import { callTool, projectContext, scratch } from './unit.ts';
 
 /** A real shell and its tools in a scratch project. `attended` stands for a window. */

@@ -1,9 +1,9 @@
 // Parts for Vitest tests. Each is cleaned up when its test ends.
 import { onTestFinished } from 'vitest';
-import type { CallContext, RunContext, Tool } from '#electron/agent/tool.ts';
-import type { Config, ConfigSource } from '#electron/config/config.ts';
-import type { ProjectContext } from '#electron/platform/context.ts';
-import { openDatabase } from '#electron/store/database.ts';
+import type { ProjectContext } from '#electron/base/context.ts';
+import type { CallContext, RunContext, Tool } from '#electron/engine/agent/tool.ts';
+import type { Config, ConfigSource } from '#electron/engine/config/config.ts';
+import { openDatabase } from '#electron/engine/store/database.ts';
 import { Scratch } from './scratch.ts';
 
 export function scratch() {

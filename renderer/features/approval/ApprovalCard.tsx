@@ -5,7 +5,7 @@ import { clearComments, commentsMessage } from '#renderer/store/comments.ts';
 import { focusComposer } from '#renderer/store/drafts.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
-import { forgetReview, reviewOf } from '#renderer/store/review.ts';
+import { forgetReview, reviewOf } from '#renderer/store/review-choices.ts';
 import { Badge } from '#renderer/ui/Badge.tsx';
 import { Button } from '#renderer/ui/Button.tsx';
 import { CodeText } from '#renderer/ui/CodeText.tsx';

@@ -1,7 +1,7 @@
 import { CornerUpLeft } from 'lucide-react';
 import { FilePath } from '#renderer/editor/FileBar.tsx';
 import { useCommentCount } from '#renderer/store/comments.ts';
-import { choiceOf, showInReview, useReview } from '#renderer/store/review.ts';
+import { choiceOf, showInReview, useReview } from '#renderer/store/review-choices.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { DiffStat } from '#renderer/ui/DiffStat.tsx';
 import type { FileChangeSummary } from '#shared/changes.ts';

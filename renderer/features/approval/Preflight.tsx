@@ -1,5 +1,5 @@
 import { CircleCheck, CircleHelp, CircleX, TriangleAlert } from 'lucide-react';
-import type { ReviewState } from '#renderer/store/review.ts';
+import type { ReviewState } from '#renderer/store/review-choices.ts';
 import { Spinner } from '#renderer/ui/Spinner.tsx';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
 import { countOf } from '#shared/text.ts';

@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
 import { invoke } from '#renderer/store/ipc.ts';
-import { changeReview, closeFile, reviewOf, useReview } from '#renderer/store/review.ts';
+import { changeReview, closeFile, reviewOf, useReview } from '#renderer/store/review-choices.ts';
 import { messageOf } from '#shared/text.ts';
 
 const TYPING_PAUSE_MS = 200;

@@ -9,11 +9,11 @@ import { TextArea } from '#renderer/ui/TextField.tsx';
 import { COMMANDS } from '#shared/commands.ts';
 import { attachFiles, useFileDrop } from './attach.ts';
 import { DraftFiles } from './DraftFiles.tsx';
-import { usePromptHistory } from './history.ts';
 import { ModePicker } from './ModePicker.tsx';
 import { Queue } from './Queue.tsx';
 import { isSendable, submitDraft } from './submit.ts';
 import { useSuggestions } from './suggestions.tsx';
+import { usePromptHistory } from './use-prompt-history.ts';
 import './composer.css';
 
 function MessageField({ draftId, isBusy }: { draftId: string; isBusy: boolean }) {

@@ -2,7 +2,7 @@ import { FolderOpen } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { useConfigList } from '#renderer/store/config.ts';
 import { invoke } from '#renderer/store/ipc.ts';
-import { showSetting } from '#renderer/store/sought.ts';
+import { showSetting } from '#renderer/store/settings-target.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Dialog } from '#renderer/ui/Dialog.tsx';
 import { Field } from '#renderer/ui/Field.tsx';

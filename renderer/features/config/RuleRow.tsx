@@ -1,6 +1,6 @@
 import { Pencil, TriangleAlert } from 'lucide-react';
 import { openSettings } from '#renderer/store/layout.ts';
-import { useSoughtProps } from '#renderer/store/sought.ts';
+import { useSoughtProps } from '#renderer/store/settings-target.ts';
 import { Badge } from '#renderer/ui/Badge.tsx';
 import { Button, IconButton } from '#renderer/ui/Button.tsx';
 import { CodeText } from '#renderer/ui/CodeText.tsx';

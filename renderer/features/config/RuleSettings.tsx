@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { useConfig, useConfigList, useConfigStatus } from '#renderer/store/config.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toast, toastError } from '#renderer/store/layout.ts';
-import { forgetSought, useSought } from '#renderer/store/sought.ts';
+import { forgetSought, useSought } from '#renderer/store/settings-target.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Loading } from '#renderer/ui/EmptyState.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';

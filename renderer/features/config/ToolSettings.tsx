@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { useConfigList, useConfigStatus } from '#renderer/store/config.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
-import { useSoughtProps } from '#renderer/store/sought.ts';
+import { useSoughtProps } from '#renderer/store/settings-target.ts';
 import { Loading } from '#renderer/ui/EmptyState.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
 import { Select } from '#renderer/ui/Select.tsx';

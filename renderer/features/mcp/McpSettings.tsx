@@ -7,7 +7,7 @@ import { Button } from '#renderer/ui/Button.tsx';
 import { EmptyState, Loading } from '#renderer/ui/EmptyState.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
 import { SettingsSection } from '#renderer/ui/Settings.tsx';
-import type { McpDraft } from '#shared/ipc/mcp.ts';
+import type { McpDraft } from '#shared/api/mcp.ts';
 import { PasteDialog } from './PasteDialog.tsx';
 import { ServerCard } from './ServerCard.tsx';
 import { ServerDialog } from './ServerDialog.tsx';

@@ -2,7 +2,7 @@ import { Eye, EyeOff, Plus, X } from 'lucide-react';
 import { useState } from 'react';
 import { Button, IconButton } from '#renderer/ui/Button.tsx';
 import { TextField } from '#renderer/ui/TextField.tsx';
-import type { McpDraft } from '#shared/ipc/mcp.ts';
+import type { McpDraft } from '#shared/api/mcp.ts';
 
 type Rows = McpDraft['env'];
 

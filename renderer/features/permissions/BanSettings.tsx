@@ -1,14 +1,14 @@
 import { useState } from 'react';
 import { invoke } from '#renderer/store/ipc.ts';
 import { usePermissions } from '#renderer/store/permissions.ts';
-import { SOUGHT_BANS, useSoughtProps } from '#renderer/store/sought.ts';
+import { SOUGHT_BANS, useSoughtProps } from '#renderer/store/settings-target.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { CodeText } from '#renderer/ui/CodeText.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
 import { RemoveRowButton, SettingsRow, SettingsSection } from '#renderer/ui/Settings.tsx';
 import { TextField } from '#renderer/ui/TextField.tsx';
+import type { BanList } from '#shared/api/permissions.ts';
 import { patternFault } from '#shared/command-pattern.ts';
-import type { BanList } from '#shared/ipc/permissions.ts';
 import { code } from '#shared/rule-words.ts';
 import { messageOf } from '#shared/text.ts';
 import './permissions.css';

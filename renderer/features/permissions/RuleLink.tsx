@@ -1,5 +1,5 @@
 import type { SettingsPage } from '#renderer/store/layout.ts';
-import { showSetting, SOUGHT_BANS } from '#renderer/store/sought.ts';
+import { showSetting, SOUGHT_BANS } from '#renderer/store/settings-target.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { isGrantId, type Verdict } from '#shared/permissions.ts';
 

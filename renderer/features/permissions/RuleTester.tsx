@@ -7,7 +7,7 @@ import { Notice } from '#renderer/ui/Notice.tsx';
 import { Select } from '#renderer/ui/Select.tsx';
 import { SettingsSection } from '#renderer/ui/Settings.tsx';
 import { TextField } from '#renderer/ui/TextField.tsx';
-import type { Trial, TrialResult } from '#shared/ipc/permissions.ts';
+import type { Trial, TrialResult } from '#shared/api/permissions.ts';
 import type { Span } from '#shared/permissions.ts';
 import { messageOf } from '#shared/text.ts';
 import { RuleLink } from './RuleLink.tsx';

@@ -5,7 +5,7 @@ import { connectLsp, useLsp } from '#renderer/store/lsp.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Popover } from '#renderer/ui/Popover.tsx';
 import { StatusItem } from '#renderer/ui/StatusItem.tsx';
-import type { LspServerStatus } from '#shared/ipc/lsp.ts';
+import type { LspServerStatus } from '#shared/api/lsp.ts';
 import { ServerLog } from './ServerLog.tsx';
 import { ServerRow, STATES } from './ServerRow.tsx';
 import './lsp-status.css';

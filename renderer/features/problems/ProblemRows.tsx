@@ -1,5 +1,5 @@
 import { CircleX, TriangleAlert, Wrench } from 'lucide-react';
-import { showFile } from '#renderer/store/review.ts';
+import { showFile } from '#renderer/store/review-choices.ts';
 import { Badge } from '#renderer/ui/Badge.tsx';
 import { IconButton } from '#renderer/ui/Button.tsx';
 import type { Diagnostic } from '#shared/diagnostics.ts';

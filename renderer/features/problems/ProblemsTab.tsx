@@ -5,7 +5,7 @@ import { checkProject, recheckProblems, useLsp } from '#renderer/store/lsp.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { EmptyState, Loading } from '#renderer/ui/EmptyState.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
-import type { Coverage, KnownProblems } from '#shared/ipc/lsp.ts';
+import type { Coverage, KnownProblems } from '#shared/api/lsp.ts';
 import { countOf } from '#shared/text.ts';
 import { askToFix } from './ask-to-fix.ts';
 import { FileRow, ProblemRow } from './ProblemRows.tsx';

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import { invoke } from '#renderer/store/ipc.ts';
 import { Dialog } from '#renderer/ui/Dialog.tsx';
-import type { LspServerStatus } from '#shared/ipc/lsp.ts';
+import type { LspServerStatus } from '#shared/api/lsp.ts';
 import { messageOf } from '#shared/text.ts';
 
 const REFRESH_MS = 1000;

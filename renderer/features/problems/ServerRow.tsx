@@ -4,7 +4,7 @@ import { openSettings, toast, toastError } from '#renderer/store/layout.ts';
 import { Dot } from '#renderer/ui/Badge.tsx';
 import { Button, IconButton } from '#renderer/ui/Button.tsx';
 import type { Tone } from '#renderer/ui/theme.ts';
-import type { LspServerStatus } from '#shared/ipc/lsp.ts';
+import type { LspServerStatus } from '#shared/api/lsp.ts';
 
 export const STATES: Record<LspServerStatus['state'], { words: string; tone: Tone }> = {
   starting: { words: 'starting', tone: 'accent' },

@@ -1,5 +1,5 @@
 import { CircleX, TriangleAlert } from 'lucide-react';
-import { showFile, showInReview } from '#renderer/store/review.ts';
+import { showFile, showInReview } from '#renderer/store/review-choices.ts';
 import type { Diagnostic } from '#shared/diagnostics.ts';
 
 const MAX_LISTED = 100;

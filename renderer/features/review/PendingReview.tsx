@@ -3,7 +3,7 @@ import { useCallback, useMemo } from 'react';
 import { DiffView } from '#renderer/editor/DiffView.tsx';
 import { FileList } from '#renderer/editor/FileList.tsx';
 import { invoke } from '#renderer/store/ipc.ts';
-import { changeReview, choiceOf, choose, useReview } from '#renderer/store/review.ts';
+import { changeReview, choiceOf, choose, useReview } from '#renderer/store/review-choices.ts';
 import { useReply } from '#renderer/store/use-reply.ts';
 import { Badge } from '#renderer/ui/Badge.tsx';
 import { DiffStat } from '#renderer/ui/DiffStat.tsx';

@@ -1,6 +1,6 @@
 import { FileDiff } from 'lucide-react';
 import { useChatStatus, useCurrentChatId } from '#renderer/store/chats.ts';
-import { useReviews } from '#renderer/store/review.ts';
+import { useReviews } from '#renderer/store/review-choices.ts';
 import { EmptyState } from '#renderer/ui/EmptyState.tsx';
 import { PendingReview } from './PendingReview.tsx';
 import { ShownFile } from './ShownFile.tsx';

@@ -3,7 +3,7 @@ import { lazy, Suspense, useCallback } from 'react';
 import { FileBar } from '#renderer/editor/FileBar.tsx';
 import { Unshown } from '#renderer/editor/Unshown.tsx';
 import { invoke } from '#renderer/store/ipc.ts';
-import { closeFile } from '#renderer/store/review.ts';
+import { closeFile } from '#renderer/store/review-choices.ts';
 import { useReply } from '#renderer/store/use-reply.ts';
 import { IconButton } from '#renderer/ui/Button.tsx';
 import { EmptyState, Loading } from '#renderer/ui/EmptyState.tsx';

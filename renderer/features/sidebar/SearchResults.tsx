@@ -3,7 +3,7 @@ import { useChats, useCurrentChatId } from '#renderer/store/chats.ts';
 import { goToChat } from '#renderer/store/commands.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
-import type { ChatMatch } from '#shared/ipc/chats.ts';
+import type { ChatMatch } from '#shared/api/chats.ts';
 import { searchPattern } from '#shared/text.ts';
 
 const TYPING_PAUSE_MS = 100;

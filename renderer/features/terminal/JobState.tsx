@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import { Dot } from '#renderer/ui/Badge.tsx';
 import type { Tone } from '#renderer/ui/theme.ts';
-import type { JobSummary } from '#shared/ipc/shell.ts';
+import type { JobSummary } from '#shared/api/shell.ts';
 
 function describe({ state, exitCode }: JobSummary): [string, Tone] {
   if (state === 'waiting') return ['Waiting for input', 'warning'];

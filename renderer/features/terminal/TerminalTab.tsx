@@ -1,7 +1,7 @@
 import { CircleStop, SquareTerminal } from 'lucide-react';
 import { isLive, stopJob, useShell } from '#renderer/store/shell.ts';
 import { IconButton } from '#renderer/ui/Button.tsx';
-import type { JobSummary } from '#shared/ipc/shell.ts';
+import type { JobSummary } from '#shared/api/shell.ts';
 import { JobState } from './JobState.tsx';
 import { OwnShell } from './OwnShell.tsx';
 import { TerminalView } from './TerminalView.tsx';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { ChatStore } from '#electron/store/chat-store.ts';
-import { openDatabase } from '#electron/store/database.ts';
+import { ChatStore } from '#electron/engine/store/chat-store.ts';
+import { openDatabase } from '#electron/engine/store/database.ts';
 import type { ChatItem } from '#shared/chat.ts';
 import type { Scratch } from '../../support/scratch.ts';
 import { times } from '../row.ts';

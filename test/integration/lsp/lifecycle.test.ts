@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { resultText } from '#electron/agent/calls/result-text.ts';
+import { resultText } from '#electron/engine/agent/calls/result-text.ts';
 import {
   entry,
   journal,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { draftOf } from '#electron/mcp/draft.ts';
+import { draftOf } from '#electron/engine/mcp/draft.ts';
 import {
   addServers,
   removeServer,
@@ -7,7 +7,7 @@ import {
   setToolEnabled,
   untrustedNames,
   updateServer,
-} from '#electron/mcp/edits.ts';
+} from '#electron/engine/mcp/edits.ts';
 import { oddServer } from '#test/support/mcp-programs.ts';
 import { startMcp } from '#test/support/mcp.ts';
 

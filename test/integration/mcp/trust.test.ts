@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mcpTools } from '#electron/tools/mcp.ts';
+import { mcpTools } from '#electron/engine/tools/mcp.ts';
 import { oddServer } from '#test/support/mcp-programs.ts';
 import { startMcp } from '#test/support/mcp.ts';
 import { scratch } from '#test/support/unit.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { parseInput } from '#electron/agent/calls/input.ts';
-import { editTool } from '#electron/tools/edit.ts';
-import { multieditTool } from '#electron/tools/multiedit.ts';
+import { parseInput } from '#electron/engine/agent/calls/input.ts';
+import { editTool } from '#electron/engine/tools/edit.ts';
+import { multieditTool } from '#electron/engine/tools/multiedit.ts';
 
 const change = { old_string: '1', new_string: 'true' };
 

@@ -3,8 +3,8 @@ import { dirname } from 'node:path';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { disableTool, enableTool, removeRule, saveRule } from '#electron/config/rule-editing.ts';
-import { APPEND, setValue } from '#electron/config/splice.ts';
+import { disableTool, enableTool, removeRule, saveRule } from '#electron/engine/config/rule-editing.ts';
+import { APPEND, setValue } from '#electron/engine/config/splice.ts';
 import { scratch } from '#test/support/unit.ts';
 import { open, pretty, subjects } from './support.ts';
 

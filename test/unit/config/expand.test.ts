@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Expander } from '#electron/config/expand.ts';
+import { Expander } from '#electron/engine/config/expand.ts';
 import { scratch } from '#test/support/unit.ts';
 import { open } from './support.ts';
 

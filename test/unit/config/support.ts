@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
-import { ProjectConfig } from '#electron/config/project-config.ts';
-import type { ProjectContext } from '#electron/platform/context.ts';
+import type { ProjectContext } from '#electron/base/context.ts';
+import { ProjectConfig } from '#electron/engine/config/project-config.ts';
 import type { Scratch } from '#test/support/scratch.ts';
 import { projectContext } from '#test/support/unit.ts';
 

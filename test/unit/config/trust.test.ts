@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { saveRule } from '#electron/config/rule-editing.ts';
+import { saveRule } from '#electron/engine/config/rule-editing.ts';
 import { scratch } from '#test/support/unit.ts';
 import { open, pretty, subjects, trustAll } from './support.ts';
 

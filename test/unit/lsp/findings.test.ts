@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { combine, compare, type Findings } from '#electron/lsp/findings.ts';
+import { combine, compare, type Findings } from '#electron/engine/lsp/findings.ts';
 
 /** The same error on each line that starts with "bad". */
 function findings(lines: string[]): Findings {

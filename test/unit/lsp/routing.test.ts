@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import type { Config } from '#electron/config/config.ts';
-import { serverSpecs } from '#electron/lsp/catalogue.ts';
-import { planLaunch } from '#electron/lsp/launch.ts';
-import { Router } from '#electron/lsp/routing.ts';
-import { unpacked } from '#electron/lsp/typescript.ts';
+import type { Config } from '#electron/engine/config/config.ts';
+import { serverSpecs } from '#electron/engine/lsp/known-servers.ts';
+import { planLaunch } from '#electron/engine/lsp/launch.ts';
+import { Router } from '#electron/engine/lsp/routing.ts';
+import { unpacked } from '#electron/engine/lsp/typescript.ts';
 import { entry } from '#test/support/language-servers.ts';
 import { fixedConfig, scratch } from '#test/support/unit.ts';
 

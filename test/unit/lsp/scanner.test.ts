@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { DiskScanner } from '#electron/lsp/scanner.ts';
+import { DiskScanner } from '#electron/engine/lsp/scanner.ts';
 import { scratch } from '#test/support/unit.ts';
 
 async function scanning(mayWatch: boolean | undefined) {

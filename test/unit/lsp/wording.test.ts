@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { reportWrite } from '#electron/lsp/checks.ts';
+import { reportWrite } from '#electron/engine/lsp/checks.ts';
 import { describeReport } from '#shared/diagnostics-text.ts';
 import type { Diagnostic, DiagnosticsReport } from '#shared/diagnostics.ts';
 

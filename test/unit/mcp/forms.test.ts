@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { joinCommandLine, splitCommandLine } from '#electron/mcp/draft.ts';
-import { parsePasted } from '#electron/mcp/paste.ts';
+import { joinCommandLine, splitCommandLine } from '#electron/engine/mcp/draft.ts';
+import { parsePasted } from '#electron/engine/mcp/paste.ts';
 
 describe('a command line', () => {
   test('splits as it is typed', () => {

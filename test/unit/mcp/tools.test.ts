@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { buildCatalog, MAX_OFFERED_TOOLS } from '#electron/mcp/catalog.ts';
-import { fullToolName } from '#electron/mcp/names.ts';
-import { presentResult } from '#electron/mcp/results.ts';
-import { adaptSchema } from '#electron/mcp/schema.ts';
-import type { McpServer } from '#electron/mcp/server.ts';
+import { fullToolName } from '#electron/engine/mcp/names.ts';
+import { presentResult } from '#electron/engine/mcp/results.ts';
+import { adaptSchema } from '#electron/engine/mcp/schema.ts';
+import type { McpServer } from '#electron/engine/mcp/server.ts';
+import { buildCatalog, MAX_OFFERED_TOOLS } from '#electron/engine/mcp/tool-list.ts';
 
 describe('names', () => {
   test('are legal and distinct for any servers and tools', () => {

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { createServer } from 'node:net';
 import { spawn } from 'node-pty';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { seatbeltArguments } from '#electron/permissions/sandbox/seatbelt.ts';
+import { seatbeltArguments } from '#electron/engine/sandbox/seatbelt.ts';
 import { serve } from '#test/support/cli.ts';
 import { openEngine } from '#test/support/engine.ts';
 import { bash as bashCall } from '#test/support/scripted-model.ts';

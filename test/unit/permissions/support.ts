@@ -1,9 +1,9 @@
 import { afterAll } from 'vitest';
-import type { Config } from '#electron/config/config.ts';
-import type { Effect } from '#electron/permissions/effects.ts';
-import { Gate, type GateOptions } from '#electron/permissions/gate.ts';
-import { openDatabase } from '#electron/store/database.ts';
-import { resolvePath } from '#electron/workspace/paths.ts';
+import { resolvePath } from '#electron/base/paths.ts';
+import type { Config } from '#electron/engine/config/config.ts';
+import type { Effect } from '#electron/engine/permissions/effects.ts';
+import { Gate, type GateOptions } from '#electron/engine/permissions/gate.ts';
+import { openDatabase } from '#electron/engine/store/database.ts';
 import type { Mode, Rule, RuleSubject } from '#shared/permissions.ts';
 import { Scratch } from '#test/support/scratch.ts';
 import { fixedConfig } from '#test/support/unit.ts';

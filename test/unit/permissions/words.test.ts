@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { analyzeCommand } from '#electron/permissions/shell/analyze.ts';
+import { analyzeCommand } from '#electron/engine/bash-analysis/analyze.ts';
 import { scratch } from '#test/support/unit.ts';
 
 const SEED = Number(process.env.GRAMMAR_SEED ?? 20_261_225);

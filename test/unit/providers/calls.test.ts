@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { CallAssembler } from '#electron/providers/chat/calls.ts';
+import { CallAssembler } from '#electron/engine/providers/chat/calls.ts';
 
 const piece = (index, id, name, args) => ({ index, id, function: { name, arguments: args } });
 const none = undefined;

@@ -1,9 +1,9 @@
 // Presets are only resolved here, never called.
 import { expect, test } from 'vitest';
-import { modelStatus, providerOverview } from '#electron/providers/overview.ts';
-import { lookUp } from '#electron/providers/prices.ts';
-import { loadProtocol } from '#electron/providers/remote-model.ts';
-import { ProviderSetup } from '#electron/providers/setup.ts';
+import { modelStatus, providerOverview } from '#electron/engine/providers/overview.ts';
+import { lookUp } from '#electron/engine/providers/prices.ts';
+import { loadProtocol } from '#electron/engine/providers/remote-model.ts';
+import { ProviderSetup } from '#electron/engine/providers/setup.ts';
 import { anthropic } from '#test/support/strict/anthropic.ts';
 import { ollama, plainChat } from '#test/support/strict/chat.ts';
 import { KEY } from '#test/support/strict/service.ts';

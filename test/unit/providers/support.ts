@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { onTestFinished } from 'vitest';
-import type { Message, Model, ModelError } from '#electron/agent/model.ts';
-import { ProjectConfig } from '#electron/config/project-config.ts';
-import { Models } from '#electron/providers/models.ts';
+import type { Message, Model, ModelError } from '#electron/engine/agent/model.ts';
+import { ProjectConfig } from '#electron/engine/config/project-config.ts';
+import { Models } from '#electron/engine/providers/models.ts';
 import { type Dialect, StrictService } from '#test/support/strict/service.ts';
 import { projectContext, scratch } from '#test/support/unit.ts';
 

@@ -1,8 +1,8 @@
 import { json } from 'node:stream/consumers';
 import { setImmediate } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { exchange } from '#electron/providers/exchange.ts';
-import { loadProtocol } from '#electron/providers/remote-model.ts';
+import { exchange } from '#electron/engine/providers/exchange.ts';
+import { loadProtocol } from '#electron/engine/providers/remote-model.ts';
 import { Conversation, eventStream, failureOf, GREETING, listen, modelOf, openModels } from './support.ts';
 
 const KEY = 'a-very-secret-key';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { newItem } from '#electron/agent/transcript.ts';
-import { chatMarkdown } from '#electron/project/chat-markdown.ts';
-import { ChatStore } from '#electron/store/chat-store.ts';
+import { newItem } from '#electron/engine/agent/transcript.ts';
+import { chatMarkdown } from '#electron/engine/chat/chat-markdown.ts';
+import { ChatStore } from '#electron/engine/store/chat-store.ts';
 import type { ChatItem } from '#shared/chat.ts';
 import { projectContext, scratch } from '#test/support/unit.ts';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { editTool } from '#electron/tools/edit.ts';
-import { multieditTool } from '#electron/tools/multiedit.ts';
-import { writeTool } from '#electron/tools/write.ts';
-import { contentHash } from '#electron/workspace/text.ts';
+import { contentHash } from '#electron/base/text.ts';
+import { editTool } from '#electron/engine/tools/edit.ts';
+import { multieditTool } from '#electron/engine/tools/multiedit.ts';
+import { writeTool } from '#electron/engine/tools/write.ts';
 import { callTool, scratch } from '#test/support/unit.ts';
 
 const latin1 = (text: string) => Buffer.from(text, 'latin1');

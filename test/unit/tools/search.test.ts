@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { globTool } from '#electron/tools/glob.ts';
-import { grepTool } from '#electron/tools/grep.ts';
-import { lsTool } from '#electron/tools/ls.ts';
-import { listFiles } from '#electron/workspace/list-files.ts';
+import { listFiles } from '#electron/engine/files/list-files.ts';
+import { globTool } from '#electron/engine/tools/glob.ts';
+import { grepTool } from '#electron/engine/tools/grep.ts';
+import { lsTool } from '#electron/engine/tools/ls.ts';
 import { callTool, scratch } from '#test/support/unit.ts';
 
 function project(files: Record<string, string>, context = {}) {

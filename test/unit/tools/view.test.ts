@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { MAX_CONTENT_LENGTH } from '#electron/agent/tool.ts';
-import { createViewTool } from '#electron/tools/view.ts';
-import { MAX_LINE_LENGTH } from '#electron/workspace/page.ts';
-import { contentHash } from '#electron/workspace/text.ts';
+import { contentHash } from '#electron/base/text.ts';
+import { MAX_CONTENT_LENGTH } from '#electron/engine/agent/tool.ts';
+import { MAX_LINE_LENGTH } from '#electron/engine/files/read-page.ts';
+import { createViewTool } from '#electron/engine/tools/view.ts';
 import { callTool, scratch } from '#test/support/unit.ts';
 
 const viewTool = createViewTool(() => Promise.resolve(undefined));

@@ -4,7 +4,7 @@ import { renderToStaticMarkup } from 'react-dom/server';
 import ReactMarkdown from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { expect, onTestFinished, test } from 'vitest';
-import { folderArguments, folderStatus } from '#electron/app/folders.ts';
+import { folderArguments, folderStatus } from '#electron/frontends/window/folders.ts';
 import { splitBlocks } from '#renderer/features/chat/markdown-blocks.ts';
 import { describeCost } from '#renderer/features/chat/usage.ts';
 import { chatRows } from '#renderer/features/sidebar/chat-rows.ts';

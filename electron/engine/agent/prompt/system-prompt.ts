@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import INSTRUCTIONS from '../../../../resources/prompts/system.md?raw';
+import { displayPath } from '../../../base/paths.ts';
+import type { Actor } from '../../permissions/effects.ts';
+import type { AgentServices } from '../ports.ts';
+import { readContextFiles } from './context-files.ts';
+import type { Skill } from './skills.ts';
+
+const PLATFORM_NAMES: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macOS', win32: 'Windows', linux: 'Linux' };
+
+export function describePlace(root: string): string {
+  const now = new Date();
+  const localDay = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+  const kind = existsSync(join(root, '.git')) ? ' (a git repository)' : '';
+  return `Project: ${root}${kind}\nSystem: ${PLATFORM_NAMES[process.platform] ?? process.platform}\nDate: ${localDay}`;
+}
+
+const describeSkills = (root: string, skills: Skill[]) =>
+  [
+    '# Skills\nWhen a task fits one of these, view its SKILL.md first and follow it.',
+    ...skills.map(
+      ({ name, description, folder }) => `- ${name} (${displayPath(root, folder)}/SKILL.md): ${description}`,
+    ),
+  ].join('\n');
+
+/** Built at the start of each turn. It stays the same, and so cached, for as long as the files and the date do. */
+export async function buildSystemPrompt(
+  { root, config, gate, skills }: AgentServices,
+  actor: Actor,
+): Promise<{ system: string; warnings: string[] }> {
+  const found = await skills.find();
+  const { files, warnings } = readContextFiles(root, config.current.contextPaths, (path) =>
+    gate.mayReveal('view', path, actor),
+  );
+  const sections = [
+    INSTRUCTIONS.trim(),
+    `# Where you are\n${describePlace(root)}`,
+    found.skills.length > 0 && describeSkills(root, found.skills),
+    ...files.map(({ name, text }) => `# Instructions from ${name}\n${text}`),
+  ];
+  return { system: sections.filter(Boolean).join('\n\n').toWellFormed(), warnings: [...warnings, ...found.warnings] };
+}

@@ -1,0 +1,52 @@
+import type { AssistantItem, CallItem, EpochItem } from '#shared/chat.ts';
+import { provisionalTitle } from './calls/input.ts';
+import { historyOf } from './model-messages.ts';
+import type { DeltaSink, Model, Reply, ToolCall } from './model.ts';
+import { withRetries } from './retry.ts';
+import { newItem } from './transcript.ts';
+import type { Turn } from './turn.ts';
+
+const callItem = (call: ToolCall): CallItem => ({
+  ...newItem(),
+  kind: 'call',
+  callId: call.id,
+  name: call.name,
+  arguments: call.arguments,
+  title: provisionalTitle(call.arguments),
+  state: 'pending',
+});
+
+/** Streams the model's next reply into the transcript, with its calls, which have yet to run. */
+export function requestReply(turn: Turn, model: Model, epoch: EpochItem): Promise<{ reply: Reply; calls: CallItem[] }> {
+  const { transcript, signal } = turn;
+  const request = { system: epoch.system, tools: epoch.tools, messages: historyOf(transcript.items, epoch) };
+
+  return withRetries(turn, async () => {
+    const blank: AssistantItem = {
+      ...newItem(),
+      kind: 'assistant',
+      text: '',
+      reasoning: '',
+      state: 'streaming',
+      model: model.choice,
+    };
+    let isShown = false;
+    const sink: DeltaSink = (field, delta) => {
+      if (isShown) transcript.append(blank.id, field, delta);
+      else transcript.put({ ...blank, [field]: delta });
+      isShown = true;
+    };
+    try {
+      const reply = await model.stream(request, sink, signal);
+      const { text, reasoning, usage, replay } = reply;
+      const calls = reply.calls.map(callItem);
+      transcript.put({ ...blank, state: 'done', text, reasoning, usage, replay }, ...calls);
+      if (reply.warning) transcript.notice('warning', reply.warning);
+      return { reply, calls };
+    } catch (error) {
+      // What the user stopped stays on screen. What broke off is asked for again.
+      if (!signal.aborted) transcript.discard(blank.id);
+      throw error;
+    }
+  });
+}

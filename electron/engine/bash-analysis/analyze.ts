@@ -1,0 +1,37 @@
+import type { Surroundings } from './programs/call.ts';
+import type { Value } from './scope.ts';
+import type { Step } from './steps.ts';
+import { Walker } from './walker.ts';
+
+const MAX_COMMAND_LENGTH = 200_000;
+
+/** Variables that hold no secret. Any other has no known value. */
+const PUBLIC_VARIABLES = ['HOME', 'PATH', 'USER', 'SHELL', 'LANG', 'XDG_CONFIG_HOME', 'XDG_DATA_HOME'];
+
+/** Every simple command that a shell text could run. Undefined when it is too long or too involved to tell. */
+export async function analyzeCommand(
+  command: string,
+  cwd: string,
+  surroundings: Surroundings,
+): Promise<Step[] | undefined> {
+  if (command.length > MAX_COMMAND_LENGTH) return undefined;
+  const variables = new Map<string, Value>([['PWD', { text: cwd, known: true }]]);
+  for (const name of ['0', 'BASH']) variables.set(name, { text: 'bash', known: false });
+  for (const [name, text] of Object.entries(surroundings.env)) {
+    if (PUBLIC_VARIABLES.includes(name)) variables.set(name, { text, known: true });
+    // Its name stands in for it, so that `$DOCKER service` is not read as `service`.
+    else if (text && !variables.has(name)) variables.set(name, { text: `$${name}`, known: false });
+  }
+  const scope = { cwd, variables };
+  const steps: Step[] = [];
+  try {
+    await new Walker({ surroundings, steps, visits: 0, functions: new Map(), jumps: [], latest: scope }).walkSource(
+      command,
+      scope,
+    );
+    return steps;
+  } catch {
+    // Past a limit, or at a path that is not valid. Part of the text is unread, so not even the bans are checked.
+    return undefined;
+  }
+}

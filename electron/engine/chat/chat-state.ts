@@ -1,0 +1,113 @@
+import type { Activity, ChatEvent, ChatStatus } from '#shared/chat.ts';
+import { Approvals } from '../agent/calls/approvals.ts';
+import { Transcript } from '../agent/transcript.ts';
+import type { Progress } from '../agent/turn.ts';
+import type { ChatSettings, ChatStore } from '../store/chat-store.ts';
+import type { ItemStore } from '../store/item-store.ts';
+
+/** Items in a snapshot, and in each earlier page. */
+const PAGE_SIZE = 100;
+
+/** What is stored of a chat and what its window is told, kept in step. */
+export class ChatState {
+  readonly id: string;
+  readonly items: ItemStore;
+  readonly approvals = new Approvals(() => this.publishStatus());
+  readonly #store: ChatStore;
+  readonly #publish: (event: ChatEvent) => void;
+  #settings: ChatSettings;
+  #progress: Progress = {};
+  /** Only while a turn runs, so that an idle chat holds no history in memory. */
+  #live?: Transcript;
+  #lastItemId?: string;
+
+  constructor(id: string, store: ChatStore, publish: (event: ChatEvent) => void) {
+    this.id = id;
+    this.items = store.items(id);
+    this.#store = store;
+    this.#publish = publish;
+    this.#settings = store.settings(id);
+    this.#lastItemId = this.items.lastId();
+  }
+
+  get settings(): Readonly<ChatSettings> {
+    return this.#settings;
+  }
+
+  get activity(): Activity {
+    if (!this.#live) return 'idle';
+    if (this.approvals.list().length > 0) return 'waiting';
+    return this.#progress.compacting ? 'compacting' : 'working';
+  }
+
+  set<Key extends keyof ChatSettings>(key: Key, value: ChatSettings[Key]): void {
+    this.#store.set(this.id, key, value);
+    this.#settings = { ...this.#settings, [key]: value };
+    this.publishStatus();
+  }
+
+  report(progress: Progress): void {
+    this.#progress = { ...this.#progress, ...progress };
+    if (progress.context) this.set('context', progress.context);
+    else this.publishStatus();
+  }
+
+  /** Another process may have sent the queued messages, or picked another model. */
+  reloadSettings(): void {
+    this.#settings = this.#store.settings(this.id);
+    this.publishStatus();
+  }
+
+  /** Reads the chat anew, since another process may have added to it. */
+  load(): Transcript {
+    this.reloadSettings();
+    if (this.items.lastId() !== this.#lastItemId) this.publishSnapshot();
+    return new Transcript(this.items.uncompacted(), {
+      save: (items) => this.items.save(items),
+      remove: (id) => this.items.remove(id),
+      publish: (event) => this.#publish(event),
+    });
+  }
+
+  /** Marks the start of work on a transcript or, with none, its end. */
+  setLive(transcript: Transcript | undefined): void {
+    this.#live = transcript;
+    this.#progress = {};
+    this.#lastItemId = this.items.lastId();
+    this.publishStatus();
+  }
+
+  publish(event: ChatEvent): void {
+    this.#publish(event);
+  }
+
+  publishStatus(): void {
+    this.#publish({ type: 'status', status: this.#status() });
+  }
+
+  publishSnapshot(): void {
+    const page = this.#page();
+    this.#lastItemId = page.items.at(-1)?.id;
+    this.#publish({ type: 'snapshot', state: { ...page, status: this.#status() } });
+  }
+
+  publishEarlier(beforeItemId: string): void {
+    this.#publish({ type: 'earlier', page: this.#page(beforeItemId) });
+  }
+
+  #page(beforeItemId?: string) {
+    const { items, hasEarlier } = this.items.page(PAGE_SIZE, beforeItemId);
+    return { items: items.map((item) => this.#live?.find(item.id) ?? item), hasEarlier };
+  }
+
+  #status(): ChatStatus {
+    const { activity } = this;
+    return {
+      ...this.#settings,
+      activity,
+      approvals: this.approvals.list(),
+      retry: this.#progress.retry,
+      cost: this.items.cost(),
+    };
+  }
+}

@@ -1,0 +1,57 @@
+import { untilAborted } from '../agent/abort.ts';
+import type { AgentServices } from '../agent/ports.ts';
+import { withMentions } from '../agent/prompt/mentions.ts';
+import { modeNews } from '../agent/prompt/mode-news.ts';
+import { buildSystemPrompt } from '../agent/prompt/system-prompt.ts';
+import type { Transcript } from '../agent/transcript.ts';
+import type { Turn } from '../agent/turn.ts';
+import type { ChatState } from './chat-state.ts';
+
+/** A message leaves the queue only once it is in the transcript, and as the user last edited it. */
+async function takeQueue(turn: Turn, state: ChatState): Promise<void> {
+  for (let [queued] = state.settings.queue; queued; [queued] = state.settings.queue) {
+    const prompt = await withMentions(turn, queued);
+    if (state.settings.queue[0] !== queued) continue;
+    turn.transcript.put({ ...prompt, id: queued.id, at: Date.now(), kind: 'user' });
+    state.set('queue', state.settings.queue.slice(1));
+  }
+}
+
+/** Ties the loop to a chat. `news` is emptied as the model hears it. */
+export function turnOf(
+  services: AgentServices,
+  state: ChatState,
+  transcript: Transcript,
+  signal: AbortSignal,
+  news: string[],
+): Turn {
+  const turn: Turn = {
+    services,
+    transcript,
+    signal,
+    approvals: state.approvals,
+    system: '',
+    actor: () => ({ chatId: state.id, mode: state.settings.mode }),
+    model: () => state.settings.model,
+    tools: () => services.tools(),
+    id: () => state.items.lastId('user') ?? '',
+    userTexts: () => state.items.userItems().map(({ text }) => text),
+    hasInput: () => state.settings.queue.length > 0,
+    report: (progress) => state.report(progress),
+    async takeInput() {
+      await takeQueue(turn, state);
+      const happenings = await untilAborted(services.catchUp(state.id), signal);
+      const texts = [...news.splice(0), ...happenings, modeNews(transcript.items, state.settings.mode)];
+      for (const text of texts) if (text) transcript.tell(text);
+    },
+  };
+  return turn;
+}
+
+/** Gives the turn its instructions. A fault in those is told of once in a chat, not at every turn. */
+export async function instruct(turn: Turn): Promise<void> {
+  const { system, warnings } = await buildSystemPrompt(turn.services, turn.actor());
+  turn.system = system;
+  const told = new Set(turn.transcript.items.flatMap((item) => (item.kind === 'notice' ? [item.text] : [])));
+  for (const warning of warnings) if (!told.has(warning)) turn.transcript.notice('warning', warning);
+}

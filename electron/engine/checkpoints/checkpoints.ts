@@ -1,0 +1,127 @@
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { CallChanges, SnapshotUsage } from '#shared/changes.ts';
+import { messageOf } from '#shared/text.ts';
+import type { ProjectContext } from '../../base/context.ts';
+import type { FileChange } from '../files/file-change.ts';
+import { removeLeftovers, writeChange } from '../files/write.ts';
+import type { Origin } from '../store/journal.ts';
+import { CommandTracker } from './command-tracker.ts';
+import { sizeOf } from './images.ts';
+import { History } from './recorded-changes.ts';
+import { Restorer } from './restorer.ts';
+import { SnapshotStore } from './snapshot-store.ts';
+import { contentOf, PLAIN_FILE_MODE } from './versions.ts';
+
+/** A write is in the journal before it starts, so one that a kill cut short is among the latest. */
+const SWEPT_WRITES = 20;
+
+/** Records what file tools and commands change, so that it can be reviewed and taken back. */
+export class Checkpoints {
+  readonly history: History;
+  readonly restorer: Restorer;
+  readonly #context: ProjectContext;
+  readonly #store: SnapshotStore;
+  readonly #commands: CommandTracker;
+  #isWarm = false;
+  #swept?: Promise<unknown>;
+  #trimming?: Promise<void>;
+
+  constructor(context: ProjectContext) {
+    this.#context = context;
+    this.#store = new SnapshotStore(context);
+    this.#commands = new CommandTracker(context, this.#store);
+    this.history = new History(this.#store, (callId) => this.#commands.isRunning(callId));
+    this.restorer = new Restorer(context, this.#store, this.history);
+  }
+
+  turnStarted(): void {
+    this.#swept ??= this.#sweep();
+    // Only the window gets ready ahead: `lathe run` may be over before it needs a snapshot.
+    if (this.#isWarm || !this.#context.desktop) return;
+    this.#isWarm = true;
+    this.#commands.warmUp();
+  }
+
+  async write(change: FileChange, { turnId, callId }: Origin): Promise<void> {
+    const { images, journal } = this.#store;
+    let retract: (() => void) | undefined;
+    try {
+      await writeChange(change, async (stats) => {
+        // A new file's folders are made for it, but a project that was moved must not grow back.
+        if (!stats && !existsSync(this.#context.root)) throw new Error("the project's folder is gone");
+        const mode = stats?.mode ?? PLAIN_FILE_MODE;
+        const [before, after] = [change.before && contentOf(change.before, mode), contentOf(change.after, mode)];
+        await Promise.all([images.save(before, stats && stats.nlink > 1), images.save(after)]);
+        retract = journal.add([{ turnId, callId, source: 'tool', path: change.path, before, after }]);
+        this.#commands.noteWrite(change.path, after.hash);
+      });
+    } catch (error) {
+      retract?.();
+      throw error;
+    }
+    this.#recorded();
+  }
+
+  track<Result>(
+    origin: Origin,
+    run: () => Promise<Result>,
+    onChanges: (changes: CallChanges) => void,
+    signal?: AbortSignal,
+  ): Promise<Result> {
+    return this.#commands.track(origin, run, onChanges, signal).finally(() => this.#recorded());
+  }
+
+  async usage(): Promise<SnapshotUsage> {
+    return { bytes: await sizeOf(this.#store.folder), cap: this.#store.cap };
+  }
+
+  async setCap(bytes: number): Promise<void> {
+    this.#store.cap = bytes;
+    await this.#trim();
+    this.#recorded();
+  }
+
+  async clear(): Promise<void> {
+    await Promise.all([this.#commands.trim(0), this.#store.images.clear()]);
+    this.restorer.forgetRewind();
+    this.#isWarm = false;
+    this.#recorded();
+  }
+
+  async forgetChat(chatId: string): Promise<void> {
+    await this.#store.images.keepOnly(this.#store.journal.forgetChat(chatId));
+  }
+
+  async close(): Promise<void> {
+    await this.#commands.close();
+    await Promise.all([this.#swept, this.#trimming]);
+    if (this.#addedBytes > 0) await this.#trim();
+  }
+
+  get #addedBytes(): number {
+    return this.#store.images.addedBytes + this.#commands.addedBytes;
+  }
+
+  #sweep(): Promise<unknown> {
+    const rewound = this.restorer.lastRewind?.steps.map(({ path }) => path) ?? [];
+    const folders = new Set([...this.#store.journal.latestPaths(SWEPT_WRITES), ...rewound].map(dirname));
+    return Promise.allSettled([...folders].map(removeLeftovers));
+  }
+
+  #recorded(): void {
+    this.#context.emit('changes.recorded', undefined);
+    if (this.#addedBytes > this.#store.cap / 20) {
+      this.#trimming ??= this.#trim().finally(() => (this.#trimming = undefined));
+    }
+  }
+
+  async #trim(): Promise<void> {
+    try {
+      const { cap, images } = this.#store;
+      await images.trim(cap - (await this.#commands.trim(cap / 2)));
+    } catch (error) {
+      this.#context.warn(`Old snapshots could not be removed: ${messageOf(error)}`);
+    }
+  }
+}

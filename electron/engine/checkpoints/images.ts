@@ -1,0 +1,73 @@
+import { existsSync, utimesSync } from 'node:fs';
+import { lstat, readdir, readFile, rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { contentHash } from '../../base/text.ts';
+import { replaceFile } from '../files/write.ts';
+import type { Content, Version } from './versions.ts';
+
+/** A file this new may be waiting for its row in the journal, in another process. */
+const GRACE_MS = 60_000;
+const BLOCK_BYTES = 4096;
+
+export async function filesUnder(folder: string): Promise<{ path: string; bytes: number; usedAt: number }[]> {
+  const files = [];
+  for (const entry of await readdir(folder, { recursive: true, withFileTypes: true }).catch(() => [])) {
+    const path = join(entry.parentPath, entry.name);
+    const stats = entry.isFile() ? await lstat(path).catch(() => undefined) : undefined;
+    if (stats) files.push({ path, bytes: Math.ceil(stats.size / BLOCK_BYTES) * BLOCK_BYTES, usedAt: stats.mtimeMs });
+  }
+  return files;
+}
+
+export const sizeOf = async (folder: string): Promise<number> =>
+  (await filesUnder(folder)).reduce((sum, file) => sum + file.bytes, 0);
+
+/** The contents of files before and after each change, named by their hashes. */
+export class Images {
+  /** Since the last `trim`. */
+  addedBytes = 0;
+  readonly #folder: string;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  has({ hash }: Version): boolean {
+    return existsSync(join(this.#folder, hash));
+  }
+
+  /** `flush` is for the only copy of something that is about to be overwritten in place. */
+  async save(content: Content | undefined, flush = false): Promise<void> {
+    if (!content) return;
+    const path = join(this.#folder, content.hash);
+    if (!flush && this.has(content)) return utimesSync(path, new Date(), new Date());
+    await replaceFile(path, content.bytes, { flush });
+    this.addedBytes += Math.max(content.bytes.length, BLOCK_BYTES);
+  }
+
+  async load(version: Version | undefined): Promise<Content | undefined> {
+    if (!version) return undefined;
+    const bytes = await readFile(join(this.#folder, version.hash)).catch(() => undefined);
+    if (!bytes || contentHash(bytes) !== version.hash) throw new Error('its saved copy is no longer kept');
+    return { ...version, bytes };
+  }
+
+  /** Removes the least recently used until the rest fit. */
+  async trim(maxBytes: number): Promise<void> {
+    this.addedBytes = 0;
+    let total = 0;
+    for (const file of (await filesUnder(this.#folder)).sort((a, b) => b.usedAt - a.usedAt)) {
+      if ((total += file.bytes) > maxBytes) await rm(file.path, { force: true });
+    }
+  }
+
+  async keepOnly(hashes: Set<string>): Promise<void> {
+    for (const { path, usedAt } of await filesUnder(this.#folder)) {
+      if (!hashes.has(basename(path)) && usedAt < Date.now() - GRACE_MS) await rm(path, { force: true });
+    }
+  }
+
+  clear(): Promise<void> {
+    return rm(this.#folder, { recursive: true, force: true });
+  }
+}

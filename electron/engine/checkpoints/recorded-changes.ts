@@ -1,0 +1,117 @@
+import type { ChangedFile, ChangeGap, ChangeScope, ChangeSet, FileSides } from '#shared/changes.ts';
+import { displayPath } from '../../base/paths.ts';
+import { countLines, sidesOf, statusOf } from '../files/review-text.ts';
+import type { Entry } from '../store/journal.ts';
+import { MAX_COUNTED_FILES } from './capture.ts';
+import type { SnapshotStore } from './snapshot-store.ts';
+import { isLink, isRunnable, sameVersion, type Version } from './versions.ts';
+
+const MAX_GAPS = 200;
+const MAX_CACHED_COUNTS = 5000;
+
+/** All that some turns did to one file. */
+export interface Chain {
+  path: string;
+  before?: Version;
+  after?: Version;
+  /** The last turn that touched it. */
+  turnId: string;
+  /** Something else changed the file between two of the steps. */
+  interleaved: boolean;
+}
+
+function chainsOf(entries: Entry[]): Chain[] {
+  const chains = new Map<string, Chain>();
+  for (const { path, before, after, turnId } of entries) {
+    const chain = chains.get(path) ?? { path, before, after: before, turnId, interleaved: false };
+    const interleaved = (chain.interleaved || !sameVersion(chain.after, before)) && !sameVersion(chain.before, after);
+    chains.set(path, { ...chain, after, turnId, interleaved });
+  }
+  return [...chains.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+function isInScope(entry: Entry, { turnId, callId }: ChangeScope): boolean {
+  if (!turnId && !callId) return entry.source !== 'view';
+  if (entry.source === 'restore') return false;
+  if (callId) return entry.callId === callId;
+  return entry.turnId === turnId && (entry.source !== 'view' || entry.callId === '');
+}
+
+/** What a diff of the text would not show. */
+function noteOn({ before, after, interleaved }: Chain): string | undefined {
+  if (interleaved) return 'This includes changes made between the steps of the chat.';
+  if ([before, after].some((version) => version && isLink(version))) return 'A symbolic link: its target is shown.';
+  if (!before || !after || isRunnable(before) === isRunnable(after)) return undefined;
+  return isRunnable(after) ? 'It was made executable.' : 'It is no longer executable.';
+}
+
+/** Reads the journal. A chat is given as the ids of its turns. */
+export class History {
+  readonly #store: SnapshotStore;
+  readonly #isRunning: (callId: string) => boolean;
+  readonly #counts = new Map<string, ReturnType<typeof countLines>>();
+
+  constructor(store: SnapshotStore, isRunning: (callId: string) => boolean) {
+    this.#store = store;
+    this.#isRunning = isRunning;
+  }
+
+  chains(turnIds: string[], scope: ChangeScope = {}): Chain[] {
+    return chainsOf(this.#store.journal.entries(turnIds).filter((entry) => isInScope(entry, scope)));
+  }
+
+  /** Only a file that the chat has changed can be named. */
+  chain(turnIds: string[], scope: ChangeScope, name: string): Chain {
+    const chain = this.chains(turnIds, scope).find(({ path }) => displayPath(this.#store.root, path) === name);
+    if (!chain) throw new Error(`The chat has not changed ${name}.`);
+    return chain;
+  }
+
+  gaps(turnIds: string[], { turnId, callId }: ChangeScope = {}): ChangeGap[] {
+    const gaps = this.#store.journal
+      .gaps(turnId ? turnIds.filter((id) => id === turnId) : turnIds)
+      .filter((gap) => (!callId || gap.callId === callId) && !this.#isRunning(gap.callId))
+      .map(({ path, reason }) => ({ path: path && displayPath(this.#store.root, path), reason }));
+    const distinct = new Map(gaps.map((gap) => [gap.path ?? gap.reason, gap]));
+    return [...distinct.values()].sort((a, b) => Number(Boolean(a.path)) - Number(Boolean(b.path))).slice(0, MAX_GAPS);
+  }
+
+  /** The turns that changed something, or may have. */
+  activeTurns(turnIds: string[]): Set<string> {
+    const { journal } = this.#store;
+    return new Set([...journal.entries(turnIds), ...journal.gaps(turnIds)].map(({ turnId }) => turnId));
+  }
+
+  async list(turnIds: string[], scope: ChangeScope): Promise<Omit<ChangeSet, 'turns'>> {
+    const files: ChangedFile[] = [];
+    for (const chain of this.chains(turnIds, scope)) {
+      const { path, before, after } = chain;
+      if (sameVersion(before, after)) continue;
+      files.push({
+        path: displayPath(this.#store.root, path),
+        status: statusOf(before, after),
+        ...(files.length < MAX_COUNTED_FILES ? await this.#count(chain) : countLines({})),
+        revision: `${before?.hash}:${after?.hash}`,
+        note: noteOn(chain),
+      });
+    }
+    return { files, gaps: this.gaps(turnIds, scope) };
+  }
+
+  async sides(chain: Chain): Promise<FileSides> {
+    return sidesOf(await this.#bytes(chain));
+  }
+
+  async #bytes({ before, after }: Chain) {
+    const { images } = this.#store;
+    return { before: (await images.load(before))?.bytes, after: (await images.load(after))?.bytes };
+  }
+
+  async #count(chain: Chain) {
+    const key = `${chain.before?.hash}:${chain.after?.hash}`;
+    if (this.#counts.size > MAX_CACHED_COUNTS) this.#counts.clear();
+    const counts = this.#counts.get(key) ?? countLines(await this.#bytes(chain).catch(() => ({})));
+    this.#counts.set(key, counts);
+    return counts;
+  }
+}

@@ -1,0 +1,35 @@
+import { hash } from 'node:crypto';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { ProjectContext } from '../../base/context.ts';
+import { Journal } from '../store/journal.ts';
+import { Preference } from '../store/preferences.ts';
+import { Images } from './images.ts';
+
+const DEFAULT_CAP = 2 * 2 ** 30;
+
+/** Where one project's snapshots are kept. */
+export class SnapshotStore {
+  readonly root: string;
+  readonly folder: string;
+  readonly journal: Journal;
+  readonly images: Images;
+  readonly #cap: Preference<number>;
+
+  constructor({ root, dataDir, database }: ProjectContext) {
+    this.root = root;
+    this.folder = join(dataDir, 'snapshots', hash('sha256', root).slice(0, 16));
+    this.journal = new Journal(database, root);
+    this.images = new Images(join(this.folder, 'images'));
+    this.#cap = new Preference(database, 'snapshots.cap', z.number().positive());
+  }
+
+  /** In bytes, for each project. */
+  get cap(): number {
+    return this.#cap.get() ?? DEFAULT_CAP;
+  }
+
+  set cap(bytes: number) {
+    this.#cap.set(bytes);
+  }
+}

@@ -1,0 +1,102 @@
+// A file as snapshots know it: its bytes or link target, and its mode.
+import { constants, lstatSync, realpathSync, type Stats } from 'node:fs';
+import { mkdir, readdir, readFile, readlink, rename, rmdir, symlink, unlink } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { formatBytes } from '#shared/text.ts';
+import { isInside } from '../../base/paths.ts';
+import { contentHash } from '../../base/text.ts';
+import { MAX_EDIT_BYTES, statIfExists } from '../files/read.ts';
+import { overwriteFile, replaceFile, temporaryBeside } from '../files/write.ts';
+
+export interface Version {
+  hash: string;
+  /** As `stat` gives it, with the file's type. */
+  mode: number;
+}
+
+export interface Content extends Version {
+  bytes: Uint8Array;
+}
+
+export const PLAIN_FILE_MODE = 0o100644;
+const RUN_BIT = 0o100;
+
+export const contentOf = (bytes: Uint8Array, mode: number): Content => ({ hash: contentHash(bytes), mode, bytes });
+
+export const isLink = ({ mode }: { mode: number }): boolean => (mode & constants.S_IFMT) === constants.S_IFLNK;
+
+export const isRunnable = (file: { mode: number }): boolean => !isLink(file) && (file.mode & RUN_BIT) !== 0;
+
+export const sameVersion = (a?: Version, b?: Version): boolean =>
+  a && b ? a.hash === b.hash && isLink(a) === isLink(b) && isRunnable(a) === isRunnable(b) : a === b;
+
+/** Whether a link has taken the place of one of the path's folders, so that the path now leads somewhere else. */
+export function isDiverted(path: string): boolean {
+  const folder = dirname(path);
+  if (folder === path) return false;
+  return statIfExists(folder, lstatSync) ? !isRealPath(folder) : isDiverted(folder);
+}
+
+function isRealPath(path: string): boolean {
+  try {
+    return realpathSync.native(path) === path;
+  } catch {
+    return false;
+  }
+}
+
+export async function readEntry(path: string, stats: Stats): Promise<Content> {
+  if (stats.isSymbolicLink()) return contentOf(await readlink(path, 'buffer'), stats.mode);
+  if (!stats.isFile()) throw new Error('it is not a regular file');
+  if (stats.size > MAX_EDIT_BYTES) throw new Error(`it is larger than ${formatBytes(MAX_EDIT_BYTES)}`);
+  return contentOf(await readFile(path, { flag: constants.O_RDONLY | constants.O_NONBLOCK }), stats.mode);
+}
+
+/** The file or link at `path` now. No link is followed. */
+export async function readContent(path: string): Promise<Content | undefined> {
+  const stats = isDiverted(path) ? undefined : statIfExists(path, lstatSync);
+  return stats && !stats.isDirectory() ? readEntry(path, stats) : undefined;
+}
+
+/** Also removes the project's folders that this leaves empty. */
+export async function removeContent(root: string, path: string): Promise<void> {
+  await unlink(path);
+  try {
+    for (let folder = dirname(path); folder !== root && isInside(root, folder); folder = dirname(folder)) {
+      await rmdir(folder);
+    }
+  } catch {
+    // The folder holds something else, and stays.
+  }
+}
+
+async function removeEmptyFolders(folder: string): Promise<void> {
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    if (!entry.isDirectory()) throw new Error('a folder with other files has taken its place');
+    await removeEmptyFolders(join(folder, entry.name));
+  }
+  await rmdir(folder);
+}
+
+/** A file that exists keeps its mode, but for the run bits. */
+function modeFor(content: Content, existing?: Stats): number {
+  if (!existing) return content.mode;
+  if (isRunnable(existing) === isRunnable(content)) return existing.mode;
+  return isRunnable(content) ? existing.mode | RUN_BIT | ((existing.mode & 0o444) >> 2) : existing.mode & ~0o111;
+}
+
+export async function writeContent(path: string, content: Content): Promise<void> {
+  if (isDiverted(path)) throw new Error('one of its folders is now a symbolic link');
+  const stats = statIfExists(path, lstatSync);
+  if (stats?.isDirectory()) await removeEmptyFolders(path);
+  if (isLink(content)) {
+    const temporary = temporaryBeside(path);
+    await mkdir(dirname(path), { recursive: true });
+    await symlink(Buffer.from(content.bytes), temporary);
+    return rename(temporary, path);
+  }
+  const like = stats?.isFile() ? stats : undefined;
+  const mode = modeFor(content, like);
+  if (like && like.nlink > 1 && mode === like.mode) return overwriteFile(path, content.bytes);
+  return replaceFile(path, content.bytes, { like, mode });
+}

@@ -1,0 +1,57 @@
+import { mkdirSync, readFileSync, statSync, writeFileSync, accessSync, constants } from 'node:fs';
+import { dirname } from 'node:path';
+import { messageOf } from '#shared/text.ts';
+import { visible } from '#shared/visible.ts';
+import { isInside, resolvePath } from '../../base/paths.ts';
+import { ConfigError } from './parse.ts';
+
+const MAX_BYTES = 1024 * 1024;
+
+/** Differs whenever the file may have changed. Empty when there is none. */
+export function stampOf(file: string): string {
+  try {
+    const stats = statSync(file, { bigint: true, throwIfNoEntry: false });
+    return stats ? `${stats.ino} ${stats.size} ${stats.mtimeNs} ${stats.ctimeNs}` : '';
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ENOTDIR' ? '' : messageOf(error);
+  }
+}
+
+/** No file reads as an empty one. */
+export function readBytes(file: string): Buffer {
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (!stats) return Buffer.alloc(0);
+    if (!stats.isFile()) throw new Error('it is not a regular file');
+    if (stats.size > MAX_BYTES) throw new Error('it is larger than 1 MB');
+    return readFileSync(file);
+  } catch (error) {
+    throw new ConfigError(file, undefined, `The file cannot be read: ${messageOf(error)}.`);
+  }
+}
+
+/** A repository could otherwise aim a write at any file, or have a rule meant for it apply in every project. */
+export function refuseOutwardLink(file: string): void {
+  const target = resolvePath(dirname(file), file);
+  if (isInside(dirname(file), target)) return;
+  throw new ConfigError(
+    file,
+    undefined,
+    `Lathe does not save through a link that leads outside, to ${visible(target)}.`,
+  );
+}
+
+/** Keeps the file's mode and links. `mode` is for a new file. */
+export function writeBytes(
+  file: string,
+  bytes: Buffer,
+  mode: number,
+  writeAtomically: typeof import('atomically').writeFileSync,
+): void {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  mkdirSync(dirname(file), { recursive: true });
+  if (stats) accessSync(file, constants.W_OK);
+  // A rename would part hard links, and replace a dangling link.
+  if (stats?.nlink === 1) writeAtomically(file, bytes);
+  else writeFileSync(file, bytes, { mode });
+}

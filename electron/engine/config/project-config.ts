@@ -1,0 +1,250 @@
+import { unwatchFile, watchFile } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import type { JSONPath } from 'jsonc-parser';
+import type { ConfigProblem, ConfigStatus, FileOrigin, Scope, TrustItem } from '#shared/config.ts';
+import type { Json } from '#shared/json.ts';
+import { messageOf } from '#shared/text.ts';
+import type { ProjectContext } from '../../base/context.ts';
+import { decodeText, RawText } from '../../base/text.ts';
+import { shellBeforeTrust } from '../../base/untrusted-launch.ts';
+import { TrustStore } from '../store/trust-store.ts';
+import { ConfigFile } from './config-file.ts';
+import type { Config, ConfigSource } from './config.ts';
+import { Expander } from './expand.ts';
+import { readBytes, refuseOutwardLink, writeBytes } from './file.ts';
+import { defaultFile, type Lookup, lookUp, SYSTEM_FILE } from './lookup.ts';
+import { merge } from './merge.ts';
+import { ConfigError, parseSettings } from './parse.ts';
+import { type Part, partsOf } from './parts.ts';
+import type { Settings } from './schema.ts';
+import { hasValue, setValue } from './splice.ts';
+import { trustIdOf, trustItemOf } from './trust-items.ts';
+
+const PROGRAMS = 'programs';
+const WATCH = { interval: 400, persistent: false };
+
+const loosens = (part: Part) =>
+  part.kind === 'liftedBan' || (part.kind === 'rule' && part.value.rule.effect === 'allow');
+
+function isOwnProviderValue(part: Part, value: string): boolean {
+  if (part.kind !== 'provider' || part.origin.scope !== 'user') return false;
+  const { api_key, base_url, extra_headers = {} } = part.value;
+  return [api_key, base_url, ...Object.values(extra_headers)].includes(value);
+}
+
+/** `mcp.<name>` is found under `mcp.servers` too, and a new server joins the spelling that the file uses. */
+function spelledIn(text: string, path: JSONPath): JSONPath {
+  const [section, name, ...rest] = path;
+  if (section !== 'mcp' || name === undefined || name === 'servers') return path;
+  const isNested = hasValue(text, ['mcp', 'servers']) && !hasValue(text, ['mcp', name]);
+  return isNested ? ['mcp', 'servers', name, ...rest] : path;
+}
+
+/** The settings of one open project, kept up to date with its files and with what the user trusts. */
+export class ProjectConfig implements ConfigSource {
+  current: Config = merge([]);
+  /** Every part of every file, those that wait for trust included. */
+  parts: Part[] = [];
+  lookup: Lookup;
+  readonly #context: ProjectContext;
+  readonly #trustsAll: boolean;
+  readonly #trust: TrustStore;
+  readonly #expanders: Record<'home' | 'project', Expander>;
+  readonly #listeners = new Set<() => void>();
+  #files: ConfigFile[] = [];
+  #announced: unknown;
+  #isClosed = false;
+
+  /** `trust` trusts the whole project until it is closed. */
+  static async open(context: ProjectContext, { trust = false } = {}): Promise<ProjectConfig> {
+    // A login shell can take seconds, which the window does not wait for.
+    const environment = context.environment();
+    const known = await (context.desktop ? Promise.race([environment, setImmediate()]) : environment);
+    const config = new ProjectConfig(context, lookUp(context.root, known ?? process.env), trust);
+    if (!known) {
+      environment
+        .then((late) => config.#relocate(lookUp(context.root, late)))
+        .catch((error: unknown) => context.warn(messageOf(error)));
+    }
+    return config;
+  }
+
+  private constructor(context: ProjectContext, lookup: Lookup, trustsAll: boolean) {
+    this.#context = context;
+    this.#trustsAll = trustsAll;
+    this.#trust = new TrustStore(context.database, context.root);
+    const expanderIn = (folder: string) =>
+      new Expander(
+        folder,
+        () => context.environment(),
+        undefined,
+        (command, env) => (this.#vouchesFor(command) ? undefined : shellBeforeTrust(command, env, context)),
+      );
+    this.#expanders = { home: expanderIn(lookup.home), project: expanderIn(context.root) };
+    this.lookup = lookup;
+    this.#load();
+  }
+
+  /** The files that are broken. While there is one, no allow rule applies. */
+  get problems(): ConfigProblem[] {
+    return this.#files.flatMap(({ problem }) => problem ?? []);
+  }
+
+  get untrusted(): TrustItem[] {
+    return this.status.trust.filter(({ trusted }) => !trusted);
+  }
+
+  get trustsPrograms(): boolean {
+    return this.#trustsAll || this.#trust.has(PROGRAMS);
+  }
+
+  get status(): ConfigStatus {
+    const items = this.parts.filter((part) => part.needsTrust).map((part) => trustItemOf(part, this.isTrusted(part)));
+    return {
+      problems: this.problems,
+      notes: this.#files.flatMap(({ notes }) => notes),
+      trust: [...new Map(items.map((item) => [item.id, item])).values()],
+      trustsPrograms: this.trustsPrograms,
+      root: this.lookup.root,
+      home: this.lookup.home,
+      files: { user: defaultFile(this.lookup, 'user'), project: defaultFile(this.lookup, 'project') },
+    };
+  }
+
+  isTrusted(part: Part): boolean {
+    return !part.needsTrust || this.#trustsAll || this.#trust.has(trustIdOf(part));
+  }
+
+  onChange(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** The user's command for a key runs at home: in a project, `python -c` or `npx` would load that project's code. */
+  expand(value: string): Promise<string> {
+    return this.#expanders[this.parts.some((part) => isOwnProviderValue(part, value)) ? 'home' : 'project'].expand(
+      value,
+    );
+  }
+
+  /** One `stat` for each place where a file may be. */
+  readonly refresh = (): void => {
+    if (this.#files.filter((file) => file.refresh()).length > 0) this.#rebuild();
+  };
+
+  /** Takes the ids that the user was shown, so that what has changed since is not trusted with them. */
+  trust(ids: string[]): void {
+    this.#trust.add(ids);
+    this.#rebuild();
+  }
+
+  /** Everything, programs too, unless told which. */
+  revoke(ids?: string[]): void {
+    this.#trust.remove(ids);
+    this.#rebuild();
+  }
+
+  trustPrograms(trusted = true): void {
+    if (trusted) this.trust([PROGRAMS]);
+    else this.revoke([PROGRAMS]);
+  }
+
+  /** Sets one value for the user, or removes it with `undefined`. A scope means the file of it that holds the entry. */
+  async edit(target: Scope | FileOrigin, path: JSONPath, value: Json | undefined): Promise<void> {
+    this.refresh();
+    const holder = this.#files.findLast(
+      ({ origin, text }) =>
+        origin.scope === target && origin.file !== SYSTEM_FILE && hasValue(text, spelledIn(text, path.slice(0, 2))),
+    );
+    await this.rewrite(holder?.origin ?? target, (text) => setValue(text, spelledIn(text, path), value));
+  }
+
+  /** Changes a file's text for the user. What that adds is trusted, unless it builds on a part that was not. */
+  async rewrite(target: Scope | FileOrigin, change: (text: string, settings: Settings) => string): Promise<void> {
+    const { writeFileSync } = await import('atomically');
+    const path = typeof target === 'string' ? defaultFile(this.lookup, target) : target.file;
+    const file = this.#files.find(({ origin }) => origin.file === path);
+    if (!file) throw new Error(`${path} is not one of this project's settings files.`);
+    if (file.origin.scope === 'project') refuseOutwardLink(path);
+
+    const bytes = readBytes(path);
+    const text = decodeText(bytes);
+    const { settings } = parseSettings(path, text);
+    const raw = new RawText(bytes);
+    const encode = (content: string) => raw.toBytes(raw.toUnits(content));
+    if (!encode(text).equals(bytes)) {
+      throw new ConfigError(
+        path,
+        undefined,
+        'The file is not valid UTF-8, so a change would damage it. Save it as UTF-8.',
+      );
+    }
+    const changed = change(text, settings);
+    if (changed === text) return;
+    const gated = (from: Settings) => this.#partsOf(from, file.origin).filter((part) => part.needsTrust);
+    const [before, after] = [gated(settings), gated(parseSettings(path, changed).settings)];
+    const waiting = before.filter((part) => !this.isTrusted(part));
+    const own = after.filter((part) => !waiting.some(({ kind, name }) => kind === part.kind && name === part.name));
+
+    // The user's own file may come to hold keys.
+    writeBytes(path, encode(changed), file.origin.scope === 'user' ? 0o600 : 0o666, writeFileSync);
+    this.#trust.remove(before.map(trustIdOf));
+    this.#trust.add(own.map(trustIdOf));
+    file.refresh({ force: true });
+    this.#rebuild();
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#unwatch();
+    this.#listeners.clear();
+    for (const expander of Object.values(this.#expanders)) expander.close();
+  }
+
+  /** Whether the user trusts the project's programs, or a part of its settings that holds this command. */
+  #vouchesFor(command: string): boolean {
+    const holds = (part: Part) => JSON.stringify(part.value).includes(JSON.stringify(`$(${command})`).slice(1, -1));
+    return this.trustsPrograms || this.parts.some((part) => part.needsTrust && this.isTrusted(part) && holds(part));
+  }
+
+  #unwatch(): void {
+    for (const { origin } of this.#files) unwatchFile(origin.file, this.refresh);
+  }
+
+  #relocate(lookup: Lookup): void {
+    if (this.#isClosed || isDeepStrictEqual(lookup, this.lookup)) return;
+    this.#unwatch();
+    this.lookup = lookup;
+    this.#load();
+  }
+
+  #load(): void {
+    this.#files = this.lookup.origins.map((origin) => new ConfigFile(origin, this.#context.database));
+    for (const file of this.#files) {
+      // Polled, since that also sees a file whose folder does not exist yet, and the target of a link.
+      if (this.#context.desktop) watchFile(file.origin.file, WATCH, this.refresh);
+      file.refresh();
+    }
+    this.#rebuild();
+  }
+
+  #partsOf(settings: Settings, origin: FileOrigin): Part[] {
+    const own = this.#files.filter((file) => file.origin.scope === 'user').map((file) => file.settings);
+    return partsOf(settings, origin, this.lookup, own);
+  }
+
+  #rebuild(): void {
+    this.parts = this.#files.flatMap(({ settings, origin }) => this.#partsOf(settings, origin));
+    // A broken file may have been meant to forbid what another allows.
+    const isBroken = this.problems.length > 0;
+    const merged = merge(this.parts.filter((part) => this.isTrusted(part) && !(isBroken && loosens(part))));
+    const { status } = this;
+    const [earlier, state] = [this.#announced, [merged, status, this.parts]];
+    if (isDeepStrictEqual(earlier, state)) return;
+    [this.current, this.#announced] = [merged, state];
+    if (earlier === undefined) return;
+    for (const listener of this.#listeners) listener();
+    this.#context.emit('config.changed', status);
+  }
+}

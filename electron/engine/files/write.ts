@@ -1,0 +1,121 @@
+import { randomBytes } from 'node:crypto';
+import { accessSync, constants, lstatSync, renameSync, type Stats } from 'node:fs';
+import { mkdir, open, readdir, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { messageOf } from '#shared/text.ts';
+import { resolvePath } from '../../base/paths.ts';
+import type { FileChange } from './file-change.ts';
+import { errorCode, readIfExists, statIfExists } from './read.ts';
+
+const CAUSES: Record<string, string> = {
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EFBIG: 'the file would be larger than the system allows',
+  EROFS: 'the file system is read-only',
+  EACCES: 'permission was denied',
+  EPERM: 'permission was denied',
+  ENOTDIR: 'a part of its path is a file',
+  EEXIST: 'a part of its path is a file',
+};
+
+export const causeOf = (error: unknown): string => CAUSES[String(errorCode(error))] ?? messageOf(error);
+
+export const temporaryBeside = (path: string): string =>
+  join(dirname(path), `.lathe-${process.pid}-${randomBytes(6).toString('hex')}.tmp`);
+
+function hasEnded(pid: number): boolean {
+  try {
+    return !process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'ESRCH';
+  }
+}
+
+/** Removes the temporary files of processes that were killed in the middle of a write. */
+export async function removeLeftovers(folder: string): Promise<void> {
+  for (const name of await readdir(folder)) {
+    const pid = /^\.lathe-(\d+)-[\da-f]{12}\.tmp$/.exec(name)?.[1];
+    if (pid && hasEnded(Number(pid))) await rm(join(folder, name), { force: true });
+  }
+}
+
+function checkUnchanged({ path, before }: FileChange): void {
+  if (resolvePath(path, path) !== path) throw new Error('a symbolic link has taken its place. View it again');
+  if (!before && statIfExists(path)) throw new Error('it exists already. View it first');
+  if (before && !readIfExists(path, Infinity)?.equals(before)) {
+    throw new Error('it has changed on disk since the change was proposed. View it again');
+  }
+}
+
+/**
+ * Writes a temporary file and renames it over `path`, so that a crash leaves the old file or the new.
+ * `check` runs with nothing between it and the rename.
+ */
+export async function replaceFile(
+  path: string,
+  bytes: Uint8Array,
+  options: { like?: Stats; mode?: number; flush?: boolean; check?: () => void } = {},
+): Promise<void> {
+  const { like, mode = like?.mode, flush = true, check } = options;
+  const temporary = temporaryBeside(path);
+  if (!like) await mkdir(dirname(path), { recursive: true });
+  const file = await open(temporary, 'wx', mode === undefined ? 0o666 : 0o600);
+  try {
+    try {
+      await file.writeFile(bytes);
+      // Only root may give a file away; for anyone else it becomes their own, as with any editor.
+      if (like) await file.chown(like.uid, like.gid).catch(() => {});
+      if (mode !== undefined) await file.chmod(mode & 0o7777);
+      if (flush) await file.datasync();
+    } finally {
+      await file.close();
+    }
+    check?.();
+    renameSync(temporary, path);
+  } catch (error) {
+    await rm(temporary, { force: true });
+    throw error;
+  }
+}
+
+/** For a file with hard links, which a rename would part from its other names. */
+export async function overwriteFile(path: string, bytes: Uint8Array, check?: () => void): Promise<void> {
+  const file = await open(path, 'r+');
+  try {
+    const { size } = await file.stat();
+    check?.();
+    const writeRange = async (start: number, end: number) => {
+      for (let at = start; at < end;) at += (await file.write(bytes, at, end - at, at)).bytesWritten;
+    };
+    // The part that needs new space goes first: if the disk is full, no old byte has been touched.
+    await writeRange(size, bytes.length).catch(async (error: unknown) => {
+      await file.truncate(size);
+      throw error;
+    });
+    await writeRange(0, Math.min(size, bytes.length));
+    await file.truncate(bytes.length);
+    await file.datasync();
+  } finally {
+    await file.close();
+  }
+}
+
+/** Writes a change if the file still holds its `before`. `keepBefore` runs first, and can stop the write by throwing. */
+export async function writeChange(change: FileChange, keepBefore: (stats?: Stats) => Promise<void>): Promise<void> {
+  const { path, after } = change;
+  const check = () => checkUnchanged(change);
+  try {
+    check();
+    const stats = statIfExists(path, lstatSync);
+    if (stats) {
+      // A rename would get past the file's own permissions.
+      if ((stats.mode & 0o222) === 0) throw new Error('it is read-only');
+      accessSync(path, constants.W_OK);
+    }
+    await keepBefore(stats);
+    if (stats && stats.nlink > 1) await overwriteFile(path, after, check);
+    else await replaceFile(path, after, { like: stats, check });
+  } catch (error) {
+    throw new Error(`${path} was not written: ${causeOf(error).replace(/\.$/, '')}.`, { cause: error });
+  }
+}

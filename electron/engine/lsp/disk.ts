@@ -1,0 +1,23 @@
+import { readFile, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { decodeText } from '../../base/text.ts';
+import { findFiles } from '../files/list-files.ts';
+import { filterPaced } from './waiting.ts';
+
+export const MAX_FILE_BYTES = 2_000_000;
+
+/** Nothing for a file that is gone, too large, or not a plain file. */
+export async function readSource(path: string): Promise<string | undefined> {
+  try {
+    const stats = await stat(path);
+    return stats.isFile() && stats.size <= MAX_FILE_BYTES ? decodeText(await readFile(path)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The files under a folder of the project that are not ignored. */
+export async function filesUnder(root: string, folder: string, isWanted: (path: string) => boolean): Promise<string[]> {
+  const { files } = await findFiles({ root, path: folder });
+  return (await filterPaced(files, (name) => isWanted(join(folder, name)))).map((name) => join(folder, name));
+}

@@ -1,0 +1,185 @@
+import type { Coverage, KnownProblems, LspServerStatus } from '#shared/api/lsp.ts';
+import type { DiagnosticsReport } from '#shared/diagnostics.ts';
+import { countOf } from '#shared/text.ts';
+import type { ProjectContext } from '../../base/context.ts';
+import type { ConfigSource } from '../config/config.ts';
+import type { FileChange } from '../files/file-change.ts';
+import { checkMany, checkOpen, checkUnsaved, reportFiles, reportOf, reportWrite } from './checks.ts';
+import { filesUnder } from './disk.ts';
+import { combine, itemsOf } from './findings.ts';
+import { ServerPool } from './pool.ts';
+import { ProblemList } from './problem-list.ts';
+import type { Server } from './server.ts';
+import type { SymbolQuery, SymbolSearch } from './symbols.ts';
+
+/** How long each kind of call waits for a server, in milliseconds. */
+export const WAITS = { view: 3000, write: 10_000, asked: 30_000, project: 60_000 };
+const MAX_PROJECT_FILES = 1000;
+
+const pathsOf = (changes: FileChange[]) => changes.map(({ path }) => path);
+const among = (changes: FileChange[], paths: string[]) => changes.filter(({ path }) => paths.includes(path));
+const combineAny = (reports: DiagnosticsReport[]) => (reports.length > 0 ? combine(reports) : undefined);
+
+/** A project's language servers. None starts until a file that it covers is touched. */
+export class LanguageServers {
+  readonly #root: string;
+  readonly #pool: ServerPool;
+  readonly #known: ProblemList;
+  readonly #waits: typeof WAITS;
+  readonly #stopListening: () => void;
+  readonly #closed = new AbortController();
+
+  constructor(context: ProjectContext, config: ConfigSource, waits: Partial<typeof WAITS> = {}) {
+    this.#root = context.root;
+    this.#waits = { ...WAITS, ...waits };
+    this.#pool = new ServerPool(context, config);
+    this.#known = new ProblemList(() => context.emit('lsp.problems', this.problems()));
+    this.#stopListening = config.onChange(() => void this.#reconfigure());
+  }
+
+  /** The problems of a file that is being read, if they can be had soon. Nothing when no server covers it. */
+  diagnose(path: string, signal: AbortSignal): Promise<DiagnosticsReport | undefined> {
+    return this.#checkFile(path, this.#waits.view, signal);
+  }
+
+  /** The same, for a caller that asked for them and so will wait. */
+  checkFile(path: string, signal: AbortSignal): Promise<DiagnosticsReport | undefined> {
+    return this.#checkFile(path, this.#waits.asked, signal);
+  }
+
+  async checkFolder(
+    folder: string,
+    mayReveal: (path: string) => boolean,
+    signal: AbortSignal,
+  ): Promise<DiagnosticsReport & Coverage> {
+    const open = new Set(this.#pool.servers.flatMap(({ openPaths }) => openPaths));
+    const router = this.#pool.router();
+    const files = await filesUnder(this.#root, folder, (path) => router.routes(path).length > 0 && mayReveal(path));
+    return this.#checkFiles(
+      [...files.filter((path) => open.has(path)), ...files.filter((path) => !open.has(path))],
+      signal,
+    );
+  }
+
+  async checkWrite(
+    changes: FileChange[],
+    write: () => Promise<FileChange[]>,
+    signal: AbortSignal,
+  ): Promise<DiagnosticsReport | undefined> {
+    const shares = [...(await this.#pool.assign(pathsOf(changes)))];
+    const check = (server: Server, paths: string[]) =>
+      this.#checkOpen(server, paths, { waitMs: this.#waits.write, all: true }, signal);
+    const baselines = await Promise.all(
+      shares.map(async ([server, paths]) => ({ server, paths, before: await check(server, paths) })),
+    );
+    const landed = await write();
+    const touched = baselines.filter(({ paths }) => among(landed, paths).length > 0);
+    const reports = touched.map(async ({ server, paths, before }) =>
+      reportWrite(before, await check(server, paths), pathsOf(among(landed, paths))),
+    );
+    return combineAny(await Promise.all(reports));
+  }
+
+  async preflight(changes: FileChange[], signal: AbortSignal): Promise<DiagnosticsReport | undefined> {
+    const shares = [...(await this.#pool.assign(pathsOf(changes)))];
+    const reports = shares.map(([server, paths]) =>
+      checkUnsaved(server, among(changes, paths), this.#waits.asked, signal),
+    );
+    return combineAny(await Promise.all(reports));
+  }
+
+  async findSymbol(query: SymbolQuery, signal: AbortSignal): Promise<SymbolSearch> {
+    const { findSymbol } = await import('./symbols.ts');
+    return findSymbol(this.#pool, this.#root, query, this.#waits.asked, signal);
+  }
+
+  statuses(): LspServerStatus[] {
+    return this.#pool.statuses();
+  }
+
+  problems(): KnownProblems {
+    return this.#known.snapshot();
+  }
+
+  log(id: string): string {
+    return this.#pool.get(id).log;
+  }
+
+  restart(id: string): Promise<void> {
+    return this.#pool.restart(this.#pool.get(id));
+  }
+
+  /** Fills the list of problems from the whole project. */
+  async checkProject(): Promise<Coverage> {
+    const { state, reason, checked, total } = await this.checkFolder(this.#root, () => true, this.#closed.signal);
+    return { state, reason, checked, total };
+  }
+
+  /** Brings the list of problems up to date with the disk. Returns why it may not be, if so. */
+  async recheck(): Promise<string | undefined> {
+    const { signal } = this.#closed;
+    const { asked, project } = this.#waits;
+    const inUse = this.#pool.servers.filter(({ status }) => status.state !== 'stopped');
+    const gaps = inUse.map(async (server) => {
+      const { id } = server.status;
+      const revision = await server.use(asked, signal, (session) => Promise.resolve(session.revision));
+      if (revision.state !== 'fresh') return revision.reason;
+      const paths = this.#known.takeOutdated(id, revision.value, server.openPaths);
+      const { findings, failure } = await checkMany(server, paths, performance.now() + project, signal);
+      this.#known.record(id, findings);
+      return failure?.reason;
+    });
+    return [...new Set(await Promise.all(gaps))].filter(Boolean).join(' ') || undefined;
+  }
+
+  async close(): Promise<void> {
+    this.#stopListening();
+    this.#closed.abort();
+    await this.#pool.close();
+  }
+
+  async #checkOpen(...args: Parameters<typeof checkOpen>): ReturnType<typeof checkOpen> {
+    const checked = await checkOpen(...args);
+    this.#known.record(args[0].status.id, checked.findings);
+    return checked;
+  }
+
+  async #checkFile(path: string, waitMs: number, signal: AbortSignal): Promise<DiagnosticsReport | undefined> {
+    const servers = [...(await this.#pool.assign([path])).keys()];
+    const reports = servers.map(async (server) =>
+      reportFiles(await this.#checkOpen(server, [path], { waitMs }, signal), [path]),
+    );
+    return combineAny(await Promise.all(reports));
+  }
+
+  async #checkFiles(paths: string[], signal: AbortSignal): Promise<DiagnosticsReport & Coverage> {
+    const endsAt = performance.now() + this.#waits.project;
+    const checked = new Set<string>();
+    const reports: DiagnosticsReport[] = [];
+    // One server after another, since a monorepo may need more of them than may run at once.
+    for (const [server, share] of await this.#pool.assign(paths.slice(0, MAX_PROJECT_FILES))) {
+      const { findings, failure } = await checkMany(server, share, endsAt, signal);
+      this.#known.record(server.status.id, findings);
+      this.#pool.trim();
+      for (const path of findings.keys()) checked.add(path);
+      reports.push({ state: 'fresh', ...failure, items: itemsOf(findings) });
+    }
+    if (paths.length > MAX_PROJECT_FILES) {
+      reports.push(
+        reportOf({ state: 'unavailable', reason: `One check covers at most ${countOf(MAX_PROJECT_FILES, 'file')}.` }),
+      );
+    }
+    return { ...combine(reports), checked: checked.size, total: paths.length };
+  }
+
+  async #reconfigure(): Promise<void> {
+    const orphans = this.#pool.reconfigure();
+    this.#known.retainServers(this.statuses().map(({ id }) => id));
+    const shares = [...(await this.#pool.assign(orphans))];
+    await Promise.all(
+      shares.map(([server, paths]) =>
+        this.#checkOpen(server, paths, { waitMs: this.#waits.asked }, this.#closed.signal),
+      ),
+    );
+  }
+}

@@ -1,0 +1,51 @@
+import { existsSync, globSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { isInside } from '../../base/paths.ts';
+import type { ServerSpec } from './known-servers.ts';
+import { hasFiletype } from './languages.ts';
+
+export interface Route {
+  spec: ServerSpec;
+  /** The folder that the server is started in. */
+  root: string;
+}
+
+export const takesFile = (spec: ServerSpec, path: string): boolean =>
+  !spec.filetypes || hasFiletype(path, spec.filetypes);
+
+const holds = (folder: string, marker: string) =>
+  marker.includes('*') ? globSync(marker, { cwd: folder }).length > 0 : existsSync(join(folder, marker));
+
+/** Finds the servers of files. It remembers what it saw on disk, so one serves one request. */
+export class Router {
+  readonly #project: string;
+  readonly #specs: ServerSpec[];
+  readonly #marked = new Map<string, string | undefined>();
+
+  constructor(project: string, specs: ServerSpec[]) {
+    this.#project = project;
+    this.#specs = specs;
+  }
+
+  /** Servers that crush.json names for a type of file take the place of the one that Lathe would pick. */
+  routes(path: string): Route[] {
+    if (path === this.#project || !isInside(this.#project, path)) return [];
+    const routes = this.#specs.flatMap((spec) => {
+      if (!takesFile(spec, path)) return [];
+      const marked = this.#outermostMarked(spec, dirname(path));
+      return !marked && spec.configured?.rootMarkers?.length ? [] : [{ spec, root: marked ?? this.#project }];
+    });
+    const isReplaced = routes.some(({ spec }) => spec.configured && spec.filetypes);
+    return isReplaced ? routes.filter(({ spec }) => spec.configured) : routes;
+  }
+
+  /** The outermost, so that the packages of a workspace share one server. */
+  #outermostMarked(spec: ServerSpec, folder: string): string | undefined {
+    const key = `${spec.name}\0${folder}`;
+    if (!this.#marked.has(key)) {
+      const above = folder === this.#project ? undefined : this.#outermostMarked(spec, dirname(folder));
+      this.#marked.set(key, above ?? (spec.rootMarkers.some((marker) => holds(folder, marker)) ? folder : undefined));
+    }
+    return this.#marked.get(key);
+  }
+}

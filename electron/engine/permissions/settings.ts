@@ -1,0 +1,74 @@
+import type { BanList, Trial, TrialResult } from '#shared/api/permissions.ts';
+// What Settings shows of the gate, and changes in it.
+import { parsePattern, patternFault } from '#shared/command-pattern.ts';
+import type { RuleSubject } from '#shared/permissions.ts';
+import { code } from '#shared/rule-words.ts';
+import { resolvePath } from '../../base/paths.ts';
+import { plainArgs } from '../bash-analysis/command-match.ts';
+import type { Config } from '../config/config.ts';
+import { BAN_GROUPS, banOn, isLifted } from './bans.ts';
+import type { Effect } from './effects.ts';
+import type { Gate } from './gate.ts';
+import { subjectFault } from './rule-faults.ts';
+
+function effectOf({ tool, text }: Trial, root: string): Effect {
+  if (tool === 'bash') return { kind: 'command', command: text, description: '', cwd: root };
+  const target = text.trim();
+  if (tool === 'fetch') return { kind: 'fetch', url: target.includes('://') ? target : `https://${target}` };
+  const path = resolvePath(root, target);
+  return tool === 'view'
+    ? { kind: 'read', path, named: target, reveals: 'content' }
+    : { kind: 'write', path, named: target, after: new Uint8Array() };
+}
+
+/** The verdict that a call would get in a new chat. */
+export async function tryCall(gate: Gate, root: string, trial: Trial): Promise<TrialResult> {
+  const action = { tool: trial.tool, effects: [effectOf(trial, root)] };
+  const { outcome, basis, reason, ruleId, marks } = await gate.judge(action, { chatId: 'trial', mode: trial.mode });
+  return { outcome, basis, reason, ruleId, marks };
+}
+
+function reworded(subject: RuleSubject, text: string, root: string): RuleSubject {
+  switch (subject.kind) {
+    case 'tool':
+      return { ...subject, tool: text };
+    case 'path':
+      return { ...subject, path: resolvePath(root, text) };
+    case 'command':
+      return { ...subject, pattern: text };
+    case 'host':
+      return { ...subject, host: text.toLowerCase() };
+  }
+}
+
+export function rewordGrant(gate: Gate, root: string, id: string, text: string): void {
+  const grant = gate.grants.list().find((rule) => rule.id === id);
+  if (!grant) throw new Error('That grant was revoked.');
+  if (!text.trim()) throw new Error('A grant cannot be empty. Revoke it instead.');
+  const subject = reworded(grant.subject, text.trim(), root);
+  const fault = subjectFault(subject);
+  if (fault) throw new Error(fault);
+  gate.grants.change(id, subject);
+}
+
+/** One of the user's two lists, with or without a pattern. */
+export function changedBans(bans: Config['bans'], list: 'add' | 'lift', pattern: string, listed: boolean): string[] {
+  const others = bans[list].filter((one) => one !== pattern);
+  if (!listed) return others;
+  const fault = patternFault(pattern);
+  if (fault) throw new Error(fault);
+  const args = plainArgs(parsePattern(pattern).words);
+  if (list === 'lift' && !banOn({ args }, { add: [], lift: [] }))
+    throw new Error(`${code(pattern)} is not one of the built-in bans.`);
+  return [...others, pattern];
+}
+
+export const listBans = ({ add, lift }: Config['bans']): BanList => ({
+  groups: BAN_GROUPS.map(({ title, instead, bans }) => ({
+    title,
+    instead,
+    bans: bans.map(([name = '']) => ({ name, lifted: isLifted(name, lift) })),
+  })),
+  added: add,
+  lifted: lift,
+});

@@ -1,0 +1,93 @@
+import type { ModelChoice } from '#shared/model.ts';
+import type { ProjectContext } from '../../base/context.ts';
+import { type Model, ModelError, type ModelSource } from '../agent/model.ts';
+import type { Config, ConfigSource, SelectedModel } from '../config/config.ts';
+import { type Endpoint, resolveEndpoint } from './endpoint.ts';
+import { PRESETS, presetNamed } from './presets.ts';
+import { loadProtocol, type ModelSettings, RemoteModel } from './remote-model.ts';
+
+/** `models.large` or else, as in Crush, the first model that a provider lists. */
+export function defaultChoice({ models: { large }, providers }: Config): ModelChoice | undefined {
+  if (large) return { provider: large.provider, model: large.model, effort: large.effort };
+  for (const [provider, { disabled, models }] of Object.entries(providers)) {
+    if (models[0] && !disabled) return { provider, model: models[0].id };
+  }
+  return undefined;
+}
+
+/** The models of one project, as its settings describe them. */
+export class Models implements ModelSource {
+  readonly #context: ProjectContext;
+  readonly #config: ConfigSource;
+  /** Kept while their settings stand, since each holds the encoded history. */
+  readonly #models = new Map<string, { fingerprint: string; model: Model }>();
+
+  constructor(context: ProjectContext, config: ConfigSource) {
+    this.#context = context;
+    this.#config = config;
+  }
+
+  get defaultChoice(): ModelChoice | undefined {
+    return defaultChoice(this.#config.current);
+  }
+
+  async resolve(choice = this.defaultChoice): Promise<Model> {
+    if (choice) return this.#open(choice, this.#config.current.models.large);
+    throw new ModelError(
+      'config',
+      this.#context.desktop
+        ? 'No model is set up. Add one in Settings > Models.'
+        : 'No model is set up. Pass --model PROVIDER/MODEL, set "models.large" in crush.json, or add one in the window.',
+    );
+  }
+
+  async resolveSmall(): Promise<Model | undefined> {
+    const { small } = this.#config.current.models;
+    return small && this.#open(small, small);
+  }
+
+  /** A provider from crush.json, or a preset. */
+  async endpoint(id: string): Promise<Endpoint> {
+    const configured = this.#provider(id);
+    if (!configured && !presetNamed(id)) {
+      const known = new Set([...Object.keys(this.#config.current.providers), ...PRESETS.map((preset) => preset.id)]);
+      throw new ModelError(
+        'config',
+        `There is no provider "${id}". Add it to crush.json, or use one of ${[...known].join(', ')}.`,
+      );
+    }
+    if (configured?.disabled) {
+      throw new ModelError('config', `Provider "${id}" is disabled in crush.json. Enable it, or pick another model.`);
+    }
+    return resolveEndpoint(id, configured ?? {}, this.#context, (value) => this.#config.expand(value));
+  }
+
+  #provider(id: string) {
+    const { providers } = this.#config.current;
+    return Object.hasOwn(providers, id) ? providers[id] : undefined;
+  }
+
+  async #open({ provider, model, effort }: ModelChoice, role: SelectedModel | undefined): Promise<Model> {
+    const endpoint = await this.endpoint(provider);
+    if (endpoint.missingKey) throw new ModelError('config', endpoint.missingKey);
+    const configured = this.#provider(provider);
+    const listed = configured?.models.findLast(({ id }) => id === model);
+    const chosenEffort = effort || listed?.defaultEffort;
+    const settings: ModelSettings = {
+      endpoint,
+      choice: chosenEffort ? { provider, model, effort: chosenEffort } : { provider, model },
+      listed,
+      selected: role?.provider === provider && role.model === model ? role : undefined,
+      systemPromptPrefix: configured?.systemPromptPrefix,
+    };
+    const name = JSON.stringify([settings.choice, settings.selected]);
+    const fingerprint = JSON.stringify({ ...settings, endpoint: { ...endpoint, environment: undefined } });
+    const known = this.#models.get(name);
+    if (known?.fingerprint === fingerprint) return known.model;
+
+    const { protocol } = await loadProtocol(endpoint, model);
+    const made = new RemoteModel(settings, protocol);
+    this.#models.set(name, { fingerprint, model: made });
+    return made;
+  }
+}

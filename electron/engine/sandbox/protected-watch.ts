@@ -1,0 +1,89 @@
+// A sandbox can guard only the paths that exist. A protected one that a command creates is found afterwards.
+import { type Dirent, lstatSync, readlinkSync, renameSync, statSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { code } from '#shared/rule-words.ts';
+import { displayPath, resolvePath } from '../../base/paths.ts';
+import { isProtectedName } from '../permissions/protected-paths.ts';
+
+const MAX_FOLDERS = 5000;
+
+/** Goes level by level, as far as `mayEnter` lets it. */
+async function search(root: string, mayEnter: (depth: number, folders: number) => boolean) {
+  const paths: string[] = [];
+  let depth = 0;
+  let folders = 1;
+  for (let level = [root]; level.length > 0 && mayEnter(depth, folders); depth++) {
+    const listings = level.map((folder) => readdir(folder, { withFileTypes: true }).catch((): Dirent[] => []));
+    level = [];
+    for (const entry of (await Promise.all(listings)).flat()) {
+      if (isProtectedName(entry.name)) paths.push(join(entry.parentPath, entry.name));
+      else if (entry.isDirectory() && entry.name !== 'node_modules') level.push(join(entry.parentPath, entry.name));
+    }
+    folders += level.length;
+    if (level.length === 0) return { paths, depth: Infinity };
+  }
+  return { paths, depth };
+}
+
+function entryAt(path: string) {
+  try {
+    return lstatSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** It stays the same when the user saves the file or its folder is moved, and differs when a link is replaced. */
+function identityOf(path: string): string | undefined {
+  const entry = entryAt(path);
+  if (!entry) return undefined;
+  const { dev, ino } = statSync(dirname(path));
+  return [dev, ino, path.slice(dirname(path).length), entry.isSymbolicLink() && readlinkSync(path)].join('\0');
+}
+
+function setAside(path: string): string | undefined {
+  let aside = `${path}.blocked`;
+  for (let count = 2; entryAt(aside); count++) aside = `${path}.blocked-${count}`;
+  try {
+    renameSync(path, aside);
+    return aside;
+  } catch {
+    return undefined;
+  }
+}
+
+export interface ProtectedWatch {
+  /** The protected paths throughout the project, for the sandbox to guard. */
+  existing: string[];
+  /** Says what has appeared since, if anything. With `undo`, that is renamed, so that nothing obeys it. */
+  review(undo: boolean): Promise<string | undefined>;
+}
+
+/** `places` are further paths in the project that a command may not write to. */
+export async function watchProtected(root: string, places: string[]): Promise<ProtectedWatch> {
+  const before = await search(root, (_depth, folders) => folders <= MAX_FOLDERS);
+  const known = new Set([...before.paths, ...places].map(identityOf));
+  const named = (path: string) => code(displayPath(root, path), 200);
+  return {
+    existing: before.paths,
+    async review(undo) {
+      const after = await search(root, (depth) => depth < before.depth);
+      const notes: string[] = [];
+      for (const path of new Set([...after.paths, ...places])) {
+        const identity = identityOf(path);
+        if (!identity || known.has(identity)) continue;
+        // Behind a link that the command made, a place may be any file of the user's.
+        const aside = undo && resolvePath(root, dirname(path)) === dirname(path) ? setAside(path) : undefined;
+        if (!aside) known.add(identity);
+        notes.push(
+          aside
+            ? `A command in the sandbox created ${named(path)}, which is protected, so it is now ${named(aside)}. Moving it back needs consent.`
+            : `The protected path ${named(path)} appeared while a command ran in the sandbox. Look at it before you rely on it.`,
+        );
+      }
+      const more = notes.length > 5 ? ` The same goes for ${notes.length - 5} more.` : '';
+      return notes.slice(0, 5).join(' ') + more || undefined;
+    },
+  };
+}

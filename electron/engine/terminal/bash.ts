@@ -1,0 +1,117 @@
+// How bash is started for a command.
+import { existsSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+import type { Environment } from '../../base/context.ts';
+import { CLOSE_INHERITED } from '../../base/descriptors.ts';
+import { without } from '../../base/environment.ts';
+import { findGitBash } from './windows.ts';
+
+export interface Invocation {
+  file: string;
+  args: string[];
+  env: Environment;
+}
+
+interface Setting {
+  environment: Environment;
+  /** Run before all else. */
+  prologue: string;
+  marker: string;
+  takesInput: boolean;
+}
+
+/** Each would make bash run other code, or read an approved command differently. */
+const CHANGES_MEANING =
+  /^(BASH_FUNC_.*|BASH_(ENV|COMPAT|XTRACEFD|LOADABLES_PATH)|ENV|SHELLOPTS|BASHOPTS|CDPATH|GLOBIGNORE|GLOBSORT|EXECIGNORE|POSIXLY_CORRECT|POSIX_PEDANTIC|IFS|PS4|TMOUT|FUNCNEST|COLUMNS|LINES)$/;
+
+const PAGERS = ['PAGER', 'GIT_PAGER', 'MANPAGER', 'GH_PAGER', 'AWS_PAGER', 'SYSTEMD_PAGER', 'PSQL_PAGER', 'BAT_PAGER'];
+const UNATTENDED = {
+  ...Object.fromEntries(PAGERS.map((name) => [name, 'cat'])),
+  EDITOR: 'false',
+  VISUAL: 'false',
+  // Git goes on with the message that it has, as in `rebase --continue`, and refuses an empty one.
+  GIT_EDITOR: 'true',
+  GIT_SEQUENCE_EDITOR: 'true',
+};
+
+const NO_STARTUP_FILES = ['--noprofile', '--norc'];
+
+/** A pager that is named outright prints everything, as it does into a pipe. */
+const UNPAGED = ['less', 'more']
+  .map((name) => `${name}() { command ${name} "$@" | command -p cat; return $PIPESTATUS; }`)
+  .join('; ');
+const EVALUATE = 'eval "$LATHE_UNPAGED"; unset LATHE_UNPAGED; export -n LATHE_COMMAND; eval -- "$LATHE_COMMAND"';
+
+const printMarker = (marker: string) => `printf '\\033]${marker};%d\\a' $status >/dev/tty`;
+
+/**
+ * Runs inside a sandbox. Bubblewrap, which is process 1 there, would take every process along when the shell exits. So
+ * while others remain, this reports the shell's end and stays.
+ */
+const keeperScript = (marker: string) => `
+unset LATHE_KEEPER
+[[ $PPID == 1 ]] || exec "$@"
+trap : INT QUIT
+exec 2>/dev/null
+"$@" 2>&1
+status=$?
+others() { set -- /proc/[0-9]*; (($# > 2)); }
+others && ${printMarker(marker)}
+for pause in 0.01 0.01 0.02 0.02; do others && command -p sleep $pause; done
+while others; do command -p sleep 0.5; done
+exit $status`;
+
+/**
+ * The terminal's first process. It runs the command, prints the end marker and stays: were it to exit, the terminal
+ * would drop unread output and hang up on whatever the command left running.
+ */
+const holderScript = ({ prologue, marker, takesInput }: Setting) => `
+unset LATHE_HOLDER
+${prologue}
+${CLOSE_INHERITED}
+trap : HUP INT QUIT TERM
+${takesInput ? '' : '[[ $OSTYPE == linux* ]] || stty -echoctl; exec </dev/null'}
+exec 2>/dev/null
+"$@" 2>&1
+status=$?
+${printMarker(marker)} || exit $status
+trap - HUP
+trap '' INT QUIT TERM
+PATH=/usr/bin:/bin:$PATH exec sleep 2147483647`;
+
+/** The system's own comes first, since a project can put its folders on the PATH. */
+export function findBash(env: Environment): string {
+  if (process.platform === 'win32') return findGitBash(env);
+  const homebrew = process.platform === 'darwin' ? ['/opt/homebrew/bin', '/usr/local/bin'] : [];
+  const folders = [...homebrew, '/bin', '/usr/bin', '/run/current-system/sw/bin', ...(env.PATH ?? '').split(delimiter)];
+  const folder = folders.find((one) => isAbsolute(one) && existsSync(join(one, 'bash')));
+  if (!folder) throw new Error('Commands need bash, which was not found. Install it, then restart Lathe.');
+  return join(folder, 'bash');
+}
+
+export function bashInvocation(
+  { command, wrapper, env: added }: { command: string; wrapper: string[]; env: Environment },
+  setting: Setting,
+): Invocation {
+  const { environment, marker, takesInput } = setting;
+  const bash = findBash(environment);
+  // Scripts travel in variables: on the command line, `pkill -f name` would match its own shell.
+  const env = {
+    ...without(environment, CHANGES_MEANING),
+    ...UNATTENDED,
+    ...added,
+    LATHE_UNPAGED: UNPAGED,
+    LATHE_COMMAND: command,
+  };
+  const running = (script: string) => [...NO_STARTUP_FILES, '-c', script, 'bash'];
+  if (process.platform === 'win32') {
+    return { file: bash, args: running(takesInput ? EVALUATE : `exec </dev/null; ${EVALUATE}`), env };
+  }
+  const isWrapped = wrapper.length > 0;
+  const sandbox = isWrapped ? [...wrapper, bash, ...running('eval "$LATHE_KEEPER"')] : [];
+  return {
+    file: bash,
+    args: [...running('eval "$LATHE_HOLDER"'), ...sandbox, bash, ...running(EVALUATE)],
+    env: { ...env, LATHE_HOLDER: holderScript(setting), ...(isWrapped && { LATHE_KEEPER: keeperScript(marker) }) },
+  };
+}

@@ -1,0 +1,76 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { messageOf } from '#shared/text.ts';
+import type { Environment } from '../../base/context.ts';
+import { withoutTerminals } from '../../base/descriptors.ts';
+import { ProcessTree } from './process-tree.ts';
+import { windowsInvocation } from './windows.ts';
+
+const MAX_STDERR_LENGTH = 8000;
+
+export interface ServerProcess {
+  /** Its stderr is drained already, and errors of its stdin are swallowed: `exited` tells of its end. */
+  child: ChildProcessWithoutNullStreams;
+  /** Settles when the child and all that it started have ended. Never rejects. */
+  exited: Promise<{ code: number | null; signal: NodeJS.Signals | null }>;
+  /** The end of what it wrote to stderr. */
+  stderr(): string;
+  /** Ends the whole tree: SIGTERM, and SIGKILL a second later. */
+  stop(): Promise<void>;
+}
+
+function whyNotStarted(error: unknown, command: string, cwd: string): string {
+  const { code } = error as NodeJS.ErrnoException;
+  if (!existsSync(cwd)) return `The folder ${cwd} does not exist.`;
+  if (code === 'ENOENT') return `The program "${command}" was not found.`;
+  if (code === 'EACCES') return `"${command}" is not executable.`;
+  return `"${command}" could not be started: ${messageOf(error)}`;
+}
+
+/** Starts a piped child whose whole tree ends with it, on `stop`, and when the app dies. */
+export async function spawnServer(
+  command: string,
+  args: string[],
+  { cwd, env }: { cwd: string; env: Environment },
+): Promise<ServerProcess> {
+  const tree = new ProcessTree();
+  const isWindows = process.platform === 'win32';
+  const call = isWindows ? windowsInvocation(command, args, cwd, env) : { command, args, verbatim: false };
+  let child: ChildProcessWithoutNullStreams;
+  try {
+    child = spawn(call.command, call.args, {
+      cwd,
+      env: { ...env, ...tree.env },
+      stdio: withoutTerminals('pipe', 'pipe', 'pipe'),
+      detached: !isWindows,
+      windowsHide: true,
+      windowsVerbatimArguments: call.verbatim,
+    }) as ChildProcessWithoutNullStreams;
+    if (child.pid !== undefined) tree.adopt(child.pid);
+    await once(child, 'spawn');
+  } catch (error) {
+    throw new Error(whyNotStarted(error, command, cwd), { cause: error });
+  }
+
+  let stderr = '';
+  child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(-MAX_STDERR_LENGTH)));
+  child.stdin.on('error', () => {});
+  const exited: ServerProcess['exited'] = new Promise((resolve) => {
+    child.once('exit', (code, signal) => {
+      void tree.end().then(() => {
+        tree.release();
+        resolve({ code, signal });
+      });
+    });
+  });
+  return {
+    child,
+    exited,
+    stderr: () => stderr.toWellFormed(),
+    stop() {
+      child.stdin.end();
+      return tree.end();
+    },
+  };
+}

@@ -1,0 +1,134 @@
+import { statSync } from 'node:fs';
+import type { JobSummary, TerminalOutput } from '#shared/api/shell.ts';
+import { ellipsize } from '#shared/text.ts';
+import type { ProjectContext } from '../../base/context.ts';
+import { chatOutputDirectory } from '../../base/locations.ts';
+import { statusOf } from './job-status.ts';
+import { Job, type JobRequest } from './job.ts';
+import { OwnShell } from './own-shell.ts';
+import { loadPty } from './pty.ts';
+
+export const MAX_RUNNING_JOBS = 50;
+/** Of commands, and as many again of background jobs. */
+const KEPT_WHEN_OVER = 30;
+
+/** A project's terminals: the agent's commands and jobs, and the user's own shell. */
+export class Shell {
+  readonly #context: ProjectContext;
+  readonly #jobs = new Map<string, Job>();
+  #news: { job: Job; text: string }[] = [];
+  #own: OwnShell | undefined;
+  #isClosed = false;
+
+  constructor(context: ProjectContext) {
+    this.#context = context;
+  }
+
+  async start(request: JobRequest, signal: AbortSignal): Promise<Job> {
+    const setting = await this.#prepare(request.cwd);
+    signal.throwIfAborted();
+    const running = this.runningJobs().map(({ id }) => id);
+    if (running.length >= MAX_RUNNING_JOBS) {
+      throw new Error(
+        `${MAX_RUNNING_JOBS} jobs are running, the most there can be. End one first: ${running.join(', ')}.`,
+      );
+    }
+    const job = new Job(request, {
+      ...setting,
+      outputDirectory: chatOutputDirectory(this.#context.dataDir, request.chatId),
+      attended: this.#context.desktop !== undefined,
+      onChange: () => this.#publish(),
+    });
+    this.#jobs.set(job.id, job);
+    void job.ended.then(() => this.#retire(job));
+    this.#publish();
+    return job;
+  }
+
+  job(id: string): Job {
+    const job = this.#jobs.get(id.trim());
+    if (job) return job;
+    throw new Error(`There is no job "${ellipsize(id, 40)}". Jobs end when Lathe quits, and old ones are forgotten.`);
+  }
+
+  /** An earlier run of the same command that the sandbox seems to have made fail. */
+  blockedRunOf({ chatId, command, cwd }: Pick<JobRequest, 'chatId' | 'command' | 'cwd'>): Job | undefined {
+    return [...this.#jobs.values()].findLast(
+      ({ request, isBlocked }) =>
+        isBlocked && request.chatId === chatId && request.command === command && request.cwd === cwd,
+    );
+  }
+
+  list(): JobSummary[] {
+    return [...this.#jobs.values()].map((job) => job.summary);
+  }
+
+  runningJobs(): JobSummary[] {
+    return [...this.#jobs.values()].filter((job) => !job.isOver).map((job) => job.summary);
+  }
+
+  /** A line for each of the chat's jobs that has ended without the model's knowing. */
+  takeNews(chatId: string): string[] {
+    const mine = this.#news.filter(({ job }) => job.request.chatId === chatId);
+    this.#news = this.#news.filter((news) => !mine.includes(news));
+    return mine.filter(({ job }) => !job.isEndReported).map(({ text }) => text);
+  }
+
+  terminal(id: string): Job | OwnShell | undefined {
+    return this.#own?.id === id ? this.#own : this.#jobs.get(id);
+  }
+
+  async read(id: string, from: number): Promise<TerminalOutput> {
+    return (
+      (await this.terminal(id)?.feed.read(from)) ?? {
+        data: '',
+        next: from,
+        skipped: false,
+        replayed: false,
+        ended: true,
+      }
+    );
+  }
+
+  async openOwnShell(): Promise<string> {
+    const { openPty, environment } = await this.#prepare(this.#context.root);
+    if (!this.#own || this.#own.isOver) this.#own = new OwnShell(openPty, environment, this.#context.root);
+    return this.#own.id;
+  }
+
+  /** Ends every process that the chat started. */
+  async stopChat(chatId: string): Promise<void> {
+    const jobs = [...this.#jobs.values()].filter((job) => job.request.chatId === chatId);
+    await Promise.all(jobs.map((job) => job.stop('user')));
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await Promise.all([this.#own?.stop(), ...[...this.#jobs.values()].map((job) => job.stop('app'))]);
+  }
+
+  async #prepare(cwd: string) {
+    const [openPty, environment] = await Promise.all([loadPty(), this.#context.environment()]);
+    if (this.#isClosed) throw new Error('The project is closed.');
+    const found = statSync(cwd, { throwIfNoEntry: false });
+    if (!found?.isDirectory()) throw new Error(found ? `${cwd} is not a folder.` : `The folder ${cwd} does not exist.`);
+    return { openPty, environment };
+  }
+
+  #retire(job: Job): void {
+    const isJob = (one: Job) => one.backgroundedBy !== undefined;
+    if (isJob(job)) {
+      const name = `${job.id} (${ellipsize(job.request.description || job.request.command, 80)})`;
+      this.#news.push({
+        job,
+        text: `Background job ${name} has ended. ${statusOf(job)} job_output has its last output.`,
+      });
+    }
+    const others = [...this.#jobs.values()].filter((one) => one !== job && one.isOver && isJob(one) === isJob(job));
+    for (const old of others.slice(0, 1 - KEPT_WHEN_OVER)) this.#jobs.delete(old.id);
+  }
+
+  #publish(): void {
+    if (this.#context.desktop && !this.#isClosed) this.#context.emit('shell.changed', this.list());
+  }
+}

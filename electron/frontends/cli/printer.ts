@@ -1,0 +1,51 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { RunEvent } from '#shared/run-events.ts';
+import { ellipsize } from '#shared/text.ts';
+import { provisionalTitle } from '../../engine/agent/calls/input.ts';
+
+export type Printer = (event: RunEvent) => void;
+
+const LINE_LENGTH = 240;
+
+/** Nothing from a model or a tool may steer the terminal. Line feeds and tabs stay. */
+const inert = (text: string) => stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, '');
+
+const oneLine = (text: string) => ellipsize(text.trim().replace(/\s+/g, ' '), LINE_LENGTH);
+
+export const printError = (text: string): void => void process.stderr.write(`${inert(text)}\n`);
+
+/** JSON itself escapes the low control characters, but not the high ones, which some terminals obey too. */
+export const printJson: Printer = (event) => {
+  const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  process.stdout.write(`${JSON.stringify(event).replace(/[\x7f-\x9f]/g, escape)}\n`);
+};
+
+function progressLine(event: RunEvent): string | undefined {
+  switch (event.type) {
+    case 'call':
+      return oneLine(`> ${event.name} ${provisionalTitle(event.arguments)}`);
+    case 'result':
+      return event.outcome === 'done' ? undefined : `  ${oneLine(`${event.name} ${event.outcome}: ${event.content}`)}`;
+    case 'retry':
+      return `${event.reason} Trying again in ${Math.ceil(event.wait_ms / 1000)} s.`;
+    case 'compaction':
+      return 'The earlier part of the chat was summarised.';
+    case 'notice':
+      return event.level === 'info' ? event.text : `${event.level}: ${event.text}`;
+    default:
+      return undefined;
+  }
+}
+
+/** The answer goes to stdout. What the model says on its way there is progress, and is known as such by a call after it. */
+export function createTextPrinter(): Printer {
+  let said = '';
+  return (event) => {
+    if (event.type === 'reply') said += event.text;
+    if (said.trim() && event.type === 'call') printError(said.trim());
+    if (said.trim() && event.type === 'end') process.stdout.write(`${inert(said).trimEnd()}\n`);
+    if (event.type === 'call') said = '';
+    const line = progressLine(event);
+    if (line) printError(line);
+  };
+}

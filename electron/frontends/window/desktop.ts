@@ -1,0 +1,153 @@
+import { EventEmitter } from 'node:events';
+import { homedir } from 'node:os';
+import { dirname } from 'node:path';
+import { dialog, nativeTheme } from 'electron';
+import type { Folder } from '#shared/api/window.ts';
+import type { Appearance } from '#shared/appearance.ts';
+import { messageOf } from '#shared/text.ts';
+import type { Host } from '../../base/context.ts';
+import { launchEnvironment } from '../../base/environment.ts';
+import { openDatabase } from '../../engine/store/database.ts';
+import type { Preference } from '../../engine/store/preferences.ts';
+import { AppWindow } from './app-window.ts';
+import { openInBrowser } from './chromium.ts';
+import { createWindow } from './create-window.ts';
+import { describeFolder, projectRoot } from './folders.ts';
+import { createKeyStore } from './key-store.ts';
+import { SavedState } from './saved-state.ts';
+
+const MAX_RECENTS = 12;
+
+/** The running app: one window for each open project, and what they share. */
+export class Desktop extends EventEmitter<{ window: [AppWindow]; changed: [] }> {
+  readonly host: Host;
+  readonly saved: SavedState;
+  readonly windows = new Set<AppWindow>();
+  appearance: Appearance;
+  readonly #closing = new Set<Promise<void>>();
+  readonly #earlyWarnings: string[] = [];
+
+  constructor(dataDir: string) {
+    super();
+    const database = openDatabase(dataDir, (message) => this.#warn(message));
+    const desktop = { secrets: createKeyStore(database), openInBrowser };
+    const environment = launchEnvironment((message) => this.#warn(message));
+    this.host = { dataDir, database, environment: () => environment, desktop };
+    this.saved = new SavedState(database);
+    this.appearance = this.saved.appearance.get() ?? { theme: 'system', zoom: 100 };
+    nativeTheme.themeSource = this.appearance.theme;
+  }
+
+  get recents(): Folder[] {
+    return (this.saved.recents.get() ?? []).map(describeFolder);
+  }
+
+  /** Opens each folder or, with none, brings up a window. What goes wrong is told in a window. */
+  show(paths: string[]): void {
+    if (paths.length === 0) this.#anyWindow();
+    for (const path of paths) {
+      try {
+        this.open(path);
+      } catch (error) {
+        this.#anyWindow().warn(messageOf(error));
+      }
+    }
+  }
+
+  open(path: string): void {
+    const root = projectRoot(path);
+    const windows = [...this.windows];
+    let target = windows.find((open) => open.root === root);
+    if (!target) {
+      target = windows.find((open) => !open.root) ?? this.#addWindow(root);
+      target.load();
+      target.openProject(root, this.host);
+    }
+    target.focus();
+    this.#setRecents([root, ...this.#recentsWithout(root)].slice(0, MAX_RECENTS));
+  }
+
+  async chooseFolder(): Promise<void> {
+    const latest = this.recents[0];
+    const { filePaths } = await dialog.showOpenDialog({
+      title: 'Open folder',
+      defaultPath: latest ? dirname(latest.path) : homedir(),
+      properties: ['openDirectory', 'createDirectory'],
+    });
+    if (filePaths.length > 0) this.show(filePaths);
+  }
+
+  forget(path: string): void {
+    this.#setRecents(this.#recentsWithout(path));
+  }
+
+  setAppearance({ theme = this.appearance.theme, zoom = this.appearance.zoom }: Partial<Appearance>): void {
+    this.appearance = { theme, zoom };
+    nativeTheme.themeSource = theme;
+    for (const { window } of this.windows) window.webContents.setZoomFactor(zoom / 100);
+    this.#remember(this.saved.appearance, this.appearance);
+    this.#announce();
+  }
+
+  /** Waits for the projects of closed windows to stop their commands and servers. */
+  async settled(): Promise<void> {
+    await Promise.all(this.#closing);
+  }
+
+  #warn(message: string): void {
+    if (this.windows.size === 0) this.#earlyWarnings.push(message);
+    for (const open of this.windows) open.warn(message);
+  }
+
+  #recentsWithout(path: string): string[] {
+    return (this.saved.recents.get() ?? []).filter((recent) => recent !== path);
+  }
+
+  #setRecents(paths: string[]): void {
+    this.#remember(this.saved.recents, paths);
+    this.#announce();
+  }
+
+  /** A full disk must not keep a window from opening or closing. */
+  #remember<Value>(preference: Preference<Value>, value: Value): void {
+    try {
+      preference.set(value);
+    } catch (error) {
+      for (const open of this.windows) open.warn(`The window's state could not be saved: ${messageOf(error)}`);
+    }
+  }
+
+  #announce(): void {
+    const shared = { appearance: this.appearance, recents: this.recents };
+    for (const open of this.windows) open.emit('app.changed', shared);
+    this.emit('changed');
+  }
+
+  #anyWindow(): AppWindow {
+    let target = [...this.windows].at(-1);
+    if (!target) {
+      target = this.#addWindow();
+      target.load();
+    }
+    target.focus();
+    return target;
+  }
+
+  #addWindow(root?: string): AppWindow {
+    const window = createWindow(this.saved.place(root).get(), this.appearance.zoom);
+    const added = new AppWindow(window);
+    this.windows.add(added);
+    for (const message of this.#earlyWarnings.splice(0)) added.warn(message);
+    window.on('close', () => {
+      this.#remember(this.saved.place(added.root), { ...window.getNormalBounds(), maximized: window.isMaximized() });
+    });
+    window.on('closed', () => {
+      this.windows.delete(added);
+      const closing = added.closeProject().catch(console.error);
+      this.#closing.add(closing);
+      void closing.then(() => this.#closing.delete(closing));
+    });
+    this.emit('window', added);
+    return added;
+  }
+}
