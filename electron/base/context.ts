@@ -11,23 +11,45 @@ export interface SecretStore {
   isProtected(): Promise<boolean>;
 }
 
-/** What differs between the app and `lathe run`. */
+/** What a front end can do. The engine does without whatever is left out. */
+export interface Capabilities {
+  /** Somebody answers questions. Without this, a call that would ask is denied. */
+  answersQuestions?: boolean;
+  /** It shows the commands' terminals, and the user can type in them. */
+  showsTerminals?: boolean;
+  /** It stays open and shows the chat list, the servers and the settings, so the engine keeps those up to date. */
+  showsProject?: boolean;
+  secrets?: SecretStore;
+  openUrl?: (url: string) => Promise<void>;
+  /** Points at a file in the system's file manager. */
+  revealFile?: (path: string) => void;
+  /** Lets the user pick a folder, starting at `start`. Nothing, if they cancel. */
+  pickFolder?: (start: string) => Promise<string | undefined>;
+  /** Lets the user pick where a file with this name is saved. Nothing, if they cancel. */
+  pickSavePath?: (name: string) => Promise<string | undefined>;
+}
+
+/** What the engine runs on, whichever project it opens. */
 export interface Host {
   /** Where chats, grants and trust live. */
   dataDir: string;
   database: DatabaseSync;
   /** The user's environment, for every process that Lathe starts. */
   environment(): Promise<Environment>;
-  /** Absent in `lathe run`, where nobody can answer. */
-  desktop?: { secrets: SecretStore; openInBrowser(url: string): Promise<void> };
+  capabilities: Capabilities;
 }
 
-/** What the parts of an open project are made with. */
+/** What the parts that belong to a whole project are made with. */
 export interface ProjectContext extends Host {
-  /** The project's real path. */
-  root: string;
-  /** Tells the project's window, if it has one. */
+  /** The real path of the folder that the user opened. Chats, grants and trust are stored under it. */
+  projectRoot: string;
   emit: Emit;
   /** Tells the user of a fault that blocks nothing. */
   warn(message: string): void;
+}
+
+/** What the parts that work on files are made with. */
+export interface WorkspaceContext extends ProjectContext {
+  /** The real path of the folder to work in: the user's own, or a worktree. */
+  root: string;
 }

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { homedir, userInfo } from 'node:os';
-import { sendSignal } from '../engine/terminal/process-tree.ts';
 import type { Environment } from './context.ts';
+import { sendSignal } from './send-signal.ts';
 
 const LOGIN_TIMEOUT_MS = 5000;
 const LOGIN_GRACE_MS = 1000;

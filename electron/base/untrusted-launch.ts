@@ -2,7 +2,7 @@
 import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync, readSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, isAbsolute, join, resolve } from 'node:path';
-import type { Environment, ProjectContext } from './context.ts';
+import type { Environment, WorkspaceContext } from './context.ts';
 import { expandHome, isInside, resolvePath } from './paths.ts';
 
 /** These take packages, hooks or settings from the folder that they start in. A shell may start any of them. */
@@ -23,7 +23,7 @@ export interface Invocation {
   env: Environment;
 }
 
-type Places = Pick<ProjectContext, 'root' | 'dataDir'>;
+type Places = Pick<WorkspaceContext, 'root' | 'dataDir'>;
 
 export class WaitsForTrust extends Error {
   constructor(code: string) {

@@ -3,13 +3,19 @@ import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as delay } from 'node:timers/promises';
-import { Shell } from '#electron/engine/terminal/terminals.ts';
+import { Terminals } from '#electron/engine/terminal/terminals.ts';
 import { Scratch } from '../support/scratch.ts';
 import type { Flood } from './flood.ts';
 
 const place = new Scratch();
 const { root, dataDir } = place;
-const shell = new Shell({ root, dataDir, desktop: {}, environment: () => place.env, emit() {} } as never);
+const shell = new Terminals({
+  root,
+  dataDir,
+  capabilities: { showsTerminals: true },
+  environment: () => place.env,
+  emit() {},
+} as never);
 const line = 'compiling module 12345 of a large project, with a warning about an unused name';
 const command = `echo FIRST; yes '${line}' | head -c ${Number(process.argv[2]) * 1e6}; echo LAST`;
 const request = { chatId: 'chat', command, description: '', cwd: root, wrapper: [], env: {} };

@@ -1,4 +1,4 @@
-import type { ProjectContext } from '#electron/base/context.ts';
+import type { WorkspaceContext } from '#electron/base/context.ts';
 // The client that the MCP conformance suite drives: Lathe's own parts, and a user who signs in when asked to.
 import { ProjectConfig } from '#electron/engine/config/project-config.ts';
 import { McpServers } from '#electron/engine/mcp/servers.ts';
@@ -13,15 +13,17 @@ const entry = { url: process.argv.at(-1), oauth_client_id: given.client_id, oaut
 place.configure({ mcp: { suite: entry } });
 
 const stored = new Map<string, string>();
-const context: ProjectContext = {
+const context: WorkspaceContext = {
   root: place.root,
+  projectRoot: place.root,
   dataDir: place.dataDir,
   database: openDatabase(place.dataDir, console.error),
   environment: async () => place.env,
   emit() {},
   warn: console.error,
-  desktop: {
-    openInBrowser: (url) => fetch(url).then(() => {}),
+  capabilities: {
+    showsProject: true,
+    openUrl: (url) => fetch(url).then(() => {}),
     secrets: {
       get: async (name) => stored.get(name),
       set: async (name, value) => void stored.set(name, value),

@@ -8,17 +8,7 @@ import { reduceChat } from '#shared/chat-reducer.ts';
 import type { ChatState } from '#shared/chat.ts';
 import type { Mode } from '#shared/permissions.ts';
 import type { Scratch } from './scratch.ts';
-import { projectContext } from './unit.ts';
-
-function memorySecrets() {
-  const values = new Map<string, string>();
-  return {
-    get: (name) => Promise.resolve(values.get(name)),
-    set: (name, value) => Promise.resolve(void values.set(name, value)),
-    delete: (name) => Promise.resolve(void values.delete(name)),
-    isProtected: () => Promise.resolve(true),
-  };
-}
+import { projectContext, windowCapabilities } from './unit.ts';
 
 /** Opens the scratch project on its crush.json, with one chat, which is seen as a window would see it. */
 export async function openEngine(
@@ -27,7 +17,7 @@ export async function openEngine(
 ) {
   let shown: ChatState | undefined;
   const context = projectContext(place, {
-    desktop: { secrets: memorySecrets(), openInBrowser: () => Promise.resolve() },
+    capabilities: windowCapabilities(),
     emit(name, payload) {
       const batch = payload as Events['chat.events'];
       if (name === 'chat.events' && batch.chatId === chatId)

@@ -1,5 +1,4 @@
 import { expect, onTestFinished } from 'vitest';
-import type { ProjectContext } from '#electron/base/context.ts';
 import type { RunContext } from '#electron/engine/agent/tool.ts';
 import { ProjectConfig } from '#electron/engine/config/project-config.ts';
 import { McpServers } from '#electron/engine/mcp/servers.ts';
@@ -7,12 +6,9 @@ import { mcpTools } from '#electron/engine/tools/mcp.ts';
 import { callTool, projectContext, scratch } from './unit.ts';
 
 /** Starts the given servers from a real crush.json. */
-export async function startMcp(
-  mcp: object,
-  { place = scratch(), desktop = undefined as ProjectContext['desktop'] } = {},
-) {
+export async function startMcp(mcp: object, { place = scratch(), capabilities = {} } = {}) {
   place.configure({ mcp });
-  const context = projectContext(place, { desktop });
+  const context = projectContext(place, { capabilities });
   const config = await ProjectConfig.open(context);
   const servers = new McpServers(context, config);
   onTestFinished(async () => {

@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { Shell } from '#electron/engine/terminal/terminals.ts';
+import { Terminals } from '#electron/engine/terminal/terminals.ts';
 import { createBashTool } from '#electron/engine/tools/bash.ts';
 import { createJobKillTool } from '#electron/engine/tools/job-kill.ts';
 import { createJobOutputTool } from '#electron/engine/tools/job-output.ts';
@@ -9,8 +9,8 @@ import { callTool, projectContext, scratch } from './unit.ts';
 export function openShell({ attended = false, env = {} } = {}) {
   const place = scratch();
   Object.assign(place.env, env);
-  const context = projectContext(place, attended ? { desktop: {} as never } : {});
-  const shell = new Shell(context);
+  const context = projectContext(place, { capabilities: { showsTerminals: attended } });
+  const shell = new Terminals(context);
   onTestFinished(() => shell.close());
   const { root } = place;
   return {

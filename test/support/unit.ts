@@ -1,6 +1,6 @@
 // Parts for Vitest tests. Each is cleaned up when its test ends.
 import { onTestFinished } from 'vitest';
-import type { ProjectContext } from '#electron/base/context.ts';
+import type { Capabilities, WorkspaceContext } from '#electron/base/context.ts';
 import type { CallContext, RunContext, Tool } from '#electron/engine/agent/tool.ts';
 import type { Config, ConfigSource } from '#electron/engine/config/config.ts';
 import { openDatabase } from '#electron/engine/store/database.ts';
@@ -12,15 +12,36 @@ export function scratch() {
   return made;
 }
 
+/** What the window can do, with its key store in memory. */
+export function windowCapabilities(more: Capabilities = {}): Capabilities {
+  const values = new Map<string, string>();
+  const secrets = {
+    get: (name) => Promise.resolve(values.get(name)),
+    set: (name, value) => Promise.resolve(void values.set(name, value)),
+    delete: (name) => Promise.resolve(void values.delete(name)),
+    isProtected: () => Promise.resolve(true),
+  };
+  return {
+    answersQuestions: true,
+    showsTerminals: true,
+    showsProject: true,
+    secrets,
+    openUrl: () => Promise.resolve(),
+    ...more,
+  };
+}
+
 /** A project's context on a real store, which keeps what is emitted and warned of. */
-export function projectContext(place: Scratch, more: Partial<ProjectContext> = {}) {
+export function projectContext(place: Scratch, more: Partial<WorkspaceContext> = {}) {
   const events: [string, unknown][] = [];
   const warnings: string[] = [];
   const warn = (message: string) => void warnings.push(message);
   const database = openDatabase(place.dataDir, warn);
   onTestFinished(() => database.close());
-  const context: ProjectContext = {
+  const context: WorkspaceContext = {
     root: place.root,
+    projectRoot: place.root,
+    capabilities: {},
     dataDir: place.dataDir,
     database,
     environment: () => Promise.resolve(place.env),

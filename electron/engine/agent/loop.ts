@@ -1,5 +1,5 @@
 import type { CallItem } from '#shared/chat.ts';
-import { untilAborted } from './abort.ts';
+import { withTimeout } from '../../base/timeout.ts';
 import { runCalls } from './calls/schedule.ts';
 import { compact, isNearlyFull } from './compaction.ts';
 import { currentEpoch } from './epoch.ts';
@@ -19,7 +19,7 @@ const NO_ROOM = 'Compacting did not help: pick a model with a larger window, or 
 const REPEATING = 'You keep making the same calls. Try another way, or tell the user what is in the way.';
 
 export const modelOf = (turn: Turn): Promise<Model> =>
-  untilAborted(turn.services.models.resolve(turn.model()), turn.signal);
+  withTimeout(turn.services.models.resolve(turn.model()), { signal: turn.signal });
 
 /** Messages may come meanwhile, and news that still holds, such as the mode, may go with the older history. */
 async function makeRoom(turn: Turn, model: Model, squeeze?: number): Promise<void> {

@@ -1,4 +1,4 @@
-import { untilAborted } from '../agent/abort.ts';
+import { withTimeout } from '../../base/timeout.ts';
 import type { AgentServices } from '../agent/ports.ts';
 import { withMentions } from '../agent/prompt/mentions.ts';
 import { modeNews } from '../agent/prompt/mode-news.ts';
@@ -40,7 +40,7 @@ export function turnOf(
     report: (progress) => state.report(progress),
     async takeInput() {
       await takeQueue(turn, state);
-      const happenings = await untilAborted(services.catchUp(state.id), signal);
+      const happenings = await withTimeout(services.catchUp(state.id), { signal });
       const texts = [...news.splice(0), ...happenings, modeNews(transcript.items, state.settings.mode)];
       for (const text of texts) if (text) transcript.tell(text);
     },

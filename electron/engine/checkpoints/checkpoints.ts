@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { CallChanges, SnapshotUsage } from '#shared/changes.ts';
 import { messageOf } from '#shared/text.ts';
-import type { ProjectContext } from '../../base/context.ts';
+import type { WorkspaceContext } from '../../base/context.ts';
 import type { FileChange } from '../files/file-change.ts';
 import { removeLeftovers, writeChange } from '../files/write.ts';
 import type { Origin } from '../store/journal.ts';
@@ -20,14 +20,14 @@ const SWEPT_WRITES = 20;
 export class Checkpoints {
   readonly history: History;
   readonly restorer: Restorer;
-  readonly #context: ProjectContext;
+  readonly #context: WorkspaceContext;
   readonly #store: SnapshotStore;
   readonly #commands: CommandTracker;
   #isWarm = false;
   #swept?: Promise<unknown>;
   #trimming?: Promise<void>;
 
-  constructor(context: ProjectContext) {
+  constructor(context: WorkspaceContext) {
     this.#context = context;
     this.#store = new SnapshotStore(context);
     this.#commands = new CommandTracker(context, this.#store);
@@ -38,7 +38,7 @@ export class Checkpoints {
   turnStarted(): void {
     this.#swept ??= this.#sweep();
     // Only the window gets ready ahead: `lathe run` may be over before it needs a snapshot.
-    if (this.#isWarm || !this.#context.desktop) return;
+    if (this.#isWarm || !this.#context.capabilities.showsProject) return;
     this.#isWarm = true;
     this.#commands.warmUp();
   }

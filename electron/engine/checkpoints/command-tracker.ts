@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { CallChanges } from '#shared/changes.ts';
-import type { ProjectContext } from '../../base/context.ts';
+import type { WorkspaceContext } from '../../base/context.ts';
+import { endsInTime } from '../../base/timeout.ts';
 import { causeOf } from '../files/write.ts';
 import type { Origin } from '../store/journal.ts';
 import { capture, type Captured } from './capture.ts';
@@ -23,19 +24,6 @@ interface Command extends Origin, Captured {
   missing?: string;
 }
 
-/** Resolves to whether `work` ended before the time was up or the signal came. */
-function inTime(work: Promise<unknown>, signal?: AbortSignal): Promise<boolean> {
-  const { promise, resolve } = Promise.withResolvers<boolean>();
-  const giveUp = () => resolve(false);
-  const timer = setTimeout(giveUp, signal?.aborted ? 0 : WAIT_SECONDS * 1000);
-  signal?.addEventListener('abort', giveUp);
-  void work.then(() => resolve(true));
-  return promise.finally(() => {
-    clearTimeout(timer);
-    signal?.removeEventListener('abort', giveUp);
-  });
-}
-
 /**
  * Finds what each command changes, by a look at the project right before it and right after it.
  * Whatever changes between two commands is taken in by the first look, and is nobody's doing.
@@ -50,7 +38,7 @@ export class CommandTracker {
   #queue: Promise<unknown> = Promise.resolve();
   #overBudget?: { error: Error; until: number; cap: number };
 
-  constructor(context: ProjectContext, store: SnapshotStore) {
+  constructor(context: WorkspaceContext, store: SnapshotStore) {
     this.#root = context.root;
     this.#store = store;
     this.#folder = join(store.folder, 'git');
@@ -87,7 +75,8 @@ export class CommandTracker {
       command.startedAt = Date.now() - CLOCK_TICK_MS;
       this.#running.add(command);
     }).catch(fail);
-    if (!(await inTime(before, signal))) command.missing = `the snapshot took more than ${WAIT_SECONDS} seconds`;
+    if (!(await endsInTime(before, { ms: WAIT_SECONDS * 1000, signal })))
+      command.missing = `the snapshot took more than ${WAIT_SECONDS} seconds`;
     if (!this.#running.has(command)) signal?.throwIfAborted();
 
     try {
@@ -95,7 +84,8 @@ export class CommandTracker {
     } finally {
       const look = () => this.#look(command).finally(() => this.#running.delete(command));
       const after = this.#running.has(command) ? this.#enqueue(look).catch(fail) : Promise.resolve();
-      if (!(await inTime(after))) command.missing = `the snapshot took more than ${WAIT_SECONDS} seconds`;
+      if (!(await endsInTime(after, { ms: WAIT_SECONDS * 1000 })))
+        command.missing = `the snapshot took more than ${WAIT_SECONDS} seconds`;
       onChanges(this.#record(command));
     }
   }

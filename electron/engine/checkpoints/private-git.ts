@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
-import type { ProjectContext } from '../../base/context.ts';
+import type { WorkspaceContext } from '../../base/context.ts';
 import { displayPath, isInside, programFolders, resolvePath } from '../../base/paths.ts';
 import { errorCode } from '../files/read.ts';
 
@@ -31,12 +31,12 @@ export class OverBudget extends Error {}
  * filters. Each instance has its own index, which starts as the one that the last instance left.
  */
 export class PrivateGit {
-  readonly #context: ProjectContext;
+  readonly #context: WorkspaceContext;
   readonly #folder: string;
   readonly #index: string;
   readonly #closing = new AbortController();
 
-  constructor(context: ProjectContext, folder: string) {
+  constructor(context: WorkspaceContext, folder: string) {
     this.#context = context;
     this.#folder = folder;
     this.#index = join(folder, `index-${randomUUID()}`);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ChangeGap, ChangeScope, RestoreOutcome, RewindPlan } from '#shared/changes.ts';
-import type { ProjectContext } from '../../base/context.ts';
+import type { WorkspaceContext } from '../../base/context.ts';
 import { displayPath } from '../../base/paths.ts';
 import { reviseBytes } from '../files/review-text.ts';
 import { causeOf } from '../files/write.ts';
@@ -27,7 +27,7 @@ export class Restorer {
   readonly #history: History;
   readonly #lastRewind: Preference<Rewind>;
 
-  constructor({ database, root }: ProjectContext, store: SnapshotStore, history: History) {
+  constructor({ database, root }: WorkspaceContext, store: SnapshotStore, history: History) {
     this.#store = store;
     this.#history = history;
     this.#lastRewind = new Preference(database, `rewind:${root}`, rewindSchema);

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { ProjectContext } from '../../base/context.ts';
+import type { WorkspaceContext } from '../../base/context.ts';
 import { Journal } from '../store/journal.ts';
 import { Preference } from '../store/preferences.ts';
 import { Images } from './images.ts';
@@ -16,7 +16,7 @@ export class SnapshotStore {
   readonly images: Images;
   readonly #cap: Preference<number>;
 
-  constructor({ root, dataDir, database }: ProjectContext) {
+  constructor({ root, dataDir, database }: WorkspaceContext) {
     this.root = root;
     this.folder = join(dataDir, 'snapshots', hash('sha256', root).slice(0, 16));
     this.journal = new Journal(database, root);

@@ -60,11 +60,11 @@ export class ProjectConfig implements ConfigSource {
   static async open(context: ProjectContext, { trust = false } = {}): Promise<ProjectConfig> {
     // A login shell can take seconds, which the window does not wait for.
     const environment = context.environment();
-    const known = await (context.desktop ? Promise.race([environment, setImmediate()]) : environment);
-    const config = new ProjectConfig(context, lookUp(context.root, known ?? process.env), trust);
+    const known = await (context.capabilities.showsProject ? Promise.race([environment, setImmediate()]) : environment);
+    const config = new ProjectConfig(context, lookUp(context.projectRoot, known ?? process.env), trust);
     if (!known) {
       environment
-        .then((late) => config.#relocate(lookUp(context.root, late)))
+        .then((late) => config.#relocate(lookUp(context.projectRoot, late)))
         .catch((error: unknown) => context.warn(messageOf(error)));
     }
     return config;
@@ -73,15 +73,18 @@ export class ProjectConfig implements ConfigSource {
   private constructor(context: ProjectContext, lookup: Lookup, trustsAll: boolean) {
     this.#context = context;
     this.#trustsAll = trustsAll;
-    this.#trust = new TrustStore(context.database, context.root);
+    this.#trust = new TrustStore(context.database, context.projectRoot);
     const expanderIn = (folder: string) =>
       new Expander(
         folder,
         () => context.environment(),
         undefined,
-        (command, env) => (this.#vouchesFor(command) ? undefined : shellBeforeTrust(command, env, context)),
+        (command, env) =>
+          this.#vouchesFor(command)
+            ? undefined
+            : shellBeforeTrust(command, env, { ...context, root: context.projectRoot }),
       );
-    this.#expanders = { home: expanderIn(lookup.home), project: expanderIn(context.root) };
+    this.#expanders = { home: expanderIn(lookup.home), project: expanderIn(context.projectRoot) };
     this.lookup = lookup;
     this.#load();
   }
@@ -223,7 +226,7 @@ export class ProjectConfig implements ConfigSource {
     this.#files = this.lookup.origins.map((origin) => new ConfigFile(origin, this.#context.database));
     for (const file of this.#files) {
       // Polled, since that also sees a file whose folder does not exist yet, and the target of a link.
-      if (this.#context.desktop) watchFile(file.origin.file, WATCH, this.refresh);
+      if (this.#context.capabilities.showsProject) watchFile(file.origin.file, WATCH, this.refresh);
       file.refresh();
     }
     this.#rebuild();

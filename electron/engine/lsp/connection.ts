@@ -3,9 +3,10 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import * as lsp from 'vscode-languageserver-protocol/node';
 import type { Json } from '#shared/json.ts';
 import { messageOf } from '#shared/text.ts';
+import { withTimeout } from '../../base/timeout.ts';
 import type { ServerProcess } from '../terminal/spawn-server.ts';
 import { isObject, type Launch } from './launch.ts';
-import { abortable, Conditions } from './waiting.ts';
+import { Conditions } from './waiting.ts';
 
 export const uriOf = (path: string): string => pathToFileURL(path).href;
 
@@ -111,7 +112,7 @@ export class Connection {
       signal.throwIfAborted();
       const cancellation = new lsp.CancellationTokenSource();
       try {
-        return await abortable(this.#rpc.sendRequest<Result>(method, params, cancellation.token), signal);
+        return await withTimeout(this.#rpc.sendRequest<Result>(method, params, cancellation.token), { signal });
       } catch (error) {
         if (signal.aborted && !this.#isClosed) cancellation.cancel();
         const code = error instanceof lsp.ResponseError ? error.code : undefined;

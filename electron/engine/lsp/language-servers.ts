@@ -1,7 +1,7 @@
 import type { Coverage, KnownProblems, LspServerStatus } from '#shared/api/lsp.ts';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
 import { countOf } from '#shared/text.ts';
-import type { ProjectContext } from '../../base/context.ts';
+import type { WorkspaceContext } from '../../base/context.ts';
 import type { ConfigSource } from '../config/config.ts';
 import type { FileChange } from '../files/file-change.ts';
 import { checkMany, checkOpen, checkUnsaved, reportFiles, reportOf, reportWrite } from './checks.ts';
@@ -29,7 +29,7 @@ export class LanguageServers {
   readonly #stopListening: () => void;
   readonly #closed = new AbortController();
 
-  constructor(context: ProjectContext, config: ConfigSource, waits: Partial<typeof WAITS> = {}) {
+  constructor(context: WorkspaceContext, config: ConfigSource, waits: Partial<typeof WAITS> = {}) {
     this.#root = context.root;
     this.#waits = { ...WAITS, ...waits };
     this.#pool = new ServerPool(context, config);

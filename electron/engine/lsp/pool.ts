@@ -1,5 +1,5 @@
 import type { LspServerStatus } from '#shared/api/lsp.ts';
-import type { ProjectContext } from '../../base/context.ts';
+import type { WorkspaceContext } from '../../base/context.ts';
 import type { ConfigSource } from '../config/config.ts';
 import { serverSpecs } from './known-servers.ts';
 import { type Route, Router } from './routing.ts';
@@ -10,7 +10,7 @@ const START_WAIT_MS = 30_000;
 
 /** A project's servers, one for each root and language. */
 export class ServerPool {
-  readonly #context: ProjectContext;
+  readonly #context: WorkspaceContext;
   readonly #config: ConfigSource;
   /** The least recently used first. */
   readonly #servers = new Map<string, Server>();
@@ -18,7 +18,7 @@ export class ServerPool {
   #isClosed = false;
   #wasTrusted: boolean;
 
-  constructor(context: ProjectContext, config: ConfigSource) {
+  constructor(context: WorkspaceContext, config: ConfigSource) {
     this.#context = context;
     this.#config = config;
     this.#wasTrusted = config.trustsPrograms;

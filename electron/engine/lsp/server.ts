@@ -1,8 +1,9 @@
 import type { LspServerStatus } from '#shared/api/lsp.ts';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
 import { ellipsize, messageOf, tailOf } from '#shared/text.ts';
-import type { ProjectContext } from '../../base/context.ts';
+import type { WorkspaceContext } from '../../base/context.ts';
 import { displayPath } from '../../base/paths.ts';
+import { withTimeout } from '../../base/timeout.ts';
 import { WaitsForTrust } from '../../base/untrusted-launch.ts';
 import type { ConfigSource } from '../config/config.ts';
 import { type ServerProcess, spawnServer } from '../terminal/spawn-server.ts';
@@ -10,7 +11,6 @@ import { Connection } from './connection.ts';
 import { CannotStart, type Launch, planLaunch, type Surroundings } from './launch.ts';
 import type { Route } from './routing.ts';
 import { Session } from './session.ts';
-import { abortable } from './waiting.ts';
 
 const MAX_OPEN_FILES = 30;
 const MAX_CRASHES = 3;
@@ -36,7 +36,7 @@ export class Server {
   readonly route: Route;
   status: LspServerStatus;
   log = '';
-  readonly #context: ProjectContext;
+  readonly #context: WorkspaceContext;
   readonly #config: ConfigSource;
   readonly #onStatus: () => void;
   readonly #closed = new AbortController();
@@ -49,7 +49,7 @@ export class Server {
   /** The files that the agent works on, the least recently used first. They outlast a restart. */
   openPaths: string[] = [];
 
-  constructor(id: string, route: Route, context: ProjectContext, config: ConfigSource, onStatus: () => void) {
+  constructor(id: string, route: Route, context: WorkspaceContext, config: ConfigSource, onStatus: () => void) {
     this.route = route;
     this.#context = context;
     this.#config = config;
@@ -91,7 +91,7 @@ export class Server {
     this.#queue = turn.catch(() => {}).finally(() => this.#users--);
     const { name } = this.status;
     try {
-      const value = await abortable(turn, signal);
+      const value = await withTimeout(turn, { signal });
       this.#missedWaitMs = 0;
       return { state: 'fresh', value };
     } catch (error) {

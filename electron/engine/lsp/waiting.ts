@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { withTimeout } from '../../base/timeout.ts';
 
 const TURN_MS = 5;
 
@@ -22,19 +23,6 @@ export async function filterPaced<Item>(items: Iterable<Item>, isWanted: (item: 
   return wanted;
 }
 
-/** Settles as `promise` does, or rejects as soon as the signal aborts. */
-export function abortable<Value>(promise: Promise<Value>, signal: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason as Error);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort, { once: true });
-    promise
-      .then(resolve, reject)
-      .finally(() => signal.removeEventListener('abort', abort))
-      .catch(reject);
-  });
-}
-
 /** Lets callers wait for a condition on state that messages change. */
 export class Conditions {
   #changed = Promise.withResolvers<void>();
@@ -45,7 +33,7 @@ export class Conditions {
   }
 
   async until(isMet: () => boolean, signal: AbortSignal): Promise<void> {
-    while (!isMet()) await abortable(this.#changed.promise, signal);
+    while (!isMet()) await withTimeout(this.#changed.promise, { signal });
   }
 
   /** For a message that may never come: gives up quietly after `ms`. */

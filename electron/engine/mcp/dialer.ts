@@ -1,4 +1,4 @@
-import type { ProjectContext } from '../../base/context.ts';
+import type { WorkspaceContext } from '../../base/context.ts';
 import { expandHome } from '../../base/paths.ts';
 import { beforeTrust, followsProject, type Invocation } from '../../base/untrusted-launch.ts';
 import type { ConfigSource, McpServerConfig } from '../config/config.ts';
@@ -25,10 +25,10 @@ export const isHeldBack = (settings: McpServerConfig, config: ConfigSource): boo
 
 /** Turns an entry of crush.json into a connection. The SDK is loaded here, on first need. */
 export class Dialer {
-  readonly #context: ProjectContext;
+  readonly #context: WorkspaceContext;
   readonly #config: ConfigSource;
 
-  constructor(context: ProjectContext, config: ConfigSource) {
+  constructor(context: WorkspaceContext, config: ConfigSource) {
     this.#context = context;
     this.#config = config;
   }
@@ -39,8 +39,8 @@ export class Dialer {
 
   /** Opens the browser, so only a request of the user's leads here. */
   async signIn(settings: McpServerConfig, challenge: Challenge, cancel: AbortSignal): Promise<void> {
-    const { desktop } = this.#context;
-    if (!desktop) throw new Error('Signing in needs the window.');
+    const { secrets, openUrl } = this.#context.capabilities;
+    if (!secrets || !openUrl) throw new Error('Signing in needs the window.');
     const { clientId, clientSecret, callbackPort = 0 } = settings.oauth ?? {};
     const client = clientId && {
       client_id: await this.#config.expand(clientId),
@@ -58,10 +58,10 @@ export class Dialer {
         client: client || undefined,
         callback: await listenForCode(callbackPort, signal),
         fetch: http.fetch,
-        openInBrowser: (page) => desktop.openInBrowser(page),
+        openInBrowser: openUrl,
         signal,
       });
-      await new Credentials(desktop.secrets, url).write(grant);
+      await new Credentials(secrets, url).write(grant);
     } finally {
       finished.abort();
       await http.close();
@@ -133,7 +133,8 @@ export class Dialer {
   }
 
   #credentialsFor(url: URL): Credentials | undefined {
-    return this.#context.desktop && new Credentials(this.#context.desktop.secrets, url);
+    const { secrets } = this.#context.capabilities;
+    return secrets && new Credentials(secrets, url);
   }
 
   async #urlOf(settings: McpServerConfig): Promise<URL> {

@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { McpServerStatus } from '#shared/mcp.ts';
 import { tailOf } from '#shared/text.ts';
-import type { ProjectContext } from '../../base/context.ts';
+import type { WorkspaceContext } from '../../base/context.ts';
 import type { ConfigSource, McpServerConfig } from '../config/config.ts';
 import { addressOf, Dialer, isHeldBack } from './dialer.ts';
 import { McpServer, type ServerOwner } from './server.ts';
@@ -12,7 +12,7 @@ const SETTLE_MS = 5000;
 
 /** A project's MCP servers. They connect side by side from the start, and follow the settings. */
 export class McpServers {
-  readonly #context: ProjectContext;
+  readonly #context: WorkspaceContext;
   readonly #config: ConfigSource;
   readonly #owner: ServerOwner;
   readonly #servers = new Map<string, McpServer>();
@@ -26,12 +26,12 @@ export class McpServers {
   #announcement?: NodeJS.Immediate;
   #isClosed = false;
 
-  constructor(context: ProjectContext, config: ConfigSource) {
+  constructor(context: WorkspaceContext, config: ConfigSource) {
     this.#context = context;
     this.#config = config;
     this.#owner = {
       dialer: new Dialer(context, config),
-      signInAdvice: context.desktop
+      signInAdvice: context.capabilities.openUrl
         ? 'Do that in Settings, under MCP servers.'
         : 'Sign-in needs the window; for `lathe run`, give it an Authorization header in crush.json.',
       changed: () => this.#changed(),
@@ -124,14 +124,14 @@ export class McpServers {
 
   #changed(): void {
     this.#catalog = undefined;
-    if (this.#isClosed || !this.#context.desktop) return;
+    if (this.#isClosed || !this.#context.capabilities.showsProject) return;
     clearImmediate(this.#announcement);
     this.#announcement = setImmediate(() => this.#context.emit('mcp.changed', this.status()));
   }
 
   /** The window has the status bar for this. */
   #warn(message: string): void {
-    if (this.#context.desktop || this.#warned.has(message)) return;
+    if (this.#context.capabilities.showsProject || this.#warned.has(message)) return;
     this.#warned.add(message);
     this.#context.warn(message.trim());
   }

@@ -21,7 +21,7 @@ export class ActivityLog {
   }
 
   add({ tool, title, answer, verdict: { outcome, basis, reason, ruleId } }: Body, chatId: string): void {
-    const { database, root } = this.#context;
+    const { database, projectRoot: root } = this.#context;
     const body: Body = {
       tool,
       title: ellipsize(title, MAX_TITLE_LENGTH),
@@ -43,7 +43,7 @@ export class ActivityLog {
   /** The newest first. */
   list(): ActivityEntry[] {
     const select = this.#context.database.prepare('SELECT * FROM activity WHERE project = ? ORDER BY id DESC LIMIT ?');
-    return select.all(this.#context.root, MAX_ENTRIES).map((row) => ({
+    return select.all(this.#context.projectRoot, MAX_ENTRIES).map((row) => ({
       ...(JSON.parse(String(row.body)) as Body),
       id: Number(row.id),
       chatId: String(row.chat_id),
@@ -52,7 +52,7 @@ export class ActivityLog {
   }
 
   clear(): void {
-    this.#context.database.prepare('DELETE FROM activity WHERE project = ?').run(this.#context.root);
+    this.#context.database.prepare('DELETE FROM activity WHERE project = ?').run(this.#context.projectRoot);
     this.#context.emit('permissions.changed', 'activity');
   }
 
@@ -60,6 +60,6 @@ export class ActivityLog {
     const oldest = 'SELECT id FROM activity WHERE project = :root ORDER BY id DESC LIMIT 1 OFFSET :kept';
     this.#context.database
       .prepare(`DELETE FROM activity WHERE project = :root AND id <= (${oldest})`)
-      .run({ root: this.#context.root, kept: MAX_ENTRIES });
+      .run({ root: this.#context.projectRoot, kept: MAX_ENTRIES });
   }
 }

@@ -4,10 +4,9 @@ import { code } from '#shared/rule-words.ts';
 import { displayPath, isInside } from '../../base/paths.ts';
 import type { Use } from '../bash-analysis/steps.ts';
 import { readOffers, writeOffers } from './offers.ts';
-import { allow, ask, type Policy, refuse, type Ruling } from './policy.ts';
+import { allow, ask, holdsSecrets, type Policy, refuse, type Ruling } from './policy.ts';
 import { isProtected } from './protected-paths.ts';
 import { denyRuleOn, onTool, rulingBy, WRITING_TOOLS } from './rules.ts';
-import { holdsSecrets } from './secrets.ts';
 
 export const PLAN_REFUSAL = 'Plan mode is read-only. Describe the change, and the user can switch modes.';
 

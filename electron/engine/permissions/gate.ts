@@ -1,8 +1,9 @@
 import type { GrantOffer, SandboxState } from '#shared/permissions.ts';
-import type { ProjectContext } from '../../base/context.ts';
+import type { WorkspaceContext } from '../../base/context.ts';
 import { type Link, linksFrom, linksIn } from '../../base/links.ts';
 import { chatOutputDirectory } from '../../base/locations.ts';
 import { isInside, resolvePath } from '../../base/paths.ts';
+import { isSecret } from '../../base/secret-names.ts';
 import type { Step } from '../bash-analysis/steps.ts';
 import type { ConfigSource } from '../config/config.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
@@ -12,10 +13,9 @@ import { allowRuleOn } from './decide-files.ts';
 import { decide, type KnownEffect } from './decide.ts';
 import type { Action, Actor, Decision, Effect, Execution, Gatekeeper } from './effects.ts';
 import { Grants } from './grants.ts';
-import type { Policy, Ruling } from './policy.ts';
+import { holdsSecrets, type Policy, type Ruling } from './policy.ts';
 import { isProtected, protectedPlaces } from './protected-paths.ts';
 import { denyRuleOn } from './rules.ts';
-import { holdsSecrets, isSecret } from './secrets.ts';
 
 export interface GateOptions {
   yolo?: boolean;
@@ -34,7 +34,7 @@ const targetsOf = (links: Link[], counts: (path: string) => boolean) =>
 export class Gate implements Gatekeeper {
   readonly grants: Grants;
   readonly activity: ActivityLog;
-  readonly #context: ProjectContext;
+  readonly #context: WorkspaceContext;
   readonly #config: ConfigSource;
   readonly #options: GateOptions;
   readonly #dataDir: string;
@@ -43,7 +43,7 @@ export class Gate implements Gatekeeper {
   #linkedSecrets: string[] = [];
   #sandbox: Promise<Sandbox> | undefined;
 
-  constructor(context: ProjectContext, config: ConfigSource, options: GateOptions = {}) {
+  constructor(context: WorkspaceContext, config: ConfigSource, options: GateOptions = {}) {
     this.#context = context;
     this.#config = config;
     this.#options = options;

@@ -19,7 +19,7 @@ export class Grants {
     this.#select ??= this.#context.database.prepare(
       'SELECT * FROM grants WHERE project = :root AND (:chat IS NULL OR chat_id IS NULL OR chat_id = :chat) ORDER BY id',
     );
-    return this.#select.all({ root: this.#context.root, chat: chatId ?? null }).map((row) => ({
+    return this.#select.all({ root: this.#context.projectRoot, chat: chatId ?? null }).map((row) => ({
       id: `${GRANT_ID_PREFIX}${String(row.id)}`,
       effect: 'allow',
       subject: JSON.parse(String(row.subject)) as RuleSubject,
@@ -28,7 +28,7 @@ export class Grants {
   }
 
   add(subjects: RuleSubject[], chatId: string | undefined): void {
-    const { database, root } = this.#context;
+    const { database, projectRoot: root } = this.#context;
     const insert = database.prepare(`
       INSERT INTO grants (project, chat_id, subject) SELECT :root, :chat, :subject
       WHERE NOT EXISTS (SELECT 1 FROM grants WHERE project = :root AND chat_id IS :chat AND subject = :subject)`);
@@ -39,7 +39,7 @@ export class Grants {
   }
 
   change(id: string, subject: RuleSubject): void {
-    const { database, root } = this.#context;
+    const { database, projectRoot: root } = this.#context;
     const update = database.prepare('UPDATE grants SET subject = ? WHERE id = ? AND project = ?');
     if (update.run(JSON.stringify(subject), rowOf(id), root).changes === 0) throw new Error('That grant was revoked.');
     this.#announce();
@@ -48,7 +48,7 @@ export class Grants {
   revoke(id: string): void {
     this.#context.database
       .prepare('DELETE FROM grants WHERE id = ? AND project = ?')
-      .run(rowOf(id), this.#context.root);
+      .run(rowOf(id), this.#context.projectRoot);
     this.#announce();
   }
 

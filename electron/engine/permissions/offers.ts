@@ -6,8 +6,7 @@ import { code } from '#shared/rule-words.ts';
 import { displayPath, isInside } from '../../base/paths.ts';
 import { kindOf } from '../bash-analysis/command-kinds.ts';
 import type { Step } from '../bash-analysis/steps.ts';
-import type { Policy } from './policy.ts';
-import { holdsSecrets } from './secrets.ts';
+import { holdsSecrets, type Policy } from './policy.ts';
 
 /** A longer pattern could not be shown whole on the button. */
 const MAX_PATTERN_LENGTH = 300;

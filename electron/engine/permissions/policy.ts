@@ -1,4 +1,5 @@
 import type { GrantOffer, Mode, Rule, Span, Verdict } from '#shared/permissions.ts';
+import { isSecret } from '../../base/secret-names.ts';
 import type { Config } from '../config/config.ts';
 
 /** Everything that a decision depends on, besides the call itself. */
@@ -27,3 +28,6 @@ export interface Ruling extends Verdict {
 export const allow = (basis: Verdict['basis'], reason: string): Ruling => ({ outcome: 'allow', basis, reason });
 export const ask = (basis: Verdict['basis'], reason: string): Ruling => ({ outcome: 'ask', basis, reason });
 export const refuse = (basis: Verdict['basis'], reason: string): Ruling => ({ outcome: 'refuse', basis, reason });
+
+export const holdsSecrets = (path: string, { linkedSecrets }: Pick<Policy, 'linkedSecrets'>): boolean =>
+  isSecret(path) || linkedSecrets.includes(path);

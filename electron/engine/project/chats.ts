@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import type { ChatMatch } from '#shared/api/chats.ts';
 import type { Activity, ChatEvent, ChatSummary, Prompt } from '#shared/chat.ts';
-import type { ProjectContext } from '../../base/context.ts';
+import type { WorkspaceContext } from '../../base/context.ts';
 import { chatOutputDirectory } from '../../base/locations.ts';
 import type { AgentServices } from '../agent/ports.ts';
 import { newItem } from '../agent/transcript.ts';
@@ -17,17 +17,17 @@ const RECALLED_PROMPTS = 100;
 
 /** A project's chats. */
 export class Chats {
-  readonly #context: ProjectContext;
+  readonly #context: WorkspaceContext;
   readonly #services: AgentServices;
   readonly #store: ChatStore;
   readonly #feed: ChatFeed;
   readonly #opened = new Map<string, Chat>();
   readonly #closing = new AbortController();
 
-  constructor(context: ProjectContext, services: AgentServices) {
+  constructor(context: WorkspaceContext, services: AgentServices) {
     this.#context = context;
     this.#services = services;
-    this.#store = new ChatStore(context.database, context.root);
+    this.#store = new ChatStore(context.database, context.projectRoot);
     this.#feed = new ChatFeed(context.emit);
   }
 

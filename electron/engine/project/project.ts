@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { ProjectContext } from '../../base/context.ts';
+import type { WorkspaceContext } from '../../base/context.ts';
 import { Skills } from '../agent/prompt/skills.ts';
 import { Checkpoints } from '../checkpoints/checkpoints.ts';
 import { ProjectConfig } from '../config/project-config.ts';
@@ -7,7 +7,7 @@ import { LanguageServers } from '../lsp/language-servers.ts';
 import { McpServers } from '../mcp/servers.ts';
 import { Gate } from '../permissions/gate.ts';
 import { Models } from '../providers/models.ts';
-import { Shell } from '../terminal/terminals.ts';
+import { Terminals } from '../terminal/terminals.ts';
 import { createTools, type Tools } from '../tools/all-tools.ts';
 import { Chats } from './chats.ts';
 
@@ -16,7 +16,7 @@ export class Project {
   readonly root: string;
   readonly config: ProjectConfig;
   readonly gate: Gate;
-  readonly shell: Shell;
+  readonly shell: Terminals;
   readonly lsp: LanguageServers;
   readonly mcp: McpServers;
   readonly models: Models;
@@ -24,25 +24,25 @@ export class Project {
   readonly tools: Tools;
   readonly chats: Chats;
 
-  static async open(context: ProjectContext): Promise<Project> {
+  static async open(context: WorkspaceContext): Promise<Project> {
     return new Project(context, await ProjectConfig.open(context));
   }
 
-  constructor(context: ProjectContext, config: ProjectConfig, { yolo = false } = {}) {
+  constructor(context: WorkspaceContext, config: ProjectConfig, { yolo = false } = {}) {
     const skills = new Skills(context.root, config);
     this.root = context.root;
     this.config = config;
     this.gate = new Gate(context, config, { yolo, skillFolders: () => skills.folders() });
-    this.shell = new Shell(context);
+    this.shell = new Terminals(context);
     this.lsp = new LanguageServers(context, config);
     this.mcp = new McpServers(context, config);
     this.models = new Models(context, config);
     this.checkpoints = new Checkpoints(context);
     const { shell, lsp, mcp } = this;
-    this.tools = createTools(context, { shell, lsp, mcp, turnOf: (chatId) => this.chats.get(chatId).turn });
+    this.tools = createTools(context, { terminals: shell, lsp, mcp, turnOf: (chatId) => this.chats.get(chatId).turn });
     this.chats = new Chats(context, {
       root: this.root,
-      attended: context.desktop !== undefined,
+      attended: context.capabilities.answersQuestions ?? false,
       config,
       skills,
       models: this.models,

@@ -51,7 +51,7 @@ function parseBaseUrl(id: string, text: string, api: Endpoint['api']): URL {
 async function findKey(endpoint: Endpoint, configured: string | undefined, host: Host, expand: Expand) {
   const { id, name, url, environment } = endpoint;
   // A key typed into the window is the later word: it is there to replace one that is wrong or missing.
-  const stored = await host.desktop?.secrets.get(storedKeyName(endpoint));
+  const stored = await host.capabilities.secrets?.get(storedKeyName(endpoint));
   if (stored) return { key: { value: stored, source: 'store' as const } };
   let failure: string | undefined;
   try {
@@ -74,8 +74,8 @@ async function findKey(endpoint: Endpoint, configured: string | undefined, host:
   return { missingKey: `${name} needs an API key. ${whereKeysGo(host, variables[0])}` };
 }
 
-function whereKeysGo({ desktop }: Host, variable = 'the variable that api_key names'): string {
-  return desktop
+function whereKeysGo({ capabilities }: Host, variable = 'the variable that api_key names'): string {
+  return capabilities.secrets
     ? `Add one in Settings > Models, or set ${variable}.`
     : `\`lathe run\` cannot read keys saved in the window: set ${variable}, or put the key in crush.json.`;
 }

@@ -35,7 +35,7 @@ export class Models implements ModelSource {
     if (choice) return this.#open(choice, this.#config.current.models.large);
     throw new ModelError(
       'config',
-      this.#context.desktop
+      this.#context.capabilities.showsProject
         ? 'No model is set up. Add one in Settings > Models.'
         : 'No model is set up. Pass --model PROVIDER/MODEL, set "models.large" in crush.json, or add one in the window.',
     );

@@ -75,6 +75,6 @@ export async function providerOverview(config: ConfigSource, host: Host): Promis
   const ids = new Set([...PRESETS.map(({ id }) => id), ...providerIds(config.current)]);
   return {
     providers: await Promise.all([...ids].map((id) => detailsOf(id, config, host))),
-    keysAreProtected: (await host.desktop?.secrets.isProtected()) ?? false,
+    keysAreProtected: (await host.capabilities.secrets?.isProtected()) ?? false,
   };
 }

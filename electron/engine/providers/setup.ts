@@ -82,7 +82,7 @@ export class ProviderSetup {
     const { endpoint, settings } = await this.#open(draft);
     const { id } = endpoint;
     const isFirst = !defaultChoice(this.#config.current);
-    if (draft.key) await this.#host.desktop?.secrets.set(storedKeyName(endpoint), draft.key);
+    if (draft.key) await this.#host.capabilities.secrets?.set(storedKeyName(endpoint), draft.key);
     if (Object.hasOwn(this.#config.current.providers, id)) await this.remember({ provider: id, model });
     else {
       const preset = presetNamed(id);
@@ -122,7 +122,7 @@ export class ProviderSetup {
   }
 
   async forgetKey(id: string): Promise<void> {
-    await this.#host.desktop?.secrets.delete(storedKeyName((await this.#open({ id })).endpoint));
+    await this.#host.capabilities.secrets?.delete(storedKeyName((await this.#open({ id })).endpoint));
   }
 
   async remove(id: string): Promise<void> {

@@ -3,16 +3,16 @@ import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import type { SandboxState } from '#shared/permissions.ts';
-import type { Environment, ProjectContext } from '../../base/context.ts';
+import type { Environment, WorkspaceContext } from '../../base/context.ts';
 import { findProgram } from '../../base/find-program.ts';
 import { isInside, resolvePath } from '../../base/paths.ts';
+import { HOME_SECRETS, isSecret } from '../../base/secret-names.ts';
 import { isFolder } from '../bash-analysis/programs/call.ts';
 import type { Step } from '../bash-analysis/steps.ts';
 import type { Execution } from '../permissions/effects.ts';
 import type { Policy } from '../permissions/policy.ts';
 import { settingsFolders, withTarget } from '../permissions/protected-paths.ts';
 import { denyRuleOn } from '../permissions/rules.ts';
-import { HOME_SECRETS, isSecret } from '../permissions/secrets.ts';
 import { bubblewrapArguments } from './bubblewrap.ts';
 import type { Confinement } from './confinement.ts';
 import { watchProtected } from './protected-watch.ts';
@@ -43,7 +43,7 @@ function candidate(root: string, env: Environment): Sandbox {
 }
 
 /** Finds the system's sandbox and tries it: an installed one may still be forbidden. */
-export async function probeSandbox(context: ProjectContext): Promise<Sandbox> {
+export async function probeSandbox(context: WorkspaceContext): Promise<Sandbox> {
   const env = await context.environment();
   const sandbox = candidate(context.root, env);
   const [program, ...options] = sandbox.wrap({});
@@ -76,7 +76,7 @@ const isReal = (path: string) => withTarget(path).every((one) => one === path);
 export async function confineToProject(
   sandbox: Sandbox,
   { root, rules, readable, protectedPlaces }: Policy,
-  context: ProjectContext,
+  context: WorkspaceContext,
   steps: Step[],
   writes: boolean,
 ): Promise<Pick<Execution, 'wrapper' | 'confined' | 'review'>> {

@@ -1,7 +1,7 @@
 import type { TerminalOutput } from '#shared/api/shell.ts';
 import { headOf } from '#shared/text.ts';
+import { endsInTime } from '../../base/timeout.ts';
 import { TextTail } from './text-tail.ts';
-import { within } from './within.ts';
 
 const REPLAY_LENGTH = 256_000;
 /** The most that a window draws at once. */
@@ -28,7 +28,7 @@ export class Feed {
 
   async read(from: number): Promise<TerminalOutput> {
     if (from >= this.#output.total && !this.#ended) {
-      await within(READ_TIMEOUT_MS, (this.#news ??= Promise.withResolvers()).promise);
+      await endsInTime((this.#news ??= Promise.withResolvers()).promise, { ms: READ_TIMEOUT_MS });
     }
     const { total } = this.#output;
     const skipped = from < this.#output.start;

@@ -5,15 +5,16 @@ import type { JobSummary } from '#shared/api/shell.ts';
 import { MIN_COMMAND_COLUMNS, TERMINAL_SIZE } from '#shared/terminal-size.ts';
 import { ellipsize } from '#shared/text.ts';
 import type { Environment } from '../../base/context.ts';
+import { sendSignal } from '../../base/send-signal.ts';
+import { endsInTime } from '../../base/timeout.ts';
 import { bashInvocation } from './bash.ts';
 import { Transcript } from './command-output.ts';
 import { EndMarker } from './end-marker.ts';
 import { Feed } from './feed.ts';
 import { InputWatch } from './input-watch.ts';
 import { Keyboard } from './keyboard.ts';
-import { ProcessTree, sendSignal } from './process-tree.ts';
+import { ProcessTree } from './process-tree.ts';
 import { type OpenPty, printTo, resizePty } from './pty.ts';
-import { within } from './within.ts';
 
 /** A child that outlives its shell by less, such as a process substitution, makes no job. */
 const STRAGGLER_MS = 100;
@@ -176,7 +177,7 @@ export class Job {
       await this.#tree.end({ besidesLeader: true });
       this.#finish();
     }
-    await Promise.all([this.transcript.close(), within(1000, this.#ptyClosed.promise)]);
+    await Promise.all([this.transcript.close(), endsInTime(this.#ptyClosed.promise, { ms: 1000 })]);
   }
 
   #receive(data: string): void {
@@ -208,7 +209,7 @@ export class Job {
     if (this.isOver) return;
     const arrived = this.#nextMarker.promise;
     if (this.exitCode !== undefined && this.#isPtyOpen) await printTo(this.#pty, this.#marker.text(this.exitCode));
-    await within(MARKER_WAIT_MS, Promise.race([arrived, this.ended]));
+    await endsInTime(Promise.race([arrived, this.ended]), { ms: MARKER_WAIT_MS });
   }
 
   async #shellExited(exitCode: number): Promise<void> {
@@ -221,7 +222,7 @@ export class Job {
       if (!hadSurvivors && this.backgroundedBy) this.#setting.onChange();
       hadSurvivors = true;
       if (performance.now() - exitedAt > STRAGGLER_MS) this.moveToBackground('app');
-      await within(pause, this.ended);
+      await endsInTime(this.ended, { ms: pause });
     }
     if (hadSurvivors) await this.#drain();
     this.#finish();

@@ -3,11 +3,11 @@ import type { IPty } from 'node-pty';
 import type { Environment } from '../../base/context.ts';
 import { CLOSE_INHERITED } from '../../base/descriptors.ts';
 import { userShell } from '../../base/environment.ts';
+import { sendSignal } from '../../base/send-signal.ts';
+import { endsInTime } from '../../base/timeout.ts';
 import { findBash, type Invocation } from './bash.ts';
 import { Feed } from './feed.ts';
-import { sendSignal } from './process-tree.ts';
 import { inputOf, type OpenPty, resizePty } from './pty.ts';
-import { within } from './within.ts';
 
 function invocationFor(environment: Environment): Invocation {
   const env = { ...environment, COLORTERM: 'truecolor', TERM_PROGRAM: 'Lathe' };
@@ -51,7 +51,7 @@ export class OwnShell {
   /** Hangs up, as closing any terminal does: what the user detached on purpose runs on. */
   async stop(): Promise<void> {
     if (!this.isOver) this.#pty.kill();
-    await within(1000, this.#exited);
+    await endsInTime(this.#exited, { ms: 1000 });
     if (!this.isOver) sendSignal(this.#pty.pid, 'SIGKILL');
   }
 }

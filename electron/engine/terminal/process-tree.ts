@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Environment } from '../../base/context.ts';
+import { sendSignal } from '../../base/send-signal.ts';
 import { MARK_NAME, markByLimit } from './marks.ts';
 import { listProcesses, listProcessesAfter } from './process-list.ts';
 import { unwatch, watch } from './watchdog.ts';
@@ -13,14 +14,6 @@ const GIVE_UP_MS = 3000;
 const YOUNG_MS = 1000;
 
 let treeCount = 0;
-
-export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(pid, signal);
-  } catch {
-    return false;
-  }
-}
 
 /**
  * A child that leads its own session, and all that it starts. A descendant is known by its session, by its parent, or

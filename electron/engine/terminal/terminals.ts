@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import type { JobSummary, TerminalOutput } from '#shared/api/shell.ts';
 import { ellipsize } from '#shared/text.ts';
-import type { ProjectContext } from '../../base/context.ts';
+import type { WorkspaceContext } from '../../base/context.ts';
 import { chatOutputDirectory } from '../../base/locations.ts';
 import { statusOf } from './job-status.ts';
 import { Job, type JobRequest } from './job.ts';
@@ -9,18 +9,18 @@ import { OwnShell } from './own-shell.ts';
 import { loadPty } from './pty.ts';
 
 export const MAX_RUNNING_JOBS = 50;
-/** Of commands, and as many again of background jobs. */
+/** This many ended commands keep their terminals, and so do this many ended background jobs. */
 const KEPT_WHEN_OVER = 30;
 
-/** A project's terminals: the agent's commands and jobs, and the user's own shell. */
-export class Shell {
-  readonly #context: ProjectContext;
+/** A workspace's terminals: the agent's commands and jobs, and the user's own shell. */
+export class Terminals {
+  readonly #context: WorkspaceContext;
   readonly #jobs = new Map<string, Job>();
   #news: { job: Job; text: string }[] = [];
   #own: OwnShell | undefined;
   #isClosed = false;
 
-  constructor(context: ProjectContext) {
+  constructor(context: WorkspaceContext) {
     this.#context = context;
   }
 
@@ -36,7 +36,7 @@ export class Shell {
     const job = new Job(request, {
       ...setting,
       outputDirectory: chatOutputDirectory(this.#context.dataDir, request.chatId),
-      attended: this.#context.desktop !== undefined,
+      attended: this.#context.capabilities.showsTerminals ?? false,
       onChange: () => this.#publish(),
     });
     this.#jobs.set(job.id, job);
@@ -129,6 +129,6 @@ export class Shell {
   }
 
   #publish(): void {
-    if (this.#context.desktop && !this.#isClosed) this.#context.emit('shell.changed', this.list());
+    if (this.#context.capabilities.showsTerminals && !this.#isClosed) this.#context.emit('shell.changed', this.list());
   }
 }

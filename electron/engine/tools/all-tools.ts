@@ -3,7 +3,7 @@ import type { Tool } from '../agent/tool.ts';
 import type { Turn } from '../agent/turn.ts';
 import type { LanguageServers } from '../lsp/language-servers.ts';
 import type { McpServers } from '../mcp/servers.ts';
-import type { Shell } from '../terminal/terminals.ts';
+import type { Terminals } from '../terminal/terminals.ts';
 import { createAgentTool } from './agent.ts';
 import { createBashTool } from './bash.ts';
 import { createDefinitionTool } from './definition.ts';
@@ -23,7 +23,7 @@ import { createViewTool } from './view.ts';
 import { writeTool } from './write.ts';
 
 interface Parts {
-  shell: Shell;
+  terminals: Terminals;
   lsp: LanguageServers;
   mcp: McpServers;
   turnOf: (chatId: string) => Turn;
@@ -34,7 +34,7 @@ export interface Tools {
   all(): Tool[];
 }
 
-export function createTools(context: ProjectContext, { shell, lsp, mcp, turnOf }: Parts): Tools {
+export function createTools(context: ProjectContext, { terminals, lsp, mcp, turnOf }: Parts): Tools {
   const builtIn: Tool[] = [
     createViewTool((path, signal) => lsp.diagnose(path, signal)),
     editTool,
@@ -43,9 +43,9 @@ export function createTools(context: ProjectContext, { shell, lsp, mcp, turnOf }
     grepTool,
     globTool,
     lsTool,
-    createBashTool(shell),
-    createJobOutputTool(shell),
-    createJobKillTool(shell),
+    createBashTool(terminals),
+    createJobOutputTool(terminals),
+    createJobKillTool(terminals),
     createDiagnosticsTool(lsp),
     createReferencesTool(lsp),
     createDefinitionTool(lsp),

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { ToolResult } from '#shared/tool-result.ts';
 import { resolvePath } from '../../base/paths.ts';
+import { endsInTime } from '../../base/timeout.ts';
 import { defineTool, Refusal, type RunContext } from '../agent/tool.ts';
 import type { Execution } from '../permissions/effects.ts';
 import type { Job, JobRequest } from '../terminal/job.ts';
-import type { Shell } from '../terminal/terminals.ts';
-import { within } from '../terminal/within.ts';
+import type { Terminals } from '../terminal/terminals.ts';
 import { jobResult } from './job-result.ts';
 
 /** Linux passes no longer string to a program. */
@@ -35,15 +35,15 @@ const input = z.object({
 type Request = Omit<JobRequest, 'wrapper' | 'env' | 'confined'>;
 
 async function attempt(
-  shell: Shell,
+  terminals: Terminals,
   request: Request,
   seconds: number,
   { wrapper, env, confined, review }: Execution,
   context: RunContext,
 ): Promise<{ job: Job; result: ToolResult }> {
-  const job = await shell.start({ ...request, wrapper, env, confined }, context.signal);
+  const job = await terminals.start({ ...request, wrapper, env, confined }, context.signal);
   context.report({ shellId: job.id });
-  if (seconds > 0) await within(seconds * 1000, job.returned, context.signal);
+  if (seconds > 0) await endsInTime(job.returned, { ms: seconds * 1000, signal: context.signal });
   if (context.signal.aborted) await job.stop('user');
   job.moveToBackground('model');
   // A job that is being stopped does not go to the background.
@@ -61,7 +61,7 @@ async function attempt(
   return { job, result: { content: text, metadata: { ...metadata, shellId: job.id }, failed } };
 }
 
-export const createBashTool = (shell: Shell) =>
+export const createBashTool = (terminals: Terminals) =>
   defineTool({
     name: 'bash',
     description:
@@ -78,10 +78,10 @@ export const createBashTool = (shell: Shell) =>
         title: command,
         effects: [effect],
         async run(context) {
-          const earlier = context.execution.confined ? shell.blockedRunOf(request) : undefined;
+          const earlier = context.execution.confined ? terminals.blockedRunOf(request) : undefined;
           const { job, result } = earlier
             ? { job: earlier, result: { content: 'It failed in the sandbox before.', metadata: {}, failed: true } }
-            : await attempt(shell, request, seconds, context.execution, context);
+            : await attempt(terminals, request, seconds, context.execution, context);
           if (!job.isBlocked) return result;
           job.seemsBlocked = false;
           context.report({ shellId: job.id });
@@ -96,7 +96,7 @@ export const createBashTool = (shell: Shell) =>
           }
           await job.stop('app');
           job.isEndReported = true;
-          const again = (await attempt(shell, request, seconds, outside, context)).result;
+          const again = (await attempt(terminals, request, seconds, outside, context)).result;
           return {
             ...again,
             content: `${again.content}\nThis is a second run, outside the sandbox, which stopped the first.`,

@@ -1,16 +1,16 @@
 import { z } from 'zod';
 import { defineTool } from '../agent/tool.ts';
-import type { Shell } from '../terminal/terminals.ts';
+import type { Terminals } from '../terminal/terminals.ts';
 import { laterResult } from './job-result.ts';
 
-export const createJobKillTool = (shell: Shell) =>
+export const createJobKillTool = (terminals: Terminals) =>
   defineTool({
     name: 'job_kill',
     description: 'Ends a background job and every process that it started.',
     input: z.object({ shell_id: z.string() }),
     schedule: 'action',
     prepare({ shell_id }) {
-      const job = shell.job(shell_id);
+      const job = terminals.job(shell_id);
       return {
         title: job.summary.command,
         effects: [],

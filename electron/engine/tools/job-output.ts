@@ -1,13 +1,13 @@
 import { z } from 'zod';
+import { endsInTime } from '../../base/timeout.ts';
 import { defineTool } from '../agent/tool.ts';
-import type { Shell } from '../terminal/terminals.ts';
-import { within } from '../terminal/within.ts';
+import type { Terminals } from '../terminal/terminals.ts';
 import { laterResult } from './job-result.ts';
 
 const DEFAULT_WAIT_SECONDS = 60;
 const MAX_WAIT_SECONDS = 3600;
 
-export const createJobOutputTool = (shell: Shell) =>
+export const createJobOutputTool = (terminals: Terminals) =>
   defineTool({
     name: 'job_output',
     description: "Returns a background job's new output and its state.",
@@ -20,14 +20,14 @@ export const createJobOutputTool = (shell: Shell) =>
     }),
     schedule: 'read',
     prepare({ shell_id, wait }) {
-      const job = shell.job(shell_id);
+      const job = terminals.job(shell_id);
       const seconds = wait === true ? DEFAULT_WAIT_SECONDS : Math.min(wait || 0, MAX_WAIT_SECONDS);
       return {
         title: job.summary.command,
         effects: [],
         awaitsProgram: seconds > 0 && !job.isOver,
         async run({ signal }) {
-          if (seconds > 0) await within(seconds * 1000, job.ended, signal);
+          if (seconds > 0) await endsInTime(job.ended, { ms: seconds * 1000, signal });
           return laterResult(job);
         },
       };

@@ -4,7 +4,7 @@ import type { Emit, Events } from '#shared/api/map.ts';
 import { PROMPT_LIMITS } from '#shared/prompt-limits.ts';
 import type { TurnOutcome } from '#shared/run-events.ts';
 import { countOf, messageOf } from '#shared/text.ts';
-import type { ProjectContext } from '../../base/context.ts';
+import type { WorkspaceContext } from '../../base/context.ts';
 import { inheritedEnvironment } from '../../base/environment.ts';
 import { dataDirectory } from '../../base/locations.ts';
 import { resolvePath } from '../../base/paths.ts';
@@ -31,7 +31,7 @@ async function readPrompt({ prompt: given, readsInput }: RunOptions): Promise<st
   return prompt;
 }
 
-function createContext(folder: string, print: Printer): ProjectContext {
+function createContext(folder: string, print: Printer): WorkspaceContext {
   const root = resolvePath(process.cwd(), folder);
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${folder} is not a folder.`);
   const warn = (text: string) => print({ type: 'notice', level: 'warning', text });
@@ -42,10 +42,19 @@ function createContext(folder: string, print: Printer): ProjectContext {
       print(event);
   };
   const dataDir = dataDirectory();
-  return { root, dataDir, database: openDatabase(dataDir, warn), environment: inheritedEnvironment, emit, warn };
+  return {
+    root,
+    projectRoot: root,
+    capabilities: {},
+    dataDir,
+    database: openDatabase(dataDir, warn),
+    environment: inheritedEnvironment,
+    emit,
+    warn,
+  };
 }
 
-async function openConfig(context: ProjectContext, trust: boolean): Promise<ProjectConfig> {
+async function openConfig(context: WorkspaceContext, trust: boolean): Promise<ProjectConfig> {
   const config = await ProjectConfig.open(context, { trust });
   if (config.problems.length > 0) throw new UsageError(config.problems.map(({ message }) => message).join('\n'));
   for (const { message } of config.status.notes) context.warn(message);

@@ -58,7 +58,7 @@ export class AppWindow {
     this.window.setTitle(`${describeFolder(root).name} — Lathe`);
     this.opened = pageServed
       .then(() => import('../../engine/project/project.ts'))
-      .then(({ Project }) => Project.open({ ...host, root, emit: this.emit, warn: this.warn }))
+      .then(({ Project }) => Project.open({ ...host, root, projectRoot: root, emit: this.emit, warn: this.warn }))
       .then((project) => void (this.project = project))
       .catch((error: unknown) => {
         this.root = undefined;

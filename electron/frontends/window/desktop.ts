@@ -30,9 +30,15 @@ export class Desktop extends EventEmitter<{ window: [AppWindow]; changed: [] }> 
   constructor(dataDir: string) {
     super();
     const database = openDatabase(dataDir, (message) => this.#warn(message));
-    const desktop = { secrets: createKeyStore(database), openInBrowser };
+    const capabilities = {
+      answersQuestions: true,
+      showsTerminals: true,
+      showsProject: true,
+      secrets: createKeyStore(database),
+      openUrl: openInBrowser,
+    };
     const environment = launchEnvironment((message) => this.#warn(message));
-    this.host = { dataDir, database, environment: () => environment, desktop };
+    this.host = { dataDir, database, environment: () => environment, capabilities };
     this.saved = new SavedState(database);
     this.appearance = this.saved.appearance.get() ?? { theme: 'system', zoom: 100 };
     nativeTheme.themeSource = this.appearance.theme;

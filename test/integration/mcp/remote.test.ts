@@ -8,8 +8,9 @@ async function protectedSetup(entry = {}) {
   const server = await startProtectedServer();
   onTestFinished(() => server.close().then(() => {}));
   const stored = new Map<string, string>();
-  const desktop = {
-    openInBrowser: vi.fn((url: string) => fetch(url).then(() => {})),
+  const capabilities = {
+    showsProject: true,
+    openUrl: vi.fn((url: string) => fetch(url).then(() => {})),
     secrets: {
       get: async (name: string) => stored.get(name),
       set: async (name: string, value: string) => void stored.set(name, value),
@@ -17,17 +18,19 @@ async function protectedSetup(entry = {}) {
       isProtected: async () => true,
     },
   };
-  const mcp = await startMcp({ work: { url: server.url, ...entry } }, { desktop });
+  const mcp = await startMcp({ work: { url: server.url, ...entry } }, { capabilities });
   await mcp.ready();
   const whoami = async () => (await mcp.call('mcp_work_whoami')).content;
-  return { server, stored, desktop, mcp, whoami, signIn: () => mcp.servers.get('work').signIn() };
+  return { server, stored, capabilities, mcp, whoami, signIn: () => mcp.servers.get('work').signIn() };
 }
 
 describe('OAuth', () => {
   test('signs in only when asked, remembers it, and signs out', async () => {
-    const { server, stored, desktop, mcp, whoami, signIn } = await protectedSetup({ headers: { 'X-Team': 'blue' } });
+    const { server, stored, capabilities, mcp, whoami, signIn } = await protectedSetup({
+      headers: { 'X-Team': 'blue' },
+    });
     expect(mcp.stateOf('work')).toMatchObject({ state: 'failed', signIn: 'needed' });
-    expect(desktop.openInBrowser).not.toHaveBeenCalled();
+    expect(capabilities.openUrl).not.toHaveBeenCalled();
     expect(server.issuer.requests).toEqual([]);
 
     await signIn();
@@ -35,10 +38,10 @@ describe('OAuth', () => {
     expect(server.site.requests.at(-1)?.headers['x-team']).toBe('blue');
     expect(server.issuer.requests.filter(({ headers }) => headers['x-team'])).toEqual([]);
 
-    const again = await startMcp({ renamed: { url: server.url } }, { desktop });
+    const again = await startMcp({ renamed: { url: server.url } }, { capabilities });
     await again.ready();
     expect(again.stateOf('renamed')).toMatchObject({ state: 'connected', signIn: 'done' });
-    expect(desktop.openInBrowser).toHaveBeenCalledOnce();
+    expect(capabilities.openUrl).toHaveBeenCalledOnce();
 
     await mcp.servers.get('work').signOut();
     expect([stored.size, mcp.stateOf('work').signIn, mcp.names()]).toEqual([0, 'needed', []]);
@@ -54,7 +57,7 @@ describe('OAuth', () => {
   });
 
   test('calls share one refresh, and a revoked grant or a wider scope asks for a sign-in', async () => {
-    const { server, stored, desktop, mcp, whoami, signIn } = await protectedSetup();
+    const { server, stored, capabilities, mcp, whoami, signIn } = await protectedSetup();
     await signIn();
     server.accessTokens.clear();
     expect(await Promise.all([whoami(), whoami(), whoami()])).toEqual(Array(3).fill('allowed to read'));
@@ -69,13 +72,13 @@ describe('OAuth', () => {
     server.refreshTokens.clear();
     await expect(whoami()).rejects.toThrow('needs you to sign in');
     expect([stored.size, mcp.stateOf('work').signIn]).toEqual([0, 'needed']);
-    expect(desktop.openInBrowser).toHaveBeenCalledTimes(2);
+    expect(capabilities.openUrl).toHaveBeenCalledTimes(2);
   });
 
   test('the callback ignores another state, reports a refusal, and closes on a cancel', async () => {
-    const { desktop, stored, mcp, signIn } = await protectedSetup();
+    const { capabilities, stored, mcp, signIn } = await protectedSetup();
     let callback = '';
-    desktop.openInBrowser.mockImplementationOnce(async (url) => {
+    capabilities.openUrl.mockImplementationOnce(async (url) => {
       const query = new URL(url).searchParams;
       callback = query.get('redirect_uri')!;
       expect((await fetch(`${callback}?code=stale&state=other`)).status).toBe(400);
@@ -83,7 +86,7 @@ describe('OAuth', () => {
     });
     await expect(signIn()).rejects.toThrow('refused: access_denied');
 
-    desktop.openInBrowser.mockImplementationOnce(async (url) => {
+    capabilities.openUrl.mockImplementationOnce(async (url) => {
       callback = new URL(url).searchParams.get('redirect_uri')!;
       expect(mcp.stateOf('work').signIn).toBe('waiting');
       mcp.servers.get('work').cancelSignIn();
@@ -94,10 +97,10 @@ describe('OAuth', () => {
   });
 
   test('only a web page is opened', async () => {
-    const { server, desktop, mcp, signIn } = await protectedSetup();
+    const { server, capabilities, mcp, signIn } = await protectedSetup();
     server.metadata = { authorization_endpoint: `file://${mcp.place.root}/page` };
     await expect(signIn()).rejects.toThrow('needs https');
-    expect(desktop.openInBrowser).not.toHaveBeenCalled();
+    expect(capabilities.openUrl).not.toHaveBeenCalled();
   });
 
   test('a client that is registered already is used as it is', async () => {

@@ -3,8 +3,6 @@ import { describe, expect, test, vi } from 'vitest';
 import { scratch } from '#test/support/unit.ts';
 import { open, pretty, subjects } from './support.ts';
 
-const desktop = { secrets: undefined as never, openInBrowser: () => Promise.resolve() };
-
 describe('lookup and merge', () => {
   test('with no file there is nothing to report or trust', async () => {
     const config = await open(scratch());
@@ -267,7 +265,7 @@ describe('changes', () => {
     const place = scratch();
     place.configure({ disabled_tools: ['grep'] });
     const login = Promise.withResolvers<Record<string, string>>();
-    const config = await open(place, { desktop, environment: () => login.promise });
+    const config = await open(place, { capabilities: { showsProject: true }, environment: () => login.promise });
     login.resolve(place.env);
     await expect.poll(() => config.current.disabledTools).toEqual(['grep']);
     await expect

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { isSecret } from '#electron/engine/permissions/secrets.ts';
+import { isSecret } from '#electron/base/secret-names.ts';
 import { scratch } from '#test/support/unit.ts';
 import { furnish, gateFor, rule, sharedProject } from './support.ts';
 

@@ -50,7 +50,16 @@ export function gateFor(place: Scratch, config: Partial<Config> = {}, options: G
   const database = openDatabase(place.dataDir, () => {});
   databases.push(database);
   const { root, dataDir, env } = place;
-  const context = { root, dataDir, database, environment: () => Promise.resolve(env), emit() {}, warn() {} };
+  const context = {
+    root,
+    projectRoot: root,
+    capabilities: {},
+    dataDir,
+    database,
+    environment: () => Promise.resolve(env),
+    emit() {},
+    warn() {},
+  };
   const gate = new Gate(context, fixedConfig(config), options);
   const actor = { chatId: 'chat', mode: options.mode ?? 'ask' };
   const judge = (tool: string, ...effects: Effect[]) => gate.judge({ tool, effects }, actor);

@@ -37,7 +37,7 @@ export async function openModels(settings: object, { env = {}, inWindow = false 
     delete: async (name) => void keys.delete(name),
     isProtected: async () => true,
   };
-  const context = projectContext(place, inWindow ? { desktop: { secrets, openInBrowser: async () => {} } } : {});
+  const context = projectContext(place, inWindow ? { capabilities: { secrets, showsProject: true } } : {});
   const config = await ProjectConfig.open(context);
   onTestFinished(() => config.close());
   return { place, context, config, keys, models: new Models(context, config) };

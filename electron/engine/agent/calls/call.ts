@@ -1,10 +1,10 @@
-// The steps of one call: validate, prepare, decide, ask, run, bound, record.
 import type { CallChanges } from '#shared/changes.ts';
 import type { CallItem } from '#shared/chat.ts';
 import { cutMiddle, messageOf } from '#shared/text.ts';
 import type { ToolResult } from '#shared/tool-result.ts';
+// The steps of one call: validate, prepare, decide, ask, run, bound, record.
+import { withTimeout } from '../../../base/timeout.ts';
 import type { Execution } from '../../permissions/effects.ts';
-import { untilAborted } from '../abort.ts';
 import type { Model } from '../model.ts';
 import type { ChangeOrigin } from '../ports.ts';
 import { type CallContext, MAX_CONTENT_LENGTH, type PreparedCall, Refusal, type RunContext } from '../tool.ts';
@@ -102,7 +102,7 @@ async function attempt(turn: Turn, model: Model, call: CallItem): Promise<ToolRe
 
 /** Runs a call that proposes no edit. Whatever goes wrong with it becomes its result. */
 export const runCall = (turn: Turn, model: Model, call: CallItem): Promise<void> =>
-  untilAborted(attempt(turn, model, call), turn.signal, STOP_GRACE_MS).then(
+  withTimeout(attempt(turn, model, call), { signal: turn.signal, graceMs: STOP_GRACE_MS }).then(
     (result) => finishCall(turn, call.id, result),
     (error: unknown) => failCall(turn, call.id, error),
   );

@@ -7,7 +7,7 @@ import type { Environment } from '../../../base/context.ts';
 import { findProgram } from '../../../base/find-program.ts';
 import { linksFrom } from '../../../base/links.ts';
 import { isInside, resolvePath } from '../../../base/paths.ts';
-import { isSecret } from '../../permissions/secrets.ts';
+import { isSecret } from '../../../base/secret-names.ts';
 import type { Access, Arg, Use } from '../steps.ts';
 
 const REHEARSAL_MS = 5000;

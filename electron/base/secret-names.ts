@@ -1,5 +1,4 @@
 import { sep } from 'node:path';
-import type { Policy } from './policy.ts';
 
 /** Under the home folder: where programs keep their credentials. */
 export const HOME_SECRETS = [
@@ -28,6 +27,3 @@ export function isSecret(path: string): boolean {
   const name = path.slice(path.lastIndexOf(sep) + 1);
   return (SECRET_NAME.test(name) || SECRET_FOLDER.test(path)) && !TEMPLATE_NAME.test(name) && !SOURCE_NAME.test(name);
 }
-
-export const holdsSecrets = (path: string, { linkedSecrets }: Pick<Policy, 'linkedSecrets'>): boolean =>
-  isSecret(path) || linkedSecrets.includes(path);
