@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { homedir, userInfo } from 'node:os';
+import { userInfo } from 'node:os';
 import type { Environment } from './context.ts';
+import { userFolders } from './locations.ts';
 import { sendSignal } from './send-signal.ts';
 
 const LOGIN_TIMEOUT_MS = 5000;
@@ -47,7 +48,7 @@ function askShell(
   const script = `echo ${fence}; /usr/bin/env -0; echo ${fence}\n`;
   const flags = shell.endsWith('csh') ? ['-i'] : ['-i', '-l'];
   const child = spawn(shell, isInteractive ? [...flags, '-c', script.trim()] : ['-l'], {
-    cwd: env.HOME ?? homedir(),
+    cwd: userFolders(env).home,
     env,
     detached: true,
     stdio: ['pipe', 'pipe', 'ignore'],

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { FileOrigin, Scope } from '#shared/config.ts';
+import { userFolders } from '../../base/locations.ts';
 
 export interface Lookup {
   root: string;
@@ -27,13 +27,21 @@ function projectFolders(root: string): string[] {
   return folders;
 }
 
+/** The two folders of the user's own crush.json, which may hold keys. New settings go in the first. */
+export function settingsFolders(env: NodeJS.ProcessEnv): [string, string] {
+  const { config, data } = userFolders(env);
+  return [
+    resolve(env.CRUSH_GLOBAL_CONFIG || join(config, 'crush')),
+    resolve(env.CRUSH_GLOBAL_DATA || join(data, 'crush')),
+  ];
+}
+
 export function lookUp(root: string, env: NodeJS.ProcessEnv): Lookup {
-  const onWindows = process.platform === 'win32';
-  const home = (onWindows ? env.USERPROFILE : env.HOME) || homedir();
-  const dataHome = env.XDG_DATA_HOME || (onWindows && env.LOCALAPPDATA) || join(home, '.local/share');
-  const fileIn = (chosen: string | undefined, base: string) => resolve(chosen || join(base, 'crush'), 'crush.json');
-  const userFile = fileIn(env.CRUSH_GLOBAL_CONFIG, env.XDG_CONFIG_HOME || join(home, '.config'));
-  const userFiles = new Set([...(onWindows ? [] : [SYSTEM_FILE]), userFile, fileIn(env.CRUSH_GLOBAL_DATA, dataHome)]);
+  const { home } = userFolders(env);
+  const [configFolder, dataFolder] = settingsFolders(env);
+  const userFile = join(configFolder, 'crush.json');
+  const systemFiles = process.platform === 'win32' ? [] : [SYSTEM_FILE];
+  const userFiles = new Set([...systemFiles, userFile, join(dataFolder, 'crush.json')]);
   const projectFiles = projectFolders(root)
     .flatMap((folder) => [join(folder, 'crush.json'), join(folder, '.crush.json')])
     .filter((file) => !userFiles.has(file));

@@ -1,9 +1,12 @@
 import { lstatSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Environment } from '../../base/context.ts';
 import { linksIn } from '../../base/links.ts';
+import { userFolders } from '../../base/locations.ts';
 import { isInside, resolvePath } from '../../base/paths.ts';
+import { settingsFolders } from '../config/lookup.ts';
+
+export { settingsFolders };
 
 /** Protected in any folder: they hold Lathe's rules, or code that git or a shell runs by itself. */
 const PROTECTED_NAMES = ['crush.json', '.crush.json', '.git', '.husky', '.githooks', '.envrc'];
@@ -18,15 +21,6 @@ const PROTECTED_IN_HOME = [
   '.cshrc .tcshrc .kshrc .config/fish .gitconfig .config/git .ssh .config/autostart .config/systemd Library/LaunchAgents',
 ].flatMap((line) => line.split(' '));
 
-/** The folders of the user's own crush.json, which may hold keys. */
-export function settingsFolders(env: Environment): string[] {
-  const home = env.HOME ?? homedir();
-  return [
-    env.CRUSH_GLOBAL_CONFIG ?? join(env.XDG_CONFIG_HOME ?? join(home, '.config'), 'crush'),
-    env.CRUSH_GLOBAL_DATA ?? join(env.XDG_DATA_HOME ?? join(home, '.local/share'), 'crush'),
-  ];
-}
-
 /** The path, and where it leads: a profile or a hook is often a link into a repository. */
 export function withTarget(path: string): string[] {
   try {
@@ -38,7 +32,7 @@ export function withTarget(path: string): string[] {
 
 /** The protected places of one project and its user, whether or not they exist. */
 export function protectedPlaces(root: string, dataDir: string, env: Environment): string[] {
-  const home = resolvePath('/', env.HOME ?? homedir());
+  const home = resolvePath('/', userFolders(env).home);
   const hooks = join(root, '.git/hooks');
   const places = [
     dataDir,
