@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import react from '@vitejs/plugin-react';
-import { defineConfig, type Plugin, type UserConfig } from 'vite';
+import { defineConfig, type UserConfig } from 'vite';
 
 const at = (path: string) => join(import.meta.dirname, path);
 
@@ -14,19 +14,6 @@ const forNode = (build: UserConfig['build']): UserConfig => ({
   resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
   build: { ssr: true, target: 'node24', minify: true, ...build },
 });
-
-/** With this first line, V8 compiles the first screen's code whole, off the page's thread, and caches it whole. */
-const compileEagerly: Plugin = {
-  name: 'compile-eagerly',
-  generateBundle: {
-    order: 'post',
-    handler(_options, bundle) {
-      for (const file of Object.values(bundle)) {
-        if (file.type === 'chunk' && file.isEntry) file.code = `//# allFunctionsCalledOnLoad\n${file.code}`;
-      }
-    },
-  },
-};
 
 const TARGETS: Record<string, UserConfig> = {
   main: forNode({
@@ -47,7 +34,7 @@ const TARGETS: Record<string, UserConfig> = {
   }),
   renderer: {
     root: at('renderer'),
-    plugins: [react(), compileEagerly],
+    plugins: [react()],
     worker: { format: 'es' },
     build: {
       outDir: at('dist/renderer'),

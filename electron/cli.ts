@@ -1,5 +1,8 @@
 import { messageOf } from '#shared/text.ts';
 import { version } from '../package.json' with { type: 'json' };
+import { rememberNamedSecrets } from './base/known-secrets.ts';
+import { dataDirectory } from './base/locations.ts';
+import { handleUncaughtErrors, logError, logFile, startLog } from './base/log.ts';
 import { parseCommandLine, USAGE, UsageError } from './frontends/cli/options.ts';
 import { printError } from './frontends/cli/printer.ts';
 import { run } from './frontends/cli/run.ts';
@@ -14,9 +17,20 @@ async function main(): Promise<keyof typeof EXIT_STATUS> {
     return 'done';
   } catch (error) {
     printError(`lathe: ${messageOf(error)}`);
-    return error instanceof UsageError ? 'misused' : 'failed';
+    if (error instanceof UsageError) return 'misused';
+    logError('The command line', error);
+    return 'failed';
   }
 }
+
+const dataDir = dataDirectory();
+startLog(dataDir);
+rememberNamedSecrets(process.env);
+// A script must not take the run for a success, or wait for a turn that will never end.
+handleUncaughtErrors((error) => {
+  printError(`lathe: ${messageOf(error)}\nThis error was unexpected. The details are in ${logFile(dataDir)}.`);
+  process.exit(EXIT_STATUS.failed);
+});
 
 const streams = [process.stdout, process.stderr];
 // A reader that has gone, as in `lathe run … | head`, is no reason to break off the work.

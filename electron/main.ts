@@ -2,7 +2,9 @@ import { enableCompileCache, flushCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { app, dialog } from 'electron';
 import { messageOf } from '#shared/text.ts';
+import { rememberNamedSecrets } from './base/known-secrets.ts';
 import { dataDirectory } from './base/locations.ts';
+import { handleUncaughtErrors, logError, startLog } from './base/log.ts';
 import { configureChromium, restrictSession } from './frontends/window/chromium.ts';
 import { Desktop } from './frontends/window/desktop.ts';
 import { folderArguments } from './frontends/window/folders.ts';
@@ -16,10 +18,14 @@ const LAUNCH_MS = 1000;
 const dataDir = dataDirectory();
 const folders = folderArguments(process.argv, process.defaultApp);
 
+let running: Desktop | undefined;
+
 function start(): Desktop {
   restrictSession();
   servePage();
   const desktop = new Desktop(dataDir);
+  running = desktop;
+  void desktop.host.environment().then(rememberNamedSecrets);
   // The engine loads next. Its code is cached by path, and an AppImage is mounted at a new one each time.
   if (!process.env.APPIMAGE) enableCompileCache(join(dataDir, 'compiled'));
   setTimeout(flushCompileCache, LAUNCH_MS).unref();
@@ -32,11 +38,19 @@ function start(): Desktop {
 }
 
 function fail(error: unknown): undefined {
+  logError('Starting', error);
   console.error(`lathe: ${messageOf(error)}`);
   dialog.showErrorBox('Lathe cannot start', messageOf(error));
   app.exit(1);
 }
 
+startLog(dataDir);
+rememberNamedSecrets(process.env);
+// The app goes on: ending it would cut short every chat and command for what may be a small fault.
+handleUncaughtErrors(() => {
+  for (const open of running?.windows ?? [])
+    open.warn('Lathe hit an unexpected error. Help > Show log has the details.');
+});
 configureChromium(dataDir);
 if (app.requestSingleInstanceLock(folders)) {
   const started = app.whenReady().then(start).catch(fail);

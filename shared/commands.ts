@@ -32,6 +32,7 @@ const commands = {
   'zoom-in': { title: 'Zoom in', shortcut: 'CmdOrCtrl+=', anywhere: true },
   'zoom-out': { title: 'Zoom out', shortcut: 'CmdOrCtrl+-', anywhere: true },
   'zoom-reset': { title: 'Actual size', shortcut: 'CmdOrCtrl+0', anywhere: true },
+  'show-log': { title: 'Show log', anywhere: true },
   'install-command': { title: 'Put lathe on the PATH', anywhere: true },
 } satisfies Record<string, CommandSpec>;
 

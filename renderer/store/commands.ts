@@ -74,6 +74,7 @@ const ACTIONS: Record<Command, () => unknown> = {
   'zoom-in': () => stepZoom(1),
   'zoom-out': () => stepZoom(-1),
   'zoom-reset': () => setAppearance({ zoom: 100 }),
+  'show-log': () => invoke('app.showLog'),
   'install-command': async () => toast(await invoke('app.installCommand'), { tone: 'accent' }),
 };
 

@@ -52,6 +52,7 @@ export const appRequests = {
   'app.saveView': request(viewSchema).returns<void>(),
   /** Saves the parts that are given. */
   'app.saveDraft': request(draft.extend(promptSchema.partial().shape)).returns<void>(),
+  'app.showLog': request(z.void()).returns<void>(),
   /** Returns what it did, in words. */
   'app.installCommand': request(z.void()).returns<string>(),
 };

@@ -7,7 +7,7 @@ import type { Project } from '../../engine/project/project.ts';
 import { confine } from './chromium.ts';
 import { describeFolder } from './folders.ts';
 import { approvalNotifier } from './notifications.ts';
-import { pageServed, pageUrl } from './page.ts';
+import { pageUrl } from './page.ts';
 
 /** A window, and the project that it shows. */
 export class AppWindow {
@@ -56,8 +56,7 @@ export class AppWindow {
   openProject(root: string, host: Host): void {
     this.root = root;
     this.window.setTitle(`${describeFolder(root).name} — Lathe`);
-    this.opened = pageServed
-      .then(() => import('../../engine/project/project.ts'))
+    this.opened = import('../../engine/project/project.ts')
       .then(({ Project }) => Project.open({ ...host, root, projectRoot: root, emit: this.emit, warn: this.warn }))
       .then((project) => void (this.project = project))
       .catch((error: unknown) => {

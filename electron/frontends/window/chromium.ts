@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { app, Menu, protocol, session, shell, type WebContents } from 'electron';
+import { app, protocol, session, shell, type WebContents } from 'electron';
 import { isWebLink } from '#shared/links.ts';
 import { PAGE_SCHEME, pageUrl } from './page.ts';
 
@@ -16,8 +16,6 @@ export function configureChromium(dataDir: string): void {
   protocol.registerSchemesAsPrivileged([
     { scheme: PAGE_SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
   ]);
-  // Spares building the default menu.
-  Menu.setApplicationMenu(null);
 }
 
 export function restrictSession(): void {

@@ -1,25 +1,26 @@
 import { join } from 'node:path';
 import { BrowserWindow, dialog, Menu, nativeTheme, type Rectangle, screen } from 'electron';
 import { appRoot } from '../../base/locations.ts';
-import type { Place } from './saved-state.ts';
+import { logError } from '../../base/log.ts';
+import type { WindowBounds } from './saved-state.ts';
 
 const CRASH_LIMIT = 3;
 const CRASH_PERIOD_MS = 30_000;
 
-/** A place on a screen that has since been unplugged gives way to the middle of the main one. */
-function boundsFor(place?: Place): Partial<Rectangle> {
-  const area = (place ? screen.getDisplayMatching(place) : screen.getPrimaryDisplay()).workArea;
+/** A window whose screen has since been unplugged opens in the middle of the main one. */
+function boundsFor(saved?: WindowBounds): Partial<Rectangle> {
+  const area = (saved ? screen.getDisplayMatching(saved) : screen.getPrimaryDisplay()).workArea;
   const size = {
-    width: Math.min(place?.width ?? 1360, area.width),
-    height: Math.min(place?.height ?? 860, area.height),
+    width: Math.min(saved?.width ?? 1360, area.width),
+    height: Math.min(saved?.height ?? 860, area.height),
   };
-  if (!place) return size;
+  if (!saved) return size;
   const isReachable =
-    place.x + place.width > area.x &&
-    place.x < area.x + area.width &&
-    place.y >= area.y &&
-    place.y < area.y + area.height;
-  return isReachable ? { ...size, x: place.x, y: place.y } : size;
+    saved.x + saved.width > area.x &&
+    saved.x < area.x + area.width &&
+    saved.y >= area.y &&
+    saved.y < area.y + area.height;
+  return isReachable ? { ...size, x: saved.x, y: saved.y } : size;
 }
 
 /** The main process holds every chat, so a new page picks up where the old one ended. */
@@ -27,6 +28,7 @@ function reloadAfterCrash(window: BrowserWindow): void {
   let crashes: number[] = [];
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     if (reason === 'clean-exit' || window.isDestroyed()) return;
+    logError('The page crashed', reason);
     crashes = [...crashes.filter((at) => Date.now() - at < CRASH_PERIOD_MS), Date.now()];
     // Chromium is still taking the old page down, and crashes if it navigates during this event.
     if (crashes.length <= CRASH_LIMIT) return void setImmediate(() => window.isDestroyed() || window.reload());
@@ -39,6 +41,14 @@ function reloadAfterCrash(window: BrowserWindow): void {
   });
 }
 
+/** Chromium reports the page's uncaught errors and rejections on its console, as React does a part that fails to draw. */
+function logPageErrors({ webContents }: BrowserWindow): void {
+  webContents.on('console-message', ({ level, message, sourceId }) => {
+    if (level === 'error') logError('The page', `${message}\n(${sourceId})`);
+  });
+  webContents.on('preload-error', (_event, _path, error) => logError('Preparing the page', error));
+}
+
 function offerTextMenu(window: BrowserWindow): void {
   window.webContents.on('context-menu', (_event, { isEditable, selectionText }) => {
     if (!isEditable && !selectionText) return;
@@ -47,9 +57,9 @@ function offerTextMenu(window: BrowserWindow): void {
   });
 }
 
-export function createWindow(place: Place | undefined, zoom: number): BrowserWindow {
+export function createWindow(saved: WindowBounds | undefined, zoom: number): BrowserWindow {
   const window = new BrowserWindow({
-    ...boundsFor(place),
+    ...boundsFor(saved),
     minWidth: 760,
     minHeight: 560,
     title: 'Lathe',
@@ -64,9 +74,10 @@ export function createWindow(place: Place | undefined, zoom: number): BrowserWin
       zoomFactor: zoom / 100,
     },
   });
-  if (place?.maximized) window.maximize();
+  if (saved?.maximized) window.maximize();
   window.on('page-title-updated', (event) => event.preventDefault());
   reloadAfterCrash(window);
+  logPageErrors(window);
   offerTextMenu(window);
   return window;
 }

@@ -140,12 +140,12 @@ export class Desktop extends EventEmitter<{ window: [AppWindow]; changed: [] }> 
   }
 
   #addWindow(root?: string): AppWindow {
-    const window = createWindow(this.saved.place(root).get(), this.appearance.zoom);
+    const window = createWindow(this.saved.bounds(root).get(), this.appearance.zoom);
     const added = new AppWindow(window);
     this.windows.add(added);
     for (const message of this.#earlyWarnings.splice(0)) added.warn(message);
     window.on('close', () => {
-      this.#remember(this.saved.place(added.root), { ...window.getNormalBounds(), maximized: window.isMaximized() });
+      this.#remember(this.saved.bounds(added.root), { ...window.getNormalBounds(), maximized: window.isMaximized() });
     });
     window.on('closed', () => {
       this.windows.delete(added);

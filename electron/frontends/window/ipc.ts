@@ -3,7 +3,7 @@ import type { Reply } from '#shared/api/map.ts';
 import { messageOf } from '#shared/text.ts';
 import type { AppCaller } from '../../engine/api/handler.ts';
 import type { Desktop } from './desktop.ts';
-import { pageServed, pageUrl } from './page.ts';
+import { pageUrl } from './page.ts';
 
 /** Only the top frame of one of our windows, showing our page, may ask anything. */
 function callerOf(desktop: Desktop, { sender, senderFrame }: IpcMainInvokeEvent): AppCaller {
@@ -24,7 +24,7 @@ function callerOf(desktop: Desktop, { sender, senderFrame }: IpcMainInvokeEvent)
 }
 
 export function registerIpc(desktop: Desktop): void {
-  const dispatcher = pageServed.then(() => import('../../engine/api/dispatch.ts'));
+  const dispatcher = import('../../engine/api/dispatch.ts');
   ipcMain.handle('request', async (event, name: unknown, input: unknown): Promise<Reply<unknown>> => {
     try {
       const caller = callerOf(desktop, event);

@@ -2,6 +2,7 @@ import type { DatabaseSync } from 'node:sqlite';
 import { safeStorage } from 'electron';
 import { z } from 'zod';
 import type { SecretStore } from '../../base/context.ts';
+import { rememberSecret } from '../../base/known-secrets.ts';
 import { Preference } from '../../engine/store/preferences.ts';
 
 /** Electron 41 has only the synchronous methods, and 46 only the asynchronous ones. */
@@ -39,10 +40,10 @@ export function createKeyStore(database: DatabaseSync): SecretStore {
     async get(name) {
       const sealed = entry(name).get();
       // One that was sealed under another login counts as missing, and so is asked for again.
-      return sealed && decrypt(Buffer.from(sealed, 'base64')).catch(() => undefined);
+      return sealed && decrypt(Buffer.from(sealed, 'base64')).then(rememberSecret, () => undefined);
     },
     async set(name, value) {
-      entry(name).set((await encrypt(value)).toString('base64'));
+      entry(name).set((await encrypt(rememberSecret(value))).toString('base64'));
     },
     async delete(name) {
       entry(name).delete();

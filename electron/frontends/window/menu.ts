@@ -1,6 +1,7 @@
 import { app, Menu, type MenuItemConstructorOptions as Item } from 'electron';
 import { type Command, COMMANDS } from '#shared/commands.ts';
 import type { Desktop } from './desktop.ts';
+import { showLog } from './show-log.ts';
 
 const SEPARATOR: Item = { type: 'separator' };
 const isMac = process.platform === 'darwin';
@@ -59,13 +60,19 @@ function template(desktop: Desktop): Item[] {
     ['search-chats', 'next-chat', 'previous-chat'],
     ['compact', 'init', 'export-chat'],
   );
+  const help: Item[] = [
+    // It must also work when the page does not.
+    { ...item('show-log'), click: () => void showLog(desktop.host.dataDir) },
+    ...(isMac ? [] : [{ role: 'about' } as const]),
+  ];
   return [
     ...(isMac ? [macAppMenu] : []),
     { label: '&File', submenu: file },
     { role: 'editMenu' },
     { label: '&View', submenu: view },
     { label: '&Chat', submenu: chat },
-    isMac ? { role: 'windowMenu' } : { role: 'help', submenu: [{ role: 'about' }] },
+    ...(isMac ? [{ role: 'windowMenu' } as const] : []),
+    { role: 'help', submenu: help },
   ];
 }
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
-import { app, protocol } from 'electron';
+import { pathToFileURL } from 'node:url';
+import { app, net, protocol } from 'electron';
 import { appRoot } from '../../base/locations.ts';
 
 export const PAGE_SCHEME = 'lathe';
@@ -22,20 +22,12 @@ const POLICY = [
 
 const HEADERS = { 'content-security-policy': POLICY, 'x-dns-prefetch-control': 'off' };
 
-const MAX_HEAD_START_MS = 500;
-const styleSheetServed = Promise.withResolvers<void>();
-
-/** Loading the engine keeps this process from serving the first page, so it waits for that page's last file. */
-export const pageServed: Promise<void> = styleSheetServed.promise.then(() => setTimeout(1));
-
 export function servePage(): void {
-  // Its successor, `protocol.handle`, loads all of Node's fetch first, which adds a tenth to the launch.
-  protocol.registerFileProtocol(PAGE_SCHEME, ({ url }, respond) => {
+  protocol.handle(PAGE_SCHEME, async ({ url }) => {
     // Parsing has resolved every `..`, and the path is not decoded, so it stays inside the folder.
     const { pathname } = new URL(url);
-    respond({ path: join(appRoot, 'dist/renderer', pathname === '/' ? 'index.html' : pathname), headers: HEADERS });
-    if (pathname.endsWith('.css')) styleSheetServed.resolve();
+    const file = join(appRoot, 'dist/renderer', pathname === '/' ? 'index.html' : pathname);
+    const { body, headers } = await net.fetch(pathToFileURL(file).href);
+    return new Response(body, { headers: { ...Object.fromEntries(headers), ...HEADERS } });
   });
-  // The page may come from the development server, or not at all.
-  void setTimeout(MAX_HEAD_START_MS).then(styleSheetServed.resolve);
 }

@@ -4,8 +4,8 @@ import { appearanceSchema, type View, viewSchema } from '#shared/api/window.ts';
 import type { Appearance } from '#shared/appearance.ts';
 import { Preference } from '../../engine/store/preferences.ts';
 
-const placeSchema = z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int(), maximized: z.boolean() });
-export type Place = z.infer<typeof placeSchema>;
+const boundsSchema = z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int(), maximized: z.boolean() });
+export type WindowBounds = z.infer<typeof boundsSchema>;
 
 /** What the app remembers about its windows. */
 export class SavedState {
@@ -19,8 +19,9 @@ export class SavedState {
     this.appearance = new Preference(database, 'appearance', appearanceSchema);
   }
 
-  place(root = ''): Preference<Place> {
-    return new Preference(this.#database, `window-place:${root}`, placeSchema);
+  /** Without a root, those of the window that has no folder open. */
+  bounds(root = ''): Preference<WindowBounds> {
+    return new Preference(this.#database, `window-place:${root}`, boundsSchema);
   }
 
   view(root: string): Preference<View> {

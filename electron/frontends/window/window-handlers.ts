@@ -4,6 +4,7 @@ import { listFiles } from '../../engine/files/list-files.ts';
 import { loadDrafts, saveDraft } from '../../engine/store/drafts.ts';
 import { describeFolder, folderStatus } from './folders.ts';
 import { installCommand } from './install-command.ts';
+import { showLog } from './show-log.ts';
 
 export const appHandlers: Handlers<typeof appRequests, AppCaller> = {
   'app.state'(_input, { desktop, appWindow, host }) {
@@ -30,5 +31,6 @@ export const appHandlers: Handlers<typeof appRequests, AppCaller> = {
   'app.setAppearance': (change, { desktop }) => desktop.setAppearance(change),
   'app.saveView': (view, { desktop, project }) => desktop.saved.view(project.root).set(view),
   'app.saveDraft': ({ key, ...parts }, { host, project }) => saveDraft(host.database, project.root, key, parts),
+  'app.showLog': (_input, { host }) => showLog(host.dataDir),
   'app.installCommand': async (_input, { host }) => installCommand(await host.environment()),
 };
