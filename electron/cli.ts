@@ -1,6 +1,6 @@
 import { messageOf } from '#shared/text.ts';
 import { version } from '../package.json' with { type: 'json' };
-import { rememberNamedSecrets } from './base/known-secrets.ts';
+import { maskKnownSecrets, rememberNamedSecrets } from './base/known-secrets.ts';
 import { dataDirectory } from './base/locations.ts';
 import { handleUncaughtErrors, logError, logFile, startLog } from './base/log.ts';
 import { parseCommandLine, USAGE, UsageError } from './frontends/cli/options.ts';
@@ -28,7 +28,9 @@ startLog(dataDir);
 rememberNamedSecrets(process.env);
 // A script must not take the run for a success, or wait for a turn that will never end.
 handleUncaughtErrors((error) => {
-  printError(`lathe: ${messageOf(error)}\nThis error was unexpected. The details are in ${logFile(dataDir)}.`);
+  printError(
+    `lathe: ${maskKnownSecrets(messageOf(error))}\nThis error was unexpected. The details are in ${logFile(dataDir)}.`,
+  );
   process.exit(EXIT_STATUS.failed);
 });
 

@@ -36,6 +36,14 @@ export function rememberNamedSecrets(values: Record<string, string | undefined>)
   }
 }
 
+/** A header that crush.json fills in from a variable or a command is taken for a secret, whatever its name. */
+export function rememberSecretHeaders(expanded: Record<string, string>, written: Record<string, string> = {}): void {
+  const literal = new Set(Object.values(written).map((value) => value.trim()));
+  for (const [name, value] of Object.entries(expanded)) {
+    if (isSecretName(name) || !literal.has(value.trim())) rememberSecret(value);
+  }
+}
+
 /** The longest comes first, since one secret may contain another. */
 export const knownSecrets = (): string[] => [...secrets].toSorted((a, b) => b.length - a.length);
 

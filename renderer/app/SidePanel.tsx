@@ -21,7 +21,7 @@ const TABS: Record<SideTab, ReturnType<typeof tab>> = {
   problems: tab('Problems', async () => (await import('../features/problems/ProblemsTab.tsx')).ProblemsTab),
 };
 
-/** In a narrow window the panel hides the question. */
+/** In a narrow window the panel covers the pending question, so this button leads to it. */
 function CoveredQuestion() {
   const narrow = useLayout((layout) => layout.narrow);
   const isWaiting = useChats((chats) => chats.current?.status.activity === 'waiting');

@@ -8,7 +8,7 @@ import { Notice } from '../ui/Notice.tsx';
 const SHOWN_MS = 6000;
 
 function ToastView({ id, tone, text, action }: Toast) {
-  // Faults, and offers such as Undo, wait to be read.
+  // Errors, and toasts with a button such as Undo, stay until they are dismissed.
   const fades = !action && (tone === 'neutral' || tone === 'success');
   useEffect(() => {
     const timer = fades ? setTimeout(dismissToast, SHOWN_MS, id) : undefined;

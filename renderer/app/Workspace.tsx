@@ -27,7 +27,7 @@ export function Workspace() {
       .querySelector<HTMLElement>(isUnderPane ? '.project-button, .side-bar [aria-selected=true]' : `#${COMPOSER_ID}`)
       ?.focus();
   }, [isUnderPane, sidebarOpen, panelOpen]);
-  // People type straight after its shortcut, so it has to be there at once.
+  // The palette is loaded ahead of time, or the keys typed right after its shortcut would be lost.
   useEffect(() => void requestIdleCallback(() => void Palette.preload()), []);
   return (
     <div className="workspace">

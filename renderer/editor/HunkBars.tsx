@@ -4,7 +4,7 @@ import { Button } from '../ui/Button.tsx';
 import type { DiffSession } from './diff-session.ts';
 import { Zone } from './Zone.tsx';
 
-/** Each bar costs a layout. Later hunks are still reached by keyboard. */
+/** Each bar makes Monaco lay itself out again. Hunks past this limit have no bar, but F7 and F8 still reach them. */
 const MAX_BARS = 200;
 
 interface HunkBarsProps {

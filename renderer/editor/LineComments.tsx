@@ -7,14 +7,14 @@ import type { DiffSession } from './diff-session.ts';
 import { editor, Range } from './monaco.ts';
 import { Zone } from './Zone.tsx';
 
-interface Place {
+interface CommentedFile {
   session: DiffSession;
   scope: string;
   path: string;
 }
 
 /** Starts a comment on these lines, or else on the selected ones. */
-export function startComment({ session, scope, path }: Place, first?: number, last = first): void {
+export function startComment({ session, scope, path }: CommentedFile, first?: number, last = first): void {
   const selection = session.editor.getSelection();
   const line = Math.min(first ?? selection?.startLineNumber ?? 1, session.model.getLineCount());
   const endsOnLineStart = selection?.endColumn === 1;
@@ -51,7 +51,7 @@ function CommentField({ comment, onDone }: { comment: LineComment; onDone: () =>
 }
 
 /** The comments on one file, each below its lines. A click on a line's number starts one. */
-export function LineComments({ session, scope, path }: Place) {
+export function LineComments({ session, scope, path }: CommentedFile) {
   const isHere = (comment: LineComment) => comment.scope === scope && comment.path === path;
   const comments = useComments(({ all }) => all).filter(isHere);
 

@@ -5,7 +5,7 @@ import type { editor } from './monaco.ts';
 interface ZoneProps {
   host: editor.ICodeEditor;
   afterLine: number;
-  /** Among the zones after one line, and the removed lines that an inline diff draws there. */
+  /** Sorts the zones that follow the same line, among them the removed lines of an inline diff. Lower comes first. */
   order: number;
   children: ReactNode;
 }

@@ -7,7 +7,7 @@ export interface DiffViewProps {
   sides: FileSides;
   /** Comments are kept, and sent, by this key. */
   commentScope: string;
-  /** Beside the path. */
+  /** Shown in the toolbar, beside the path. */
   summary?: ReactNode;
   /** Further buttons for the toolbar. */
   actions?: ReactNode;
@@ -17,6 +17,6 @@ export interface DiffViewProps {
   /** For a diff that is not edited in place: a button on each hunk. `run` gets the text without that hunk. */
   hunkAction?: { label: string; run: (text: string) => void };
   diagnostics?: Diagnostic[];
-  /** Each new object brings its line into view. */
+  /** A line to scroll to. Pass a new object to scroll to the same line again. */
   focus?: { line: number };
 }

@@ -66,7 +66,7 @@ export class DiffSession {
     }));
   }
 
-  /** One step that can be undone, and touches only what differs, so that the view stays where it is. */
+  /** Replaces the text in one undoable step. Only the lines that differ are touched, so the view does not scroll. */
   setText(text: string): void {
     const current = this.model.getValue();
     const shorter = Math.min(current.length, text.length);
@@ -83,7 +83,7 @@ export class DiffSession {
     this.model.pushStackElement();
   }
 
-  /** An error far from any change would otherwise lie in a folded region. */
+  /** Moving the cursor there, as the mouse would, also unfolds an unchanged region around the line. */
   reveal(line: number): void {
     this.editor.setPosition({ lineNumber: line, column: 1 }, 'mouse');
     this.editor.revealLineInCenterIfOutsideViewport(line);

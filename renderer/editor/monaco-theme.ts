@@ -22,7 +22,7 @@ const SYNTAX = {
   'syntax-punctuation': ['delimiter', 'operator'],
 };
 
-/** Monaco's colour names, likewise. */
+/** Monaco's colour names, by the design token that colours them. */
 const SURFACES = {
   bg: ['editor.background', 'editorGutter.background'],
   'bg-subtle': ['diffEditor.unchangedRegionBackground'],

@@ -28,7 +28,7 @@ function applyTheme(): void {
 applyTheme();
 onThemeChange(applyTheme);
 
-/** Monaco has no definition for these, and a relative colours them well enough. */
+/** Monaco has no grammar for these file types, so each borrows that of a similar language. */
 const STAND_INS: Record<string, string> = {
   '.json': 'javascript',
   '.jsonc': 'javascript',
@@ -70,6 +70,6 @@ export const EDITOR_OPTIONS: editor.IEditorOptions = {
   // Nothing that the user approves may hide beyond the right edge.
   wordWrap: 'on',
   unicodeHighlight: { invisibleCharacters: true, ambiguousCharacters: false },
-  // Tab moves on, so the keyboard is never trapped. Ctrl+] and Ctrl+[ indent.
+  // Tab moves the focus, so the keyboard is never trapped. Ctrl+] and Ctrl+[ indent.
   tabFocusMode: true,
 };

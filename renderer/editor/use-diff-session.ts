@@ -17,7 +17,7 @@ export interface Compared {
   text: string;
 }
 
-/** A diff editor in `container`, made anew whenever the file or either side is another. */
+/** A diff editor in `container`, recreated whenever the path or either text changes. */
 export function useDiffSession(
   container: RefObject<HTMLElement | null>,
   { path, before, after, edited, onEdit }: Texts,
@@ -38,7 +38,7 @@ export function useDiffSession(
     setState({ session });
     return () => {
       setState(undefined);
-      // After the zones in it have been taken out.
+      // Deferred, because React has yet to remove the zones from this editor.
       queueMicrotask(() => session.dispose());
     };
   }, [container, path, before, after, isEditable]);

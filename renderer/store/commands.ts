@@ -82,7 +82,7 @@ export function runCommand(id: Command): void {
   if (COMMANDS[id].anywhere || useApp.getState().folder) Promise.try(ACTIONS[id]).catch(toastError);
 }
 
-/** A key that a terminal or an editor has used is left to it. */
+/** Runs commands from the menu and from shortcuts, except for a key that a terminal or an editor has handled. */
 export function listenForCommands(): void {
   on('app.command', runCommand);
   addEventListener('keydown', (event) => {

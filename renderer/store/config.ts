@@ -24,7 +24,7 @@ export function useConfigStatus(): ConfigStatus | undefined {
   return useConfig((state) => state.status);
 }
 
-/** Asks again whenever the settings change. */
+/** Sends the request again whenever the settings change. */
 export function useConfigList<Name extends 'config.rules' | 'config.tools'>(name: Name) {
   const status = useConfigStatus();
   const [result, setResult] = useState<{ list?: RequestOutput<Name>; error?: string }>({});

@@ -38,7 +38,7 @@ interface Layout {
 }
 
 const MAX_TOASTS = 4;
-// A page can start before it has been told its size.
+// A page can start with a width of 0, which must not count as narrow.
 const narrowWindow = matchMedia('(0px < width < 900px)');
 let nextToastId = 0;
 

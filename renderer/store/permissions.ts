@@ -6,7 +6,7 @@ import { invoke, on } from './ipc.ts';
 /** A busy turn logs many calls a second. */
 const REFRESH_MS = 150;
 
-/** A number that grows when the rules or grants change and, if asked for, when the log does. */
+/** A counter to reload by. It grows when the rules or grants change and, optionally, when the activity log does. */
 export function usePermissionChanges(withActivity = false): number {
   const [changes, setChanges] = useState(0);
   useEffect(() => {

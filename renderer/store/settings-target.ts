@@ -1,31 +1,31 @@
-// Leads from a verdict to the setting behind it.
+// Opens Settings at the rule, grant or tool that allowed or refused a call.
 import { useEffect, useRef } from 'react';
 import { create } from 'zustand';
 import { openSettings, type SettingsPage, useLayout } from './layout.ts';
 
-export const SOUGHT_BANS = 'bans';
+export const BANS_TARGET = 'bans';
 
 /** The rule, grant or tool that Settings should bring into view. */
-export const useSought = create<{ id?: string }>(() => ({}));
+export const useSettingsTarget = create<{ id?: string }>(() => ({}));
 
-export const forgetSought = (): void => useSought.setState({ id: undefined });
+export const clearSettingsTarget = (): void => useSettingsTarget.setState({ id: undefined });
 
-useLayout.subscribe((now, before) => now.settingsPage !== before.settingsPage && forgetSought());
+useLayout.subscribe((now, before) => now.settingsPage !== before.settingsPage && clearSettingsTarget());
 
 export function showSetting(page: SettingsPage, id?: string): void {
   openSettings(page);
-  useSought.setState({ id });
+  useSettingsTarget.setState({ id });
 }
 
-/** Props for the element that is led to. It is scrolled to, focused and marked. */
-export function useSoughtProps(id: string) {
-  // The whole state, so that seeking the same thing again scrolls again.
-  const sought = useSought((state) => state.id === id && state);
+/** Props for a row of Settings. When its id is the target, it is scrolled to, focused and marked. */
+export function useTargetProps(id: string) {
+  // The state is a new object each time, so asking for the same target twice scrolls twice.
+  const target = useSettingsTarget((state) => state.id === id && state);
   const ref = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    if (!sought) return;
+    if (!target) return;
     ref.current?.scrollIntoView({ block: 'center' });
     ref.current?.focus({ preventScroll: true });
-  }, [sought]);
-  return { ref, tabIndex: -1, 'data-sought': sought ? true : undefined };
+  }, [target]);
+  return { ref, tabIndex: -1, 'data-target': target ? true : undefined };
 }

@@ -8,7 +8,7 @@ export const Badge = ({ tone = 'neutral', children }: { tone?: Tone; children: R
   </span>
 );
 
-/** Without a label it is decoration. */
+/** Without a label, screen readers skip it. */
 export const Dot = ({ tone = 'neutral', label }: { tone?: Tone; label?: string }) => (
   <span className="dot" data-tone={tone} {...(label && { role: 'img', 'aria-label': label })} />
 );

@@ -9,7 +9,7 @@ interface EmptyStateProps {
   title: string;
   /** Backticks mark code. */
   description?: string;
-  /** Actions. */
+  /** Buttons, shown below the description. */
   children?: ReactNode;
 }
 

@@ -11,7 +11,7 @@ export interface Placement {
 }
 
 interface MenuProps extends Placement {
-  /** A button. */
+  /** The button that opens it. */
   trigger: ReactElement;
   open?: boolean;
   onOpenChange?: (open: boolean) => void;

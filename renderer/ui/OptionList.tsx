@@ -13,7 +13,7 @@ export interface Option {
   choose: () => void;
 }
 
-/** Lets a text field steer a list of options while it keeps the focus. A new query returns to the first. */
+/** Lets the arrow keys of a text field move through a list of options. A new query selects the first option. */
 export function useOptionList(options: Option[], query: string) {
   const id = useId();
   const [cursor, setCursor] = useState({ query, index: 0 });

@@ -5,7 +5,7 @@ import type { Placement } from './Menu.tsx';
 import './overlays.css';
 
 interface PopoverProps extends Placement {
-  /** A button. */
+  /** The button that opens it. */
   trigger: ReactElement;
   /** The accessible name. */
   label: string;

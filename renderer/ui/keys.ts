@@ -19,7 +19,7 @@ export const shortcutLabel = (accelerator: string): string =>
 /** Knows accelerators of the form `CmdOrCtrl+[Shift+]Key`. */
 export function matchesShortcut(event: globalThis.KeyboardEvent, accelerator?: string): boolean {
   if (event.altKey || event.metaKey !== isMac || event.ctrlKey === isMac) return false;
-  // Keyboards differ in which of the two needs Shift.
+  // On some keyboard layouts `=` needs Shift, and on others `+` does.
   if (event.key === '+' || event.key === '=') return accelerator === 'CmdOrCtrl+=';
   return accelerator?.toLowerCase() === `cmdorctrl+${event.shiftKey ? 'shift+' : ''}${event.key.toLowerCase()}`;
 }

@@ -87,7 +87,7 @@ test('a rule or a grant lets a call run unasked until it is removed, and Setting
       'Allowed by rule',
     ]);
     await button('Show grant').click();
-    await expect(page.locator('[data-sought]')).toBeFocused();
+    await expect(page.locator('[data-target]')).toBeFocused();
     await button('Revoke mkdir -p *').click();
     await expect(page.getByText('That grant has been revoked.')).toBeVisible();
     await closeSettings();

@@ -2,6 +2,7 @@ import type { LspServerStatus } from '#shared/api/lsp.ts';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
 import { ellipsize, messageOf, tailOf } from '#shared/text.ts';
 import type { WorkspaceContext } from '../../base/context.ts';
+import { rememberNamedSecrets } from '../../base/known-secrets.ts';
 import { displayPath } from '../../base/paths.ts';
 import { withTimeout } from '../../base/timeout.ts';
 import { WaitsForTrust } from '../../base/untrusted-launch.ts';
@@ -153,6 +154,7 @@ export class Server {
       command: command && (await config.expand(command)),
       configuredEnv: Object.fromEntries(await Promise.all(Object.entries(env).map(expandEntry))),
     };
+    rememberNamedSecrets(this.#expanded.configuredEnv);
     const { root: project, dataDir } = this.#context;
     const around = { project, dataDir, env: await this.#context.environment(), ...this.#expanded };
     return planLaunch(this.route, { ...around, isTrusted: config.trustsPrograms });

@@ -1,4 +1,5 @@
 import type { WorkspaceContext } from '../../base/context.ts';
+import { rememberNamedSecrets, rememberSecret, rememberSecretHeaders } from '../../base/known-secrets.ts';
 import { expandHome } from '../../base/paths.ts';
 import { beforeTrust, followsProject, type Invocation } from '../../base/untrusted-launch.ts';
 import type { ConfigSource, McpServerConfig } from '../config/config.ts';
@@ -44,7 +45,7 @@ export class Dialer {
     const { clientId, clientSecret, callbackPort = 0 } = settings.oauth ?? {};
     const client = clientId && {
       client_id: await this.#config.expand(clientId),
-      client_secret: clientSecret && (await this.#config.expand(clientSecret)),
+      client_secret: clientSecret && rememberSecret(await this.#config.expand(clientSecret)),
     };
     const url = await this.#urlOf(settings);
     const [{ authorize }, { listenForCode }] = await Promise.all([import('./sdk/oauth.ts'), import('./callback.ts')]);
@@ -112,6 +113,7 @@ export class Dialer {
       this.#urlOf(settings),
       this.#expandValues(settings.headers),
     ]);
+    rememberSecretHeaders(headers, settings.headers);
     // The error of `Headers` would quote the value.
     const unfit = Object.entries(headers).find(([, value]) => /[^\t -\xff]/.test(value.trim()));
     if (unfit) throw new Error(`The header "${unfit[0]}" holds a character that HTTP cannot carry.`);
@@ -149,7 +151,9 @@ export class Dialer {
     const pairs = Object.entries(values).map(
       async ([name, value]) => [name, await this.#config.expand(value)] as const,
     );
-    return Object.fromEntries(await Promise.all(pairs));
+    const expanded = Object.fromEntries(await Promise.all(pairs));
+    rememberNamedSecrets(expanded);
+    return expanded;
   }
 
   /** In an argument or a URL, a bare `$` is often meant for the server. Only `${NAME}` is expanded there. */

@@ -1,6 +1,7 @@
 import type { JsonObject } from '#shared/json.ts';
 import { messageOf } from '#shared/text.ts';
 import type { Environment, Host } from '../../base/context.ts';
+import { rememberSecret, rememberSecretHeaders } from '../../base/known-secrets.ts';
 import { ModelError } from '../agent/model.ts';
 import type { ProviderConfig } from '../config/config.ts';
 import { type Preset, presetAt, presetNamed } from './presets.ts';
@@ -55,7 +56,7 @@ async function findKey(endpoint: Endpoint, configured: string | undefined, host:
   if (stored) return { key: { value: stored, source: 'store' as const } };
   let failure: string | undefined;
   try {
-    const value = configured && (await expand(configured)).trim();
+    const value = configured && rememberSecret(await expand(configured)).trim();
     if (value) return { key: { value, source: 'config' as const } };
     if (configured) failure = 'it is empty';
   } catch (error) {
@@ -116,6 +117,7 @@ export async function resolveEndpoint(
   for (const [name, value] of Object.entries(settings.headers ?? {})) {
     headers[name.toLowerCase()] = (await expandField(`header ${name}`, value)).trim();
   }
+  rememberSecretHeaders(headers, settings.headers);
   const endpoint: Endpoint = {
     id,
     name: settings.name ?? presetNamed(id)?.name ?? id,

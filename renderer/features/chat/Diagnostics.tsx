@@ -5,7 +5,7 @@ import { countOf } from '#shared/text.ts';
 
 const MAX_SHOWN = 3;
 
-/** What the language servers made of a change. */
+/** The problems that the language servers reported after a change. */
 export function Diagnostics({ report: { state, reason, items, change } }: { report: DiagnosticsReport }) {
   const problems = items.filter(({ severity }) => severity === 'error' || severity === 'warning');
   const showProblems = () => openTab('problems');

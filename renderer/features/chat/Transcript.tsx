@@ -33,7 +33,7 @@ function ItemList({ chatId, parts, chat: { items, hasEarlier, status } }: Transc
   const rows = useMemo(() => items.filter(isShown), [items]);
   const latestTodos = rows.findLast((item) => item.kind === 'call' && item.result?.metadata.todos);
 
-  // The list has to be told when rows arrive at its top, in order to hold its place.
+  // The list has to be told when rows arrive at its top, or the visible rows would shift.
   const [drawn, setDrawn] = useState({ rows, grewAtTop: false });
   if (drawn.rows !== rows) setDrawn({ rows, grewAtTop: drawn.rows.length > 0 && drawn.rows[0]?.id !== rows[0]?.id });
 
@@ -47,7 +47,7 @@ function ItemList({ chatId, parts, chat: { items, hasEarlier, status } }: Transc
   const loadEarlierIfNear = () => (scroller.current?.scrollTop ?? 0) < LOAD_EARLIER_WITHIN_PX && loadEarlier();
   const foundRow = useFound(rows, { scroller, loadEarlier, stopFollowing });
 
-  // A message that starts a turn brings its sender to the end. One from the queue moves nobody.
+  // Sending a message scrolls to the end. A queued message does not, since the user may be reading by then.
   const isIdle = status.activity === 'idle';
   useEffect(() => {
     if (!isIdle) follow();

@@ -34,7 +34,7 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
     };
 
     const observer = new ResizeObserver(() => {
-      // A row that the reader opens stays where it is.
+      // Following stops when the reader unfolds a row, so that the row does not scroll away.
       if (wasToggled) setFollowing(isAtEnd());
       else if (following.current) list.scrollTop = list.scrollHeight;
       wasToggled = false;

@@ -2,7 +2,7 @@ const FENCE = /^\s*(?:(?:[-*+]|\d+[.)])\s+)?(`{3,}(?!.*`)|~{3,})(.*)/;
 const LIST_ITEM = /^ {0,3}([-*+]|\d+[.)])\s/;
 const DEFINITION = /^ {0,3}\[[^\]\n]{1,200}\]:/m;
 
-/** Cuts Markdown where its parts draw the same apart as together, so that a stream parses only its last part again. */
+/** Splits Markdown into blocks that render independently, so that a streaming reply parses only its last block again. */
 export function splitBlocks(text: string): string[] {
   // A reference needs its definition in the same document.
   if (DEFINITION.test(text)) return [text];

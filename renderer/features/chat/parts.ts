@@ -3,7 +3,7 @@ import type { UserItem } from '#shared/chat.ts';
 
 export type RewindIntent = 'rewind' | 'edit';
 
-/** What other features draw inside the transcript. */
+/** Components of other features that the transcript draws. They are handed in, since features do not import each other. */
 export interface TranscriptParts {
   CommandTerminal: ComponentType<{ shellId: string }>;
   RewindDialog: ComponentType<{ chatId: string; item: UserItem; intent: RewindIntent; onClose: () => void }>;

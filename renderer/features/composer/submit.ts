@@ -34,11 +34,11 @@ export async function submitDraft(): Promise<void> {
     return toastError(`A message can hold ${countOf(PROMPT_LIMITS.characters, 'character')} at most.`);
   }
   const prompt = takeDraft(key);
-  // Whatever stood above the box has been seen by now.
+  // The toasts above the composer have been seen by now.
   useLayout.setState({ toasts: [] });
   try {
     const chatId = await ensureChat();
-    // Whatever was typed while the chat was being created follows it.
+    // Text typed while the chat was being created moves to the draft of that chat.
     if (key !== chatId && useChats.getState().currentId === chatId) addToDraft(chatId, takeDraft(key));
     key = chatId;
     await invoke('chat.send', { chatId, prompt });

@@ -59,7 +59,7 @@ export function RuleDialog({ effect, rule, status, onClose }: RuleDialogProps) {
     let isCurrent = true;
     invoke('config.previewRule', { draft: { effect, kind, tool, text }, scope }).then(
       (answer) => isCurrent && setPreview(answer),
-      // Saving says what is wrong.
+      // A half-typed rule is often invalid. Its error is shown only when the user saves it.
       () => isCurrent && setPreview({}),
     );
     return () => {

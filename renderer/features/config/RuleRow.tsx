@@ -1,6 +1,6 @@
 import { Pencil, TriangleAlert } from 'lucide-react';
 import { openSettings } from '#renderer/store/layout.ts';
-import { useSoughtProps } from '#renderer/store/settings-target.ts';
+import { useTargetProps } from '#renderer/store/settings-target.ts';
 import { Badge } from '#renderer/ui/Badge.tsx';
 import { Button, IconButton } from '#renderer/ui/Button.tsx';
 import { CodeText } from '#renderer/ui/CodeText.tsx';
@@ -14,7 +14,7 @@ function phrase({ kind, tool, text, resolved }: RuleEntry, status: ConfigStatus)
   if (kind === 'command') return ['Run', text];
   if (kind === 'host') return ['Fetch from', text];
   if (kind === 'tool') return ['Every call of', tool];
-  // A lone dot is too easy to miss.
+  // The path `.` is put in words, since a lone dot is easy to miss.
   const path = /^[./]*\.\/?$/.test(text) && resolved ? homePath(resolved, status) : text;
   return [tool === '*' ? 'Any tool in' : `${tool} in`, path];
 }
@@ -36,7 +36,7 @@ interface RuleRowProps {
 }
 
 export function RuleRow({ rule, status, onEdit, onRemove }: RuleRowProps) {
-  const row = useSoughtProps(rule.id);
+  const row = useTargetProps(rule.id);
   const [lead, text] = phrase(rule, status);
   const label = (
     <>

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { useConfig, useConfigList, useConfigStatus } from '#renderer/store/config.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toast, toastError } from '#renderer/store/layout.ts';
-import { forgetSought, useSought } from '#renderer/store/settings-target.ts';
+import { clearSettingsTarget, useSettingsTarget } from '#renderer/store/settings-target.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Loading } from '#renderer/ui/EmptyState.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
@@ -40,24 +40,24 @@ async function remove(rule: RuleEntry): Promise<void> {
 
 export function RuleSettings() {
   const status = useConfigStatus();
-  const soughtRule = useSought(({ id }) => (id?.startsWith('file:') ? id : undefined));
+  const targetRule = useSettingsTarget(({ id }) => (id?.startsWith('file:') ? id : undefined));
   const { list: rules, error } = useConfigList('config.rules');
   const [editing, setEditing] = useState<{ effect: RuleDraft['effect']; rule?: RuleEntry }>();
   if (error) return <Notice tone="danger">{error}</Notice>;
   if (!status || !rules) return <Loading />;
 
   const edit = (next: typeof editing) => {
-    forgetSought();
+    clearSettingsTarget();
     setEditing(next);
   };
   const removeRow = (rule: RuleEntry) => {
-    forgetSought();
+    clearSettingsTarget();
     remove(rule).catch(toastError);
   };
   return (
     <>
       <FileProblems status={status} />
-      {soughtRule && !rules.some(({ id }) => id === soughtRule) && (
+      {targetRule && !rules.some(({ id }) => id === targetRule) && (
         <Notice>That rule has since been changed or removed.</Notice>
       )}
       {SECTIONS.map(({ effect, title, description, empty }) => {

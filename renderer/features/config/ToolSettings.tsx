@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { useConfigList, useConfigStatus } from '#renderer/store/config.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
-import { useSoughtProps } from '#renderer/store/settings-target.ts';
+import { useTargetProps } from '#renderer/store/settings-target.ts';
 import { Loading } from '#renderer/ui/EmptyState.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
 import { Select } from '#renderer/ui/Select.tsx';
@@ -18,7 +18,7 @@ const firstSentence = (text: string) => ellipsize(text.trim().split(/(?<=\.)\s|\
 
 function ToolRow({ tool, scope, status }: { tool: ToolEntry; scope: Scope; status: ConfigStatus }) {
   const { name, description, disabledBy, warning } = tool;
-  const row = useSoughtProps(name.toLowerCase());
+  const row = useTargetProps(name.toLowerCase());
   const files = disabledBy.map(({ file }) => fileLabel(file, status)).join(' and ');
   return (
     <SettingsRow

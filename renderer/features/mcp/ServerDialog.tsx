@@ -41,7 +41,7 @@ export function ServerDialog({ saved, onClose }: { saved?: McpDraft; onClose: ()
   const [draft, setDraft] = useState(saved ?? BLANK);
   const [scope, setScope] = useState<Scope>('user');
   const [isTesting, setTesting] = useState(false);
-  // Shown only for the draft that it is about.
+  // A result is shown only until the draft changes.
   const [outcome, setOutcome] = useState<{ draft: McpDraft; tone: Tone; text: string; log?: string }>();
   const update = (changes: Partial<McpDraft>) => setDraft({ ...draft, ...changes });
   const showError = (error: unknown) => setOutcome({ draft, tone: 'danger', text: messageOf(error) });

@@ -90,11 +90,11 @@ export function ActivitySettings() {
     );
   }
 
-  const sought = query.trim().toLowerCase();
+  const words = query.trim().toLowerCase();
   const matching = entries.filter(
     ({ tool, title, verdict }) =>
       (filter === 'all' || verdict.outcome === filter) &&
-      `${tool} ${title} ${verdict.reason}`.toLowerCase().includes(sought),
+      `${tool} ${title} ${verdict.reason}`.toLowerCase().includes(words),
   );
   const clear = <Button onClick={() => void invoke('permissions.clearActivity').catch(toastError)}>Clear log</Button>;
   return (

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { invoke } from '#renderer/store/ipc.ts';
 import { usePermissions } from '#renderer/store/permissions.ts';
-import { SOUGHT_BANS, useSoughtProps } from '#renderer/store/settings-target.ts';
+import { BANS_TARGET, useTargetProps } from '#renderer/store/settings-target.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { CodeText } from '#renderer/ui/CodeText.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
@@ -66,7 +66,7 @@ function OwnBans({ added, lifted }: BanList) {
     ));
   return (
     <>
-      <div className="permission-form" {...useSoughtProps(SOUGHT_BANS)}>
+      <div className="permission-form" {...useTargetProps(BANS_TARGET)}>
         <TextField
           label="Command to ban or lift"
           mono

@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from 'react';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { usePermissions } from '#renderer/store/permissions.ts';
-import { useSought, useSoughtProps } from '#renderer/store/settings-target.ts';
+import { useSettingsTarget, useTargetProps } from '#renderer/store/settings-target.ts';
 import { Button, IconButton } from '#renderer/ui/Button.tsx';
 import { CodeText } from '#renderer/ui/CodeText.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
@@ -58,7 +58,7 @@ function GrantEditor({ grant, onDone }: { grant: GrantEntry; onDone: () => void 
 
 function GrantRow({ grant }: { grant: GrantEntry }) {
   const [isEditing, setEditing] = useState(false);
-  const row = useSoughtProps(grant.id);
+  const row = useTargetProps(grant.id);
   const name = grant.scope.replaceAll('`', '');
   const stopEditing = () => {
     setEditing(false);
@@ -92,14 +92,14 @@ function GrantRow({ grant }: { grant: GrantEntry }) {
 
 export function GrantSettings() {
   const { value: grants, error } = usePermissions('permissions.grants');
-  const sought = useSought((state) => state.id);
+  const target = useSettingsTarget((state) => state.id);
   return (
     <SettingsSection
       title="Remembered grants"
       description="What you allowed with Allow all. Lathe keeps these itself, outside the project."
     >
       {error && <Notice tone="danger">{error}</Notice>}
-      {sought && isGrantId(sought) && grants?.every(({ id }) => id !== sought) && (
+      {target && isGrantId(target) && grants?.every(({ id }) => id !== target) && (
         <Notice>That grant has been revoked.</Notice>
       )}
       {grants?.map((grant) => (

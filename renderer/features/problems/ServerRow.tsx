@@ -17,7 +17,7 @@ export const STATES: Record<LspServerStatus['state'], { words: string; tone: Ton
 
 interface ServerRowProps {
   server: LspServerStatus;
-  /** Called before something else takes the popover's place. */
+  /** Closes the popover that holds this row, before a dialog or Settings opens. */
   onLeave: () => void;
   onShowLog: () => void;
 }

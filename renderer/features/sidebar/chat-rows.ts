@@ -16,7 +16,7 @@ export function dayLabel(time: number, now: number): string {
   return new Date(time).toLocaleDateString('en', format);
 }
 
-/** Chats under day headings. The branches that rewinds left show under their chat while one of them is in use. */
+/** Chats under day headings. A chat's branches, left by rewinds, are listed only while it or one of them is open. */
 export function chatRows(chats: ChatSummary[], currentId: string | undefined, now: number): SidebarRow[] {
   const byId = new Map(chats.map((chat) => [chat.id, chat]));
   const trunkOf = (chat: ChatSummary): ChatSummary => {

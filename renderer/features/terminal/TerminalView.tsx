@@ -13,7 +13,7 @@ interface TerminalViewProps {
   label: string;
   /** `inline` is as tall as its text, up to a screenful. The others fill their container. */
   kind: 'inline' | 'job' | 'own';
-  /** Only after the user asked for this terminal. */
+  /** Takes the focus. Set it only when the user has asked for this terminal. */
   takesFocus?: boolean;
   onEnd?: () => void;
 }
@@ -28,7 +28,7 @@ function usedHeight({ buffer: { active }, rows, element }: Terminal): number {
 
 export function TerminalView({ shellId, label, kind, takesFocus = false, onEnd }: TerminalViewProps) {
   const frame = useRef<HTMLDivElement>(null);
-  // Were it narrower than the program's terminal, each frame of a progress bar would wrap and stay.
+  // If the view were narrower than the program's terminal, each frame of a progress bar would wrap and stay.
   const minColumns = kind === 'own' ? 0 : MIN_COMMAND_COLUMNS;
   const opened = useEffectEvent((terminal: Terminal) => {
     terminal.textarea?.setAttribute('aria-label', label);

@@ -2,7 +2,7 @@ import type { Terminal } from '@xterm/xterm';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 
-/** Leaves the window a frame for itself between pieces of a flood. */
+/** A pause between reads, so that the window can still draw while a program floods the terminal. */
 const PAUSE_MS = 12;
 
 /** While `isMuted`, a program's questions to the terminal go unanswered. */

@@ -52,7 +52,7 @@ export function createTerminal({ takesTab }: { takesTab: boolean }): Terminal {
     overviewRuler: { width: 8 },
     linkHandler: {
       activate: open,
-      // Such a link's text need not be its address.
+      // A program can print a link whose text differs from its address.
       hover: (_, url) => terminal.element?.setAttribute('title', url),
       leave: () => terminal.element?.removeAttribute('title'),
     },
