@@ -5,13 +5,14 @@ directories:
   buildResources: resources/icons
 icon: resources/icons/icon.png
 publish: null
-# node-pty uses Node-API, so the build that npm made loads in Electron as it is.
+# node-pty uses Node-API, so its prebuilt binary loads in Electron as it is.
 npmRebuild: false
 electronLanguages: [en-US, en]
 
 files:
   - dist/{main,preload,renderer}/**
   - '!node_modules/node-pty/{deps,node-addon-api,scripts,src,third_party,typings}/**'
+  - '!node_modules/node-pty/prebuilds/!(${platform}-${arch})/**'
   - '!node_modules/node-pty/**/*.{map,pdb,test.js}'
 asarUnpack:
   - node_modules/node-pty/**

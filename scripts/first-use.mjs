@@ -1,5 +1,5 @@
 // Prints where Electron is for a copy of Lathe that npm installed, and fetches it if it is not there yet.
-import { accessSync, chmodSync, constants, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -36,8 +36,5 @@ if (!findElectron(target)) {
     rmSync(target, { recursive: true, force: true });
     renameSync(fetched, target);
   }
-  // node-pty publishes this helper without its run bit.
-  const spawnHelper = join(root, `node_modules/node-pty/prebuilds/darwin-${process.arch}/spawn-helper`);
-  if (isWritable() && existsSync(spawnHelper)) chmodSync(spawnHelper, 0o755);
 }
 console.log(findElectron(target));

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root, run } from '../lib/run.mjs';
 
@@ -11,9 +11,6 @@ const lockDigest = () =>
     .digest('hex');
 
 export function finishInstall() {
-  // node-pty publishes this helper without its run bit.
-  const spawnHelper = join(root, `node_modules/node-pty/prebuilds/darwin-${process.arch}/spawn-helper`);
-  if (process.platform === 'darwin') chmodSync(spawnHelper, 0o755);
   writeFileSync(stamp, lockDigest());
 }
 
