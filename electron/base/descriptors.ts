@@ -1,6 +1,7 @@
 // node-pty leaves its end of each terminal open across exec. Any child could type into a command through it.
 import type { StdioOptions } from 'node:child_process';
 import { openSync, readdirSync, readlinkSync } from 'node:fs';
+import { probe } from './system-errors.ts';
 
 /** For a bash script that node-pty starts. */
 export const CLOSE_INHERITED = 'for fd in /dev/fd/*; do fd=${fd##*/}; [[ $fd == [012] ]] || eval "exec $fd>&-"; done';
@@ -8,11 +9,7 @@ export const CLOSE_INHERITED = 'for fd in /dev/fd/*; do fd=${fd##*/}; [[ $fd == 
 let nothing: number | undefined;
 
 function isTerminal(descriptor: number): boolean {
-  try {
-    return /^\/dev\/(pts\/)?ptmx$/.test(readlinkSync(`/proc/self/fd/${descriptor}`));
-  } catch {
-    return false;
-  }
+  return probe(() => /^\/dev\/(pts\/)?ptmx$/.test(readlinkSync(`/proc/self/fd/${descriptor}`))) ?? false;
 }
 
 /** `stdio` for a child that lives long, with /dev/null in each terminal's place. Only Linux passes them on. */

@@ -3,7 +3,9 @@ import { randomUUID } from 'node:crypto';
 import { userInfo } from 'node:os';
 import type { Environment } from './context.ts';
 import { userFolders } from './locations.ts';
+import { logError } from './log.ts';
 import { sendSignal } from './send-signal.ts';
+import { endsInTime } from './timeout.ts';
 
 const LOGIN_TIMEOUT_MS = 5000;
 const LOGIN_GRACE_MS = 1000;
@@ -36,7 +38,7 @@ function parseVariables(listing: string): Environment {
   return without(Object.fromEntries(entries), SHELL_STATE);
 }
 
-function askShell(
+async function askShell(
   env: Environment,
   isInteractive: boolean,
   timeout: number,
@@ -54,31 +56,28 @@ function askShell(
     stdio: ['pipe', 'pipe', 'ignore'],
   });
   // On standard input, the script also reaches a shell that the profile puts in this one's place.
+  // A shell that exits without reading it breaks the pipe, which is no fault.
   child.stdin.on('error', () => {}).end(isInteractive ? '' : script);
-  return new Promise((resolve) => {
-    const finish = (found?: Environment) => {
-      clearTimeout(timer);
-      child.stdout.destroy();
-      child.unref();
-      resolve(found);
-    };
-    const signalAll = (signal: NodeJS.Signals) => child.pid && sendSignal(-child.pid, signal);
-    let timer = setTimeout(() => {
-      // An interactive shell ignores this, and goes on with the profile once the step that hung has ended.
-      signalAll('SIGTERM');
-      timer = setTimeout(() => {
-        signalAll('SIGKILL');
-        finish();
-      }, grace);
-    }, timeout);
+  let found: Environment | undefined;
+  const answered = new Promise<void>((resolve) => {
     let output = '';
     child.stdout.setEncoding('utf8').on('data', (text: string) => {
       output = (output + text).slice(-MAX_LOGIN_OUTPUT);
       const parts = output.split(`${fence}\n`);
-      if (parts.length > 2) finish(parseVariables(parts.at(-2) ?? ''));
+      if (parts.length <= 2) return;
+      found = parseVariables(parts.at(-2) ?? '');
+      resolve();
     });
-    child.on('error', () => finish()).on('close', () => finish());
+    child.on('error', (error) => resolve(logError('Starting the login shell', error))).on('close', () => resolve());
   });
+  if (!(await endsInTime(answered, { ms: timeout })) && child.pid) {
+    // An interactive shell ignores this, and goes on with the profile once the step that hung has ended.
+    sendSignal(-child.pid, 'SIGTERM');
+    if (!(await endsInTime(answered, { ms: grace }))) sendSignal(-child.pid, 'SIGKILL');
+  }
+  child.stdout.destroy();
+  child.unref();
+  return found;
 }
 
 /** What the user's profile exports, or nothing if it fails or takes too long. */
@@ -114,4 +113,7 @@ async function findLaunchEnvironment(warn: (message: string) => void): Promise<E
 
 /** The app's environment: inherited from a terminal, or else read from the login shell. Never rejects. */
 export const launchEnvironment = (warn: (message: string) => void): Promise<Environment> =>
-  findLaunchEnvironment(warn).catch(inheritedEnvironment);
+  findLaunchEnvironment(warn).catch((error: unknown) => {
+    logError('Reading the login environment', error);
+    return inheritedEnvironment();
+  });

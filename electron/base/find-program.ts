@@ -1,15 +1,24 @@
-import { statSync } from 'node:fs';
-import { delimiter, sep } from 'node:path';
+import { basename, delimiter, isAbsolute, resolve, sep } from 'node:path';
+import which from 'which';
 import type { Environment } from './context.ts';
-import { isInside, resolvePath } from './paths.ts';
+import { expandHome, isInside, resolvePath } from './paths.ts';
 
-function isExecutable(path: string): boolean {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats !== undefined && stats.isFile() && (stats.mode & 0o111) !== 0;
-  } catch {
-    return false;
+/** Windows spells the variable `Path`. */
+export const pathFolders = (env: Environment): string[] =>
+  (env.PATH ?? Object.entries(env).find(([name]) => name.toUpperCase() === 'PATH')?.[1])?.split(delimiter) ?? [];
+
+/** `which` is given whole paths, since for a bare name on Windows it looks in the current folder first. */
+export const programAt = (path: string): string | undefined => which.sync(path, { nothrow: true }) ?? undefined;
+
+/** The first of `names` that is a program. A bare name is looked for in `folders`. */
+export function firstInstalled(names: string[], folders: string[], cwd: string): string | undefined {
+  for (const name of names.map(expandHome)) {
+    for (const folder of basename(name) === name ? folders : ['.']) {
+      const program = programAt(resolve(cwd, folder, name));
+      if (program) return program;
+    }
   }
+  return undefined;
 }
 
 export interface FoundProgram {
@@ -21,10 +30,10 @@ export interface FoundProgram {
 /** The file that a shell in `cwd` would run for a bare name. */
 export function findProgram(name: string, cwd: string, root: string, env: Environment): FoundProgram | undefined {
   for (const entry of (env.PATH ?? '').split(delimiter)) {
-    const folder = entry.startsWith(sep) ? entry : resolvePath(cwd, entry || '.');
-    const path = `${folder}${sep}${name}`;
-    if (isExecutable(path))
-      return { path, isProjects: [folder, path].some((one) => isInside(root, resolvePath(cwd, one))) };
+    // `which` would drop a `..` before the link in front of it is followed.
+    const folder = isAbsolute(entry) && !entry.includes('..') ? entry : resolvePath(cwd, entry || '.');
+    const path = programAt(`${folder}${sep}${name}`);
+    if (path) return { path, isProjects: [folder, path].some((one) => isInside(root, resolvePath(cwd, one))) };
   }
   return undefined;
 }

@@ -1,7 +1,8 @@
-// A link lends its name to its target: what `.env` leads to is a secret, whatever it is called.
+// Rules about a link's name also hold for its target: the file that `.env` leads to is a secret, whatever it is called.
 import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { resolvePath } from './paths.ts';
+import { ignoreSystemError, probe } from './system-errors.ts';
 
 const MAX_HOPS = 40;
 
@@ -23,18 +24,15 @@ export function linksFrom(folder: string, name: string): Link[] {
       links.push({ path, target });
       name = readlinkSync(path);
     }
-  } catch {
+  } catch (error) {
     // What cannot be followed cannot be opened either.
+    ignoreSystemError(error);
   }
   return links;
 }
 
 /** The links that lie directly in a folder. */
 export function linksIn(folder: string): Link[] {
-  try {
-    const entries = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isSymbolicLink());
-    return entries.flatMap(({ name }) => linksFrom(folder, `./${name}`));
-  } catch {
-    return [];
-  }
+  const entries = probe(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries.filter((entry) => entry.isSymbolicLink()).flatMap(({ name }) => linksFrom(folder, `./${name}`));
 }

@@ -1,39 +1,30 @@
 import { readlinkSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { InvalidPath, probe } from './system-errors.ts';
 
 const MAX_LINKS = 40;
 
 export const expandHome = (path: string): string => path.replace(/^~(?=$|[/\\])/, homedir);
 
-function linkTarget(path: string): string | undefined {
-  try {
-    return readlinkSync(path);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Joined as text: `path.join` would drop a `..` before the link in front of it is followed. */
 const under = (base: string, path: string) => (isAbsolute(path) ? path : `${base}${sep}${path}`);
 
 function realPath(path: string, links: { left: number }): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    if (dirname(path) === path) return path;
-    const parent = realPath(dirname(path), links);
-    const candidate = join(parent, basename(path));
-    const target = linkTarget(candidate);
-    if (target === undefined) return candidate;
-    if (links.left-- === 0) throw new Error(`${candidate} is a loop of symbolic links.`);
-    return realPath(under(parent, target), links);
-  }
+  const real = probe(() => realpathSync.native(path));
+  if (real !== undefined) return real;
+  if (dirname(path) === path) return path;
+  const parent = realPath(dirname(path), links);
+  const candidate = join(parent, basename(path));
+  const target = probe(() => readlinkSync(candidate));
+  if (target === undefined) return candidate;
+  if (links.left-- === 0) throw new InvalidPath(`${candidate} is a loop of symbolic links.`);
+  return realPath(under(parent, target), links);
 }
 
 /** The file that the OS would open for `path`, whether or not it exists yet. Dangling links are followed too. */
 export function resolvePath(base: string, path: string): string {
-  if (path.includes('\0') || path.length > 4096) throw new Error('That is not a valid path.');
+  if (path.includes('\0') || path.length > 4096) throw new InvalidPath('That is not a valid path.');
   return realPath(under(base, expandHome(path)), { left: MAX_LINKS });
 }
 

@@ -1,8 +1,8 @@
+import { probe } from './system-errors.ts';
+
 /** False if the process has ended, or is not ours. */
 export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(pid, signal);
-  } catch {
-    return false;
-  }
+  // On Windows a terminal's process id is 0 until it has started, and 0 would mean Lathe itself.
+  if (pid === 0) return false;
+  return probe(() => process.kill(pid, signal)) ?? false;
 }

@@ -1,9 +1,11 @@
 // Opening a folder must not run its code, also not through a program that the user's own settings name.
-import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, readSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, isAbsolute, join, resolve } from 'node:path';
 import type { Environment, WorkspaceContext } from './context.ts';
+import { firstInstalled, pathFolders, programAt } from './find-program.ts';
 import { expandHome, isInside, resolvePath } from './paths.ts';
+import { ignoreSystemError } from './system-errors.ts';
 
 /** These take packages, hooks or settings from the folder that they start in. A shell may start any of them. */
 const LAUNCHER =
@@ -23,7 +25,7 @@ export interface Invocation {
   env: Environment;
 }
 
-type Places = Pick<WorkspaceContext, 'root' | 'dataDir'>;
+type Folders = Pick<WorkspaceContext, 'root' | 'dataDir'>;
 
 export class WaitsForTrust extends Error {
   constructor(code: string) {
@@ -33,11 +35,6 @@ export class WaitsForTrust extends Error {
 
 export const programName = (command: string): string => basename(command).replace(/\.(exe|cmd)$/i, '');
 
-export const pathFolders = (env: Environment): string[] =>
-  Object.entries(env)
-    .find(([name]) => name.toUpperCase() === 'PATH')?.[1]
-    .split(delimiter) ?? [];
-
 /** A home folder that is opened as a project still holds the user's own programs, such as those of nvm and cargo. */
 export const isOutside = (project: string, path: string): boolean =>
   isAbsolute(path) &&
@@ -46,26 +43,6 @@ export const isOutside = (project: string, path: string): boolean =>
 
 /** A setting that expands to an absolute path, but to another in each project. */
 export const followsProject = (written = ''): boolean => /\$\{?PWD\b/.test(written);
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-/** The first of `names` that is installed. */
-export function findProgram(names: string[], folders: string[], cwd: string): string | undefined {
-  return names
-    .map(expandHome)
-    .flatMap((name) =>
-      basename(name) === name ? folders.map((folder) => resolve(cwd, folder, name)) : [resolve(cwd, name)],
-    )
-    .flatMap((path) => (process.platform === 'win32' ? [`${path}.exe`, `${path}.cmd`, path] : [path]))
-    .find(isProgram);
-}
 
 /** Leaves the project out of every search path. An empty entry means the current folder, and so does an empty list. */
 export function withoutProject(env: Environment, project: string): Environment {
@@ -84,8 +61,9 @@ function runnerOf(program: string): string[] {
     const descriptor = openSync(program, 'r');
     readSync(descriptor, head);
     closeSync(descriptor);
-  } catch {
+  } catch (error) {
     // A program may be allowed to run and not to be read.
+    ignoreSystemError(error);
   }
   return /^#!\s*(.*)/.exec(head.toString())?.[1]?.split(/\s+/) ?? [];
 }
@@ -103,7 +81,7 @@ function codeAmong({ command, args, cwd }: Invocation): string | undefined {
   for (const [at, argument] of args.entries()) {
     const [, option = args[at - 1] ?? '', value = argument] = /^(-[\w-]+)=(.*)$/s.exec(argument) ?? [];
     const path = resolve(cwd, value);
-    const isCode = RELATIVE_PATH.test(value) && (expectsCode || CODE_OPTION.test(option) || isProgram(path));
+    const isCode = RELATIVE_PATH.test(value) && (expectsCode || CODE_OPTION.test(option) || programAt(path));
     if (isCode || (SCRIPT.test(value) && !isAbsolute(value) && existsSync(path))) return value;
     if (runs(argument)) expectsCode = true;
     else if (!argument.startsWith('-') && !SUBCOMMAND.test(argument)) expectsCode = false;
@@ -118,11 +96,11 @@ function neutralFolder(dataDir: string): string {
 }
 
 /** How to start a program while the project's own are not trusted. Throws `WaitsForTrust` where there is no way. */
-export function beforeTrust(wanted: Invocation, { root, dataDir }: Places): Invocation {
+export function beforeTrust(wanted: Invocation, { root, dataDir }: Folders): Invocation {
   const { command, args, cwd } = wanted;
   const env = withoutProject(wanted.env, root);
-  const program = findProgram([command], pathFolders(env), cwd);
-  const found = program ?? findProgram([command], pathFolders(wanted.env), cwd);
+  const program = firstInstalled([command], pathFolders(env), cwd);
+  const found = program ?? firstInstalled([command], pathFolders(wanted.env), cwd);
   // Whoever wrote an absolute path meant that very file.
   if (found && !isAbsolute(expandHome(command)) && !(program && isOutside(root, program)))
     throw new WaitsForTrust(basename(found));
@@ -142,7 +120,7 @@ export function beforeTrust(wanted: Invocation, { root, dataDir }: Places): Invo
 }
 
 /** The same for a line of shell, which is not rewritten. */
-export function shellBeforeTrust(line: string, env: Environment, { root, dataDir }: Places) {
+export function shellBeforeTrust(line: string, env: Environment, { root, dataDir }: Folders) {
   const cwd = loadsFromFolder(line.split(/[\s|&;()`'"]+/)) ? neutralFolder(dataDir) : root;
   return { cwd, env: withoutProject(env, root) };
 }

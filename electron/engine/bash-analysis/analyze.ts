@@ -1,14 +1,19 @@
+import { messageOf } from '#shared/text.ts';
+import { logError } from '../../base/log.ts';
+import { InvalidPath } from '../../base/system-errors.ts';
 import type { Surroundings } from './programs/call.ts';
 import type { Value } from './scope.ts';
 import type { Step } from './steps.ts';
-import { Walker } from './walker.ts';
+import { TooComplex, Walker } from './walker.ts';
 
 const MAX_COMMAND_LENGTH = 200_000;
 
 /** Variables that hold no secret. Any other has no known value. */
 const PUBLIC_VARIABLES = ['HOME', 'PATH', 'USER', 'SHELL', 'LANG', 'XDG_CONFIG_HOME', 'XDG_DATA_HOME'];
 
-/** Every simple command that a shell text could run. Undefined when it is too long or too involved to tell. */
+const isStackOverflow = (error: unknown) => error instanceof RangeError && error.message.includes('call stack');
+
+/** Every simple command that a shell text could run. Undefined when it is too long or too deeply nested to tell. */
 export async function analyzeCommand(
   command: string,
   cwd: string,
@@ -30,8 +35,13 @@ export async function analyzeCommand(
       scope,
     );
     return steps;
-  } catch {
-    // Past a limit, or at a path that is not valid. Part of the text is unread, so not even the bans are checked.
-    return undefined;
+  } catch (error) {
+    // Part of the text is unread, so not even the bans are checked, and it must not run.
+    if (error instanceof TooComplex || isStackOverflow(error)) return undefined;
+    if (error instanceof InvalidPath) throw new Error(`The command was not run. ${error.message}`, { cause: error });
+    logError('Analysing a command', error);
+    throw new Error(`The command was not run, since a fault in Lathe kept it from being checked: ${messageOf(error)}`, {
+      cause: error,
+    });
   }
 }

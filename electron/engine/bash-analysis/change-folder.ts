@@ -1,5 +1,6 @@
 import { accessSync, constants } from 'node:fs';
 import { resolve } from 'node:path';
+import { ignoreSystemError, probe } from '../../base/system-errors.ts';
 import { isFolder, locate } from './programs/call.ts';
 import { type Flow, type Scope, withVariable } from './scope.ts';
 import type { Arg } from './steps.ts';
@@ -8,7 +9,8 @@ function canEnter(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
     return isFolder(path);
-  } catch {
+  } catch (error) {
+    ignoreSystemError(error);
     return false;
   }
 }
@@ -24,11 +26,7 @@ function destination([program, ...args]: Arg[], scope: Scope): string | undefine
   if (from === undefined) return undefined;
   // bash drops `link/..` as text first, and only then tries the path as the OS reads it.
   const logical = resolve(from, target.text);
-  try {
-    return locate(from, target.text) === locate('/', logical) ? logical : undefined;
-  } catch {
-    return undefined;
-  }
+  return probe(() => (locate(from, target.text) === locate('/', logical) ? logical : undefined));
 }
 
 /** Follows `cd`, `pushd` or `popd`. `folder` is undefined when the place cannot be told. */

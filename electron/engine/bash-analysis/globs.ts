@@ -1,5 +1,6 @@
 // Pathname expansion. It may find more names than bash would, and never fewer.
 import { lstatSync, readdirSync } from 'node:fs';
+import { probe } from '../../base/system-errors.ts';
 import { isFolder, locate } from './programs/call.ts';
 
 const MAX_ENTRIES = 20_000;
@@ -45,11 +46,7 @@ export interface Globbed {
 }
 
 function exists(path: string): boolean {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-  } catch {
-    return false;
-  }
+  return probe(() => lstatSync(path, { throwIfNoEntry: false }) !== undefined) ?? false;
 }
 
 /** Undefined when there is too much to look through. */

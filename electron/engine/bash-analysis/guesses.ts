@@ -1,8 +1,9 @@
 // Best guesses at what a command prints or sets. Bans and protected paths read them; nothing is allowed on them.
 import { resolve } from 'node:path';
+import { probe } from '../../base/system-errors.ts';
 import { programName } from './command-match.ts';
 import { locate, type Stream } from './programs/call.ts';
-import { doubted, type Scope, withVariable } from './scope.ts';
+import { withGuessedValues, type Scope, withVariable } from './scope.ts';
 import type { Arg } from './steps.ts';
 
 function formatted([format = '', ...values]: string[]): string {
@@ -39,7 +40,10 @@ export function guessOutput([program, ...args]: Arg[], { cwd = '' }: Scope, stdi
 }
 
 const withGuesses = (scope: Scope, guesses: string[][]): Scope =>
-  guesses.reduce((next, [name = '', text = '']) => withVariable(next, name, { text, known: false }), doubted(scope));
+  guesses.reduce(
+    (next, [name = '', text = '']) => withVariable(next, name, { text, known: false }),
+    withGuessedValues(scope),
+  );
 
 /** The scope of a shell or function that is started with these `NAME=value` settings, and `$0`, `$1` and so on. */
 export function childScope(scope: Scope, settings: Arg[], parameters: Arg[] = []): Scope {
@@ -67,7 +71,9 @@ export function scopeAfter(args: Arg[], scope: Scope, stdin: Stream | undefined)
       names.map((one, at) => [one, fields.slice(at, at === names.length - 1 ? undefined : at + 1).join(' ')]),
     );
   }
-  return /^(unset|source|\.|mapfile|readarray|getopts|let|printf|set|shopt)$/.test(name) ? doubted(scope) : scope;
+  return /^(unset|source|\.|mapfile|readarray|getopts|let|printf|set|shopt)$/.test(name)
+    ? withGuessedValues(scope)
+    : scope;
 }
 
 /** Other programs that the first word may turn out to be. */
@@ -75,10 +81,6 @@ export function disguises([program, ...rest]: Arg[], cwd: string | undefined): A
   if (!program || (program.known && !program.loose && !program.text.includes('/'))) return [];
   if (!program.known) return program.text === '' && rest.length > 0 ? [rest] : [];
   if (program.loose) return rest[0]?.loose && rest.length < 12 ? [rest] : [];
-  try {
-    const text = programName(locate(cwd ?? '/', program.text));
-    return text === programName(program.text) ? [] : [[{ ...program, text }, ...rest]];
-  } catch {
-    return [];
-  }
+  const text = programName(probe(() => locate(cwd ?? '/', program.text)) ?? program.text);
+  return text === programName(program.text) ? [] : [[{ ...program, text }, ...rest]];
 }

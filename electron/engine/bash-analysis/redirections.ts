@@ -1,4 +1,5 @@
 import type { Redirection } from 'unbash';
+import { ignoreSystemError } from '../../base/system-errors.ts';
 import { reach, type Stream } from './programs/call.ts';
 import type { Scope } from './scope.ts';
 import type { Access, Arg, Step, Use } from './steps.ts';
@@ -39,7 +40,8 @@ function judgeTarget(targets: Arg[], operator: string, { cwd }: Scope, listed: A
       uses.map((use): Access => ({ ...file, use, span: target.span, byShell: true })),
     );
     return { concern, accesses: [...listed, ...accesses] };
-  } catch {
+  } catch (error) {
+    ignoreSystemError(error);
     return { concern: 'It redirects to a path that is not valid.' };
   }
 }

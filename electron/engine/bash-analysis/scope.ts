@@ -31,7 +31,7 @@ export function withVariable(scope: Scope, name: string, { text, known }: Value)
 }
 
 /** The same scope, with only guesses for its variables. */
-export const doubted = (scope: Scope): Scope => ({
+export const withGuessedValues = (scope: Scope): Scope => ({
   ...scope,
   variables: new Map(Array.from(scope.variables, ([name, { text }]) => [name, { text, known: false }])),
 });

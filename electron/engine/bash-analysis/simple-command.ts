@@ -2,13 +2,14 @@ import type { Assignment, Command } from 'unbash';
 import type { Span } from '#shared/permissions.ts';
 import { code } from '#shared/rule-words.ts';
 import { isInside } from '../../base/paths.ts';
+import { probe } from '../../base/system-errors.ts';
 import { changeFolder } from './change-folder.ts';
 import { kindOf } from './command-kinds.ts';
 import { childScope, disguises, guessOutput, scopeAfter } from './guesses.ts';
 import { Call, locate, type Stream, type Surroundings } from './programs/call.ts';
 import { inspect, isGenuine } from './programs/inspect.ts';
 import { followRedirections } from './redirections.ts';
-import { doubted, type Flow, type Scope, unchanged, union, type Value, withVariable } from './scope.ts';
+import { withGuessedValues, type Flow, type Scope, unchanged, union, type Value, withVariable } from './scope.ts';
 import type { Access, Arg, Step } from './steps.ts';
 import { expandText, expandWord, type WordHost } from './words.ts';
 import { innerOf, joinArgs, shellScriptOf } from './wrappers.ts';
@@ -56,11 +57,7 @@ interface Launch {
 const split = ({ text }: Arg) => [text.slice(0, text.indexOf('=')), text.slice(text.indexOf('=') + 1)] as const;
 
 function isInProject({ text, known }: Arg, cwd: string | undefined, { root }: Surroundings): boolean {
-  try {
-    return known && text.includes('/') && cwd !== undefined && isInside(root, locate(cwd, text));
-  } catch {
-    return false;
-  }
+  return probe(() => known && text.includes('/') && cwd !== undefined && isInside(root, locate(cwd, text))) ?? false;
 }
 
 async function launch(request: Launch, host: CommandHost): Promise<Flow> {
@@ -151,7 +148,7 @@ async function launch(request: Launch, host: CommandHost): Promise<Flow> {
     await launch({ ...started, args: command }, behind());
   for (const script of inner?.scripts ?? []) await behind().walkText(script, childScope(scope, started.settings));
   for (const arg of request.settings.filter(({ text }) => NAMES_COMMAND.test(text)))
-    await behind().walkText({ ...arg, text: split(arg)[1] }, doubted(scope));
+    await behind().walkText({ ...arg, text: split(arg)[1] }, withGuessedValues(scope));
   if (shell) await behind().walkText(shell.script, childScope(scope, request.settings, shell.parameters));
   await host.walkFunction(program.text, childScope(scope, request.settings, args));
   const [evaluated] = program.text === 'eval' ? joinArgs(rest[0]?.text === '--' ? rest.slice(1) : rest) : [];
@@ -197,7 +194,7 @@ export async function walkSimpleCommand(node: Command, scope: Scope, host: Comma
   // With no program, bash assigns first and redirects after.
   const { steps, stdin, keepsOutput } = await followRedirections(
     node.redirects,
-    args.length > 0 ? scope : doubted(assigned),
+    args.length > 0 ? scope : withGuessedValues(assigned),
     host,
     piped,
   );

@@ -6,7 +6,7 @@ import type { Span } from '#shared/permissions.ts';
 import { walkCondition } from './conditions.ts';
 import { locate, type Stream, type Surroundings } from './programs/call.ts';
 import { followRedirections } from './redirections.ts';
-import { blur, doubted, type Flow, outcomes, type Scope, unchanged, union, withVariable } from './scope.ts';
+import { blur, withGuessedValues, type Flow, outcomes, type Scope, unchanged, union, withVariable } from './scope.ts';
 import { type CommandHost, isPrivateVariable, walkSimpleCommand } from './simple-command.ts';
 import type { Access, Arg, Step } from './steps.ts';
 import { expandWord } from './words.ts';
@@ -15,7 +15,8 @@ const MAX_DEPTH = 24;
 const MAX_VISITS = 20_000;
 const MAX_ROUNDS = 200;
 
-class TooComplex extends Error {}
+/** The command is past one of the limits on depth and size. */
+export class TooComplex extends Error {}
 
 interface Walk {
   surroundings: Surroundings;
@@ -28,7 +29,7 @@ interface Walk {
   latest: Scope;
 }
 
-interface Place {
+interface Nesting {
   depth: number;
   implied: boolean;
   /** Set inside text of its own, whose positions mean nothing in the command. */
@@ -39,12 +40,12 @@ const guessOnly = (stream: Stream | undefined) => stream && { guess: stream.gues
 
 export class Walker implements CommandHost {
   readonly #walk: Walk;
-  readonly #place: Place;
+  readonly #nesting: Nesting;
 
-  constructor(walk: Walk, place: Place = { depth: 0, implied: false }) {
-    if (place.depth > MAX_DEPTH) throw new TooComplex();
+  constructor(walk: Walk, nesting: Nesting = { depth: 0, implied: false }) {
+    if (nesting.depth > MAX_DEPTH) throw new TooComplex();
     this.#walk = walk;
-    this.#place = place;
+    this.#nesting = nesting;
   }
 
   get surroundings(): Surroundings {
@@ -52,7 +53,7 @@ export class Walker implements CommandHost {
   }
 
   spanOf({ pos, end }: { pos: number; end: number }): Span {
-    return this.#place.span ?? { start: pos, end };
+    return this.#nesting.span ?? { start: pos, end };
   }
 
   add(step: Partial<Step> & Pick<Step, 'span' | 'cwd'>): void {
@@ -64,12 +65,12 @@ export class Walker implements CommandHost {
       accesses: [],
       ...step,
       cwd,
-      implied: step.implied || this.#place.implied,
+      implied: step.implied || this.#nesting.implied,
     });
   }
 
-  nested(implied: boolean, span = this.#place.span): Walker {
-    return new Walker(this.#walk, { depth: this.#place.depth + 1, implied: implied || this.#place.implied, span });
+  nested(implied: boolean, span = this.#nesting.span): Walker {
+    return new Walker(this.#walk, { depth: this.#nesting.depth + 1, implied: implied || this.#nesting.implied, span });
   }
 
   walkText({ text, span }: Arg, scope: Scope, stdin?: Stream): Promise<Flow> {
@@ -108,13 +109,13 @@ export class Walker implements CommandHost {
 
   async substitute(script: ParsedScript | undefined, node: SyntaxNode, scope: Scope): Promise<string> {
     if (!script) throw new TooComplex();
-    const span = script.source === undefined ? this.#place.span : this.spanOf(node);
+    const span = script.source === undefined ? this.#nesting.span : this.spanOf(node);
     return (await this.nested(false, span).#script(script, scope)).output?.guess ?? '';
   }
 
   async distrust(node: SyntaxNode, scope: Scope, concern: string): Promise<void> {
     this.add({ span: this.spanOf(node), cwd: scope.cwd, concern });
-    await this.#descend(node, doubted(scope));
+    await this.#descend(node, withGuessedValues(scope));
   }
 
   /** Walks the commands inside syntax that is not followed itself. */
@@ -252,14 +253,14 @@ export class Walker implements CommandHost {
       }
       case 'While': {
         this.add({ span: this.spanOf(node), cwd: scope.cwd, concern: 'It has a loop that cannot be followed.' });
-        const entered = await this.#node(node.clause, doubted(scope), guessOnly(stdin));
+        const entered = await this.#node(node.clause, withGuessedValues(scope), guessOnly(stdin));
         const flow = await this.#inEach(node.body, outcomes(entered), guessOnly(stdin));
-        return unchanged(doubted(blur(scope, outcomes(flow))));
+        return unchanged(withGuessedValues(blur(scope, outcomes(flow))));
       }
       default:
         await this.distrust(node, scope, 'It has a loop, function or other construct that cannot be followed.');
         if (node.type === 'Function') this.#walk.functions.set(node.name.value, node.body);
-        return unchanged(doubted(scope));
+        return unchanged(withGuessedValues(scope));
     }
   }
 }

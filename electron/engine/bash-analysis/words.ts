@@ -1,6 +1,7 @@
 // Turns a word into the arguments that bash would make of it.
 import { parse, type ParsedScript, type SyntaxNode, type Word, type WordPart } from 'unbash';
 import type { Span } from '#shared/permissions.ts';
+import { ignoreSystemError } from '../../base/system-errors.ts';
 import { expandBraces, hasBraces } from './braces.ts';
 import { escapeGlob, expandGlob, isGlob } from './globs.ts';
 import { isInert, valueOfParameter } from './parameters.ts';
@@ -127,7 +128,8 @@ function globField({ text, pattern, known, printable }: Piece, span: Span, { cwd
     // Where bash may find none of them, it passes the pattern itself.
     const texts = globbed.exact ? globbed.matches : [...new Set([...globbed.matches, text])];
     return texts.map((match) => ({ text: match, known, span, loose }));
-  } catch {
+  } catch (error) {
+    ignoreSystemError(error);
     return [{ text, known: false, span }];
   }
 }

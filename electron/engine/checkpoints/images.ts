@@ -1,6 +1,7 @@
 import { existsSync, utimesSync } from 'node:fs';
 import { lstat, readdir, readFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { ignoreSystemError } from '../../base/system-errors.ts';
 import { contentHash } from '../../base/text.ts';
 import { replaceFile } from '../files/write.ts';
 import type { Content, Version } from './versions.ts';
@@ -11,9 +12,10 @@ const BLOCK_BYTES = 4096;
 
 export async function filesUnder(folder: string): Promise<{ path: string; bytes: number; usedAt: number }[]> {
   const files = [];
-  for (const entry of await readdir(folder, { recursive: true, withFileTypes: true }).catch(() => [])) {
+  for (const entry of (await readdir(folder, { recursive: true, withFileTypes: true }).catch(ignoreSystemError)) ??
+    []) {
     const path = join(entry.parentPath, entry.name);
-    const stats = entry.isFile() ? await lstat(path).catch(() => undefined) : undefined;
+    const stats = entry.isFile() ? await lstat(path).catch(ignoreSystemError) : undefined;
     if (stats) files.push({ path, bytes: Math.ceil(stats.size / BLOCK_BYTES) * BLOCK_BYTES, usedAt: stats.mtimeMs });
   }
   return files;
@@ -47,7 +49,7 @@ export class Images {
 
   async load(version: Version | undefined): Promise<Content | undefined> {
     if (!version) return undefined;
-    const bytes = await readFile(join(this.#folder, version.hash)).catch(() => undefined);
+    const bytes = await readFile(join(this.#folder, version.hash)).catch(ignoreSystemError);
     if (!bytes || contentHash(bytes) !== version.hash) throw new Error('its saved copy is no longer kept');
     return { ...version, bytes };
   }

@@ -2,6 +2,8 @@ import { accessSync, constants, lstatSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { countOf, formatBytes } from '#shared/text.ts';
+import { logFailure } from '../../base/log.ts';
+import { ignoreSystemError } from '../../base/system-errors.ts';
 import { statIfExists } from '../files/read.ts';
 import { OverBudget, type PrivateGit } from './private-git.ts';
 import { type Content, isDiverted, readContent } from './versions.ts';
@@ -37,7 +39,8 @@ function whySkipped(path: string, stats: Stats): string | undefined {
   try {
     accessSync(path, constants.R_OK);
     return undefined;
-  } catch {
+  } catch (error) {
+    ignoreSystemError(error);
     return 'it could not be read';
   }
 }
@@ -117,7 +120,7 @@ export class Mirror {
   async #hold(differences: Difference[]): Promise<boolean> {
     const read = async ({ name, stats }: Difference) =>
       [name, { content: stats && (await readContent(join(this.#root, name))) }] as const;
-    const held = await Promise.all(differences.map(read)).catch(() => undefined);
+    const held = await Promise.all(differences.map(read)).catch(logFailure('Reading changed files for a snapshot'));
     if (held) this.#held = new Map(held);
     return held !== undefined;
   }

@@ -5,7 +5,8 @@ import { rm } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import type { WorkspaceContext } from '../../base/context.ts';
 import { displayPath, isInside, programFolders, resolvePath } from '../../base/paths.ts';
-import { errorCode } from '../files/read.ts';
+import { errorCode, ignoreSystemError } from '../../base/system-errors.ts';
+import { endsInTime } from '../../base/timeout.ts';
 
 const MAX_SECONDS = 120;
 const ABANDONED_MS = 24 * 60 * 60 * 1000;
@@ -65,7 +66,9 @@ export class PrivateGit {
       // Git replaces an index whole, so a link serves as a copy. It also keeps the time, which git relies on.
       linkSync(at('index'), this.#index);
       return true;
-    } catch {
+    } catch (error) {
+      // There is no index yet, or the file system has no hard links.
+      ignoreSystemError(error);
       return false;
     }
   }
@@ -87,19 +90,20 @@ export class PrivateGit {
       signal: this.#closing.signal,
       windowsHide: true,
     });
-    const timer = setTimeout(() => child.kill(), MAX_SECONDS * 1000);
     const output: Buffer[] = [];
     let errors = '';
     child.stdout.on('data', (chunk: Buffer) => output.push(chunk));
     child.stderr.setEncoding('utf8').on('data', (text: string) => (errors = (errors + text).slice(-1000)));
     // If git ends before it has read everything, its status says why.
     child.stdin.on('error', () => {}).end(input);
-    const status = await new Promise((resolve, reject) => {
+    const closed = new Promise((resolve, reject) => {
       child.on('close', resolve).on('error', (error) => {
         const isMissing = errorCode(error) === 'ENOENT' && existsSync(this.#context.root);
         reject(isMissing ? new Error('git is not installed') : error);
       });
-    }).finally(() => clearTimeout(timer));
+    });
+    if (!(await endsInTime(closed, { ms: MAX_SECONDS * 1000 }))) child.kill();
+    const status = await closed;
     if (status === null) throw new OverBudget(`git did not finish within ${MAX_SECONDS} seconds`);
     if (status !== 0) throw new Error(`git failed: ${errors.trim().split('\n').at(-1)}`);
     return Buffer.concat(output);

@@ -1,12 +1,14 @@
 import type { DatabaseSync } from 'node:sqlite';
 import type { ConfigProblem, FileOrigin } from '#shared/config.ts';
+import { logError } from '../../base/log.ts';
 import { decodeText } from '../../base/text.ts';
+import { loadRestrictions, saveRestrictions } from '../store/restrictions.ts';
 import { readBytes, stampOf } from './file.ts';
 import { ConfigError, parseSettings, problemAt } from './parse.ts';
-import { tighteningsOf } from './parts.ts';
+import { restrictionsOf } from './parts.ts';
 import { fileSchema, type Settings } from './schema.ts';
 
-const NO_TIGHTENINGS = JSON.stringify(tighteningsOf({}));
+const NO_RESTRICTIONS = JSON.stringify(restrictionsOf({}));
 
 /** One place where a crush.json may be, and the last good settings seen there. */
 export class ConfigFile {
@@ -50,19 +52,17 @@ export class ConfigFile {
   }
 
   #recall(): string {
-    const row = this.#database.prepare('SELECT settings FROM last_tightenings WHERE file = ?').get(this.origin.file);
-    return row ? String(row.settings) : NO_TIGHTENINGS;
+    return loadRestrictions(this.#database, this.origin.file) ?? NO_RESTRICTIONS;
   }
 
   #remember(): void {
-    const tightenings = JSON.stringify(tighteningsOf(this.settings));
-    if (tightenings === this.#recall()) return;
+    const restrictions = JSON.stringify(restrictionsOf(this.settings));
+    if (restrictions === this.#recall()) return;
     try {
-      this.#database
-        .prepare('INSERT OR REPLACE INTO last_tightenings VALUES (?, ?)')
-        .run(this.origin.file, tightenings);
-    } catch {
+      saveRestrictions(this.#database, this.origin.file, restrictions);
+    } catch (error) {
       // A full disk must not keep new settings from applying.
+      logError('Saving what crush.json forbids', error);
     }
   }
 }

@@ -2,6 +2,8 @@ import { spawn } from 'node:child_process';
 import { ellipsize } from '#shared/text.ts';
 import { visible } from '#shared/visible.ts';
 import type { Environment } from '../../base/context.ts';
+import { sendSignal } from '../../base/send-signal.ts';
+import { endsInTime } from '../../base/timeout.ts';
 
 /** Long enough to unlock a password manager. */
 const COMMAND_SECONDS = 60;
@@ -97,7 +99,7 @@ export class Expander {
     return output;
   }
 
-  #run(command: string, env: Environment): Promise<string> {
+  async #run(command: string, env: Environment): Promise<string> {
     const { promise, resolve, reject } = Promise.withResolvers<string>();
     const detached = process.platform !== 'win32';
     const child = spawn('bash', ['-c', command], {
@@ -111,11 +113,7 @@ export class Expander {
     const fail = (cause: string) => reject(new Error(`$(${visible(ellipsize(command, 200))}) in crush.json ${cause}.`));
     const stop = (cause: string) => {
       fail(cause);
-      try {
-        if (child.pid) process.kill(detached ? -child.pid : child.pid, 'SIGKILL');
-      } catch {
-        // It has ended by itself.
-      }
+      if (child.pid) sendSignal(detached ? -child.pid : child.pid, 'SIGKILL');
     };
     let output = '';
     let errors = '';
@@ -129,11 +127,9 @@ export class Expander {
       if (status === 0) resolve(output.trim());
       else fail(`failed with exit code ${status}${errors.trim() && `: ${visible(errors.trim())}`}`);
     });
-    const timer = setTimeout(stop, this.#seconds * 1000, `took more than ${this.#seconds} seconds`);
     this.#running.add(stop);
-    return promise.finally(() => {
-      clearTimeout(timer);
-      this.#running.delete(stop);
-    });
+    const ended = promise.finally(() => this.#running.delete(stop));
+    if (!(await endsInTime(ended, { ms: this.#seconds * 1000 }))) stop(`took more than ${this.#seconds} seconds`);
+    return ended;
   }
 }

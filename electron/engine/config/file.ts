@@ -3,6 +3,8 @@ import { dirname } from 'node:path';
 import { messageOf } from '#shared/text.ts';
 import { visible } from '#shared/visible.ts';
 import { isInside, resolvePath } from '../../base/paths.ts';
+import { errorCode } from '../../base/system-errors.ts';
+import { replaceFile } from '../files/write.ts';
 import { ConfigError } from './parse.ts';
 
 const MAX_BYTES = 1024 * 1024;
@@ -13,7 +15,7 @@ export function stampOf(file: string): string {
     const stats = statSync(file, { bigint: true, throwIfNoEntry: false });
     return stats ? `${stats.ino} ${stats.size} ${stats.mtimeNs} ${stats.ctimeNs}` : '';
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'ENOTDIR' ? '' : messageOf(error);
+    return errorCode(error) === 'ENOTDIR' ? '' : messageOf(error);
   }
 }
 
@@ -41,17 +43,16 @@ export function refuseOutwardLink(file: string): void {
   );
 }
 
-/** Keeps the file's mode and links. `mode` is for a new file. */
-export function writeBytes(
-  file: string,
-  bytes: Buffer,
-  mode: number,
-  writeAtomically: typeof import('atomically').writeFileSync,
-): void {
+/** Keeps the file's mode and links, and writes nothing unless it still holds `before`. `mode` is for a new file. */
+export async function writeBytes(file: string, before: Buffer, after: Buffer, mode: number): Promise<void> {
   const stats = statSync(file, { throwIfNoEntry: false });
   mkdirSync(dirname(file), { recursive: true });
   if (stats) accessSync(file, constants.W_OK);
+  const check = () => {
+    if (!readBytes(file).equals(before))
+      throw new ConfigError(file, undefined, 'The file changed just now. Try again.');
+  };
   // A rename would part hard links, and replace a dangling link.
-  if (stats?.nlink === 1) writeAtomically(file, bytes);
-  else writeFileSync(file, bytes, { mode });
+  if (stats?.nlink === 1) await replaceFile(resolvePath('/', file), after, { like: stats, check });
+  else writeFileSync(file, after, { mode });
 }

@@ -98,7 +98,7 @@ function toSelected({ provider, model, ...tuning }: SelectedModelSettings): Sele
 
 function toMcp(server: McpSettings, origin: FileOrigin): McpServerConfig | undefined {
   const { type, command, url, oauth_client_id: clientId } = server;
-  // Only limits on a server that is not defined, or that waits for trust.
+  // The entry only restricts a server that is not defined, or that waits for trust.
   if (!type && !command && !url && (server.disabled || server.disabled_tools)) return undefined;
   const oauth = { clientId, clientSecret: server.oauth_client_secret, callbackPort: server.oauth_callback_port };
   return {

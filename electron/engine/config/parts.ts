@@ -2,8 +2,9 @@
 import { statSync } from 'node:fs';
 import type { FileOrigin } from '#shared/config.ts';
 import { isInside } from '../../base/paths.ts';
+import { probe } from '../../base/system-errors.ts';
 import type { Lookup } from './lookup.ts';
-import { placeOf, rulesOf, type WrittenRule } from './rules.ts';
+import { resolveWritten, rulesOf, type WrittenRule } from './rules.ts';
 import type { LspSettings, McpSettings, ProviderSettings, SelectedModelSettings, Settings } from './schema.ts';
 import { toolName } from './tool-names.ts';
 
@@ -34,11 +35,7 @@ function mcpEntries({ mcp }: Settings): [string, McpSettings][] {
 
 /** Any other file of the project, such as `.env`, is not sent to the model on the project's word alone. */
 function holdsProse(path: string): boolean {
-  try {
-    return PROSE_NAME.test(path) || statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
+  return probe(() => PROSE_NAME.test(path) || statSync(path).isDirectory()) ?? false;
 }
 
 /** A model's name alone can send a chat elsewhere, as on a router, so it must be one that the user has named. */
@@ -92,7 +89,7 @@ export function partsOf(settings: Settings, origin: FileOrigin, lookup: Lookup, 
   }
 
   const addPath = (kind: 'contextPath' | 'skillsPath', written: string) => {
-    const { path, escapes } = placeOf(written, lookup.root, lookup);
+    const { path, escapes } = resolveWritten(written, lookup.root, lookup);
     const harmless = isInside(lookup.root, path) && (kind === 'skillsPath' || holdsProse(path));
     if (written.trim()) add({ kind, value: path }, written, !harmless, escapes);
   };
@@ -101,7 +98,7 @@ export function partsOf(settings: Settings, origin: FileOrigin, lookup: Lookup, 
   }
   for (const path of options.skills_paths ?? []) addPath('skillsPath', path);
   if (options.initialize_as) {
-    // The name becomes part of a request that the user seems to make.
+    // The file name goes into a prompt that is sent as the user's own words.
     const isPlain = /^(\.?[\w-]+\/)*\.?[\w-]+(\.[\w-]+)*$/.test(options.initialize_as);
     add(
       { kind: 'initializeAs', value: options.initialize_as },
@@ -120,7 +117,7 @@ export function partsOf(settings: Settings, origin: FileOrigin, lookup: Lookup, 
 }
 
 /** What a file forbids, as settings. They hold nothing secret, and stay in force while the file is broken. */
-export function tighteningsOf(settings: Settings): Settings {
+export function restrictionsOf(settings: Settings): Settings {
   const { disabled_tools, options, lathe, lsp = {} } = settings;
   const mcp = mcpEntries(settings)
     .filter(([, server]) => server.disabled || server.disabled_tools)

@@ -41,6 +41,8 @@ function spelledIn(text: string, path: JSONPath): JSONPath {
   return isNested ? ['mcp', 'servers', name, ...rest] : path;
 }
 
+type TextChange = (text: string, settings: Settings) => string;
+
 /** The settings of one open project, kept up to date with its files and with what the user trusts. */
 export class ProjectConfig implements ConfigSource {
   current: Config = merge([]);
@@ -55,6 +57,7 @@ export class ProjectConfig implements ConfigSource {
   #files: ConfigFile[] = [];
   #announced: unknown;
   #isClosed = false;
+  #lastRewrite: Promise<unknown> = Promise.resolve();
 
   /** `trust` trusts the whole project until it is closed. */
   static async open(context: ProjectContext, { trust = false } = {}): Promise<ProjectConfig> {
@@ -156,16 +159,21 @@ export class ProjectConfig implements ConfigSource {
   /** Sets one value for the user, or removes it with `undefined`. A scope means the file of it that holds the entry. */
   async edit(target: Scope | FileOrigin, path: JSONPath, value: Json | undefined): Promise<void> {
     this.refresh();
-    const holder = this.#files.findLast(
+    const source = this.#files.findLast(
       ({ origin, text }) =>
         origin.scope === target && origin.file !== SYSTEM_FILE && hasValue(text, spelledIn(text, path.slice(0, 2))),
     );
-    await this.rewrite(holder?.origin ?? target, (text) => setValue(text, spelledIn(text, path), value));
+    await this.rewrite(source?.origin ?? target, (text) => setValue(text, spelledIn(text, path), value));
   }
 
   /** Changes a file's text for the user. What that adds is trusted, unless it builds on a part that was not. */
-  async rewrite(target: Scope | FileOrigin, change: (text: string, settings: Settings) => string): Promise<void> {
-    const { writeFileSync } = await import('atomically');
+  rewrite(target: Scope | FileOrigin, change: TextChange): Promise<void> {
+    // One at a time, so that each starts from the text that the last one left.
+    const run = () => this.#rewrite(target, change);
+    return (this.#lastRewrite = this.#lastRewrite.then(run, run));
+  }
+
+  async #rewrite(target: Scope | FileOrigin, change: TextChange): Promise<void> {
     const path = typeof target === 'string' ? defaultFile(this.lookup, target) : target.file;
     const file = this.#files.find(({ origin }) => origin.file === path);
     if (!file) throw new Error(`${path} is not one of this project's settings files.`);
@@ -191,7 +199,7 @@ export class ProjectConfig implements ConfigSource {
     const own = after.filter((part) => !waiting.some(({ kind, name }) => kind === part.kind && name === part.name));
 
     // The user's own file may come to hold keys.
-    writeBytes(path, encode(changed), file.origin.scope === 'user' ? 0o600 : 0o666, writeFileSync);
+    await writeBytes(path, bytes, encode(changed), file.origin.scope === 'user' ? 0o600 : 0o666);
     this.#trust.remove(before.map(trustIdOf));
     this.#trust.add(own.map(trustIdOf));
     file.refresh({ force: true });

@@ -6,6 +6,7 @@ import type { FileOrigin, RuleDraft } from '#shared/config.ts';
 import type { Json } from '#shared/json.ts';
 import type { Rule, RuleSubject } from '#shared/permissions.ts';
 import { isInside, resolvePath } from '../../base/paths.ts';
+import { ignoreSystemError } from '../../base/system-errors.ts';
 import type { Lookup } from './lookup.ts';
 import type { Settings } from './schema.ts';
 import { toolName } from './tool-names.ts';
@@ -19,8 +20,9 @@ export interface WrittenRule {
   escapes: boolean;
 }
 
-export interface Place {
+export interface ResolvedPath {
   path: string;
+  /** A link in the project takes it out of the project. */
   escapes: boolean;
 }
 
@@ -30,13 +32,13 @@ function passesThrough(root: string, path: string): boolean {
 }
 
 /** Pasted text can hold no-break spaces and decomposed accents. They count only where a file really has such a name. */
-export function placeOf(written: string, base: string, lookup: Lookup): Place {
-  const place = placeAt(written, base, lookup);
+export function resolveWritten(written: string, base: string, lookup: Lookup): ResolvedPath {
+  const resolved = resolveExactly(written, base, lookup);
   const plain = written.normalize().replace(/\p{Zs}/gu, ' ');
-  return plain === written || existsSync(place.path) ? place : placeAt(plain, base, lookup);
+  return plain === written || existsSync(resolved.path) ? resolved : resolveExactly(plain, base, lookup);
 }
 
-function placeAt(written: string, base: string, { root, home }: Lookup): Place {
+function resolveExactly(written: string, base: string, { root, home }: Lookup): ResolvedPath {
   const path = written
     .trim()
     // As a file manager copies it, a shell escapes it, or a colleague on Windows writes it.
@@ -49,8 +51,9 @@ function placeAt(written: string, base: string, { root, home }: Lookup): Place {
   try {
     const real = resolvePath(base, path);
     return { path: real, escapes: real !== asWritten && !isInside(root, real) && passesThrough(root, asWritten) };
-  } catch {
+  } catch (error) {
     // A loop of links, or no path at all: no call can reach it either.
+    ignoreSystemError(error);
     return { path: asWritten, escapes: false };
   }
 }
@@ -76,16 +79,16 @@ export function ruleFrom(draft: RuleDraft, origin: FileOrigin, lookup: Lookup): 
   const { effect, kind, text } = draft;
   const tool = toolName(draft.tool);
   const base = origin.scope === 'user' ? lookup.root : dirname(origin.file);
-  const place = kind === 'path' ? placeOf(text, base, lookup) : undefined;
-  const subject: RuleSubject = place
-    ? { kind: 'path', tool, path: place.path }
+  const resolved = kind === 'path' ? resolveWritten(text, base, lookup) : undefined;
+  const subject: RuleSubject = resolved
+    ? { kind: 'path', tool, path: resolved.path }
     : kind === 'command'
       ? { kind, pattern: text.trim() }
       : kind === 'host'
         ? { kind, host: hostOf(text) }
         : { kind: 'tool', tool };
   const id = `file:${JSON.stringify([origin.file, effect, kind, tool, text])}`;
-  return { rule: { id, effect, subject, origin }, draft, origin, escapes: place?.escapes ?? false };
+  return { rule: { id, effect, subject, origin }, draft, origin, escapes: resolved?.escapes ?? false };
 }
 
 export function rulesOf(settings: Settings, origin: FileOrigin, lookup: Lookup): WrittenRule[] {

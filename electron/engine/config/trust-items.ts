@@ -5,7 +5,7 @@ import type { RuleSubject } from '#shared/permissions.ts';
 import { visible } from '#shared/visible.ts';
 import type { Part } from './parts.ts';
 
-/** Not every header: a gateway takes the address to forward to from one. */
+/** Only these are hidden: a gateway may read the address to forward to from another header. */
 const SECRET_KEY = /^(api_key|oauth_client_secret|(extra_)?headers\..*(authorization|key|token|secret|cookie))$/i;
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>

@@ -1,22 +1,19 @@
 import { dirname, join, sep } from 'node:path';
+import ignore, { type Ignore } from 'ignore';
 import picomatch from 'picomatch';
+import { logError } from '../../base/log.ts';
 import { isInside } from '../../base/paths.ts';
 import { decodeText } from '../../base/text.ts';
 import { readIfExists } from './read.ts';
 
-interface IgnoreRule {
-  /** That of the path of the folder that holds the rule. */
-  prefixLength: number;
-  matches: (path: string) => boolean;
-  negated: boolean;
-  foldersOnly: boolean;
-}
+/** Whether one ignore file hides a path. Undefined when none of its rules matches. */
+type IgnoreFile = (path: string, isFolder: boolean) => boolean | undefined;
 
 const MAX_IGNORE_FILE_BYTES = 2 ** 20;
 
-function matcherOf(glob: string, options?: picomatch.PicomatchOptions): (path: string) => boolean {
+function matcherOf(glob: string): (path: string) => boolean {
   const [, not, body = ''] = /^(!(?!\())?(.*)$/s.exec(glob)!;
-  const matches = picomatch(body.includes('/') ? body.replace(/^\.?\//, '') : `**/${body}`, { dot: true, ...options });
+  const matches = picomatch(body.includes('/') ? body.replace(/^\.?\//, '') : `**/${body}`, { dot: true });
   return (path) => matches(path) !== Boolean(not);
 }
 
@@ -28,20 +25,29 @@ export function globMatcher(glob: string): (path: string) => boolean {
   return (path) => matchers.some((matches) => matches(path));
 }
 
-function readRules(folder: string, name: string): IgnoreRule[] {
-  let lines: string[];
+function readIgnoreFile(folder: string, name: string): IgnoreFile | undefined {
+  let bytes;
   try {
-    lines = decodeText(readIfExists(join(folder, name), MAX_IGNORE_FILE_BYTES) ?? new Uint8Array()).split('\n');
-  } catch {
+    bytes = readIfExists(join(folder, name), MAX_IGNORE_FILE_BYTES);
+  } catch (error) {
     // Git too passes over an ignore file that it cannot read.
-    return [];
+    logError('Reading an ignore file', error);
   }
-  return lines.flatMap((line) => {
-    const [, not, glob, slash] = /^(?!#)(!?)(.*?)(\/?)$/.exec(line.trimEnd()) ?? [];
-    if (!glob || glob === '.') return [];
-    const matches = matcherOf(glob.replace(/[()]/g, '\\$&'), { nobrace: true, noextglob: true });
-    return [{ prefixLength: join(folder, sep).length, matches, negated: Boolean(not), foldersOnly: Boolean(slash) }];
-  });
+  if (!bytes) return undefined;
+  // Git would match nothing for `./dist`, but whoever writes that wants it hidden.
+  const text = decodeText(bytes).replace(/^(!?)\.\//gm, '$1/');
+  const prefixLength = join(folder, sep).length;
+  const rulesByDepth: Ignore[] = [];
+  return (path, isFolder) => {
+    const parts = path.slice(prefixLength).split(sep);
+    // The library would also hide whatever lies in an ignored folder. That is for the caller to say, since another
+    // ignore file may bring the folder back. So each folder above the path is exempted, by `!/*/`, `!/*/*/` and so on.
+    const rules = (rulesByDepth[parts.length] ??= ignore({ ignorecase: false, allowRelativePaths: true })
+      .add(text)
+      .add(parts.slice(1).map((_, depth) => `!/${'*/'.repeat(depth + 1)}`)));
+    const { ignored, unignored } = rules.test(parts.join('/') + (isFolder ? '/' : ''));
+    return ignored || unignored ? ignored : undefined;
+  };
 }
 
 /**
@@ -53,19 +59,18 @@ export function ignoreFilter(
   base: string,
   names: string[],
 ): (path: string, isFolder?: boolean) => boolean {
-  const folders = new Map<string, { rules: IgnoreRule[]; hidden: boolean }>();
+  const folders = new Map<string, { rules: IgnoreFile[]; hidden: boolean }>();
 
-  const hides = (rules: IgnoreRule[], path: string, isFolder: boolean) =>
-    rules.findLast(
-      (rule) => (isFolder || !rule.foldersOnly) && rule.matches(path.slice(rule.prefixLength).replaceAll(sep, '/')),
-    )?.negated === false;
+  /** The nearest file that has a matching rule decides. */
+  const hides = (files: IgnoreFile[], path: string, isFolder: boolean) =>
+    files.reduceRight<boolean | undefined>((found, file) => found ?? file(path, isFolder), undefined) ?? false;
 
-  function visit(folder: string): { rules: IgnoreRule[]; hidden: boolean } {
+  function visit(folder: string): { rules: IgnoreFile[]; hidden: boolean } {
     let found = folders.get(folder);
     if (!found) {
       const parent = isInside(folder, top) ? { rules: [], hidden: false } : visit(dirname(folder));
       found = {
-        rules: [...parent.rules, ...names.flatMap((name) => readRules(folder, name))],
+        rules: [...parent.rules, ...names.flatMap((name) => readIgnoreFile(folder, name) ?? [])],
         hidden: parent.hidden || (!isInside(folder, base) && hides(parent.rules, folder, true)),
       };
       folders.set(folder, found);

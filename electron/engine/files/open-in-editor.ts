@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { basename, join } from 'node:path';
 import type { Environment } from '../../base/context.ts';
 import { withoutTerminals } from '../../base/descriptors.ts';
+import { firstInstalled } from '../../base/find-program.ts';
 import { programFolders } from '../../base/paths.ts';
-import { statIfExists } from './read.ts';
 
 /** Editors with a window of their own, in the order in which they are tried. */
 const EDITORS = 'code cursor zed zeditor codium subl idea kate gnome-text-editor gedit mousepad gvim mvim'.split(' ');
@@ -17,9 +17,7 @@ export function editorCommand(root: string, env: Environment): string[] | undefi
   if (process.platform === 'win32') return [join(env.SystemRoot ?? 'C:\\Windows', 'notepad.exe')];
   const folders = programFolders(root, env.PATH);
   const named = [env.VISUAL, env.EDITOR].map((command = '') => basename(command.split(' -')[0]!));
-  const program = [...named.filter((name) => EDITORS.includes(name)), ...EDITORS]
-    .flatMap((name) => folders.map((folder) => join(folder, name)))
-    .find((path) => statIfExists(path)?.isFile());
+  const program = firstInstalled([...named.filter((name) => EDITORS.includes(name)), ...EDITORS], folders, root);
   if (program) return [program];
   return process.platform === 'darwin' ? ['/usr/bin/open', '-t'] : undefined;
 }

@@ -1,10 +1,11 @@
 import { closeSync, constants, openSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { formatBytes } from '#shared/text.ts';
+import { errorCode } from '../../base/system-errors.ts';
 
 /** Larger files can be viewed and searched, but not edited. */
 export const MAX_EDIT_BYTES = 50 * 2 ** 20;
 
-export const errorCode = (error: unknown): unknown => (error as NodeJS.ErrnoException | undefined)?.code;
+export { errorCode };
 
 export const isAbsent = (error: unknown): boolean => errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR';
 

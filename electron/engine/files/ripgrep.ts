@@ -1,7 +1,9 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { isInside } from '../../base/paths.ts';
+import { endsInTime } from '../../base/timeout.ts';
 import { statIfExists } from './read.ts';
 
 export const SEARCH_SECONDS = 30;
@@ -71,7 +73,6 @@ export async function ripgrep(
     stopped ??= why;
     child.kill();
   };
-  const timer = setTimeout(stop, SEARCH_SECONDS * 1000, 'time');
   let pending = '';
   let errors = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => (errors += errors.length < 2 ** 16 ? text : ''));
@@ -86,13 +87,18 @@ export async function ripgrep(
     }
     pending = pending.slice(used);
   });
-  const status = await new Promise((resolve, reject) => child.on('error', reject).on('close', resolve)).finally(() =>
-    clearTimeout(timer),
-  );
+  const closed = once(child, 'close');
+  if (!(await endsInTime(closed, { ms: SEARCH_SECONDS * 1000 }))) stop('time');
+  await closed;
 
   const lines = errors.split('\n');
   const isAboutPath = (line: string) => /^rg: \.[/\\]|^rg: \/|^rg: \.crushignore/.test(line);
-  if (status === 2 && errors.startsWith('rg: ') && !isAboutPath(errors) && !errors.includes('No files were searched')) {
+  if (
+    child.exitCode === 2 &&
+    errors.startsWith('rg: ') &&
+    !isAboutPath(errors) &&
+    !errors.includes('No files were searched')
+  ) {
     throw new Error(`The pattern was not accepted: ${errors.slice(4, 1000).trim()}`);
   }
   return { stopped, unreadable: lines.filter((line) => isAboutPath(line) && line.includes('os error')).length };

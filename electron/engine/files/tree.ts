@@ -1,6 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { countOf } from '#shared/text.ts';
+import { ignoreSystemError } from '../../base/system-errors.ts';
 
 export const MAX_TREE_ENTRIES = 1000;
 const MAX_TREE_LENGTH = 40_000;
@@ -40,7 +41,8 @@ function countFiles(files: string[]): Map<string, number> {
 export async function drawTree(request: TreeRequest): Promise<{ lines: string[]; shown: number; ignored: number }> {
   const files = new Set(request.files);
   const counts = countFiles(request.files);
-  const read = (path: string) => readdir(join(request.folder, path), { withFileTypes: true }).catch(() => []);
+  const read = async (path: string) =>
+    (await readdir(join(request.folder, path), { withFileTypes: true }).catch(ignoreSystemError)) ?? [];
   let ignored = 0;
 
   // Ripgrep lists neither links nor empty folders, so the folder itself is read too.

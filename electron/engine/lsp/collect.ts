@@ -57,7 +57,7 @@ async function awaitPush(connection: Connection, document: Document, signal: Abo
   // unless the server took several changes as one.
   while (document.pushed && document.unanswered.length > 0) {
     const { pushed } = document;
-    await conditions.atMost(Math.min(pushed.lagMs * 1.5, MAX_LAG_MS), () => document.pushed !== pushed, signal);
+    await conditions.until(() => document.pushed !== pushed, signal, Math.min(pushed.lagMs * 1.5, MAX_LAG_MS));
     if (document.pushed === pushed) document.unanswered = [];
   }
 }

@@ -1,8 +1,10 @@
 import { basename } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import * as lsp from 'vscode-languageserver-protocol/node';
 import type { Json } from '#shared/json.ts';
 import { messageOf } from '#shared/text.ts';
+import { logError } from '../../base/log.ts';
 import { withTimeout } from '../../base/timeout.ts';
 import type { ServerProcess } from '../terminal/spawn-server.ts';
 import { isObject, type Launch } from './launch.ts';
@@ -15,6 +17,7 @@ export function pathOf(uri: string): string | undefined {
   try {
     return fileURLToPath(uri).replace(/^[a-z]:/, (drive) => drive.toUpperCase());
   } catch {
+    // It is no file of this machine, such as `untitled:` or `jar:`.
     return undefined;
   }
 }
@@ -119,7 +122,7 @@ export class Connection {
         // A broken pipe shows just before the exit, which aborts the signal and tells the true cause.
         const isBroken = this.#isClosed || code === lsp.ErrorCodes.MessageWriteError;
         if (!isBroken && !ASK_AGAIN.includes(code)) throw error;
-        await this.conditions.atMost(RETRY_MS, () => false, signal);
+        await withTimeout(delay(RETRY_MS), { signal });
       }
     }
   }
@@ -127,7 +130,7 @@ export class Connection {
   /** Never throws: a dead server is noticed by its exit. */
   notify(method: string, params: object): void {
     const send = async () => this.#rpc.sendNotification(method, params);
-    send().catch(() => {});
+    send().catch((error: unknown) => this.#isClosed || logError(`Sending ${method} to a language server`, error));
   }
 
   #setting(section: string | undefined): Json {

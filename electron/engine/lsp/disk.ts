@@ -1,5 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { ignoreSystemError } from '../../base/system-errors.ts';
 import { decodeText } from '../../base/text.ts';
 import { findFiles } from '../files/list-files.ts';
 import { filterPaced } from './waiting.ts';
@@ -11,8 +12,8 @@ export async function readSource(path: string): Promise<string | undefined> {
   try {
     const stats = await stat(path);
     return stats.isFile() && stats.size <= MAX_FILE_BYTES ? decodeText(await readFile(path)) : undefined;
-  } catch {
-    return undefined;
+  } catch (error) {
+    return ignoreSystemError(error);
   }
 }
 

@@ -3,14 +3,14 @@ import { basename, isAbsolute, join } from 'node:path';
 import type { LspServerStatus } from '#shared/api/lsp.ts';
 import type { Json, JsonObject } from '#shared/json.ts';
 import type { Environment } from '../../base/context.ts';
+import { firstInstalled, pathFolders } from '../../base/find-program.ts';
 import { expandHome } from '../../base/paths.ts';
+import { probe } from '../../base/system-errors.ts';
 import {
   beforeTrust,
-  findProgram,
   followsProject,
   type Invocation,
   isOutside,
-  pathFolders,
   WaitsForTrust,
   withoutProject,
 } from '../../base/untrusted-launch.ts';
@@ -63,11 +63,7 @@ function merged(base: JsonObject = {}, over: JsonObject = {}): JsonObject {
 }
 
 function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
+  return probe(() => readdirSync(folder)) ?? [];
 }
 
 function installedPackages({ spec, root }: Route): string {
@@ -104,7 +100,7 @@ function pythonSettings(
   }
   const named = isObject(own?.python) && own.python.pythonPath;
   if (typeof named === 'string' && isOutside(project, expandHome(named))) return merged(own);
-  const pythonPath = findProgram(['python3', 'python'], pathFolders(env), root) ?? 'python3';
+  const pythonPath = firstInstalled(['python3', 'python'], pathFolders(env), root) ?? 'python3';
   return merged(own, { python: { pythonPath } });
 }
 
@@ -114,11 +110,11 @@ function installedServer({ spec, root }: Route, around: Surroundings, env: Envir
   // The project's own entry is in use only once the user has trusted it.
   const isVouchedFor = command !== undefined && spec.configured?.origin.scope === 'project';
   const own = PROJECT_BINS.flatMap((bin) => [join(root, bin), join(project, bin)]);
-  const nearest = findProgram(names, [...own, ...pathFolders(env)], root);
+  const nearest = firstInstalled(names, [...own, ...pathFolders(env)], root);
   if (!nearest) throw new CannotStart('missing', `${names[0]} is not installed.`);
   const wanted = { command: nearest, args: spec.args, cwd: root, env };
   if (isTrusted || isVouchedFor) return wanted;
-  const program = findProgram(names, pathFolders(withoutProject(env, project)), root);
+  const program = firstInstalled(names, pathFolders(withoutProject(env, project)), root);
   const isExact = isAbsolute(expandHome(command ?? '')) && !followsProject(spec.configured?.command);
   if (!program || !(isOutside(project, program) || isExact)) throw new WaitsForTrust(basename(program ?? nearest));
   if (spec.runsProjectCode && !command && spec.configured?.origin.scope !== 'user') {

@@ -7,7 +7,7 @@ const MAX_LISTED = 1000;
 
 type Files = Map<string, { items: Diagnostic[]; revision?: symbol }>;
 
-/** What each server last said of each saved file, for the Problems tab. Overlays never get here. */
+/** Each server's latest diagnostics for each saved file, for the Problems tab. Those of proposed edits never get here. */
 export class ProblemList {
   readonly #byServer = new Map<string, Files>();
   readonly #onChange: () => void;

@@ -1,6 +1,7 @@
 import { type Dirent, existsSync, type FSWatcher, opendirSync, statfsSync, statSync, watch } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { ignoreSystemError, probe } from '../../base/system-errors.ts';
 import { ignoreFilter } from '../files/ignore-rules.ts';
 import { type Route, takesFile } from './routing.ts';
 import { pacer } from './waiting.ts';
@@ -8,7 +9,7 @@ import { pacer } from './waiting.ts';
 const MANIFEST = /\.(json|jsonc|toml|ya?ml|mod|sum|work|lock|cfg|ini|clangd)$|compile_flags\.txt$/;
 const IGNORE_FILES = ['.gitignore', '.crushignore'];
 const NEVER_ENTERED = ['.git', 'node_modules', '__pycache__'];
-/** Those of a virtual environment, and of caches such as Cargo's `target`. */
+/** Files that mark a folder as a virtual environment, or as a cache such as Cargo's `target`. */
 const CACHE_MARKS = ['pyvenv.cfg', 'CACHEDIR.TAG'];
 const MAX_IGNORED_ENTRIES = 10_000;
 const MAX_FOLDERS = 20_000;
@@ -19,7 +20,7 @@ const FLOOD = 2000;
 /** ext4, Btrfs, XFS, ZFS, F2FS, tmpfs and overlayfs. */
 const LOCAL_DISKS = [0xef53, 0x9123683e, 0x58465342, 0x2fc12fc1, 0xf2f52010, 0x01021994, 0x794c7630];
 
-/** Of all scanners, since they share that queue. */
+/** Counted across all scanners, since they share the kernel's queue. */
 let eventCount = 0;
 
 export interface DiskChange {
@@ -50,11 +51,7 @@ interface Folder {
 }
 
 function statsOf(path: string) {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
+  return probe(() => statSync(path));
 }
 
 /** A few at a time, since one folder may hold very many. None for a folder that cannot be read. */
@@ -63,8 +60,8 @@ function* entriesOf(path: string): Generator<Dirent> {
   try {
     folder = opendirSync(path);
     for (let entry; (entry = folder.readSync());) yield entry;
-  } catch {
-    return;
+  } catch (error) {
+    ignoreSystemError(error);
   } finally {
     folder?.closeSync();
   }
@@ -217,8 +214,9 @@ export class DiskScanner {
     try {
       folder.watcher = watch(path, { persistent: false }, disturb).on('error', disturb);
       folder.isQuiet = true;
-    } catch {
+    } catch (error) {
       // It is gone, or the system has no watch to spare. It is then read each time.
+      ignoreSystemError(error);
     }
   }
 }

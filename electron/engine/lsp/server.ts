@@ -4,14 +4,14 @@ import { ellipsize, messageOf, tailOf } from '#shared/text.ts';
 import type { WorkspaceContext } from '../../base/context.ts';
 import { rememberNamedSecrets } from '../../base/known-secrets.ts';
 import { displayPath } from '../../base/paths.ts';
-import { withTimeout } from '../../base/timeout.ts';
+import { type Deadline, TimeoutError, withTimeout } from '../../base/timeout.ts';
 import { WaitsForTrust } from '../../base/untrusted-launch.ts';
 import type { ConfigSource } from '../config/config.ts';
 import { type ServerProcess, spawnServer } from '../terminal/spawn-server.ts';
 import { Connection } from './connection.ts';
 import { CannotStart, type Launch, planLaunch, type Surroundings } from './launch.ts';
 import type { Route } from './routing.ts';
-import { Session } from './session.ts';
+import { LspSession } from './session.ts';
 
 const MAX_OPEN_FILES = 30;
 const MAX_CRASHES = 3;
@@ -29,7 +29,7 @@ interface Running {
   launchKey: string;
   process: ServerProcess;
   ended: AbortController;
-  session?: Session;
+  session?: LspSession;
 }
 
 /** One server's life: started on need, replaced when its launch changes, restarted a few times. */
@@ -81,24 +81,26 @@ export class Server {
   async use<Value>(
     waitMs: number,
     stop: AbortSignal,
-    work: (session: Session, signal: AbortSignal) => Promise<Value>,
+    work: (session: LspSession, signal: AbortSignal) => Promise<Value>,
   ): Promise<Outcome<Value>> {
     const allowedMs = Math.ceil(waitMs <= this.#missedWaitMs ? waitMs / IMPATIENCE : waitMs);
-    const deadline = AbortSignal.timeout(allowedMs);
-    const signal = AbortSignal.any([stop, deadline, this.#closed.signal]);
     const askedAt = performance.now();
-    const turn = this.#queue.then(() => this.#attempt(askedAt, signal, work));
-    this.#users++;
-    this.#queue = turn.catch(() => {}).finally(() => this.#users--);
+    const enqueue = ({ signal }: Deadline) => {
+      const turn = this.#queue.then(() => this.#attempt(askedAt, signal, work));
+      this.#users++;
+      // A failure is reported to its own caller, below, and must not fail the next in line.
+      this.#queue = turn.catch(() => {}).finally(() => this.#users--);
+      return turn;
+    };
     const { name } = this.status;
     try {
-      const value = await withTimeout(turn, { signal });
+      const value = await withTimeout(enqueue, { ms: allowedMs, signal: AbortSignal.any([stop, this.#closed.signal]) });
       this.#missedWaitMs = 0;
       return { state: 'fresh', value };
     } catch (error) {
       if (stop.aborted || this.#closed.signal.aborted)
         return { state: 'unavailable', reason: 'The check was stopped.' };
-      if (!deadline.aborted)
+      if (!(error instanceof TimeoutError))
         return {
           state: 'unavailable',
           reason: error instanceof CannotStart ? error.message : `${name}: ${ellipsize(messageOf(error), 300)}`,
@@ -128,7 +130,7 @@ export class Server {
   async #attempt<Value>(
     askedAt: number,
     wanted: AbortSignal,
-    work: (session: Session, signal: AbortSignal) => Promise<Value>,
+    work: (session: LspSession, signal: AbortSignal) => Promise<Value>,
   ): Promise<Value> {
     for (let isRetry = false; ; isRetry = true) {
       wanted.throwIfAborted();
@@ -160,7 +162,7 @@ export class Server {
     return planLaunch(this.route, { ...around, isTrusted: config.trustsPrograms });
   }
 
-  async #start(): Promise<{ session: Session; ended: AbortController }> {
+  async #start(): Promise<{ session: LspSession; ended: AbortController }> {
     try {
       const launch = await this.#plan();
       const launchKey = JSON.stringify(launch);
@@ -199,16 +201,16 @@ export class Server {
       this.#crashed(running, signal ? `was ended by ${signal}` : `exited with code ${code}`),
     );
     const connection = new Connection(process, launch, root, (text) => this.#record(text));
-    const session = new Session(connection, this.route, this.#context.root, running.ended.signal);
+    const session = new LspSession(connection, this.route, this.#context.root, running.ended.signal);
     const seconds = Math.min(spec.configured?.timeoutSeconds || START_SECONDS, MAX_START_SECONDS);
-    const deadline = AbortSignal.timeout(Math.ceil(seconds * 1000));
+    const limits = { ms: seconds * 1000, signal: AbortSignal.any([running.ended.signal, this.#closed.signal]) };
     try {
       await session.markStart();
-      await connection.initialize(AbortSignal.any([deadline, running.ended.signal, this.#closed.signal]));
+      await withTimeout(({ signal }) => connection.initialize(signal), limits);
     } catch (error) {
       this.#crashed(
         running,
-        deadline.aborted
+        error instanceof TimeoutError
           ? `did not start within ${seconds} s`
           : `could not start (${ellipsize(messageOf(error), 200)})`,
       );

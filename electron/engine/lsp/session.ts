@@ -11,7 +11,7 @@ const COMPILER_START_MS = 3000;
 const CHANGES_PER_MESSAGE = 1000;
 
 /** One running server and what it knows of the files. Its owner lets one caller use it at a time. */
-export class Session {
+export class LspSession {
   readonly connection: Connection;
   readonly documents: Documents;
   /** Replaced whenever the saved files change. */
@@ -127,7 +127,7 @@ export class Session {
     await conditions.until(() => connection.isQuiescent, signal);
     const runs = this.#runsAtSave;
     // No run begins when the user has turned the check off.
-    if (runs !== undefined) await conditions.atMost(COMPILER_START_MS, () => connection.compilerRuns > runs, signal);
+    if (runs !== undefined) await conditions.until(() => connection.compilerRuns > runs, signal, COMPILER_START_MS);
     this.#runsAtSave = undefined;
     await conditions.until(() => connection.isQuiescent && connection.progress.size === 0, signal);
   }

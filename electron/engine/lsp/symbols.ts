@@ -5,7 +5,7 @@ import { isInside } from '../../base/paths.ts';
 import { pathOf, uriOf } from './connection.ts';
 import { filesMentioning, positionsOf, qualifiedAmong } from './name-occurrences.ts';
 import type { ServerPool } from './pool.ts';
-import type { Session } from './session.ts';
+import type { LspSession } from './session.ts';
 import { filterPaced } from './waiting.ts';
 
 const MAX_FILES = 40;
@@ -22,15 +22,17 @@ export interface SymbolQuery {
   mayReveal(path: string): boolean;
 }
 
-export interface Place {
+export interface SourceLocation {
   path: string;
   line: number;
   column: number;
 }
 
+export type { SourceLocation as Place };
+
 export interface FoundSymbol {
-  definitions: Place[];
-  references: Place[];
+  definitions: SourceLocation[];
+  references: SourceLocation[];
 }
 
 export interface SymbolSearch {
@@ -52,18 +54,18 @@ interface Candidate {
 }
 
 const wordsOf = (text: string) => text.match(/[\p{L}\p{N}_$]+/gu) ?? [];
-const keyOf = ({ path, line, column }: Place) => `${path}:${line}:${column}`;
-const placeOf = (path: string, { line, character }: lsp.Position): Place => ({
+const keyOf = ({ path, line, column }: SourceLocation) => `${path}:${line}:${column}`;
+const locationOf = (path: string, { line, character }: lsp.Position): SourceLocation => ({
   path,
   line: line + 1,
   column: character + 1,
 });
 
-function placesOf(answer: lsp.Location | (lsp.Location | lsp.LocationLink)[] | null): Place[] {
+function placesOf(answer: lsp.Location | (lsp.Location | lsp.LocationLink)[] | null): SourceLocation[] {
   return [answer ?? []].flat().flatMap((item) => {
     const [uri, range] = 'uri' in item ? [item.uri, item.range] : [item.targetUri, item.targetSelectionRange];
     const path = pathOf(uri);
-    return path === undefined ? [] : [placeOf(path, range.start)];
+    return path === undefined ? [] : [locationOf(path, range.start)];
   });
 }
 
@@ -86,7 +88,12 @@ function declarations(
   });
 }
 
-async function candidatesIn(session: Session, path: string, wanted: Name, signal: AbortSignal): Promise<Candidate[]> {
+async function candidatesIn(
+  session: LspSession,
+  path: string,
+  wanted: Name,
+  signal: AbortSignal,
+): Promise<Candidate[]> {
   const { connection, documents } = session;
   const text = documents.get(path)?.text ?? '';
   const positions = positionsOf(wanted.name, text);
@@ -110,7 +117,7 @@ async function candidatesIn(session: Session, path: string, wanted: Name, signal
 }
 
 async function resolve(
-  session: Session,
+  session: LspSession,
   candidates: Candidate[],
   want: SymbolQuery['want'],
   signal: AbortSignal,
@@ -121,7 +128,7 @@ async function resolve(
   const referenced = new Set<string>();
   for (const { path, position, isDeclaration } of candidates) {
     if (symbols.length > MAX_SYMBOLS) break;
-    const here = placeOf(path, position);
+    const here = locationOf(path, position);
     if ((want === 'references' && isDeclaration ? referenced : seen).has(keyOf(here))) continue;
     const ask = async (method: string, more = {}) =>
       placesOf(

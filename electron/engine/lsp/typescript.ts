@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { JsonObject } from '#shared/json.ts';
 import { appRoot } from '../../base/locations.ts';
+import { ignoreSystemError } from '../../base/system-errors.ts';
 
 interface Manifest {
   version?: unknown;
@@ -21,8 +22,9 @@ const shipped = (name: string, file: string, from = appRoot) => unpacked(join(pa
 function manifestOf(folder: string): Manifest | undefined {
   try {
     return JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8').trimStart()) as Manifest;
-  } catch {
-    return undefined;
+  } catch (error) {
+    // The package is missing, or only half installed.
+    return error instanceof SyntaxError ? undefined : ignoreSystemError(error);
   }
 }
 

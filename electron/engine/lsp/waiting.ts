@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { withTimeout } from '../../base/timeout.ts';
+import { endsInTime } from '../../base/timeout.ts';
 
 const TURN_MS = 5;
 
@@ -32,15 +32,16 @@ export class Conditions {
     this.#changed = Promise.withResolvers();
   }
 
-  async until(isMet: () => boolean, signal: AbortSignal): Promise<void> {
-    while (!isMet()) await withTimeout(this.#changed.promise, { signal });
-  }
-
-  /** For a message that may never come: gives up quietly after `ms`. */
-  async atMost(ms: number, isMet: () => boolean, signal: AbortSignal): Promise<void> {
-    const deadline = AbortSignal.timeout(Math.ceil(ms));
-    await this.until(isMet, AbortSignal.any([signal, deadline])).catch((error: unknown) => {
-      if (!deadline.aborted) throw error;
-    });
+  /** With `ms`, for a message that may never come, it gives up quietly after that time. */
+  async until(isMet: () => boolean, signal: AbortSignal, ms?: number): Promise<void> {
+    const endsAt = performance.now() + (ms ?? Infinity);
+    while (!isMet()) {
+      const hasChanged = await endsInTime(this.#changed.promise, {
+        ms: ms && Math.max(0, endsAt - performance.now()),
+        signal,
+      });
+      signal.throwIfAborted();
+      if (!hasChanged) return;
+    }
   }
 }

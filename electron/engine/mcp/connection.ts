@@ -63,7 +63,7 @@ export interface ConnectionEvents {
 /** The server turned a request away because it has forgotten the session, so it is safe to send again. */
 export class SessionExpired extends Error {}
 
-/** What a server said when it asked who the user is. */
+/** What a server sent with its demand to sign in. */
 export interface Challenge {
   resourceMetadataUrl?: URL;
   scope?: string;

@@ -102,7 +102,7 @@ export class Dialer {
     const relative = (word: string, written = '') => (followsProject(written) ? word.replace(wanted.cwd, '.') : word);
     const command = relative(wanted.command, settings.command);
     const args = wanted.args.map((argument, at) => relative(argument, settings.args[at]));
-    // Only for its refusal: `${PWD}/server.js` is the project's code just as `./server.js` is.
+    // Called only so that it throws: `${PWD}/server.js` is the project's code just as `./server.js` is.
     beforeTrust({ ...wanted, command, args }, this.#context);
     return beforeTrust(wanted, this.#context);
   }

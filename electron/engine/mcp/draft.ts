@@ -75,7 +75,7 @@ export function entryOf(draft: McpDraft) {
   } satisfies McpSettings;
 }
 
-/** For a trial. */
+/** The settings to test a server with, before it is saved. */
 export function settingsOf(draft: McpDraft, scope: Scope): McpServerConfig {
   const { type, command, args = [], env = {}, url, headers = {}, timeout: timeoutSeconds } = entryOf(draft);
   const origin = { kind: 'file', scope, file: '' } as const;

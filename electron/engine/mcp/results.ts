@@ -21,7 +21,7 @@ export function describeResource({ uri, uriTemplate, name, mimeType, description
   return [uri ?? `${uriTemplate} (template)`, ...details].join(' | ');
 }
 
-/** Words a server's answer for the model, within bounds. */
+/** Turns a server's answer into a result for the model, cut to the size limits. */
 export function presentResult(result: CallResult, takesImages: boolean): ToolResult {
   const images: Image[] = [];
 

@@ -1,5 +1,6 @@
 import type { McpServerStatus } from '#shared/mcp.ts';
 import { ellipsize, messageOf, tailOf } from '#shared/text.ts';
+import { withTimeout } from '../../base/timeout.ts';
 import { WaitsForTrust } from '../../base/untrusted-launch.ts';
 import type { McpServerConfig } from '../config/config.ts';
 import {
@@ -10,9 +11,8 @@ import {
   SessionExpired,
   SignInRequired,
 } from './connection.ts';
-import { withDeadline } from './deadline.ts';
 import { type Dialer, isLocal } from './dialer.ts';
-import { Session, type SessionEvents } from './session.ts';
+import { McpSession, type SessionEvents } from './session.ts';
 
 const MAX_LOG_LENGTH = 16_000;
 const MAX_RESTARTS = 3;
@@ -45,7 +45,7 @@ export class McpServer {
   /** The end of its stderr. */
   log = '';
   readonly #owner: ServerOwner;
-  #session?: Session;
+  #session?: McpSession;
   #closing: Promise<unknown>;
   #restarts: number[] = [];
   #isStopped = false;
@@ -77,7 +77,7 @@ export class McpServer {
     return this.settings.disabled || this.#isStopped ? Promise.resolve() : this.#connect('It was restarted.');
   }
 
-  /** For good. */
+  /** Stops the server, which cannot be started again. */
   async stop(): Promise<void> {
     this.#isStopped = true;
     this.cancelSignIn();
@@ -95,11 +95,13 @@ export class McpServer {
       if (!session) throw new Error(this.error ?? 'It is disabled.');
       const connection = await session.ready;
       try {
-        return await withDeadline(silence, AbortSignal.any([signal, session.signal]), (deadline) =>
-          send(connection, {
-            signal: deadline.signal,
-            onProgress: (update) => (deadline.extend(), onProgress?.(update)),
-          }),
+        return await withTimeout(
+          (deadline) =>
+            send(connection, {
+              signal: deadline.signal,
+              onProgress: (update) => (deadline.extend(), onProgress?.(update)),
+            }),
+          { ms: silence * 1000, signal: AbortSignal.any([signal, session.signal]) },
         );
       } catch (error) {
         if (!(error instanceof SessionExpired && mayRepeat)) throw error;
@@ -108,7 +110,10 @@ export class McpServer {
       }
     };
     try {
-      return await withDeadline(Math.max(CALL_SECONDS, silence), stop, ({ signal }) => attempt(signal, true));
+      return await withTimeout(({ signal }) => attempt(signal, true), {
+        ms: Math.max(CALL_SECONDS, silence) * 1000,
+        signal: stop,
+      });
     } catch (error) {
       stop.throwIfAborted();
       throw new Error(`The MCP server "${this.name}" failed. ${this.#note(error)}`, { cause: error });
@@ -121,9 +126,10 @@ export class McpServer {
     const cancel = (this.#signingIn = new AbortController());
     this.#owner.changed();
     try {
-      await withDeadline(SIGN_IN_SECONDS, cancel.signal, ({ signal }) =>
-        this.#owner.dialer.signIn(this.settings, this.#challenge ?? {}, signal),
-      );
+      await withTimeout(({ signal }) => this.#owner.dialer.signIn(this.settings, this.#challenge ?? {}, signal), {
+        ms: SIGN_IN_SECONDS * 1000,
+        signal: cancel.signal,
+      });
     } catch (error) {
       if (cancel.signal.aborted) return;
       throw new Error(`Could not sign in to "${this.name}". ${ellipsize(messageOf(error), 500)}`, { cause: error });
@@ -156,7 +162,7 @@ export class McpServer {
         this.#owner.changed();
       },
     };
-    const session = new Session(this.#owner.dialer, this.settings, events, this.#closing);
+    const session = new McpSession(this.#owner.dialer, this.settings, events, this.#closing);
     this.#session = session;
     this.#challenge = undefined;
     this.#become('connecting');
@@ -184,7 +190,7 @@ export class McpServer {
     return this.#restarts.length < MAX_RESTARTS && this.#restarts.push(now) > 0;
   }
 
-  /** Words a failure, and remembers a demand to sign in. */
+  /** Returns the message for a failure, and remembers a demand to sign in. */
   #note(error: unknown): string {
     if (!(error instanceof SignInRequired)) return ellipsize(messageOf(error), 2000);
     this.#challenge = error.challenge;

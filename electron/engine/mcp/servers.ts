@@ -1,8 +1,8 @@
-import { setTimeout } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { McpServerStatus } from '#shared/mcp.ts';
 import { tailOf } from '#shared/text.ts';
 import type { WorkspaceContext } from '../../base/context.ts';
+import { endsInTime } from '../../base/timeout.ts';
 import type { ConfigSource, McpServerConfig } from '../config/config.ts';
 import { addressOf, Dialer, isHeldBack } from './dialer.ts';
 import { McpServer, type ServerOwner } from './server.ts';
@@ -106,7 +106,7 @@ export class McpServers {
       const server = new McpServer(name, settings, this.#owner, retired.get(name));
       this.#servers.set(name, server);
       this.#launches.set(server, this.#launchOf(settings));
-      this.#starting.set(server, Promise.race([server.start(), setTimeout(SETTLE_MS, undefined, { ref: false })]));
+      this.#starting.set(server, endsInTime(server.start(), { ms: SETTLE_MS }));
     }
     this.#changed();
   }
@@ -129,7 +129,7 @@ export class McpServers {
     this.#announcement = setImmediate(() => this.#context.emit('mcp.changed', this.status()));
   }
 
-  /** The window has the status bar for this. */
+  /** Only without a window, whose status bar shows the same. */
   #warn(message: string): void {
     if (this.#context.capabilities.showsProject || this.#warned.has(message)) return;
     this.#warned.add(message);

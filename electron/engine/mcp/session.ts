@@ -1,6 +1,7 @@
+import { logFailure } from '../../base/log.ts';
+import { type Limits, withTimeout } from '../../base/timeout.ts';
 import type { McpServerConfig } from '../config/config.ts';
 import type { Connection, ConnectionEvents, RemoteTool } from './connection.ts';
-import { withDeadline } from './deadline.ts';
 import type { Dialer } from './dialer.ts';
 
 const CONNECT_SECONDS = 30;
@@ -11,13 +12,13 @@ export interface SessionEvents extends Omit<ConnectionEvents, 'toolsChanged'> {
   listed(tools: RemoteTool[]): void;
 }
 
-/** One connection, from the attempt to its end. It says nothing once it is closed. */
-export class Session {
+/** One connection, from the attempt to its end. It sends no events once it is closed. */
+export class McpSession {
   /** Settles once the tools are listed. */
   readonly ready: Promise<Connection>;
   readonly #closed = new AbortController();
   readonly #events: SessionEvents;
-  readonly #seconds: number;
+  readonly #limits: Limits;
   #dialing?: Promise<Connection>;
   #isReady = false;
   #listIsStale = false;
@@ -25,7 +26,7 @@ export class Session {
   /** It waits for `previous` to end, which may hold a port or a lock. */
   constructor(dialer: Dialer, settings: McpServerConfig, events: SessionEvents, previous: Promise<unknown>) {
     this.#events = events;
-    this.#seconds = settings.timeoutSeconds || CONNECT_SECONDS;
+    this.#limits = { ms: (settings.timeoutSeconds || CONNECT_SECONDS) * 1000, signal: this.signal };
     const forwarded: ConnectionEvents = {
       log: (text) => events.log(text),
       startsOutside: () => events.startsOutside(),
@@ -33,14 +34,14 @@ export class Session {
       // Before that, the loss makes `ready` fail.
       lost: (reason) => this.#isReady && !this.signal.aborted && events.lost(reason),
     };
-    this.ready = withDeadline(this.#seconds, this.signal, async ({ signal }) => {
+    this.ready = withTimeout(async ({ signal }) => {
       await previous;
       signal.throwIfAborted();
       const connection = await (this.#dialing = dialer.connect(settings, forwarded, signal));
       await this.#list(connection, signal);
       this.#isReady = true;
       return connection;
-    });
+    }, this.#limits);
   }
 
   /** Aborts when the session closes, with the reason. */
@@ -50,7 +51,9 @@ export class Session {
 
   async close(reason: string): Promise<void> {
     this.#closed.abort(new Error(reason));
-    await this.#dialing?.then((connection) => connection.close()).catch(() => {});
+    // A failure to connect is reported through `ready`.
+    const connection = await this.#dialing?.catch(() => undefined);
+    await connection?.close().catch(logFailure('Closing an MCP connection'));
   }
 
   async #list(connection: Connection, signal: AbortSignal): Promise<void> {
@@ -65,9 +68,9 @@ export class Session {
     const relist = async () => {
       const connection = await this.ready;
       this.#listIsStale = false;
-      await withDeadline(this.#seconds, this.signal, ({ signal }) => this.#list(connection, signal));
+      await withTimeout(({ signal }) => this.#list(connection, signal), this.#limits);
     };
     // On failure the last list stands.
-    setTimeout(() => void relist().catch(() => {}), RELIST_MS).unref();
+    setTimeout(() => void relist().catch(logFailure('Listing the tools of an MCP server again')), RELIST_MS).unref();
   }
 }

@@ -1,37 +1,30 @@
-import type { StatementSync } from 'node:sqlite';
 import type { ActivityEntry } from '#shared/permissions.ts';
 import { ellipsize, messageOf } from '#shared/text.ts';
 import type { ProjectContext } from '../../base/context.ts';
+import { type ActivityBody, ActivityStore } from '../store/activity-store.ts';
 
-export const MAX_ENTRIES = 2000;
-const PRUNE_EVERY = 200;
 const MAX_TITLE_LENGTH = 500;
-
-type Body = Omit<ActivityEntry, 'id' | 'chatId' | 'at'>;
 
 /** The latest calls of one project, each with what decided it. */
 export class ActivityLog {
   readonly #context: ProjectContext;
-  #insert: StatementSync | undefined;
-  #added = 0;
+  readonly #store: ActivityStore;
   #hasWarned = false;
 
   constructor(context: ProjectContext) {
     this.#context = context;
+    this.#store = new ActivityStore(context.database, context.projectRoot);
   }
 
-  add({ tool, title, answer, verdict: { outcome, basis, reason, ruleId } }: Body, chatId: string): void {
-    const { database, projectRoot: root } = this.#context;
-    const body: Body = {
+  add({ tool, title, answer, verdict: { outcome, basis, reason, ruleId } }: ActivityBody, chatId: string): void {
+    const body: ActivityBody = {
       tool,
       title: ellipsize(title, MAX_TITLE_LENGTH),
       answer,
       verdict: { outcome, basis, reason, ruleId },
     };
     try {
-      this.#insert ??= database.prepare('INSERT INTO activity (project, chat_id, at, body) VALUES (?, ?, ?, ?)');
-      this.#insert.run(root, chatId, Date.now(), JSON.stringify(body));
-      if (this.#added++ % PRUNE_EVERY === 0) this.#prune();
+      this.#store.add(body, chatId);
       this.#context.emit('permissions.changed', 'activity');
     } catch (error) {
       // A full disk must not fail the call that was only being logged.
@@ -42,24 +35,11 @@ export class ActivityLog {
 
   /** The newest first. */
   list(): ActivityEntry[] {
-    const select = this.#context.database.prepare('SELECT * FROM activity WHERE project = ? ORDER BY id DESC LIMIT ?');
-    return select.all(this.#context.projectRoot, MAX_ENTRIES).map((row) => ({
-      ...(JSON.parse(String(row.body)) as Body),
-      id: Number(row.id),
-      chatId: String(row.chat_id),
-      at: Number(row.at),
-    }));
+    return this.#store.list();
   }
 
   clear(): void {
-    this.#context.database.prepare('DELETE FROM activity WHERE project = ?').run(this.#context.projectRoot);
+    this.#store.clear();
     this.#context.emit('permissions.changed', 'activity');
-  }
-
-  #prune(): void {
-    const oldest = 'SELECT id FROM activity WHERE project = :root ORDER BY id DESC LIMIT 1 OFFSET :kept';
-    this.#context.database
-      .prepare(`DELETE FROM activity WHERE project = :root AND id <= (${oldest})`)
-      .run({ root: this.#context.projectRoot, kept: MAX_ENTRIES });
   }
 }

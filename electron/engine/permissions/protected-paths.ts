@@ -4,6 +4,7 @@ import type { Environment } from '../../base/context.ts';
 import { linksIn } from '../../base/links.ts';
 import { userFolders } from '../../base/locations.ts';
 import { isInside, resolvePath } from '../../base/paths.ts';
+import { probe } from '../../base/system-errors.ts';
 import { settingsFolders } from '../config/lookup.ts';
 
 export { settingsFolders };
@@ -23,11 +24,7 @@ const PROTECTED_IN_HOME = [
 
 /** The path, and where it leads: a profile or a hook is often a link into a repository. */
 export function withTarget(path: string): string[] {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false }) ? [path, resolvePath('/', path)] : [path];
-  } catch {
-    return [path];
-  }
+  return probe(() => lstatSync(path, { throwIfNoEntry: false }) && [path, resolvePath('/', path)]) ?? [path];
 }
 
 /** The protected places of one project and its user, whether or not they exist. */

@@ -1,6 +1,12 @@
 import type { DatabaseSync, SQLOutputValue } from 'node:sqlite';
-import type { Version } from '../checkpoints/versions.ts';
 import { transaction } from './database.ts';
+
+/** A file's content, by its hash. */
+export interface Version {
+  hash: string;
+  /** As `stat` gives it, with the file's type. */
+  mode: number;
+}
 
 export interface Origin {
   turnId: string;

@@ -1,9 +1,9 @@
 // How bash is started for a command.
-import { existsSync } from 'node:fs';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { isAbsolute } from 'node:path';
 import type { Environment } from '../../base/context.ts';
 import { CLOSE_INHERITED } from '../../base/descriptors.ts';
 import { without } from '../../base/environment.ts';
+import { firstInstalled, pathFolders } from '../../base/find-program.ts';
 import { findGitBash } from './windows.ts';
 
 export interface Invocation {
@@ -48,8 +48,8 @@ const printMarker = (marker: string) => `printf '\\033]${marker};%d\\a' $status 
  * Runs inside a sandbox. Bubblewrap, which is process 1 there, would take every process along when the shell exits. So
  * while others remain, this reports the shell's end and stays.
  */
-const keeperScript = (marker: string) => `
-unset LATHE_KEEPER
+const sandboxScript = (marker: string) => `
+unset LATHE_SANDBOX_SCRIPT
 [[ $PPID == 1 ]] || exec "$@"
 trap : INT QUIT
 exec 2>/dev/null
@@ -65,8 +65,8 @@ exit $status`;
  * The terminal's first process. It runs the command, prints the end marker and stays: were it to exit, the terminal
  * would drop unread output and hang up on whatever the command left running.
  */
-const holderScript = ({ prologue, marker, takesInput }: Setting) => `
-unset LATHE_HOLDER
+const terminalScript = ({ prologue, marker, takesInput }: Setting) => `
+unset LATHE_TERMINAL_SCRIPT
 ${prologue}
 ${CLOSE_INHERITED}
 trap : HUP INT QUIT TERM
@@ -83,10 +83,10 @@ PATH=/usr/bin:/bin:$PATH exec sleep 2147483647`;
 export function findBash(env: Environment): string {
   if (process.platform === 'win32') return findGitBash(env);
   const homebrew = process.platform === 'darwin' ? ['/opt/homebrew/bin', '/usr/local/bin'] : [];
-  const folders = [...homebrew, '/bin', '/usr/bin', '/run/current-system/sw/bin', ...(env.PATH ?? '').split(delimiter)];
-  const folder = folders.find((one) => isAbsolute(one) && existsSync(join(one, 'bash')));
-  if (!folder) throw new Error('Commands need bash, which was not found. Install it, then restart Lathe.');
-  return join(folder, 'bash');
+  const folders = [...homebrew, '/bin', '/usr/bin', '/run/current-system/sw/bin', ...pathFolders(env)];
+  const bash = firstInstalled(['bash'], folders.filter(isAbsolute), '/');
+  if (!bash) throw new Error('Commands need bash, which was not found. Install it, then restart Lathe.');
+  return bash;
 }
 
 export function bashInvocation(
@@ -108,10 +108,14 @@ export function bashInvocation(
     return { file: bash, args: running(takesInput ? EVALUATE : `exec </dev/null; ${EVALUATE}`), env };
   }
   const isWrapped = wrapper.length > 0;
-  const sandbox = isWrapped ? [...wrapper, bash, ...running('eval "$LATHE_KEEPER"')] : [];
+  const sandbox = isWrapped ? [...wrapper, bash, ...running('eval "$LATHE_SANDBOX_SCRIPT"')] : [];
   return {
     file: bash,
-    args: [...running('eval "$LATHE_HOLDER"'), ...sandbox, bash, ...running(EVALUATE)],
-    env: { ...env, LATHE_HOLDER: holderScript(setting), ...(isWrapped && { LATHE_KEEPER: keeperScript(marker) }) },
+    args: [...running('eval "$LATHE_TERMINAL_SCRIPT"'), ...sandbox, bash, ...running(EVALUATE)],
+    env: {
+      ...env,
+      LATHE_TERMINAL_SCRIPT: terminalScript(setting),
+      ...(isWrapped && { LATHE_SANDBOX_SCRIPT: sandboxScript(marker) }),
+    },
   };
 }

@@ -6,7 +6,7 @@ import { TextTail } from './text-tail.ts';
 export const MAX_RESULT_LENGTH = 30_000;
 const HEAD_LENGTH = 10_000;
 const TAIL_LENGTH = MAX_RESULT_LENGTH - HEAD_LENGTH;
-/** A cut moves this far at most to fall between lines. */
+/** When output is shortened, the cut moves at most this far to fall between lines. */
 const LINE_SLACK = 500;
 
 /** The length of the whole lines that both texts start with, or of `text` if `told` starts with all of it. */
@@ -18,7 +18,7 @@ function alreadyTold(text: string, told: string): number {
 }
 
 /** A command's output as the model reads it: each part once, and in bounded memory. */
-export class Transcript {
+export class CommandOutput {
   readonly screen: Screen;
   readonly #saved: SavedOutput;
   readonly #secrets = new Set<string>();

@@ -6,7 +6,7 @@ import { TextTail } from './text-tail.ts';
 const REPLAY_LENGTH = 256_000;
 /** The most that a window draws at once. */
 const READ_LENGTH = 32_000;
-/** Lets go of a reader whose window has gone. */
+/** A read gives up after this long, in case its window has closed. */
 const READ_TIMEOUT_MS = 30_000;
 
 /** A terminal's raw output, for the window. Readers go at their own pace, and never hold the program up. */

@@ -1,4 +1,5 @@
 import { readlink } from 'node:fs/promises';
+import { ignoreSystemError } from '../../base/system-errors.ts';
 import { readProcFile } from './process-list.ts';
 
 const FIRST_LOOK_MS = 500;
@@ -20,8 +21,8 @@ async function activityOf(pid: number): Promise<'reading' | 'busy' | 'unknown'> 
   const [call = '', descriptor] = (await readProcFile(`${pid}/syscall`))?.trim().split(' ') ?? [];
   if (call === 'running' || calls.sleeps.includes(call)) return 'busy';
   if (!calls.reads.includes(call)) return 'unknown';
-  const source = await readlink(`/proc/${pid}/fd/${Number(descriptor)}`).catch(() => '');
-  return /^\/dev\/(tty|console|pts\/\d+)$/.test(source) ? 'reading' : 'busy';
+  const source = await readlink(`/proc/${pid}/fd/${Number(descriptor)}`).catch(ignoreSystemError);
+  return /^\/dev\/(tty|console|pts\/\d+)$/.test(source ?? '') ? 'reading' : 'busy';
 }
 
 export interface Watched {

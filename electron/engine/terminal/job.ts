@@ -8,7 +8,7 @@ import type { Environment } from '../../base/context.ts';
 import { sendSignal } from '../../base/send-signal.ts';
 import { endsInTime } from '../../base/timeout.ts';
 import { bashInvocation } from './bash.ts';
-import { Transcript } from './command-output.ts';
+import { CommandOutput } from './command-output.ts';
 import { EndMarker } from './end-marker.ts';
 import { Feed } from './feed.ts';
 import { InputWatch } from './input-watch.ts';
@@ -16,7 +16,7 @@ import { Keyboard } from './keyboard.ts';
 import { ProcessTree } from './process-tree.ts';
 import { type OpenPty, printTo, resizePty } from './pty.ts';
 
-/** A child that outlives its shell by less, such as a process substitution, makes no job. */
+/** A child that outlives its shell by less than this, such as a process substitution, does not become a background job. */
 const STRAGGLER_MS = 100;
 const MARKER_WAIT_MS = 100;
 /** Where nobody can press a key, no call waits longer for an editor or a monitor. */
@@ -52,7 +52,7 @@ export class Job {
   readonly id = `j${randomBytes(4).toString('hex')}`;
   readonly request: JobRequest;
   readonly feed = new Feed();
-  readonly transcript: Transcript;
+  readonly transcript: CommandOutput;
   exitCode: number | undefined;
   backgroundedBy: Actor | undefined;
   stoppedBy: Actor | undefined;
@@ -86,9 +86,16 @@ export class Job {
       takesInput: setting.attended,
     });
     this.#pty = setting.openPty(invocation, request.cwd);
-    this.#tree.adopt(this.#pty.pid);
+    // On Windows the process has no id until its first output.
+    if (this.#pty.pid) this.#tree.adopt(this.#pty.pid);
+    else {
+      const waiting = this.#pty.onData(() => {
+        waiting.dispose();
+        this.#tree.adopt(this.#pty.pid);
+      });
+    }
     const savedPath = join(setting.outputDirectory, `${this.id}.txt`);
-    this.transcript = new Transcript(savedPath, (answer) => this.#keyboard.sendUnasked(answer));
+    this.transcript = new CommandOutput(savedPath, (answer) => this.#keyboard.sendUnasked(answer));
     this.#keyboard = new Keyboard(this.#pty, this.transcript);
     if (setting.attended) {
       this.#watch = new InputWatch({
@@ -204,7 +211,7 @@ export class Job {
     }
   }
 
-  /** Waits for the output so far. What survivors print follows the holder's marker, so it needs another. */
+  /** Waits for the output so far. Processes that outlive the shell print after its end marker, so this sends a second one. */
   async #drain(): Promise<void> {
     if (this.isOver) return;
     const arrived = this.#nextMarker.promise;

@@ -2,7 +2,8 @@ import { execFile } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify, stripVTControlCharacters } from 'node:util';
 import type { IPty } from 'node-pty';
-import type { Transcript } from './command-output.ts';
+import { logFailure } from '../../base/log.ts';
+import type { CommandOutput } from './command-output.ts';
 import { deviceOf, inputOf } from './pty.ts';
 
 /** Masking anything shorter, such as a "y", would garble the output. */
@@ -17,22 +18,24 @@ async function isEchoOff(pty: IPty): Promise<boolean> {
   const device = deviceOf(pty);
   if (!device) return false;
   const args = [process.platform === 'linux' ? '-F' : '-f', device, '-a'];
-  const { stdout } = await promisify(execFile)('/bin/stty', args, { timeout: 2000 }).catch(() => ({ stdout: '' }));
-  return /\s-echo\s/.test(stdout);
+  const modes = await promisify(execFile)('/bin/stty', args, { timeout: 2000 }).catch(
+    logFailure("Reading a terminal's modes"),
+  );
+  return /\s-echo\s/.test(modes?.stdout ?? '');
 }
 
 /** All input to a command: the user's, the terminal's own answers, and the end of input where nobody can type. */
 export class Keyboard {
   readonly #pty: IPty;
   readonly #input: (text: string) => void;
-  readonly #transcript: Transcript;
+  readonly #transcript: CommandOutput;
   #line = '';
   #typing = Promise.resolve();
   #unasked = 0;
   #endOfInput: NodeJS.Timeout | undefined;
   #isClosed = false;
 
-  constructor(pty: IPty, transcript: Transcript) {
+  constructor(pty: IPty, transcript: CommandOutput) {
     this.#pty = pty;
     this.#input = inputOf(pty);
     this.#transcript = transcript;
@@ -62,7 +65,7 @@ export class Keyboard {
     if (data && !this.#isClosed) this.#input(data);
   }
 
-  /** Enter is held back until a line typed unseen is known to the transcript, since the program may then print it. */
+  /** A line typed with the echo off may be a password. Enter waits until it is masked, since the program may print it. */
   async #type(data: string): Promise<void> {
     const enter = data.search(/[\r\n]|$/);
     this.#send(data.slice(0, enter));

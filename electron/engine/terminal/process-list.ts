@@ -3,6 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { logFailure } from '../../base/log.ts';
+import { ignoreSystemError, probe } from '../../base/system-errors.ts';
 import { markInEnvironment, markInLimits } from './marks.ts';
 
 export interface ProcessInfo {
@@ -18,15 +20,11 @@ const BATCH_SIZE = 64;
 
 /** Nothing when the process has ended, or belongs to someone else. */
 export const readProcFile = (path: string): Promise<string | undefined> =>
-  readFile(`/proc/${path}`, 'latin1').catch(() => undefined);
+  readFile(`/proc/${path}`, 'latin1').catch(ignoreSystemError);
 
 /** For the files that the kernel fills without waiting on the process. */
 function readProcFileNow(path: string): string {
-  try {
-    return readFileSync(`/proc/${path}`, 'latin1');
-  } catch {
-    return '';
-  }
+  return probe(() => readFileSync(`/proc/${path}`, 'latin1')) ?? '';
 }
 
 function statOf(pid: number) {
@@ -69,7 +67,7 @@ async function listFromProc(isWanted: (pid: number) => boolean): Promise<Process
 async function listFromPs(): Promise<ProcessInfo[]> {
   const { stdout } = await promisify(execFile)('/bin/ps', ['-axEww', '-o', 'pid=,ppid=,pgid=,stat=,command='], {
     maxBuffer: 256_000_000,
-  }).catch(() => ({ stdout: '' }));
+  });
   return stdout.split('\n').flatMap((line) => {
     const [pid, parent, group, state] = line.trim().split(/\s+/, 4);
     if (!state || state.startsWith('Z')) return [];
@@ -84,7 +82,8 @@ let queued: Promise<ProcessInfo[]> | undefined;
 export function listProcesses(): Promise<ProcessInfo[]> {
   queued ??= running.then(() => {
     queued = undefined;
-    return process.platform === 'linux' ? listFromProc(() => true).catch(() => []) : listFromPs();
+    const listing = process.platform === 'linux' ? listFromProc(() => true) : listFromPs();
+    return listing.catch(logFailure('Listing processes')).then((found) => found ?? []);
   });
   running = queued;
   return queued;

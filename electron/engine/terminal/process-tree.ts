@@ -10,7 +10,7 @@ import { unwatch, watch } from './watchdog.ts';
 const GRACE_MS = 1000;
 /** A process stuck in the kernel, or one that became another user's, is not waited for beyond this. */
 const GIVE_UP_MS = 3000;
-/** Process ids cannot come full circle within this time. */
+/** The system cannot run through all process ids and start again within this time. */
 const YOUNG_MS = 1000;
 
 let treeCount = 0;

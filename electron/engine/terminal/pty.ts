@@ -3,6 +3,8 @@ import { constants, writeFile } from 'node:fs/promises';
 import { Socket } from 'node:net';
 import type { IPty } from 'node-pty';
 import { TERMINAL_SIZE } from '#shared/terminal-size.ts';
+import { logError } from '../../base/log.ts';
+import { errorCode, ignoreSystemError } from '../../base/system-errors.ts';
 import type { Invocation } from './bash.ts';
 
 const RETRY_MS = 5;
@@ -24,7 +26,7 @@ export const deviceOf = (pty: IPty): string | undefined =>
 export async function printTo(pty: IPty, text: string): Promise<void> {
   const device = deviceOf(pty);
   const flag = constants.O_WRONLY | constants.O_NOCTTY | constants.O_NONBLOCK;
-  if (device) await writeFile(device, text, { flag }).catch(() => {});
+  if (device) await writeFile(device, text, { flag }).catch(ignoreSystemError);
 }
 
 /**
@@ -39,7 +41,8 @@ export function inputOf(pty: IPty): (text: string) => void {
     try {
       while (pending.length > 0 && !socket.destroyed) pending = pending.subarray(writeSync(descriptor, pending));
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'EAGAIN') return void setTimeout(flush, RETRY_MS).unref();
+      if (errorCode(error) === 'EAGAIN') return void setTimeout(flush, RETRY_MS).unref();
+      logError('Typing into a terminal', error);
     }
     pending = Buffer.alloc(0);
   };
@@ -53,7 +56,8 @@ export function inputOf(pty: IPty): (text: string) => void {
 export function resizePty(pty: IPty, columns: number, rows: number): void {
   try {
     pty.resize(columns, rows);
-  } catch {
-    // The terminal closed a moment ago.
+  } catch (error) {
+    // Most likely the terminal closed a moment ago.
+    logError('Resizing a terminal', error);
   }
 }

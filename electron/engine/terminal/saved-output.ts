@@ -1,6 +1,7 @@
 import { appendFile, mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { countOf, messageOf } from '#shared/text.ts';
+import { ignoreSystemError } from '../../base/system-errors.ts';
 import { TextTail } from './text-tail.ts';
 
 export const SAVED_LIMITS = { fileBytes: 10_000_000, totalBytes: 250_000_000 };
@@ -13,12 +14,10 @@ async function listFiles(folder: string) {
   const entries = await readdir(folder, { recursive: true, withFileTypes: true });
   const paths = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
   const files = await Promise.all(
-    paths.map((path) =>
-      stat(path).then(
-        ({ size, mtimeMs }) => [{ path, size, mtimeMs }],
-        () => [],
-      ),
-    ),
+    paths.map(async (path) => {
+      const stats = await stat(path).catch(ignoreSystemError);
+      return stats ? [{ path, size: stats.size, mtimeMs: stats.mtimeMs }] : [];
+    }),
   );
   return files.flat().sort((a, b) => a.mtimeMs - b.mtimeMs);
 }

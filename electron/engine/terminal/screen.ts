@@ -32,7 +32,7 @@ export class Screen {
   #row = 0;
   #column = 0;
   #saved = { row: 0, column: 0 };
-  /** Set while a full-screen program covers it. */
+  /** Set while a full-screen program hides the normal screen. */
   #main: { lines: string[]; row: number; column: number } | undefined;
 
   constructor(listener: ScreenListener) {

@@ -1,11 +1,14 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import spawn from 'cross-spawn';
 import { messageOf } from '#shared/text.ts';
 import type { Environment } from '../../base/context.ts';
 import { withoutTerminals } from '../../base/descriptors.ts';
+import { firstInstalled, pathFolders } from '../../base/find-program.ts';
+import { errorCode } from '../../base/system-errors.ts';
 import { ProcessTree } from './process-tree.ts';
-import { windowsInvocation } from './windows.ts';
 
 const MAX_STDERR_LENGTH = 8000;
 
@@ -21,7 +24,7 @@ export interface ServerProcess {
 }
 
 function whyNotStarted(error: unknown, command: string, cwd: string): string {
-  const { code } = error as NodeJS.ErrnoException;
+  const code = errorCode(error);
   if (!existsSync(cwd)) return `The folder ${cwd} does not exist.`;
   if (code === 'ENOENT') return `The program "${command}" was not found.`;
   if (code === 'EACCES') return `"${command}" is not executable.`;
@@ -36,16 +39,17 @@ export async function spawnServer(
 ): Promise<ServerProcess> {
   const tree = new ProcessTree();
   const isWindows = process.platform === 'win32';
-  const call = isWindows ? windowsInvocation(command, args, cwd, env) : { command, args, verbatim: false };
+  // Windows would look for a bare name in the working folder first, where the project could supply the program.
+  const program = isWindows ? firstInstalled([command], pathFolders(env).filter(isAbsolute), cwd) : command;
+  if (!program) throw new Error(whyNotStarted({ code: 'ENOENT' }, command, cwd));
   let child: ChildProcessWithoutNullStreams;
   try {
-    child = spawn(call.command, call.args, {
+    child = spawn(program, args, {
       cwd,
       env: { ...env, ...tree.env },
       stdio: withoutTerminals('pipe', 'pipe', 'pipe'),
       detached: !isWindows,
       windowsHide: true,
-      windowsVerbatimArguments: call.verbatim,
     }) as ChildProcessWithoutNullStreams;
     if (child.pid !== undefined) tree.adopt(child.pid);
     await once(child, 'spawn');

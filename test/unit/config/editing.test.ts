@@ -128,3 +128,12 @@ test('switching a tool on clears every spelling in every file', async () => {
   expect(config.current.disabledTools).toEqual(['ls', 'fetch']);
   expect(JSON.parse(place.read('.crush.json'))).toEqual({ options: { disabled_tools: ['fetch'] } });
 });
+
+test('edits that are made at the same time all land', async () => {
+  const place = scratch();
+  place.configure({});
+  const config = await open(place);
+  const tools = ['bash', 'edit', 'fetch'];
+  await Promise.all(tools.map((tool) => config.edit('user', ['options', 'disabled_tools', APPEND], tool)));
+  expect(parse(place.read(place.userConfig)).options.disabled_tools).toEqual(tools);
+});

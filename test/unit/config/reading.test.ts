@@ -21,7 +21,7 @@ describe('lookup and merge', () => {
     ];
     for (const file of [...files, '../crush.json']) place.write(file, pretty({ disabled_tools: [file] }));
     place.write('.git/HEAD', '');
-    expect((await open(place, { root: place.path('app') })).current.disabledTools).toEqual(files);
+    expect((await open(place, { projectRoot: place.path('app') })).current.disabledTools).toEqual(files);
   });
 
   test('CRUSH_GLOBAL_CONFIG moves the user file, which is never taken for a project’s', async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { MAX_ENTRIES } from '#electron/engine/permissions/activity-log.ts';
 import { whyNeverMatches } from '#electron/engine/permissions/rule-faults.ts';
 import { changedBans, rewordGrant, tryCall } from '#electron/engine/permissions/settings.ts';
+import { MAX_ENTRIES } from '#electron/engine/store/activity-store.ts';
 import { scratch } from '#test/support/unit.ts';
 import { gateFor, pattern, rule } from './support.ts';
 

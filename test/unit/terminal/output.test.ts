@@ -1,11 +1,11 @@
 import { existsSync, statSync, utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { MAX_RESULT_LENGTH, Transcript } from '#electron/engine/terminal/command-output.ts';
+import { MAX_RESULT_LENGTH, CommandOutput } from '#electron/engine/terminal/command-output.ts';
 import { Feed } from '#electron/engine/terminal/feed.ts';
 import { SavedOutput } from '#electron/engine/terminal/saved-output.ts';
 import { scratch } from '#test/support/unit.ts';
 
-const transcriptIn = (place) => new Transcript(place.path('output/chat/a.txt'), () => {});
+const transcriptIn = (place) => new CommandOutput(place.path('output/chat/a.txt'), () => {});
 
 test('each line is read once, and again only if it has changed', async () => {
   const transcript = transcriptIn(scratch());

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findGitBash, windowsInvocation } from '#electron/engine/terminal/windows.ts';
+import { findGitBash } from '#electron/engine/terminal/windows.ts';
 
 const among =
   (...files: string[]) =>
@@ -14,17 +14,4 @@ test('finds Git Bash beside git or in its usual place, and never takes the bash 
   expect(findGitBash(env, among(wsl, usual, beside, 'D:\\Git\\cmd\\git.exe'))).toBe(beside);
   expect(findGitBash(env, among(wsl, usual))).toBe(usual);
   expect(() => findGitBash(env, among(wsl))).toThrow('Install Git for Windows');
-});
-
-test('starts a program directly, and a batch file through cmd.exe with its arguments kept as text', () => {
-  const start = (name: string) =>
-    windowsInvocation(
-      name,
-      ['a&b'],
-      'C:\\shop',
-      { Path: 'C:\\node' },
-      among('C:\\node\\npx.cmd', 'C:\\node\\node.exe'),
-    );
-  expect(start('node')).toEqual({ command: 'C:\\node\\node.exe', args: ['a&b'], verbatim: false });
-  expect(start('npx').args).toEqual(['/d', '/s', '/c', '"C:\\node\\npx.cmd ^^^"a^^^&b^^^""']);
 });

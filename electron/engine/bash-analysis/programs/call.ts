@@ -8,6 +8,7 @@ import { findProgram } from '../../../base/find-program.ts';
 import { linksFrom } from '../../../base/links.ts';
 import { isInside, resolvePath } from '../../../base/paths.ts';
 import { isSecret } from '../../../base/secret-names.ts';
+import { probe } from '../../../base/system-errors.ts';
 import type { Access, Arg, Use } from '../steps.ts';
 
 const REHEARSAL_MS = 5000;
@@ -53,11 +54,7 @@ export function reach(cwd: string, text: string): Pick<Access, 'path' | 'links'>
 }
 
 export function isFolder(path: string): boolean {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
-  } catch {
-    return false;
-  }
+  return probe(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? false;
 }
 
 /** One run of a program, under inspection. */
@@ -148,6 +145,7 @@ export class Call {
         killSignal: 'SIGKILL',
       });
       let output = '';
+      // A program may exit without reading all of its input.
       child.stdin?.on('error', () => {}).end(input);
       child.stdout?.setEncoding('utf8').on('data', (text: string) => {
         output += text;

@@ -3,6 +3,7 @@ import { code } from '#shared/rule-words.ts';
 import { messageOf } from '#shared/text.ts';
 import { findProgram } from '../../../base/find-program.ts';
 import { isInside } from '../../../base/paths.ts';
+import { isSystemError, probe } from '../../../base/system-errors.ts';
 import type { Step } from '../steps.ts';
 import { BUILTINS, SMALL_PROGRAMS } from './builtins.ts';
 import { type Call, type Inspector, locate, Unproved } from './call.ts';
@@ -99,13 +100,10 @@ export async function inspect(
     await prove(call, inspector, byShell);
     return { grantable: 'exact' };
   } catch (error) {
+    if (!(error instanceof Unproved || isSystemError(error))) throw error;
     call.rehearse = undefined;
-    let writesBlindly = false;
-    try {
-      writesBlindly = touchLikelyPaths(call);
-    } catch {
-      // An argument is no valid path, or a loop of links. The command asks in any case.
-    }
+    // An argument may be no valid path. The command asks in any case.
+    const writesBlindly = probe(() => touchLikelyPaths(call)) ?? false;
     // A broad grant for a reading program would cover the very options that made it ask.
     return { concern: messageOf(error), grantable: inspector ? 'exact' : 'kind', writesBlindly };
   }

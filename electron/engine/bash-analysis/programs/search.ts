@@ -2,7 +2,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { isInside } from '../../../base/paths.ts';
 import type { Arg } from '../steps.ts';
-import { type Call, isFolder, locate, splitNames } from './call.ts';
+import { type Call, isFolder, locate, splitNames, Unproved } from './call.ts';
 import { leadingText, type Option, optionTable, type OptionTable, scan } from './options.ts';
 
 const MAX_GUARDED = 500;
@@ -68,7 +68,12 @@ async function followLinks(call: Call, folders: string[]): Promise<void> {
 
 /** Searches only the guarded files, which is far quicker in a large tree. False also when that cannot tell. */
 async function missesGuardedFiles(call: Call, folders: string[], query: string[]): Promise<boolean> {
-  const files = splitNames(await call.run('find', [...folders, '-type', 'f', '-print0']).catch(() => ''));
+  const files = splitNames(
+    await call.run('find', [...folders, '-type', 'f', '-print0']).catch((error: unknown) => {
+      if (error instanceof Unproved) return '';
+      throw error;
+    }),
+  );
   const guarded: string[] = [];
   for (const [index, file] of files.entries()) {
     if (index % 5000 === 4999) await setImmediate();

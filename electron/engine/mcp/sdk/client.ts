@@ -5,6 +5,7 @@ import { z } from 'zod';
 import type { JsonObject } from '#shared/json.ts';
 import { ellipsize, messageOf } from '#shared/text.ts';
 import manifest from '../../../../package.json' with { type: 'json' };
+import { withTimeout } from '../../../base/timeout.ts';
 import {
   callResultSchema,
   type Connection,
@@ -38,17 +39,12 @@ export async function connectOver(link: Link, events: ConnectionEvents, signal: 
   const client = new Client({ name: 'lathe', version: manifest.version });
   client.setNotificationHandler(ToolListChangedNotificationSchema, () => events.toolsChanged());
   // The handshake takes no signal: the protocol forbids cancelling it, and an SSE stream may never open.
-  const aborted = Promise.withResolvers<never>();
-  const abort = () => aborted.reject(signal.reason);
   signal.throwIfAborted();
-  signal.addEventListener('abort', abort);
   try {
-    await Promise.race([client.connect(link.transport, { timeout: NO_TIMEOUT }), aborted.promise]);
+    await withTimeout(client.connect(link.transport, { timeout: NO_TIMEOUT }), { signal });
   } catch (error) {
     void client.close();
     throw link.explain(error);
-  } finally {
-    signal.removeEventListener('abort', abort);
   }
   watchHealth(client, link, events);
 
