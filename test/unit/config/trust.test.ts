@@ -113,9 +113,9 @@ test('trust belongs to one project, and `--trust` is not remembered', async () =
   trustAll(config);
   expect(config.trustsPrograms).toBe(false);
   config.trustPrograms();
-  const root = place.path('../other');
-  expect(await open(place, { root, trust: true })).toMatchObject({ untrusted: [], trustsPrograms: true });
-  expect(await open(place, { root })).toMatchObject({ untrusted: [{}], trustsPrograms: false });
+  const projectRoot = place.path('../other');
+  expect(await open(place, { projectRoot, trust: true })).toMatchObject({ untrusted: [], trustsPrograms: true });
+  expect(await open(place, { projectRoot })).toMatchObject({ untrusted: [{}], trustsPrograms: false });
   expect(await open(place)).toMatchObject({ untrusted: [], trustsPrograms: true });
 });
 
