@@ -1,3 +1,4 @@
+import dns from 'node:dns';
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -154,13 +155,18 @@ test('the proxy variables are followed, except for loopback and NO_PROXY', async
     (request, socket) => (tunnels.push(request.url), socket.end('HTTP/1.1 403 Forbidden\r\n\r\n')),
   );
   // This name reaches the same server, yet is not a loopback one.
-  const host = `0.0.0.0:${origin.port}`;
+  const host = `site.test:${origin.port}`;
+  const { lookup } = dns;
+  const resolver = vi
+    .spyOn(dns, 'lookup')
+    .mockImplementation(((_, ...rest) => lookup('127.0.0.1', ...(rest as [never]))) as never);
+  onTestFinished(() => resolver.mockRestore());
   const through = async (url: string, variables: object) => (await get({ url }, {}, variables)).content;
 
   expect(await through(`http://${host}/a`, { HTTP_PROXY: `me:pw@127.0.0.1:${proxy.port}` })).toBe(
     `http://${host}/a Basic ${btoa('me:pw')}`,
   );
-  expect(await through(`http://${host}`, { http_proxy: proxy.url, NO_PROXY: 'docs.test, 0.0.0.0' })).toBe('direct');
+  expect(await through(`http://${host}`, { http_proxy: proxy.url, NO_PROXY: 'docs.test, site.test' })).toBe('direct');
   expect(await through(origin.url, { ALL_PROXY: proxy.url })).toBe('direct');
   await expect(through(`https://${host}`, { https_proxy: proxy.url })).rejects.toThrow('403');
   expect(tunnels).toEqual([host]);

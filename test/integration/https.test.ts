@@ -2,9 +2,10 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
-import { type AddressInfo, connect } from 'node:net';
+import { type AddressInfo, connect, createServer as createTcpServer } from 'node:net';
 import { pipeline } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
+import { createHttpClient } from '#electron/base/http.ts';
 import { startLathe } from '#test/support/cli.ts';
 import { sendDelta } from '#test/support/scripted-model.ts';
 import { scratch } from '#test/support/unit.ts';
@@ -35,7 +36,7 @@ async function company(proxyStatus = 200) {
   });
   const HTTPS_PROXY = `http://me:open%40sesame@127.0.0.1:${await portOf(proxy)}`;
   const provider = { base_url: 'https://models.test/v1', models: [{ id: 'm', context_window: 100_000 }] };
-  return { place, provider, tunnels, HTTPS_PROXY, authority: place.path('cert.pem') };
+  return { place, provider, modelPort, tunnels, HTTPS_PROXY, authority: place.path('cert.pem') };
 }
 
 // On Linux, SSL_CERT_FILE stands in for the system's store.
@@ -59,6 +60,33 @@ test("an unknown authority is refused, until the login shell's variable names it
   expect((await new Conversation().step(await withAuthority(authority))).text).toBe('Hello');
   const misnamed = await withAuthority(authority, { base_url: 'https://other.test/v1' });
   expect((await failureOf(misnamed)).message).toContain('ALTNAME');
+});
+
+test("the client of fetch and MCP trusts the login shell's authority with no model request before it", async () => {
+  const { HTTPS_PROXY, authority } = await company();
+  await expect(createHttpClient({ HTTPS_PROXY }).fetch('https://models.test/')).rejects.toThrow(/self.signed/);
+  const client = createHttpClient({ HTTPS_PROXY, NODE_EXTRA_CA_CERTS: authority });
+  expect(await (await client.fetch('https://models.test/')).text()).toContain('Hello');
+});
+
+test('a SOCKS5 proxy is given the name of the host', async () => {
+  const { provider, modelPort, authority } = await company();
+  let asked = '';
+  const socks = createTcpServer((socket) =>
+    socket.once('data', () => {
+      socket.write(Buffer.from([5, 0]));
+      socket.once('data', (request) => {
+        asked = request.subarray(5, -2).toString();
+        socket.write(Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0]));
+        pipeline(socket, connect(modelPort, '127.0.0.1'), socket, () => {});
+      });
+    }),
+  );
+  await once(socks.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void socks.close());
+  const ALL_PROXY = `socks5h://127.0.0.1:${(socks.address() as AddressInfo).port}`;
+  const model = await modelOf(provider, { env: { ALL_PROXY, NODE_EXTRA_CA_CERTS: authority } });
+  expect([(await new Conversation().step(model)).text, asked]).toEqual(['Hello', 'models.test']);
 });
 
 test.each([

@@ -34,8 +34,6 @@ const APIS = new Map<string, Endpoint['api']>([
   ),
 ]);
 
-export const isLocal = ({ hostname }: URL): boolean => /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(hostname);
-
 /** The address is part of the name, so no change to crush.json can send a stored key elsewhere. */
 export const storedKeyName = ({ id, url }: Pick<Endpoint, 'id' | 'url'>): string => `model-key ${url.href} ${id}`;
 

@@ -1,7 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { ellipsize, messageOf } from '#shared/text.ts';
+import { isLoopback } from '../../base/loopback.ts';
+import { NetworkSettingError } from '../../base/proxy-address.ts';
 import { ModelError } from '../agent/model.ts';
-import { type Endpoint, isLocal } from './endpoint.ts';
+import type { Endpoint } from './endpoint.ts';
 import { countIn, isObject, objectIn, textIn } from './loose-json.ts';
 
 /** Each service has its own words for it. */
@@ -22,7 +24,7 @@ const BAD_REQUEST = /invalid_(request|prompt|argument)|permission_error|not_foun
 const PROXY_LOGIN =
   'The proxy wants a user name and password. Put them in HTTPS_PROXY or HTTP_PROXY, as http://name:password@host:port.';
 
-/** Services quote keys back, whole or in part, and Node quotes a proxy's address with its password. */
+/** Services quote keys back, whole or in part, and an error may quote a proxy's address with its password. */
 function withoutSecrets(endpoint: Endpoint, text: string): string {
   const headerValues = Object.values(endpoint.headers).map((value) => value.replace(/^(Bearer|Basic) /i, ''));
   const secrets = [endpoint.key?.value ?? '', endpoint.url.password, ...endpoint.url.searchParams.values()];
@@ -65,43 +67,42 @@ export function serviceError(endpoint: Endpoint, body: unknown, httpStatus?: num
   const inner = isObject(outer) ? (outer.error ?? outer) : outer;
   const { message, detail, code, metadata } = objectIn(inner);
   const words = [inner, message, detail, objectIn(metadata).raw].map(textIn).join(' ');
-  const said = quote(endpoint, /^\s*<(!doctype|html)/i.test(words) ? '' : words);
+  const quoted = quote(endpoint, /^\s*<(!doctype|html)/i.test(words) ? '' : words);
   const all = JSON.stringify(inner ?? '');
   const status = httpStatus ?? (countIn(code) < 600 ? countIn(code) : 0);
   const { name, url } = endpoint;
   const rejected = (text: string) => new ModelError('rejected', text);
 
   if (status === 413 || (status !== 429 && OVERFLOW.some((words) => words.test(all)))) {
-    return new ModelError('overflow', `The chat is too long for this model${said}`);
+    return new ModelError('overflow', `The chat is too long for this model${quoted}`);
   }
   if (status === 401 || BAD_KEY.test(all)) {
-    return new ModelError('auth', `${name} did not accept the API key${said} ${keyAdvice(endpoint)}`);
+    return new ModelError('auth', `${name} did not accept the API key${quoted} ${keyAdvice(endpoint)}`);
   }
   if (status === 402 || NO_CREDIT.test(all)) {
-    return rejected(`${name} says that the account is out of credit${said} Add credit, or pick another model.`);
+    return rejected(`${name} says that the account is out of credit${quoted} Add credit, or pick another model.`);
   }
-  if (status === 407) return rejected(PROXY_LOGIN);
   if (status === 403) {
-    return new ModelError('auth', `${name} denied access${said} Check that the key may use this model.`);
+    return new ModelError('auth', `${name} denied access${quoted} Check that the key may use this model.`);
   }
-  if (NO_TOOLS.test(all)) return rejected(`This model cannot call tools on ${name}${said} Pick one that can.`);
+  if (NO_TOOLS.test(all)) return rejected(`This model cannot call tools on ${name}${quoted} Pick one that can.`);
   if (status === 404 || status === 405) {
     return rejected(
-      `${name} has no such model or address${said} Check the model's id and the base URL (${url.origin}${url.pathname}).`,
+      `${name} has no such model or address${quoted} Check the model's id and the base URL (${url.origin}${url.pathname}).`,
     );
   }
   if (status >= 300 && status < 400)
     return rejected(`${name} has moved (HTTP ${status}). Put its new address in base_url.`);
   if (status === 429)
-    return new ModelError('transient', `${name} is limiting requests${said}`, retryAfter(headers, all));
+    return new ModelError('transient', `${name} is limiting requests${quoted}`, retryAfter(headers, all));
   if (status === 408 || status === 409 || status >= 500 || (!status && !BAD_REQUEST.test(all))) {
     return new ModelError(
       'transient',
-      `${name} failed${status ? ` (HTTP ${status})` : ''}${said}`,
+      `${name} failed${status ? ` (HTTP ${status})` : ''}${quoted}`,
       retryAfter(headers, all),
     );
   }
-  return rejected(`${name} rejected the request${said} Check the model's settings, or pick another model.`);
+  return rejected(`${name} rejected the request${quoted} Check the model's settings, or pick another model.`);
 }
 
 export const cutOff = ({ name }: Endpoint): ModelError =>
@@ -110,7 +111,8 @@ export const cutOff = ({ name }: Endpoint): ModelError =>
 /** For whatever else is thrown while a reply is fetched and read. */
 export function asModelError(endpoint: Endpoint, error: unknown): ModelError {
   if (error instanceof ModelError) return error;
-  const { code, status, statusCode, headers, error: reported, cause } = objectIn(error);
+  if (error instanceof NetworkSettingError) return new ModelError('config', error.message);
+  const { code, status, headers, error: reported, cause } = objectIn(error);
   // The SDKs throw an error reply, or an error event, with its body, and wrap what the connection throws.
   if (typeof status === 'number' && headers instanceof Headers) {
     const text = messageOf(error).replace(/^\d+ (status code \(no body\))?/, '');
@@ -119,17 +121,24 @@ export function asModelError(endpoint: Endpoint, error: unknown): ModelError {
   if (cause) return asModelError(endpoint, cause);
   if (reported) return serviceError(endpoint, reported);
   const { name, url } = endpoint;
-  const said = quote(endpoint, messageOf(error) || textIn(code));
+  const quoted = quote(endpoint, messageOf(error) || textIn(code));
   if (error instanceof SyntaxError) return new ModelError('transient', `${name} sent a reply that is not JSON.`);
-  if (code === 'ECONNRESET') return cutOff(endpoint);
-  if (code === 'ECONNREFUSED' && isLocal(url)) {
+  if (code === 'ECONNRESET' || code === 'UND_ERR_SOCKET') return cutOff(endpoint);
+  if (code === 'ECONNREFUSED' && isLoopback(url)) {
     return new ModelError('rejected', `Nothing is listening at ${url.origin}. Start ${name}, then try again.`);
   }
-  if (code === 'ERR_PROXY_TUNNEL' && typeof statusCode === 'number' && statusCode < 500) {
-    const refused = `The proxy does not let Lathe reach ${url.host} (HTTP ${statusCode}). Check HTTPS_PROXY and NO_PROXY.`;
-    return new ModelError('rejected', statusCode === 407 ? PROXY_LOGIN : refused);
+  if (messageOf(error) === 'bad port') {
+    return new ModelError(
+      'config',
+      `Port ${url.port} is reserved for another protocol than HTTP. Serve ${name} on another.`,
+    );
   }
-  if (code === 'EPROTO') {
+  const proxyStatus = Number(/^Proxy .*\((\d+)\)/.exec(messageOf(error))?.[1]);
+  if (proxyStatus < 500) {
+    const refused = `The proxy does not let Lathe reach ${url.host} (HTTP ${proxyStatus}). Check HTTPS_PROXY and NO_PROXY.`;
+    return new ModelError('rejected', proxyStatus === 407 ? PROXY_LOGIN : refused);
+  }
+  if (/EPROTO|WRONG_VERSION_NUMBER|PACKET_LENGTH/.test(textIn(code))) {
     return new ModelError('rejected', `${url.host} does not speak HTTPS. Check how its base URL starts.`);
   }
   if (/CERT|SELF_SIGNED|VERIFY_LEAF|ERR_SSL/.test(textIn(code))) {
@@ -139,6 +148,6 @@ export function asModelError(endpoint: Endpoint, error: unknown): ModelError {
   }
   return new ModelError(
     'transient',
-    `Could not reach ${name} at ${url.host}${said} Check the network, any proxy, and the base URL.`,
+    `Could not reach ${name} at ${url.host}${quoted} Check the network, any proxy, and the base URL.`,
   );
 }

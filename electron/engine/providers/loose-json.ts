@@ -19,7 +19,3 @@ export function parseJson(text: string): Json | undefined {
     return undefined;
   }
 }
-
-/** For `JSON.stringify`: services refuse half a surrogate pair, which a model can write as an escape. */
-export const wellFormed = (_key: string, value: unknown): unknown =>
-  typeof value === 'string' ? value.toWellFormed() : value;

@@ -3,7 +3,7 @@ import type { JsonObject } from '#shared/json.ts';
 import { ModelError } from '../agent/model.ts';
 import type { ModelConfig } from '../config/config.ts';
 import type { Endpoint } from './endpoint.ts';
-import { exchange, type HttpRequest } from './exchange.ts';
+import { exchange, type Send } from './exchange.ts';
 import { countIn, isObject, objectIn, objectsIn, textIn } from './loose-json.ts';
 
 const LIST_IDLE_MS = 15_000;
@@ -47,12 +47,17 @@ function factsOf({ api }: Endpoint, entry: JsonObject): ModelFacts {
   };
 }
 
-async function get(endpoint: Endpoint, request: HttpRequest) {
-  const { client } = await (endpoint.api === 'anthropic'
-    ? import('./anthropic/client.ts')
-    : import('./responses/client.ts'));
-  return exchange(client, endpoint, request, ({ json }) => json);
+async function getter({ api }: Endpoint, path: string): Promise<Send> {
+  if (api === 'anthropic') {
+    const { AnthropicClient } = await import('./anthropic/client.ts');
+    return (options) => new AnthropicClient(options).get(`/v1${path}`);
+  }
+  const { OpenAiClient } = await import('./openai-client.ts');
+  return (options) => new OpenAiClient(options).get(path);
 }
+
+const get = async (endpoint: Endpoint, { path, ...limits }: { path: string; signal: AbortSignal; idleMs: number }) =>
+  exchange(endpoint, await getter(endpoint, path), ({ json }) => json, limits);
 
 /** The models that can hold a chat, the newest first. */
 export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promise<ModelFacts[]> {
@@ -83,6 +88,7 @@ export async function ollamaWindow(endpoint: Endpoint, id: string, signal: Abort
   const url = new URL(endpoint.url);
   url.pathname = url.pathname.replace(/\/v1$/, '');
   const request = { path: '/api/ps', signal, idleMs: DESCRIBE_IDLE_MS };
+  // Older versions and proxies lack this path.
   const json = await get({ ...endpoint, url }, request).catch(() => undefined);
   const loaded = objectsIn(objectIn(json).models).find(({ model }) => model === id || model === `${id}:latest`);
   return countIn(loaded?.context_length) || undefined;

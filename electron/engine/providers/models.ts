@@ -4,7 +4,7 @@ import { type Model, ModelError, type ModelSource } from '../agent/model.ts';
 import type { Config, ConfigSource, SelectedModel } from '../config/config.ts';
 import { type Endpoint, resolveEndpoint } from './endpoint.ts';
 import { PRESETS, presetNamed } from './presets.ts';
-import { loadProtocol, type ModelSettings, RemoteModel } from './remote-model.ts';
+import type { ModelSettings } from './remote-model.ts';
 
 /** `models.large` or else, as in Crush, the first model that a provider lists. */
 export function defaultChoice({ models: { large }, providers }: Config): ModelChoice | undefined {
@@ -19,7 +19,7 @@ export function defaultChoice({ models: { large }, providers }: Config): ModelCh
 export class Models implements ModelSource {
   readonly #context: ProjectContext;
   readonly #config: ConfigSource;
-  /** Kept while their settings stand, since each holds the encoded history. */
+  /** Kept while their settings stand, since each holds what it has learned of its service. */
   readonly #models = new Map<string, { fingerprint: string; model: Model }>();
 
   constructor(context: ProjectContext, config: ConfigSource) {
@@ -85,6 +85,7 @@ export class Models implements ModelSource {
     const known = this.#models.get(name);
     if (known?.fingerprint === fingerprint) return known.model;
 
+    const { loadProtocol, RemoteModel } = await import('./remote-model.ts');
     const { protocol } = await loadProtocol(endpoint, model);
     const made = new RemoteModel(settings, protocol);
     this.#models.set(name, { fingerprint, model: made });

@@ -1,6 +1,7 @@
 import type { Usage } from '#shared/model.ts';
+import { isLoopback } from '../../base/loopback.ts';
 import type { ModelConfig } from '../config/config.ts';
-import { type Endpoint, isLocal } from './endpoint.ts';
+import type { Endpoint } from './endpoint.ts';
 
 export const costAt = (price: NonNullable<ModelConfig['price']>, usage: Usage): number =>
   (usage.input * price.input +
@@ -15,7 +16,7 @@ export async function lookUp(
   model: string,
   usage: Usage,
 ): Promise<{ cost?: number; contextWindow?: number }> {
-  if (isLocal(url)) return {};
+  if (isLoopback(url)) return {};
   const { calcPrice, findProvider } = await import('@pydantic/genai-prices');
   const tokens = {
     input_tokens: usage.input + usage.cacheRead + usage.cacheWrite,

@@ -1,14 +1,17 @@
 import type { ToolSpec } from '#shared/chat.ts';
 import type { JsonObject } from '#shared/json.ts';
 import type { ModelChoice } from '#shared/model.ts';
-import type { AssistantMessage, DeltaSink, Reply, ToolCall, ToolMessage, UserMessage } from '../agent/model.ts';
+import type { DeltaSink, Reply } from '../agent/model.ts';
 import type { Endpoint } from './endpoint.ts';
-import type { Client, HttpReply } from './exchange.ts';
+import type { HttpReply, Send } from './exchange.ts';
+import { isObject, objectIn } from './loose-json.ts';
+import type { HistoryEntry } from './wire-history.ts';
 
 /** A model at an endpoint, with all that is known of it. */
 export interface Target {
   endpoint: Endpoint;
   choice: ModelChoice;
+  protocol: Protocol['name'];
   takesImages: boolean;
   maxTokens?: number;
   canReason?: boolean;
@@ -21,15 +24,10 @@ export interface Target {
   topP?: number;
 }
 
-/** An earlier reply and the results of its calls, with ids, names and arguments that the target accepts. */
-export interface Step {
-  message: AssistantMessage;
-  calls: ToolCall[];
-  results: ToolMessage[];
-  /** Only if this very model wrote the message, through this protocol. */
-  replay?: JsonObject;
-  /** Whether signed or encrypted reasoning in `replay` has been refused since. */
-  refused: boolean;
+export interface WireRequest {
+  system: string;
+  tools: ToolSpec[];
+  history: HistoryEntry[];
 }
 
 export interface ProtocolReply extends Reply {
@@ -40,15 +38,17 @@ export interface ProtocolReply extends Reply {
 export interface Protocol {
   /** Stored in each message's `replay`. */
   name: 'chat' | 'responses' | 'anthropic';
-  client: Client;
-  path: string;
-  historyField: string;
-  /** Every field of the request but the tools and the history. */
-  fields(target: Target, system: string): object;
-  tool(spec: ToolSpec): object;
-  /** What comes before the history, where the system prompt is a message. */
-  opening?(system: string): object[];
-  user(message: UserMessage, target: Target, followsResults: boolean): object[];
-  step(step: Step, target: Target): object[];
+  sender(request: WireRequest, target: Target): Send;
   read(reply: HttpReply, sink: DeltaSink, target: Target): Promise<ProtocolReply>;
+}
+
+/** Adds `extra_body` to a request's body. Objects and lists are joined, and a null removes a field. */
+export function withExtras<Body extends object>(body: Body, { endpoint }: Target): Body {
+  const merged = { ...objectIn(body) };
+  for (const [name, extra] of Object.entries(endpoint.extraBody)) {
+    const own = merged[name];
+    if (isObject(extra)) merged[name] = { ...objectIn(own), ...extra };
+    else merged[name] = Array.isArray(extra) && Array.isArray(own) ? [...own, ...extra] : (extra ?? undefined);
+  }
+  return merged as Body;
 }

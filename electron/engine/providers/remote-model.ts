@@ -1,14 +1,15 @@
 import type { ModelChoice, Usage } from '#shared/model.ts';
 import { countOf } from '#shared/text.ts';
+import { isLoopback } from '../../base/loopback.ts';
 import { type DeltaSink, type Message, type Model, ModelError, type ModelRequest, type Reply } from '../agent/model.ts';
 import type { ModelConfig, SelectedModel } from '../config/config.ts';
-import { type Endpoint, isLocal } from './endpoint.ts';
+import type { Endpoint } from './endpoint.ts';
 import { exchange } from './exchange.ts';
+import { forGemini } from './gemini-schema.ts';
 import { describeClaude, type ModelFacts, ollamaWindow } from './model-listing.ts';
 import { costAt, lookUp } from './prices.ts';
 import type { Protocol, Target } from './protocol.ts';
-import { RequestBody } from './request-body.ts';
-import type { Omission } from './wire-messages.ts';
+import { type Omission, wireHistory } from './wire-history.ts';
 
 /** Signed reasoning goes stale in ways that we cannot see, such as a key from another account. */
 const STALE_REASONING = /bound to a different conversation|invalid .?signature|thought.signature|encrypted.content/i;
@@ -42,7 +43,6 @@ export function loadProtocol({ api, url }: Endpoint, model: string): Promise<{ p
 export class RemoteModel implements Model {
   readonly #settings: ModelSettings;
   readonly #protocol: Protocol;
-  readonly #body: RequestBody;
   #described?: ModelFacts;
   #loadedWindow?: number;
   #publishedWindow?: number;
@@ -51,7 +51,6 @@ export class RemoteModel implements Model {
   constructor(settings: ModelSettings, protocol: Protocol) {
     this.#settings = settings;
     this.#protocol = protocol;
-    this.#body = new RequestBody(protocol);
   }
 
   get choice() {
@@ -97,11 +96,14 @@ export class RemoteModel implements Model {
   async #ask(request: ModelRequest, sink: DeltaSink, signal: AbortSignal, omit?: Omission): Promise<Reply> {
     const protocol = this.#protocol;
     const target = this.#target();
-    const body = this.#body.build(request, target, omit);
+    const isGemini = target.endpoint.preset?.id === 'gemini' || /gemini/i.test(target.choice.model);
+    const tools = request.tools.map((tool) => (isGemini ? { ...tool, parameters: forGemini(tool.parameters) } : tool));
+    const send = protocol.sender(
+      { system: request.system, tools, history: wireHistory(request.messages, target, omit) },
+      target,
+    );
     try {
-      const reply = await exchange(protocol.client, target.endpoint, { path: protocol.path, body, signal }, (http) =>
-        protocol.read(http, sink, target),
-      );
+      const reply = await exchange(target.endpoint, send, (http) => protocol.read(http, sink, target), { signal });
       // The mark keeps what was refused out of later requests too.
       const replay = omit ? { ...reply.replay, omit } : reply.replay;
       return { ...reply, replay: replay && { ...replay, protocol: protocol.name } };
@@ -124,6 +126,7 @@ export class RemoteModel implements Model {
     return {
       endpoint,
       choice,
+      protocol: this.#protocol.name,
       takesImages: this.takesImages,
       maxTokens: selected?.maxTokens || listed?.maxTokens || this.#described?.maxTokens,
       canReason: listed?.canReason,
@@ -137,7 +140,7 @@ export class RemoteModel implements Model {
 
   async #priced(usage: Usage): Promise<Usage> {
     const { endpoint, choice, listed } = this.#settings;
-    const isOwnHardware = isLocal(endpoint.url) && endpoint.preset?.keyVariables.length === 0;
+    const isOwnHardware = isLoopback(endpoint.url) && endpoint.preset?.keyVariables.length === 0;
     const cost = listed?.price ? costAt(listed.price, usage) : (usage.cost ?? (isOwnHardware ? 0 : undefined));
     const published = cost === undefined || !this.contextWindow ? await lookUp(endpoint, choice.model, usage) : {};
     this.#publishedWindow ??= published.contextWindow;

@@ -2,19 +2,21 @@ import type { JsonObject } from '#shared/json.ts';
 import type { ModelChoice } from '#shared/model.ts';
 import type { ModelOption, ProviderDraft } from '#shared/providers.ts';
 import type { Host } from '../../base/context.ts';
+import { logFailure } from '../../base/log.ts';
+import { isLoopback } from '../../base/loopback.ts';
+import { TimeoutError, withTimeout } from '../../base/timeout.ts';
 import type { ModelRequest } from '../agent/model.ts';
 import type { ProjectConfig } from '../config/project-config.ts';
 import { APPEND } from '../config/splice.ts';
-import { type Endpoint, isLocal, type ProviderSettings, resolveEndpoint, storedKeyName } from './endpoint.ts';
-import { listModels, type ModelFacts } from './model-listing.ts';
+import { type Endpoint, type ProviderSettings, resolveEndpoint, storedKeyName } from './endpoint.ts';
+import type { ModelFacts } from './model-listing.ts';
 import { defaultChoice } from './models.ts';
 import { optionOf, providerIds } from './overview.ts';
 import { presetNamed } from './presets.ts';
-import { loadProtocol, RemoteModel } from './remote-model.ts';
 
-const LIST_SECONDS = 30;
+const LIST_MS = 30_000;
 /** A local server may first have to load the model. */
-const TEST_SECONDS = 120;
+const TEST_MS = 120_000;
 
 /** It offers a tool, so that a model which takes none is found out now. */
 const GREETING: ModelRequest = {
@@ -35,16 +37,15 @@ const listings = new Map<string, ModelFacts[]>();
 /** As typed, "localhost:8000/v1" is an address too. `$` is escaped, since crush.json would expand it. */
 function asSetting(typed: string): string {
   const bare = URL.parse(`http://${typed}`);
-  const scheme = typed.includes('://') ? '' : bare && isLocal(bare) ? 'http://' : 'https://';
+  const scheme = typed.includes('://') ? '' : bare && isLoopback(bare) ? 'http://' : 'https://';
   return (scheme + typed).replaceAll('$', '\\$');
 }
 
-async function within<Result>(seconds: number, { name }: Endpoint, work: (signal: AbortSignal) => Promise<Result>) {
-  const signal = AbortSignal.timeout(seconds * 1000);
-  return work(signal).catch((error: unknown) => {
-    throw signal.aborted ? new Error(`${name} did not answer within ${seconds} seconds.`) : error;
-  });
-}
+const namingTimeout =
+  ({ name }: Endpoint) =>
+  (error: unknown) => {
+    throw error instanceof TimeoutError ? new Error(`${name} did not answer. ${error.message}`) : error;
+  };
 
 /** Tries out providers, and saves them in the user's crush.json. */
 export class ProviderSetup {
@@ -58,7 +59,10 @@ export class ProviderSetup {
 
   async list(draft: ProviderDraft): Promise<ModelOption[]> {
     const { endpoint } = await this.#open(draft);
-    const models = await within(LIST_SECONDS, endpoint, (signal) => listModels(endpoint, signal));
+    const { listModels } = await import('./model-listing.ts');
+    const models = await withTimeout(({ signal }) => listModels(endpoint, signal), { ms: LIST_MS }).catch(
+      namingTimeout(endpoint),
+    );
     listings.set(endpoint.url.href, models);
     return models.map((model) => optionOf(endpoint.id, model));
   }
@@ -66,16 +70,16 @@ export class ProviderSetup {
   async test(draft: ProviderDraft, model: string): Promise<void> {
     const { endpoint, settings } = await this.#open(draft);
     if (endpoint.missingKey) throw new Error(endpoint.missingKey);
+    const { loadProtocol, RemoteModel } = await import('./remote-model.ts');
     const { protocol } = await loadProtocol(endpoint, model);
     const listed = settings.models?.find(({ id }) => id === model);
     const remote = new RemoteModel({ endpoint, choice: { provider: endpoint.id, model }, listed }, protocol);
     // The first word is proof enough.
     const answered = new AbortController();
-    await within(TEST_SECONDS, endpoint, (signal) =>
-      remote.stream(GREETING, () => answered.abort(), AbortSignal.any([signal, answered.signal])),
-    ).catch((error: unknown) => {
-      if (!answered.signal.aborted) throw error;
-    });
+    await withTimeout(
+      ({ signal }) => remote.stream(GREETING, () => answered.abort(), AbortSignal.any([signal, answered.signal])),
+      { ms: TEST_MS },
+    ).catch((error: unknown) => answered.signal.aborted || namingTimeout(endpoint)(error));
   }
 
   async save(draft: ProviderDraft, model: string): Promise<void> {
@@ -126,8 +130,8 @@ export class ProviderSetup {
   }
 
   async remove(id: string): Promise<void> {
-    // One whose address cannot be read has no stored key to find.
-    await this.forgetKey(id).catch(() => {});
+    // A provider whose address cannot be read can still be removed.
+    await this.forgetKey(id).catch(logFailure("Deleting a provider's key"));
     for (const role of ['large', 'small'] as const) {
       if (this.#config.current.models[role]?.provider === id)
         await this.#config.edit('user', ['models', role], undefined);
@@ -166,7 +170,7 @@ export class ProviderSetup {
   #newId(baseUrl = ''): string {
     const url = URL.parse(baseUrl);
     if (!url) throw new Error('Enter the address of the endpoint, such as https://example.com/v1.');
-    const stem = isLocal(url) ? 'local' : url.hostname.replace(/^(api|www)\./, '').replace(/\W+/g, '-');
+    const stem = isLoopback(url) ? 'local' : url.hostname.replace(/^(api|www)\./, '').replace(/\W+/g, '-');
     const taken = providerIds(this.#config.current);
     let id = stem;
     for (let number = 2; taken.includes(id) || presetNamed(id); number++) id = `${stem}-${number}`;

@@ -1,4 +1,4 @@
-import { json } from 'node:stream/consumers';
+import { json, text } from 'node:stream/consumers';
 import { setImmediate } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { exchange } from '#electron/engine/providers/exchange.ts';
@@ -55,7 +55,6 @@ describe.each(CLIENTS)('$type', ({ type, path, greeting }) => {
     [400, { error: { message: 'Provider returned error', metadata: { raw: 'bad effort' } } }, 'rejected', /bad effort/],
     [500, { error: { type: 'exceed_context_size_error', message: 'Too big' } }, 'overflow', /too long/],
     [400, [{ error: { message: 'The input token count (9) exceeds the maximum' } }], 'overflow', /too long/],
-    [407, '<html></html>', 'rejected', /proxy wants a user name/],
     [413, '', 'overflow', /too long/],
     [200, { error: { code: 402, message: 'No funds' } }, 'rejected', /Add credit/],
   ])('HTTP %i with %j is %s', async (status, body, kind, message) => {
@@ -113,24 +112,29 @@ describe.each(CLIENTS)('$type', ({ type, path, greeting }) => {
     const sockets = new Set();
     let requests = 0;
     const model = await at((request, response) => {
-      sockets.add(request.socket);
-      if (++requests === 4) request.socket.destroy();
+      // The first request may find the connection still busy with the question about the model.
+      if (++requests > 1) sockets.add(request.socket);
+      if (requests === 5) request.socket.destroy();
       else response.end(greeting);
     });
-    for (let step = 0; step < 4; step++) {
+    for (let step = 0; step < 5; step++) {
       expect((await new Conversation().step(model)).text).toBe('Hello');
       await setImmediate();
     }
-    expect([requests, sockets.size]).toEqual([5, 2]);
+    expect([requests, sockets.size]).toEqual([6, 2]);
   });
 
   test.each(['before the headers', 'within the stream'])('gives up on silence %s', async (when) => {
     const base_url = await listen((_, response) => when === 'within the stream' && response.write(': hello\n\n'));
     const { models } = await openModels({ providers: { shop: { ...provider, base_url } } });
-    const request = { path: '/x', signal: new AbortController().signal, idleMs: 100 };
+    const limits = { signal: new AbortController().signal, idleMs: 100 };
     const endpoint = await models.endpoint('shop');
     const { protocol } = await loadProtocol(endpoint, 'gpt-6');
-    await expect(exchange(protocol.client, endpoint, request, () => {})).rejects.toMatchObject({
+    const target = { endpoint, choice: { provider: 'shop', model: 'gpt-6' } } as never;
+    const send = protocol.sender({ system: '', tools: [], history: [] }, target);
+    await expect(
+      exchange(endpoint, send, (reply) => protocol.read(reply, () => {}, target), limits),
+    ).rejects.toMatchObject({
       kind: 'transient',
       message: expect.stringContaining('sent nothing'),
     });
@@ -154,8 +158,37 @@ describe.each(CLIENTS)('$type', ({ type, path, greeting }) => {
     expect(proxied).toEqual([`http://models.invalid/v1${path}`]);
   });
 
-  test('a proxy of another kind is refused, not gone round', async () => {
-    const HTTP_PROXY = (await listen((_, response) => response.end())).replace('http', 'socks5');
+  test('a proxy that wants a login is named as the fault', async () => {
+    const HTTP_PROXY = await listen((_, response) => response.writeHead(407).end('<html></html>'));
+    const model = await modelOf({ ...provider, base_url: 'http://models.invalid/v1' }, { env: { HTTP_PROXY } });
+    expect(await failureOf(model)).toMatchObject({
+      kind: 'rejected',
+      message: expect.stringMatching(/proxy wants a user name/),
+    });
+  });
+
+  test('tools in extra_body are added to our own, under one key', async () => {
+    let body = '';
+    const extra_body = { tools: [{ type: 'web_search' }] };
+    await new Conversation().step(
+      await at(
+        async (request, response) => {
+          body = await text(request);
+          response.end(greeting);
+        },
+        { extra_body },
+      ),
+    );
+    expect(body.match(/"tools":/g)).toHaveLength(1);
+    expect(JSON.stringify(JSON.parse(body).tools)).toMatch(/"view".*"web_search"/);
+  });
+
+  test('a proxy of another kind is refused, not gone round, and does not keep a local model from working', async () => {
+    const base_url = await listen((_, response) => response.end(greeting));
+    const HTTP_PROXY = base_url.replace('http', 'socks4');
+    expect(
+      (await new Conversation().step(await modelOf({ ...provider, base_url }, { env: { HTTP_PROXY } }))).text,
+    ).toBe('Hello');
     const model = await modelOf({ ...provider, base_url: 'http://models.invalid/v1' }, { env: { HTTP_PROXY } });
     expect(await failureOf(model)).toMatchObject({ kind: 'config', message: expect.stringContaining('HTTP_PROXY') });
   });
@@ -169,7 +202,7 @@ describe.each(CLIENTS)('$type', ({ type, path, greeting }) => {
   test.each([KEY, undefined])(
     'sends the key %s, the headers and the query, and nothing from the variables of the SDKs',
     async (api_key) => {
-      for (const name of ['API_KEY', 'ADMIN_KEY', 'AUTH_TOKEN', 'ORG_ID', 'PROJECT_ID', 'CUSTOM_HEADERS'])
+      for (const name of ['API_KEY', 'ADMIN_KEY', 'AUTH_TOKEN', 'ORG_ID', 'PROJECT_ID', 'BASE_URL', 'CUSTOM_HEADERS'])
         for (const maker of ['OPENAI', 'ANTHROPIC']) vi.stubEnv(`${maker}_${name}`, 'x-a: leak');
       onTestFinished(() => void vi.unstubAllEnvs());
       let seen;

@@ -20,7 +20,7 @@ const PING_MS = 10_000;
 /** Deadlines come as signals, so the SDK's own 60 seconds are lifted. */
 const NO_TIMEOUT = 2 ** 31 - 1;
 
-/** A transport, with what only its maker knows. */
+/** A transport, with what differs between stdio and HTTP. */
 export interface Link {
   transport: Transport;
   signedIn: boolean;
@@ -28,8 +28,8 @@ export interface Link {
   explain(error: unknown): unknown;
   /** Whether a failure is the answer of a server that lives, such as a rate limit. */
   isRefusal?(error: unknown): boolean;
-  /** Ends the session politely. */
-  leave?(): Promise<void>;
+  /** Tells the server that the session is over. */
+  endSession?(): Promise<void>;
 }
 
 const isUnknownMethod = (error: unknown) => error instanceof McpError && error.code === ErrorCode.MethodNotFound;
@@ -39,9 +39,8 @@ export async function connectOver(link: Link, events: ConnectionEvents, signal: 
   const client = new Client({ name: 'lathe', version: manifest.version });
   client.setNotificationHandler(ToolListChangedNotificationSchema, () => events.toolsChanged());
   // The handshake takes no signal: the protocol forbids cancelling it, and an SSE stream may never open.
-  signal.throwIfAborted();
   try {
-    await withTimeout(client.connect(link.transport, { timeout: NO_TIMEOUT }), { signal });
+    await withTimeout(() => client.connect(link.transport, { timeout: NO_TIMEOUT }), { signal });
   } catch (error) {
     void client.close();
     throw link.explain(error);
@@ -105,13 +104,13 @@ export async function connectOver(link: Link, events: ConnectionEvents, signal: 
       (await request('resources/read', { uri }, z.object({ contents: z.array(resourceSchema) }), options)).contents,
     async close() {
       Object.assign(client, { onclose: undefined, onerror: undefined });
-      await link.leave?.();
+      await link.endSession?.();
       await client.close();
     },
   };
 }
 
-/** Over HTTP a server's death closes nothing, and a call would wait out its deadline. So any fault earns a ping. */
+/** Over HTTP a server's death closes nothing, and a call would wait out its deadline. So it is pinged after any fault. */
 function watchHealth(client: Client, link: Link, events: ConnectionEvents): void {
   let isPinging = false;
   client.onclose = () => events.lost(messageOf(link.explain(new McpError(ErrorCode.ConnectionClosed, 'Closed'))));

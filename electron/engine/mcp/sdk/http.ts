@@ -1,9 +1,10 @@
-import { setTimeout } from 'node:timers/promises';
 import { extractWWWAuthenticateParams } from '@modelcontextprotocol/sdk/client/auth.js';
 import { SSEClientTransport, SseError } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { ellipsize } from '#shared/text.ts';
-import type { Fetch } from '../../../base/http.ts';
+import { type Fetch, inspectBody } from '../../../base/http.ts';
+import { logFailure } from '../../../base/log.ts';
+import { withTimeout } from '../../../base/timeout.ts';
 import {
   type Connection,
   type ConnectionEvents,
@@ -15,7 +16,7 @@ import type { Credentials } from '../credentials.ts';
 import { connectOver } from './client.ts';
 import { renewToken } from './oauth.ts';
 
-const GOODBYE_MS = 1000;
+const END_SESSION_MS = 1000;
 
 export interface HttpTarget {
   url: URL;
@@ -65,10 +66,10 @@ export async function connectHttp(
   };
   const isRefusal = (error: unknown) =>
     error instanceof StreamableHTTPError && (error.code ?? 0) < 500 && !(explain(error) instanceof SessionExpired);
-  const leave = () =>
-    Promise.race([transport.terminateSession().catch(() => {}), setTimeout(GOODBYE_MS, undefined, { ref: false })]);
+  const endSession = () =>
+    withTimeout(transport.terminateSession(), { ms: END_SESSION_MS }).catch(logFailure('Ending an MCP session'));
   try {
-    return await connectOver({ transport, signedIn, explain, isRefusal, leave }, events, signal);
+    return await connectOver({ transport, signedIn, explain, isRefusal, endSession }, events, signal);
   } catch (error) {
     const { cause } = error as Error;
     const mayBeOlder = cause instanceof StreamableHTTPError && [400, 404, 405].includes(cause.code ?? 0);
@@ -105,7 +106,7 @@ async function authorized({ headers, fetch, credentials }: HttpTarget) {
     }
     const { error, ...challenge } = extractWWWAuthenticateParams(response);
     if (response.status !== 401 && !(response.status === 403 && error === 'insufficient_scope')) {
-      return init?.method === 'POST' ? bounded(response) : response;
+      return init?.method === 'POST' ? withSizeLimit(response) : response;
     }
     await response.body?.cancel();
     if (hasOwnAuthorization) throw new Error(`It refused the Authorization header (HTTP ${response.status}).`);
@@ -125,15 +126,11 @@ async function authorized({ headers, fetch, credentials }: HttpTarget) {
   return session;
 }
 
-function bounded(response: Response): Response {
-  if (response.status !== 200 || !response.body) return response;
+function withSizeLimit(response: Response): Response {
+  if (response.status !== 200) return response;
   let size = 0;
-  const counter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, controller) {
-      size += chunk.length;
-      if (size > MAX_MESSAGE_SIZE) throw new Error(`It sent an answer of over ${MAX_MESSAGE_SIZE / 1e6} MB.`);
-      controller.enqueue(chunk);
-    },
+  return inspectBody(response, (chunk) => {
+    size += chunk.length;
+    if (size > MAX_MESSAGE_SIZE) throw new Error(`It sent an answer of over ${MAX_MESSAGE_SIZE / 1e6} MB.`);
   });
-  return new Response(response.body.pipeThrough(counter), response);
 }

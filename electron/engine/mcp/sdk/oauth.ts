@@ -6,7 +6,8 @@ import {
 } from '@modelcontextprotocol/sdk/client/auth.js';
 import { OAuthError, ServerError, TemporarilyUnavailableError } from '@modelcontextprotocol/sdk/server/auth/errors.js';
 import type { OAuthClientInformationMixed, OAuthTokens } from '@modelcontextprotocol/sdk/shared/auth.js';
-import { type Fetch, isLoopback } from '../../../base/http.ts';
+import type { Fetch } from '../../../base/http.ts';
+import { isLoopback } from '../../../base/loopback.ts';
 import type { Callback } from '../callback.ts';
 import type { Challenge } from '../connection.ts';
 import type { Credentials } from '../credentials.ts';
@@ -36,7 +37,8 @@ function requireSecure(url: URL): URL {
   throw new Error(`Signing in needs https, and this server points to ${url.protocol}//${url.host}.`);
 }
 
-const guarded =
+/** Refuses plain HTTP, and limits each request's time. */
+const secured =
   (fetch: Fetch, ...signals: AbortSignal[]): Fetch =>
   async (url, init) => {
     const signal = AbortSignal.any([...signals, AbortSignal.timeout(REQUEST_MS)]);
@@ -72,7 +74,7 @@ export async function authorize(request: SignInRequest): Promise<Grant> {
     saveCodeVerifier: (saved) => void (verifier = saved),
     redirectToAuthorization: (page) => request.openInBrowser(requireSecure(page).href),
   };
-  const options = { serverUrl: request.url, ...request.challenge, fetchFn: guarded(request.fetch, request.signal) };
+  const options = { serverUrl: request.url, ...request.challenge, fetchFn: secured(request.fetch, request.signal) };
   await auth(provider, options);
   await auth(provider, { ...options, authorizationCode: await callback.code });
   if (!client || !tokens || !discovery) throw new Error('The authorisation server gave no token.');
@@ -101,15 +103,15 @@ async function refresh(credentials: Credentials, refused: string, fetch: Fetch):
       resource: grant.discovery.resourceMetadata?.resource,
       clientInformation: grant.client,
       refreshToken: grant.tokens.refresh_token,
-      fetchFn: guarded(fetch),
+      fetchFn: secured(fetch),
     });
     // The user may have signed out meanwhile.
     if (!(await credentials.read())) return undefined;
     await credentials.write({ ...grant, tokens });
     return tokens.access_token;
   } catch (error) {
-    const isPassing = error instanceof ServerError || error instanceof TemporarilyUnavailableError;
-    if (isPassing || !(error instanceof OAuthError)) throw error;
+    const isTemporary = error instanceof ServerError || error instanceof TemporarilyUnavailableError;
+    if (isTemporary || !(error instanceof OAuthError)) throw error;
     await credentials.delete();
     return undefined;
   }

@@ -1,14 +1,18 @@
-import { BaseAnthropic } from '@anthropic-ai/sdk/client';
-import type { Client } from '../exchange.ts';
-import { clientOptions, requestOptions, withoutVariables } from '../sdk.ts';
+import { Anthropic } from '@anthropic-ai/sdk/client';
+import type { ClientOptions } from '../exchange.ts';
 
-export const client: Client = (endpoint, request, connection) => {
-  const { key, url } = endpoint;
-  const options = clientOptions(endpoint, connection);
-  // The SDK sends a bearer token. A gateway may still look for the older header.
-  const olderHeader = key && !url.hostname.endsWith('.anthropic.com') && { 'x-api-key': key.value };
-  const defaultHeaders = { ...olderHeader, ...options.defaultHeaders };
-  return withoutVariables(
-    () => new BaseAnthropic({ ...options, defaultHeaders, streamIdleTimeout: null, openTelemetry: false }),
-  ).request(requestOptions(request));
-};
+/** Takes nothing from the ANTHROPIC_* variables, which would otherwise go to whichever service is called. */
+export class AnthropicClient extends Anthropic {
+  constructor(options: ClientOptions) {
+    // The SDK puts /v1 before each path.
+    const baseURL = options.baseURL.replace(/\/v1$/, '');
+    super({ ...options, baseURL, streamIdleTimeout: null, openTelemetry: false });
+    // The SDK sends a bearer token. A gateway may still look for the older header.
+    const sendsOlderHeader =
+      options.defaultHeaders.authorization !== null && !new URL(baseURL).hostname.endsWith('.anthropic.com');
+    // No option keeps ANTHROPIC_CUSTOM_HEADERS out of these, and the SDK's types leave the field out.
+    Object.assign(Reflect.get(this, '_options') as object, {
+      defaultHeaders: { ...(sendsOlderHeader && { 'x-api-key': options.apiKey }), ...options.defaultHeaders },
+    });
+  }
+}

@@ -8,11 +8,13 @@ import type {
   ThinkingConfigParam,
   Tool,
 } from '@anthropic-ai/sdk/resources/messages';
+import type { ToolSpec } from '#shared/chat.ts';
 import type { Image } from '#shared/model.ts';
 import type { ToolCall } from '../../agent/model.ts';
 import { objectsIn, parseJson, textIn } from '../loose-json.ts';
-import type { Protocol, Step, Target } from '../protocol.ts';
-import { client } from './client.ts';
+import { type Protocol, type Target, type WireRequest, withExtras } from '../protocol.ts';
+import type { HistoryEntry, PastReply } from '../wire-history.ts';
+import { AnthropicClient } from './client.ts';
 import { readMessage } from './reply.ts';
 
 /** The service demands a limit. This one is for a model of which nothing is known. */
@@ -38,7 +40,7 @@ const toolUse = ({ id, name, arguments: json }: ToolCall): ContentBlockParam => 
   input: parseJson(json),
 });
 
-function assistantBlocks({ message, calls, replay, refused }: Step): ContentBlockParam[] {
+function assistantBlocks({ message, calls, replay, refused }: PastReply): ContentBlockParam[] {
   const stored = objectsIn(replay?.blocks);
   if (stored.length === 0) return [...textBlocks(message.text), ...calls.map(toolUse)];
   // A signature covers the system prompt, the tools and every message before it.
@@ -56,9 +58,13 @@ function assistantBlocks({ message, calls, replay, refused }: Step): ContentBloc
   return blocks.slice(0, blocks.findLastIndex(({ type }) => !type.endsWith('thinking')) + 1);
 }
 
-function stepMessages(step: Step): MessageParam[] {
-  const blocks = assistantBlocks(step);
-  const results = step.results.map(({ callId, text, images, failed }): ContentBlockParam => ({
+function messagesOf(entry: HistoryEntry): MessageParam[] {
+  if (entry.role === 'user') {
+    const content = contentOf(entry.text, entry.images);
+    return [{ role: 'user', content: content.length > 0 ? content : '(empty)' }];
+  }
+  const blocks = assistantBlocks(entry);
+  const results = entry.results.map(({ callId, text, images, failed }): ContentBlockParam => ({
     type: 'tool_result',
     tool_use_id: callId,
     content: contentOf(text, images),
@@ -85,7 +91,13 @@ function thinkingOf(
   return isWanted ? { type: 'enabled', budget_tokens: budget } : undefined;
 }
 
-function fields(target: Target, system: string): Omit<MessageCreateParamsStreaming, 'messages'> {
+const toolOf = ({ name, description, parameters }: ToolSpec): Tool => ({
+  name,
+  description,
+  input_schema: { ...parameters, type: 'object' },
+});
+
+function bodyOf({ system, tools, history }: WireRequest, target: Target): MessageCreateParamsStreaming {
   const { model, effort } = target.choice;
   const { maxTokens = DEFAULT_MAX_TOKENS } = target;
   const thinking = thinkingOf(target, maxTokens);
@@ -99,25 +111,15 @@ function fields(target: Target, system: string): Omit<MessageCreateParamsStreami
     system: system.trim() ? [{ type: 'text', text: system, cache_control }] : undefined,
     thinking,
     output_config: effort && thinking?.type === 'adaptive' ? { effort: effort as OutputConfig['effort'] } : undefined,
+    tools: tools.length > 0 ? tools.map(toolOf) : undefined,
+    messages: history.flatMap(messagesOf),
   };
 }
 
 /** Anthropic's Messages. */
 export const protocol: Protocol = {
   name: 'anthropic',
-  client,
-  path: '/messages',
-  historyField: 'messages',
-  fields,
-  tool: ({ name, description, parameters }): Tool => ({
-    name,
-    description,
-    input_schema: { ...parameters, type: 'object' },
-  }),
-  user({ text, images }): MessageParam[] {
-    const content = contentOf(text, images);
-    return [{ role: 'user', content: content.length > 0 ? content : '(empty)' }];
-  },
-  step: stepMessages,
+  sender: (request, target) => (options) =>
+    new AnthropicClient(options).messages.create(withExtras(bodyOf(request, target), target)),
   read: readMessage,
 };

@@ -1,6 +1,5 @@
 import { hash } from 'node:crypto';
 import type {
-  FunctionTool,
   ResponseCreateParamsStreaming,
   ResponseInputContent,
   ResponseInputItem,
@@ -10,9 +9,9 @@ import type { JsonObject } from '#shared/json.ts';
 import type { Image } from '#shared/model.ts';
 import type { ToolCall } from '../../agent/model.ts';
 import { objectsIn } from '../loose-json.ts';
-import type { Protocol, Step, Target } from '../protocol.ts';
-import { dataUrl } from '../wire-messages.ts';
-import { client } from './client.ts';
+import { OpenAiClient } from '../openai-client.ts';
+import { type Protocol, type Target, type WireRequest, withExtras } from '../protocol.ts';
+import { dataUrl, type HistoryEntry, type PastReply } from '../wire-history.ts';
 import { readResponse } from './reply.ts';
 
 function contentOf(text: string, images: Image[]): string | ResponseInputContent[] {
@@ -28,7 +27,7 @@ function contentOf(text: string, images: Image[]): string | ResponseInputContent
 const callItem = ({ id, ...call }: ToolCall): ResponseInputItem => ({ type: 'function_call', call_id: id, ...call });
 
 /** Nothing is stored at the service, so each item of its own goes back, in order. */
-function outputItems({ message, calls, replay, refused }: Step): (ResponseInputItem | JsonObject)[] {
+function outputItems({ message, calls, replay, refused }: PastReply): object[] {
   const stored = objectsIn(replay?.items);
   if (stored.length === 0) {
     return [...(message.text ? [{ role: 'assistant' as const, content: message.text }] : []), ...calls.map(callItem)];
@@ -49,7 +48,17 @@ function outputItems({ message, calls, replay, refused }: Step): (ResponseInputI
     });
 }
 
-function fields(target: Target, system: string): Omit<ResponseCreateParamsStreaming, 'input'> {
+function itemsOf(entry: HistoryEntry): ResponseInputItem[] {
+  if (entry.role === 'user') return [{ role: 'user', content: contentOf(entry.text, entry.images) }];
+  const results = entry.results.map(({ callId, text, images }): ResponseInputItem => ({
+    type: 'function_call_output',
+    call_id: callId,
+    output: contentOf(text, images),
+  }));
+  return [...(outputItems(entry) as ResponseInputItem[]), ...results];
+}
+
+function bodyOf({ system, tools, history }: WireRequest, target: Target): ResponseCreateParamsStreaming {
   const { model, effort } = target.choice;
   const reasons = Boolean(effort) || (target.canReason ?? /^(gpt-([5-9]|\d\d)|o\d|codex)(?!.*chat)/.test(model));
   const samples = !reasons || effort === 'none';
@@ -66,26 +75,16 @@ function fields(target: Target, system: string): Omit<ResponseCreateParamsStream
     }),
     ...(reasons && { include: ['reasoning.encrypted_content'] }),
     ...(samples && { temperature: target.temperature, top_p: target.topP }),
+    // Left to itself, the service is strict, and the model fills each optional argument with a blank.
+    tools: tools.length > 0 ? tools.map((spec) => ({ type: 'function', ...spec, strict: false })) : undefined,
+    input: history.flatMap(itemsOf),
   };
 }
 
 /** OpenAI's Responses. */
 export const protocol: Protocol = {
   name: 'responses',
-  client,
-  path: '/responses',
-  historyField: 'input',
-  fields,
-  // Left to itself, the service is strict, and the model fills each optional argument with a blank.
-  tool: (spec): FunctionTool => ({ type: 'function', ...spec, strict: false }),
-  user: ({ text, images }): ResponseInputItem[] => [{ role: 'user', content: contentOf(text, images) }],
-  step: (step) => [
-    ...outputItems(step),
-    ...step.results.map(({ callId, text, images }): ResponseInputItem => ({
-      type: 'function_call_output',
-      call_id: callId,
-      output: contentOf(text, images),
-    })),
-  ],
+  sender: (request, target) => (options) =>
+    new OpenAiClient(options).responses.create(withExtras(bodyOf(request, target), target)),
   read: readResponse,
 };

@@ -37,7 +37,7 @@ export function parseWebUrl(address: string, base?: URL): URL {
 export async function download(start: URL, environment: Environment, seconds: number, run: RunContext): Promise<Page> {
   const { createHttpClient } = await import('../../../base/http.ts');
   const client = createHttpClient(environment);
-  const lateness = `the limit of ${countOf(seconds, 'second')}`;
+  const limit = `the limit of ${countOf(seconds, 'second')}`;
   let timeLeft = seconds * 1000;
   let url = start;
   try {
@@ -49,11 +49,11 @@ export async function download(start: URL, environment: Environment, seconds: nu
       const response = await client
         .fetch(url, { redirect: 'manual', headers: { 'user-agent': 'Lathe' }, signal })
         .catch((error: unknown) => {
-          throw deadline.aborted ? new Error(`Timed out: ${url.host} did not answer within ${lateness}.`) : error;
+          throw deadline.aborted ? new Error(`Timed out: ${url.host} did not answer within ${limit}.`) : error;
         });
       const location = REDIRECTS.has(response.status) && response.headers.get('location');
       if (!location) {
-        const page = await readPage(url, response, () => (deadline.aborted ? `timed out at ${lateness}` : undefined));
+        const page = await readPage(url, response, () => (deadline.aborted ? `timed out at ${limit}` : undefined));
         run.signal.throwIfAborted();
         return page;
       }
@@ -70,7 +70,7 @@ export async function download(start: URL, environment: Environment, seconds: nu
   }
 }
 
-async function readPage(url: URL, response: Response, lateness: () => string | undefined): Promise<Page> {
+async function readPage(url: URL, response: Response, timeoutNote: () => string | undefined): Promise<Page> {
   const contentType = response.headers.get('content-type') ?? '';
   const mediaType = ellipsize(
     contentType
@@ -95,7 +95,8 @@ async function readPage(url: URL, response: Response, lateness: () => string | u
       }
     }
   } catch {
-    page.incomplete = lateness() ?? 'the transfer broke off';
+    // The part that has arrived is still of use.
+    page.incomplete = timeoutNote() ?? 'the transfer broke off';
     if (size === 0) throw new Error(`${url.host} sent no content: ${page.incomplete}.`);
   }
   const bytes = Buffer.concat(chunks, Math.min(size, MAX_BYTES));
@@ -104,7 +105,7 @@ async function readPage(url: URL, response: Response, lateness: () => string | u
   return text.includes('\0') ? { ...page, size: page.size || size } : { ...page, text };
 }
 
-/** The header speaks first; HTML and XML may also declare it in their opening bytes. */
+/** The header wins. HTML and XML may also declare it in their opening bytes. */
 function declaredCharset(contentType: string, mediaType: string, bytes: Buffer): string | undefined {
   const opening = /html|xml/.test(mediaType) ? bytes.toString('latin1', 0, 1024) : '';
   const declaration =

@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { extname } from 'node:path';
 import { Worker } from 'node:worker_threads';
+import { withTimeout } from '../../../base/timeout.ts';
 import type { Conversion } from './html-worker.ts';
 
-const MAX_SECONDS = 30;
+const MAX_MS = 30_000;
 /** Beside this module, as source and when bundled. */
 const WORKER = new URL(`html-worker${extname(import.meta.filename)}`, import.meta.url);
 
@@ -11,8 +12,7 @@ const WORKER = new URL(`html-worker${extname(import.meta.filename)}`, import.met
 export async function convertHtml(conversion: Conversion, signal: AbortSignal): Promise<string> {
   const worker = new Worker(WORKER, { workerData: conversion });
   try {
-    const stop = AbortSignal.any([signal, AbortSignal.timeout(MAX_SECONDS * 1000)]);
-    const [text] = (await once(worker, 'message', { signal: stop })) as [string];
+    const [text] = (await withTimeout(once(worker, 'message'), { ms: MAX_MS, signal })) as [string];
     return text;
   } catch (error) {
     signal.throwIfAborted();
