@@ -1,5 +1,5 @@
 import { contextBridge, ipcRenderer, type IpcRendererEvent } from 'electron';
-import type { Bridge } from '#shared/api/map.ts';
+import type { Bridge } from '#shared/api/bridge.ts';
 
 const bridge: Bridge = {
   invoke: (name, input) => ipcRenderer.invoke('request', name, input),

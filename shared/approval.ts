@@ -12,6 +12,8 @@ export type ApprovalSubject =
 
 export interface Approval {
   id: string;
+  /** The items of the calls that wait for the answer. */
+  callIds: string[];
   tool: string;
   subject: ApprovalSubject;
   reason: string;

@@ -1,6 +1,8 @@
 export interface FileChangeSummary {
   /** Relative to the project when inside it. */
   path: string;
+  /** Where a moved file was. */
+  from?: string;
   status: 'added' | 'changed' | 'deleted';
   added: number;
   removed: number;

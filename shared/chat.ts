@@ -6,7 +6,7 @@ import type { Mode, Verdict } from './permissions.ts';
 import type { Todo, ToolResult } from './tool-result.ts';
 
 interface ItemBase {
-  /** Unique, and kept when a rewind copies the item to a new chat. */
+  /** Unique, and kept when a rewind copies the item to a branch. */
   id: string;
   at: number;
 }
@@ -43,6 +43,15 @@ export interface AssistantItem extends ItemBase {
 
 export type CallState = 'pending' | 'asking' | 'running' | 'done' | 'failed' | 'denied' | 'stopped';
 
+/** A call that `think`s has a sentence for a title. The others have a path, a pattern or a command. */
+export type CallKind = 'read' | 'search' | 'edit' | 'command' | 'fetch' | 'think' | 'mcp' | 'other';
+
+/** How a front end shows a tool's calls. */
+export interface CallLook {
+  kind: CallKind;
+  label: string;
+}
+
 /** Belongs to the assistant item before it. */
 export interface CallItem extends ItemBase {
   kind: 'call';
@@ -54,6 +63,8 @@ export interface CallItem extends ItemBase {
   /** What the call is about: a path, a pattern, a command. */
   title: string;
   state: CallState;
+  /** Added on the way to a front end, and not stored. */
+  look?: CallLook;
   verdict?: Verdict;
   /** While it runs. */
   progress?: { text?: string; shellId?: string };
@@ -102,8 +113,10 @@ export interface ChatSummary {
   title: string;
   updatedAt: number;
   activity: Activity;
-  /** Set on the later part of a chat that was rewound: the chat that took its place. */
+  /** Set on the copy that a rewind keeps of a chat as it was: the id of that chat. */
   branchOf?: string;
+  /** The root that it works in, unless that is the project's own folder. */
+  workspace?: string;
 }
 
 export interface QueuedPrompt extends Prompt {

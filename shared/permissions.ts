@@ -39,7 +39,21 @@ export interface Verdict {
   /** One sentence for the user and the model. Backticks mark code. */
   reason: string;
   ruleId?: string;
+  /** Every reason to ask, of which `reason` may tell only some. A plain edit in the project has none. */
+  concerns?: string[];
+  /** The parts of a command that need consent. */
+  marks?: Span[];
+  /** The one to suggest comes first; none when no grant could cover the call. */
+  offers?: GrantOffer[];
 }
+
+/** The part of a verdict that is worth keeping once its question has been answered. */
+export const briefVerdict = ({ outcome, basis, reason, ruleId }: Verdict): Verdict => ({
+  outcome,
+  basis,
+  reason,
+  ruleId,
+});
 
 /** UTF-16 offsets into a command. */
 export interface Span {

@@ -1,3 +1,4 @@
+import { describeReport } from './diagnostics-text.ts';
 import type { DiagnosticsReport } from './diagnostics.ts';
 import type { Image, Usage } from './model.ts';
 
@@ -26,4 +27,12 @@ export interface ToolResult {
   diagnostics?: DiagnosticsReport;
   images?: Image[];
   failed?: boolean;
+}
+
+/** What the model reads of a result: the content, and then the diagnostics. */
+export function resultText(result: ToolResult | undefined): string {
+  const content = result?.content || '(no output)';
+  return result?.diagnostics
+    ? `${content}\n\n<diagnostics>\n${describeReport(result.diagnostics)}\n</diagnostics>`
+    : content;
 }

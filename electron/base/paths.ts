@@ -39,3 +39,7 @@ export const displayPath = (root: string, path: string): string =>
 /** The folders of a PATH, less those that would let the project supply a program. */
 export const programFolders = (root: string, path = ''): string[] =>
   path.split(delimiter).filter((folder) => isAbsolute(folder) && !isInside(root, folder));
+
+/** The same place under another root. A path outside `from` stays as it is. */
+export const rebasePath = (path: string, from: string, to: string): string =>
+  isInside(from, path) ? join(to, relative(from, path)) : path;

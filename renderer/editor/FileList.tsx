@@ -1,4 +1,4 @@
-import { FileMinus, FilePen, FilePlus } from 'lucide-react';
+import { ArrowRight, FileMinus, FilePen, FilePlus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { FileChangeSummary } from '#shared/changes.ts';
 import { DiffStat } from '../ui/DiffStat.tsx';
@@ -32,6 +32,12 @@ export function FileList<File extends FileChangeSummary>({
             {leading?.(file)}
             <button type="button" aria-current={file.path === selected} onClick={() => onSelect(file.path)}>
               <Icon className="faint" />
+              {file.from && (
+                <>
+                  <FilePath path={file.from} />
+                  <ArrowRight className="faint" aria-label="moves to" />
+                </>
+              )}
               <FilePath path={file.path} />
               {file.status !== 'changed' && (
                 <span className="faint">{file.status === 'added' ? 'new' : 'deleted'}</span>

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
-import type { AppState, Folder, FolderStatus } from '#shared/api/window.ts';
+import type { AppState, Folder } from '#shared/api/window.ts';
+import type { FolderStatus } from '#shared/api/workspace.ts';
 import type { Appearance } from '#shared/appearance.ts';
 import { connectChats, selectChat } from './chats.ts';
 import { invoke, on } from './ipc.ts';
@@ -29,7 +30,7 @@ export const setAppearance = (change: Partial<Appearance>): void =>
 
 function followFolder(): void {
   const check = () =>
-    void invoke('app.folderStatus').then(({ missing, branch }) => useApp.setState({ missing, branch }), toastError);
+    void invoke('workspace.status').then(({ missing, branch }) => useApp.setState({ missing, branch }), toastError);
   setInterval(() => document.hidden || check(), FOLDER_CHECK_MS);
   check();
 }

@@ -12,7 +12,6 @@ interface Changes {
   revision: number;
 }
 
-export const EDIT_TOOLS = new Set(['edit', 'multiedit', 'write']);
 const SETTLE_MS = 150;
 
 export const useChanges = create<Changes>(() => ({ scope: {}, revision: 0 }));
@@ -28,7 +27,7 @@ export function showChanges(callId: string): void {
   const call = items[at]?.kind === 'call' ? items[at] : undefined;
   const turnId = items.slice(0, at).findLast(({ kind }) => kind === 'user')?.id;
   // The edits of one review land as one write, so an edit is shown as a part of its turn.
-  const scope = EDIT_TOOLS.has(call?.name ?? '') ? { turnId } : { callId };
+  const scope = call?.look?.kind === 'edit' ? { turnId } : { callId };
   useChanges.setState({ scope, selected: call?.changes?.files[0]?.path });
   openTab('changes');
 }
@@ -74,5 +73,8 @@ export function reportRestore(
   toast(sentences.filter(Boolean).join(' '), { tone: failed.length > 0 ? 'warning' : 'neutral', action });
 }
 
-export const undoRewind = (): void =>
-  void invoke('changes.undoRewind').then((outcome) => reportRestore('Undid the rewind.', outcome), toastError);
+export function undoRewind(): void {
+  const chatId = useChats.getState().currentId;
+  if (chatId)
+    invoke('changes.undoRewind', { chatId }).then((outcome) => reportRestore('Undid the rewind.', outcome), toastError);
+}

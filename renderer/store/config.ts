@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import { create } from 'zustand';
-import type { RequestOutput } from '#shared/api/map.ts';
+import type { RequestOutput } from '#shared/api/bridge.ts';
 import type { ConfigStatus } from '#shared/config.ts';
 import { messageOf } from '#shared/text.ts';
 import { invoke, on } from './ipc.ts';

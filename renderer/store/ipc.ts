@@ -1,4 +1,4 @@
-import type { Bridge, RequestInput, RequestName, RequestOutput } from '#shared/api/map.ts';
+import type { Bridge, RequestInput, RequestName, RequestOutput } from '#shared/api/bridge.ts';
 
 declare global {
   interface Window {

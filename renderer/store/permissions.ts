@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { RequestOutput } from '#shared/api/map.ts';
+import type { RequestOutput } from '#shared/api/bridge.ts';
 import { messageOf } from '#shared/text.ts';
 import { invoke, on } from './ipc.ts';
 

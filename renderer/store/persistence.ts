@@ -38,7 +38,7 @@ export function keepDrafts(restored: Record<string, Prompt>): void {
     for (const [key, draft] of Object.entries(useDrafts.getState())) {
       const before = saved[key] ?? EMPTY_PROMPT;
       const changed = Object.entries(draft).filter(([part, value]) => value !== before[part as keyof Prompt]);
-      if (changed.length > 0) invoke('app.saveDraft', { key, ...Object.fromEntries(changed) }).catch(toastError);
+      if (changed.length > 0) invoke('drafts.save', { key, ...Object.fromEntries(changed) }).catch(toastError);
     }
     saved = useDrafts.getState();
   }

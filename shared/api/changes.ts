@@ -19,11 +19,11 @@ export const changeRequests = {
   ).returns<boolean>(),
   'changes.openInEditor': request(file).returns<void>(),
   'changes.previewRewind': request(turn).returns<RewindPlan>(),
-  /** Both this and its undo give the chat to go on in. */
   'changes.rewind': request(
     turn.extend({ restore: z.enum(['both', 'files', 'chat']), overwrite: z.array(z.string()) }),
-  ).returns<RestoreOutcome & { chatId: string }>(),
-  'changes.undoRewind': request(z.void()).returns<RestoreOutcome & { chatId: string }>(),
+  ).returns<RestoreOutcome>(),
+  /** Undoes the latest rewind in the chat's workspace, and says which chat that was of. */
+  'changes.undoRewind': request(chat).returns<RestoreOutcome & { chatId: string }>(),
   'snapshots.usage': request(z.void()).returns<SnapshotUsage>(),
   'snapshots.setCap': request(z.object({ bytes: z.int().min(2 ** 20) })).returns<void>(),
   'snapshots.clear': request(z.void()).returns<void>(),

@@ -1,13 +1,15 @@
 import { z } from 'zod';
 import { answerSchema } from '../approval.ts';
-import type { ChatEvent, ChatSummary } from '../chat.ts';
+import type { ChatEvent, ChatSummary, Prompt } from '../chat.ts';
 import { MODES } from '../permissions.ts';
 import { PROMPT_LIMITS } from '../prompt-limits.ts';
+import type { TurnOutcome } from '../run-events.ts';
 import { request } from './define.ts';
 
 const chat = z.object({ chatId: z.string() });
 const mode = z.enum(MODES);
 const model = z.object({ provider: z.string(), model: z.string(), effort: z.string().optional() });
+const choices = chat.extend({ mode: mode.optional(), model: model.optional() });
 const text = z.string().max(PROMPT_LIMITS.characters, 'The text is longer than a message can be.');
 const image = z.object({
   mediaType: z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']),
@@ -32,12 +34,16 @@ export const chatRequests = {
   'chats.search': request(z.object({ query: z.string().max(1000) })).returns<ChatMatch[]>(),
   /** The project's latest prompts, newest first. */
   'chats.prompts': request(z.void()).returns<string[]>(),
+  /** Throws with the cause unless a turn could start: with this model, else the chat's, else the default. */
+  'chats.checkModel': request(choices.omit({ mode: true }).partial()).returns<void>(),
   'chats.create': request(z.object({ mode, model: model.optional() })).returns<ChatSummary>(),
   /** The snapshot arrives as a chat event, in order with those that follow it. */
   'chat.open': request(chat).returns<void>(),
   'chat.loadEarlier': request(chat.extend({ beforeItemId: z.string() })).returns<void>(),
-  /** Queued while a turn runs. `@path` mentions in the text are attached. */
-  'chat.send': request(chat.extend({ prompt: promptSchema })).returns<void>(),
+  /** Queued while a turn runs. `@path` mentions in the text are attached. A mode or a model is set along with it. */
+  'chat.send': request(choices.extend({ prompt: promptSchema })).returns<void>(),
+  /** Answers when the running turn has ended or, with none, at once. */
+  'chat.outcome': request(chat).returns<TurnOutcome>(),
   /** Without `text`, removes the message from the queue. */
   'chat.editQueued': request(chat.extend({ id: z.string(), text: text.optional() })).returns<void>(),
   'chat.stop': request(chat).returns<void>(),
@@ -45,12 +51,16 @@ export const chatRequests = {
   'chat.compact': request(chat).returns<void>(),
   /** Asks the model to draft an AGENTS.md. */
   'chat.init': request(chat).returns<void>(),
-  'chat.configure': request(chat.extend({ mode: mode.optional(), model: model.optional() })).returns<void>(),
+  'chat.configure': request(choices).returns<void>(),
   'chat.answer': request(chat.extend({ approvalId: z.string(), answer: answerSchema })).returns<void>(),
   'chat.rename': request(chat.extend({ title: z.string().trim().min(1).max(200) })).returns<void>(),
   'chat.delete': request(chat).returns<void>(),
   /** Asks where to save the Markdown, and returns the path unless the user cancels. */
   'chat.export': request(chat).returns<string | undefined>(),
+  /** The unsent messages, by key: a chat's id, or `new`. */
+  'drafts.list': request(z.void()).returns<Record<string, Prompt>>(),
+  /** Saves the parts that are given. */
+  'drafts.save': request(promptSchema.partial().extend({ key: z.string().max(100) })).returns<void>(),
 };
 
 export interface ChatEvents {

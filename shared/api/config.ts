@@ -13,6 +13,8 @@ const draft = z.object({
 
 export const configRequests = {
   'config.status': request(z.void()).returns<ConfigStatus>(),
+  /** A sentence for each setting that was written to forbid something, and does not. */
+  'config.idleRestrictions': request(z.void()).returns<string[]>(),
   'config.rules': request(z.void()).returns<RuleEntry[]>(),
   /** What a rule would come to, before it is saved. */
   'config.previewRule': request(z.object({ draft, scope })).returns<Pick<RuleEntry, 'resolved' | 'warning'>>(),

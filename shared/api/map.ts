@@ -1,4 +1,3 @@
-// Everything that crosses between the renderer and the main process.
 import type { z } from 'zod';
 import { type ChangeEvents, changeRequests } from './changes.ts';
 import { type ChatEvents, chatRequests } from './chats.ts';
@@ -10,10 +9,10 @@ import { type ModelEvents, modelRequests } from './models.ts';
 import { type PermissionEvents, permissionRequests } from './permissions.ts';
 import { reviewRequests } from './review.ts';
 import { type ShellEvents, shellRequests } from './shell.ts';
-import { type AppEvents, appRequests } from './window.ts';
+// The engine's API: every request that a front end can make, and every event that it gets.
+import { workspaceRequests } from './workspace.ts';
 
 export const requests = {
-  ...appRequests,
   ...changeRequests,
   ...chatRequests,
   ...configRequests,
@@ -23,6 +22,7 @@ export const requests = {
   ...permissionRequests,
   ...reviewRequests,
   ...shellRequests,
+  ...workspaceRequests,
 };
 
 export type Requests = typeof requests;
@@ -31,24 +31,11 @@ export type RequestInput<Name extends RequestName> = z.input<Requests[Name]['inp
 export type RequestOutput<Name extends RequestName> = OutputOf<Requests[Name]>;
 
 export interface Events
-  extends
-    AppEvents,
-    ChangeEvents,
-    ChatEvents,
-    ConfigEvents,
-    LspEvents,
-    McpEvents,
-    ModelEvents,
-    PermissionEvents,
-    ShellEvents {}
+  extends ChangeEvents, ChatEvents, ConfigEvents, LspEvents, McpEvents, ModelEvents, PermissionEvents, ShellEvents {}
 
 export type Emit = <Name extends keyof Events>(name: Name, payload: Events[Name]) => void;
 
-export type Reply<Value> = { ok: true; value: Value } | { ok: false; message: string };
-
-/** What the preload script gives the page, as `window.lathe`. */
-export interface Bridge {
-  invoke<Name extends RequestName>(name: Name, input: RequestInput<Name>): Promise<Reply<RequestOutput<Name>>>;
-  /** Returns the function that stops listening. */
-  on<Name extends keyof Events>(name: Name, listener: (payload: Events[Name]) => void): () => void;
-}
+export type Send = <Name extends RequestName>(
+  name: Name,
+  ...[input]: RequestInput<Name> extends void ? [] : [RequestInput<Name>]
+) => Promise<RequestOutput<Name>>;

@@ -1,8 +1,8 @@
+// What the page asks of its window, beside the engine's API.
 import { z } from 'zod';
 import { type Appearance, THEMES, ZOOM_STEPS } from '../appearance.ts';
 import type { Prompt } from '../chat.ts';
 import type { Command } from '../commands.ts';
-import { promptSchema } from './chats.ts';
 import { request } from './define.ts';
 
 export const appearanceSchema = z.object({ theme: z.enum(THEMES), zoom: z.literal(ZOOM_STEPS) });
@@ -23,12 +23,6 @@ export interface Folder {
   label: string;
 }
 
-export interface FolderStatus {
-  missing: boolean;
-  /** The git branch, or the start of a detached commit's id. */
-  branch?: string;
-}
-
 export interface AppState {
   appearance: Appearance;
   recents: Folder[];
@@ -38,26 +32,20 @@ export interface AppState {
 }
 
 const folder = z.object({ path: z.string().max(4096) });
-const draft = z.object({ key: z.string().max(100) });
 
-export const appRequests = {
+export const windowRequests = {
   'app.state': request(z.void()).returns<AppState>(),
   /** Without a path, asks for one. */
   'app.openFolder': request(folder.partial()).returns<void>(),
   'app.forgetFolder': request(folder).returns<void>(),
-  'app.folderStatus': request(z.void()).returns<FolderStatus>(),
-  /** The project's files, relative to it, for `@` mentions. */
-  'app.files': request(z.void()).returns<string[]>(),
   'app.setAppearance': request(appearanceSchema.partial()).returns<void>(),
   'app.saveView': request(viewSchema).returns<void>(),
-  /** Saves the parts that are given. */
-  'app.saveDraft': request(draft.extend(promptSchema.partial().shape)).returns<void>(),
   'app.showLog': request(z.void()).returns<void>(),
   /** Returns what it did, in words. */
   'app.installCommand': request(z.void()).returns<string>(),
 };
 
-export interface AppEvents {
+export interface WindowEvents {
   'app.changed': Pick<AppState, 'appearance' | 'recents'>;
   'app.command': Command;
   'app.showChat': string;

@@ -149,3 +149,15 @@ test.each([[[]], [['--json']]])('escape codes from the model or a tool do not re
   expect(run.status).toBe(0);
   expect(run.stdout + run.stderr).not.toMatch(/[^\P{Cc}\n]/u);
 });
+
+test("--mode sets the chat's mode, also with --continue, and the chat keeps it", async () => {
+  const place = scratch();
+  const model = await serve(place, [write('a', ''), 'Done.', write('b', ''), 'Done.', write('c', ''), 'Done.']);
+  for (const flags of [['--mode', 'accept-edits'], ['--continue', '--mode', 'plan'], ['--continue']]) {
+    await startLathe(place, ['run', ...flags, 'Go.']).ended;
+  }
+  expect(['a', 'b', 'c'].map((file) => place.exists(file))).toEqual([true, false, false]);
+  expect(model.results.at(-1)).toContain('Plan mode');
+  const wrong = await startLathe(place, ['run', '--mode', 'auto', 'Go.']).ended;
+  expect(wrong).toMatchObject({ status: 2, stderr: expect.stringContaining('sandboxed-auto') });
+});

@@ -1,6 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { revertFile, rewind, turnIdsOf, undoRewind } from '#electron/engine/project/rewind.ts';
-import { serve } from '#test/support/cli.ts';
+import { serve, startLathe } from '#test/support/cli.ts';
 import { openEngine } from '#test/support/engine.ts';
 import { filesystemServer } from '#test/support/mcp-programs.ts';
 import { bash, call, edit, view, write } from '#test/support/scripted-model.ts';
@@ -32,13 +32,21 @@ test('a rewind branches the chat, its undo joins it again, and the model hears o
   await engine.turn('Second');
   const turnId = turnIdsOf(project, chatId)[1];
 
-  const rewound = await rewind(project, { chatId, turnId, restore: 'both', overwrite: [] });
+  await rewind(project, { chatId, turnId, restore: 'both', overwrite: [] });
   expect([place.exists('one'), place.exists('two')]).toEqual([true, false]);
-  expect(project.chats.summary(chatId).branchOf).toBe(rewound.chatId);
-  const inherited = await project.checkpoints.history.list(turnIdsOf(project, rewound.chatId), {});
+  const [branch] = project.chats.list().filter(({ branchOf }) => branchOf === chatId);
+  const textsOf = (id) =>
+    project.chats
+      .get(id)
+      .turns()
+      .map(({ text }) => text);
+  expect([textsOf(chatId), textsOf(branch.id)]).toEqual([['First'], ['First', 'Second']]);
+  expect(engine.shown().items.map(({ id }) => id)).toEqual(engine.items().map(({ id }) => id));
+  const inherited = await engine.workspace.checkpoints.history.list(turnIdsOf(project, chatId), {});
   expect(inherited.files).toMatchObject([{ path: 'one' }]);
 
-  await undoRewind(project);
+  await undoRewind(project, chatId);
+  expect(textsOf(chatId)).toEqual(['First', 'Second']);
   expect(place.read('two')).toBe('2\n');
   expect(project.chats.list().map(({ id, branchOf }) => [id, branchOf])).toEqual([[chatId, undefined]]);
 
@@ -49,7 +57,7 @@ test('a rewind branches the chat, its undo joins it again, and the model hears o
 
   const turnIds = turnIdsOf(project, chatId);
   await project.deleteChat(chatId);
-  expect(project.checkpoints.history.chains(turnIds)).toEqual([]);
+  expect(engine.workspace.checkpoints.history.chains(turnIds)).toEqual([]);
 });
 
 test("what a job changes while the model waits for it is the chat's, and can be rewound", async () => {
@@ -87,4 +95,85 @@ test('what a local MCP server writes is recorded, and can be rewound', async () 
   expect([place.read('f'), engine.calls()[0].changes?.files[0].path]).toEqual(['new', 'f']);
   await rewind(project, { chatId, turnId: turnIdsOf(project, chatId)[0], restore: 'files', overwrite: [] });
   expect(place.read('f')).toBe('old');
+});
+
+test('a rewound chat keeps its job, its grant and its saved output, also once the branch is deleted', async () => {
+  const place = scratch();
+  const model = await serve(place, [
+    bash('sleep 300; touch late', { run_in_background: true }),
+    bash('seq 100000'),
+    bash('mkdir a'),
+  ]);
+  const engine = await openEngine(place);
+  const { request, project, chatId, workspace } = engine;
+  const job = () => workspace.terminals.list()[0];
+  engine.send();
+  await engine.answer();
+  while (!engine.calls()[2]?.result) {
+    await expect.poll(() => engine.chat.approvals.list().length > 0 || engine.calls()[2]?.result).toBeTruthy();
+    if (engine.chat.approvals.list().length > 0)
+      await engine.answer({ kind: 'allow', grant: { offer: 0, lasts: 'chat' } });
+  }
+  await engine.chat.outcome;
+  await engine.turn('Second');
+  await request('changes.rewind', { chatId, turnId: turnIdsOf(project, chatId)[1], restore: 'both', overwrite: [] });
+  await request('chat.delete', { chatId: project.chats.list().find(({ branchOf }) => branchOf)!.id });
+
+  const saved = new RegExp(`${place.dataDir}/output/[\\w/-]+(\\.\\w+)?`).exec(model.results[1])![0];
+  model.play(view(saved, { limit: 1 }), bash('mkdir b'));
+  expect(await engine.turn('Third')).toBe('done');
+  expect(
+    engine
+      .calls()
+      .slice(-2)
+      .map(({ state, verdict }) => [state, verdict?.outcome]),
+  ).toEqual([
+    ['done', 'allow'],
+    ['done', 'allow'],
+  ]);
+  expect(job().state).toBe('running');
+  await request('chat.stop', { chatId });
+  expect(job().state).toBe('stopped');
+});
+
+test('files are not rewound under a turn of another process', async () => {
+  const place = scratch();
+  const gate = Promise.withResolvers<string>();
+  const model = await serve(place, [write('one', '1'), 'Done.', () => gate.promise]);
+  const { request, turn, project, chatId } = await openEngine(place, { yolo: true });
+  await turn();
+  const other = startLathe(place, ['run', 'Go.']);
+  await expect.poll(() => model.requests.length).toBe(3);
+  const input = { chatId, turnId: turnIdsOf(project, chatId)[0], restore: 'both' as const, overwrite: [] };
+  await expect(request('changes.rewind', input)).rejects.toThrow('A turn is running');
+  await expect(request('changes.revert', { chatId, scope: {}, path: 'one' })).rejects.toThrow('A turn is running');
+  expect([place.exists('one'), turnIdsOf(project, chatId).length]).toEqual([true, 1]);
+  gate.resolve('Done.');
+  await other.ended;
+  await request('changes.rewind', input);
+  expect(place.exists('one')).toBe(false);
+});
+
+test('a turn that is sent in the middle of a rewind waits for it', async () => {
+  const place = scratch();
+  const model = await serve(place, [write('one', '1'), 'Done.', () => `It exists: ${place.exists('one')}`]);
+  const engine = await openEngine(place, { yolo: true });
+  const { request, project, chatId, workspace } = engine;
+  await engine.turn();
+  const { restorer } = workspace.checkpoints;
+  const restore = restorer.rewind.bind(restorer);
+  const waits = vi.spyOn(workspace.lock, 'forTurn');
+  vi.spyOn(restorer, 'rewind').mockImplementation(async (...args) => {
+    engine.send('Meanwhile');
+    await new Promise((done) => setTimeout(done, 200));
+    expect([waits.mock.settledResults.filter(({ type }) => type === 'fulfilled'), model.requests.length]).toEqual([
+      [],
+      2,
+    ]);
+    return restore(...args);
+  });
+  await request('changes.rewind', { chatId, turnId: turnIdsOf(project, chatId)[0], restore: 'files', overwrite: [] });
+  await engine.chat.outcome;
+  expect(engine.items().at(-1)).toMatchObject({ text: 'It exists: false' });
+  expect(JSON.stringify(model.requests[2])).toContain('The user restored these files');
 });

@@ -1,6 +1,6 @@
-// A real project in the test's own process, with a user who can answer.
 import { expect, onTestFinished } from 'vitest';
-import { ProjectConfig } from '#electron/engine/config/project-config.ts';
+// A real project in the test's own process, with a user who can answer.
+import { engineOf } from '#electron/engine/api/engine.ts';
 import { Project } from '#electron/engine/project/project.ts';
 import type { Events } from '#shared/api/map.ts';
 import type { Answer } from '#shared/approval.ts';
@@ -13,7 +13,12 @@ import { projectContext, windowCapabilities } from './unit.ts';
 /** Opens the scratch project on its crush.json, with one chat, which is seen as a window would see it. */
 export async function openEngine(
   place: Scratch,
-  { yolo = false, mode = 'ask', chatId = '' }: { yolo?: boolean; mode?: Mode; chatId?: string } = {},
+  {
+    yolo = false,
+    mode = 'ask',
+    chatId = '',
+    workspace,
+  }: { yolo?: boolean; mode?: Mode; chatId?: string; workspace?: string } = {},
 ) {
   let shown: ChatState | undefined;
   const context = projectContext(place, {
@@ -24,19 +29,22 @@ export async function openEngine(
         shown = structuredClone(batch.events).reduce(reduceChat, shown);
     },
   });
-  const project = new Project(context, await ProjectConfig.open(context), { yolo });
+  const project = await Project.open(context, { yolo });
   onTestFinished(() => project.close());
-  chatId ||= project.chats.create({ mode }).id;
+  chatId ||= project.chats.create({ mode, workspace }).id;
   const chat = project.chats.get(chatId);
   chat.open();
 
   const send = (text = 'Do the task.') => project.chats.send(chatId, { text, images: [], attachments: [] });
   const approval = async () => {
-    await expect.poll(() => chat.state.approvals.list().length, { interval: 5 }).toBeGreaterThan(0);
-    return chat.state.approvals.list()[0];
+    await expect.poll(() => chat.approvals.list().length, { interval: 5 }).toBeGreaterThan(0);
+    return chat.approvals.list()[0];
   };
   return {
     project,
+    workspace: project.workspaceOf(chatId),
+    /** The API, as a front end has it. */
+    request: engineOf(project).request,
     context,
     chatId,
     chat,
@@ -49,14 +57,14 @@ export async function openEngine(
     items: () => chat.state.items.all(),
     calls: () => chat.state.items.all().filter((item) => item.kind === 'call'),
     /** Sends a message, and waits for the turn's outcome. */
-    turn(text?: string) {
+    turn: (text?: string) => {
       send(text);
       return chat.outcome;
     },
-    async answer(answer: Answer = { kind: 'allow' }) {
+    answer: async (answer: Answer = { kind: 'allow' }) => {
       const asked = await approval();
-      chat.state.approvals.answer(asked.id, answer);
-      await expect.poll(() => chat.state.approvals.list(), { interval: 5 }).not.toContainEqual(asked);
+      chat.approvals.answer(asked.id, answer);
+      await expect.poll(() => chat.approvals.list(), { interval: 5 }).not.toContainEqual(asked);
       return asked;
     },
   };

@@ -65,13 +65,11 @@ export function openServers(
     context,
     view: (file: string) => servers.diagnose(place.path(file), never),
     preflight: (texts: Record<string, string>, signal = never) => servers.preflight(changesOf(texts), signal),
-    write: (texts: Record<string, string>) => {
+    write: async (texts: Record<string, string>) => {
       const changes = changesOf(texts);
-      const write = () => {
-        for (const { path, after } of changes) place.write(path, after);
-        return Promise.resolve(changes);
-      };
-      return servers.checkWrite(changes, write, never);
+      const baseline = await servers.baseline(changes, never);
+      for (const { path, after } of changes) place.write(path, after);
+      return baseline.compare(changes);
     },
     call: (name: keyof typeof tools, input: object, more: Partial<RunContext> = {}) =>
       callTool(tools[name], input, { root: place.root, ...more }),

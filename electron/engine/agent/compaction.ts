@@ -64,8 +64,8 @@ function latestTodos(items: readonly ChatItem[]): Todo[] | undefined {
   return lists.findLast(Boolean) ?? latestCompaction(items)?.compaction?.todos;
 }
 
-/** Replaces the older history, for the model only, with a summary. Each further `squeeze` keeps less. */
-export async function compact(turn: Turn, model: Model, squeeze = 0): Promise<void> {
+/** Replaces the older history, for the model only, with a summary. It keeps less for each overflow that an earlier try did not mend. */
+export async function compact(turn: Turn, model: Model, overflows = 0): Promise<void> {
   const { transcript } = turn;
   const before = currentEpoch(turn);
   const { system, tools } = before;
@@ -76,7 +76,7 @@ export async function compact(turn: Turn, model: Model, squeeze = 0): Promise<vo
   const keepsUnread =
     totalTokens(items.slice(0, unread)) > 0 &&
     totalTokens(items.slice(unread)) < (window - instructionTokens(before)) * UNREAD_SHARE;
-  const cut = squeeze > 0 ? items.length : Math.min(cutPoint(items, kept), keepsUnread ? unread : Infinity);
+  const cut = overflows > 0 ? items.length : Math.min(cutPoint(items, kept), keepsUnread ? unread : Infinity);
 
   turn.report({ compacting: true });
   const { notes, usage } = await summarize(
@@ -88,7 +88,7 @@ export async function compact(turn: Turn, model: Model, squeeze = 0): Promise<vo
 
   const texts = turn.userTexts();
   const summarised = texts.length - items.slice(cut).filter((item) => item.kind === 'user').length;
-  const room = (Math.min(window * QUOTED.share, QUOTED.tokens) * CHARACTERS_PER_TOKEN) / 4 ** squeeze;
+  const room = (Math.min(window * QUOTED.share, QUOTED.tokens) * CHARACTERS_PER_TOKEN) / 4 ** overflows;
   const todos = latestTodos(items);
   const summary = [
     'The earlier part of this chat was replaced by the notes below. View a file again before you edit it.',

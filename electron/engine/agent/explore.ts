@@ -3,38 +3,32 @@ import { countOf, messageOf } from '#shared/text.ts';
 import type { ToolResult } from '#shared/tool-result.ts';
 import INSTRUCTIONS from '../../../resources/prompts/explore.md?raw';
 import { runLoop } from './loop.ts';
-import { describePlace } from './prompt/system-prompt.ts';
+import { describeSurroundings } from './prompt/system-prompt.ts';
 import { totalUsage } from './tokens.ts';
 import type { RunContext } from './tool.ts';
 import { newItem, Transcript } from './transcript.ts';
-import type { Turn } from './turn.ts';
 
-const READING_TOOLS = new Set(['view', 'grep', 'glob', 'ls', 'references', 'definition', 'diagnostics']);
 const WRAP_UP_AT_STEP = 30;
 const MAX_STEPS = 35;
 
 /** Runs a loop that can only read, in a context of its own that is not stored, through the parent's gate. */
-export async function explore(parent: Turn, prompt: string, report: RunContext['report']): Promise<ToolResult> {
+export async function explore(prompt: string, { turn: parent, callId, report }: RunContext): Promise<ToolResult> {
   let calls = 0;
   const usages: (Usage | undefined)[] = [];
   let answer = '';
-  const transcript = new Transcript([], {
-    save() {},
-    remove() {},
-    publish(event) {
-      if (event.type !== 'add' && event.type !== 'update') return;
-      const { item } = event;
-      if (item.kind === 'epoch' && item.compaction) usages.push(item.compaction.usage);
-      if (item.kind === 'assistant' && item.state === 'done') {
-        usages.push(item.usage);
-        // An answer that hit the output limit goes on in the next reply.
-        answer += item.text;
-      }
-      if (item.kind !== 'call' || event.type !== 'add') return;
-      calls++;
-      answer = '';
-      report({ text: `${item.name} ${item.title}` });
-    },
+  const transcript = Transcript.temporary((event) => {
+    if (event.type !== 'add' && event.type !== 'update') return;
+    const { item } = event;
+    if (item.kind === 'epoch' && item.compaction) usages.push(item.compaction.usage);
+    if (item.kind === 'assistant' && item.state === 'done') {
+      usages.push(item.usage);
+      // An answer that hit the output limit goes on in the next reply.
+      answer += item.text;
+    }
+    if (item.kind !== 'call' || event.type !== 'add') return;
+    calls++;
+    answer = '';
+    report({ text: `${item.name} ${item.title}` });
   });
   transcript.put({ ...newItem(), kind: 'user', text: prompt, images: [], attachments: [] });
 
@@ -42,8 +36,9 @@ export async function explore(parent: Turn, prompt: string, report: RunContext['
   const search = runLoop({
     ...parent,
     transcript,
-    system: `${INSTRUCTIONS}\n${describePlace(parent.services.root)}`,
-    tools: () => parent.tools().filter(({ name }) => READING_TOOLS.has(name)),
+    parentCallId: callId,
+    system: `${INSTRUCTIONS}\n${describeSurroundings(parent.services.root)}`,
+    tools: () => parent.tools().filter(({ kind }) => kind === 'read' || kind === 'search'),
     userTexts: () => [prompt],
     hasInput: () => false,
     report: ({ retry }) => retry && report({ text: retry.reason }),

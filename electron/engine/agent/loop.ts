@@ -22,8 +22,8 @@ export const modelOf = (turn: Turn): Promise<Model> =>
   withTimeout(turn.services.models.resolve(turn.model()), { signal: turn.signal });
 
 /** Messages may come meanwhile, and news that still holds, such as the mode, may go with the older history. */
-async function makeRoom(turn: Turn, model: Model, squeeze?: number): Promise<void> {
-  await compact(turn, model, squeeze);
+async function makeRoom(turn: Turn, model: Model, overflows?: number): Promise<void> {
+  await compact(turn, model, overflows);
   await turn.takeInput();
 }
 
@@ -46,7 +46,7 @@ async function replyThatFits(turn: Turn, model: Model): ReturnType<typeof reques
 
 async function act(turn: Turn, model: Model, calls: CallItem[], repeats: RepeatWatch): Promise<void> {
   const started = Date.now();
-  await runCalls(turn, model, calls);
+  await runCalls(turn, calls, model);
   const finished = calls.map(({ id }) => turn.transcript.find(id)).filter((item) => item?.kind === 'call');
   const verdict = repeats.observe(finished, Date.now() - started);
   if (verdict === 'warn') turn.transcript.tell(REPEATING);

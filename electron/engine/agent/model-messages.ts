@@ -1,16 +1,17 @@
 // What the model is sent, derived from a chat's items.
 import type { AssistantItem, CallItem, ChatItem, EpochItem, NewsItem, UserItem } from '#shared/chat.ts';
-import { resultText } from './calls/result-text.ts';
+import { resultText } from '#shared/tool-result.ts';
 import type { AssistantMessage, Message, ToolCall, ToolMessage, UserMessage } from './model.ts';
 
-type Said = UserItem | NewsItem | EpochItem;
+/** What reaches the model in the user's role. */
+type InputItem = UserItem | NewsItem | EpochItem;
 
 /** Each epoch's messages by item, so that a step builds, and a provider serialises, only what is new. */
 const caches = new WeakMap<EpochItem, WeakMap<ChatItem, Message>>();
 
 const fromLathe = (text: string) => `<lathe>\n${text}\n</lathe>`;
 
-export function saidText(item: Said): string {
+export function inputText(item: InputItem): string {
   if (item.kind === 'news') return fromLathe(item.text);
   if (item.kind === 'epoch') return fromLathe(item.compaction?.summary ?? '');
   const files = item.attachments.map(
@@ -20,10 +21,10 @@ export function saidText(item: Said): string {
 }
 
 /** Neighbours become one message, since some chat templates refuse two in a row from the user. */
-const userMessage = (said: Said[]): UserMessage => ({
+const userMessage = (inputs: InputItem[]): UserMessage => ({
   role: 'user',
-  text: said.map(saidText).join('\n\n').toWellFormed(),
-  images: said.flatMap((item) => (item.kind === 'user' ? item.images : [])),
+  text: inputs.map(inputText).join('\n\n').toWellFormed(),
+  images: inputs.flatMap((item) => (item.kind === 'user' ? item.images : [])),
 });
 
 const toolCall = (call: CallItem): ToolCall => ({
@@ -70,23 +71,23 @@ export function historyOf(items: readonly ChatItem[], epoch: EpochItem): Message
   };
 
   const compaction = latestCompaction(items);
-  let said: Said[] = compaction ? [compaction] : [];
-  const pushSaid = () => {
-    const last = said.at(-1);
-    if (last) push(last, () => userMessage(said));
-    said = [];
+  let inputs: InputItem[] = compaction ? [compaction] : [];
+  const pushInputs = () => {
+    const last = inputs.at(-1);
+    if (last) push(last, () => userMessage(inputs));
+    inputs = [];
   };
 
   let prefixChanged = true;
   for (const [index, item] of items.entries()) {
     if (item === epoch) prefixChanged = false;
-    if (item.kind === 'user' || item.kind === 'news') said.push(item);
+    if (item.kind === 'user' || item.kind === 'news') inputs.push(item);
     if (item.kind === 'call') push(item, () => toolMessage(item));
     if (item.kind === 'assistant' && (items[index + 1]?.kind === 'call' || /\S/.test(item.text))) {
-      pushSaid();
+      pushInputs();
       push(item, () => assistantMessage(item, callsAfter(items, index), prefixChanged));
     }
   }
-  pushSaid();
+  pushInputs();
   return messages;
 }

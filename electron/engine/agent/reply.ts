@@ -1,20 +1,9 @@
 import type { AssistantItem, CallItem, EpochItem } from '#shared/chat.ts';
-import { provisionalTitle } from './calls/input.ts';
 import { historyOf } from './model-messages.ts';
-import type { DeltaSink, Model, Reply, ToolCall } from './model.ts';
+import type { DeltaSink, Model, Reply } from './model.ts';
 import { withRetries } from './retry.ts';
-import { newItem } from './transcript.ts';
+import { newCall, newItem } from './transcript.ts';
 import type { Turn } from './turn.ts';
-
-const callItem = (call: ToolCall): CallItem => ({
-  ...newItem(),
-  kind: 'call',
-  callId: call.id,
-  name: call.name,
-  arguments: call.arguments,
-  title: provisionalTitle(call.arguments),
-  state: 'pending',
-});
 
 /** Streams the model's next reply into the transcript, with its calls, which have yet to run. */
 export function requestReply(turn: Turn, model: Model, epoch: EpochItem): Promise<{ reply: Reply; calls: CallItem[] }> {
@@ -39,7 +28,7 @@ export function requestReply(turn: Turn, model: Model, epoch: EpochItem): Promis
     try {
       const reply = await model.stream(request, sink, signal);
       const { text, reasoning, usage, replay } = reply;
-      const calls = reply.calls.map(callItem);
+      const calls = reply.calls.map(newCall);
       transcript.put({ ...blank, state: 'done', text, reasoning, usage, replay }, ...calls);
       if (reply.warning) transcript.notice('warning', reply.warning);
       return { reply, calls };

@@ -2,7 +2,7 @@ import type { ChatItem } from '#shared/chat.ts';
 import type { Usage } from '#shared/model.ts';
 import { cutMiddle, headOf } from '#shared/text.ts';
 import INSTRUCTIONS from '../../../resources/prompts/summary.md?raw';
-import { saidText } from './model-messages.ts';
+import { inputText } from './model-messages.ts';
 import { type Model, ModelError } from './model.ts';
 import { withRetries } from './retry.ts';
 import { CHARACTERS_PER_TOKEN, totalUsage } from './tokens.ts';
@@ -14,7 +14,7 @@ const LARGEST_PIECE = 400_000;
 const SMALLEST_PIECE = 2000;
 
 function asText(item: ChatItem): string {
-  if (item.kind === 'user' || item.kind === 'news') return `[user]\n${saidText(item)}`;
+  if (item.kind === 'user' || item.kind === 'news') return `[user]\n${inputText(item)}`;
   if (item.kind === 'assistant') return item.text && `[agent]\n${item.text}`;
   if (item.kind !== 'call') return '';
   const [input, output] = [item.arguments, item.result?.content ?? ''].map((text) =>

@@ -1,9 +1,11 @@
 import type { z } from 'zod';
-import type { CallItem } from '#shared/chat.ts';
+import type { CallItem, CallKind } from '#shared/chat.ts';
 import type { JsonObject } from '#shared/json.ts';
 import type { ToolResult } from '#shared/tool-result.ts';
+import type { Use } from '../bash-analysis/steps.ts';
 import type { FileChange } from '../files/file-change.ts';
 import type { Effect, Execution } from '../permissions/effects.ts';
+import type { Turn } from './turn.ts';
 
 /** The pipeline cuts the middle out of longer content. A tool that can page stays below it by itself. */
 export const MAX_CONTENT_LENGTH = 50_000;
@@ -11,17 +13,21 @@ export const MAX_CONTENT_LENGTH = 50_000;
 export interface CallContext {
   root: string;
   chatId: string;
+  signal: AbortSignal;
   takesImages: boolean;
   /** The content hash of each file as the model last knew it. */
   seen: ReadonlyMap<string, string>;
-  /** Writes proposed by earlier calls of the same review, by path. They are not on disk yet. */
+  /** Changes proposed by earlier calls of the same review, by path. They are not on disk yet. */
   drafts: ReadonlyMap<string, FileChange>;
 }
 
 export interface RunContext {
+  /** The id of the call's item in the chat. */
+  callId: string;
+  turn: Turn;
   signal: AbortSignal;
   execution: Execution;
-  /** Whether a search may show what this file holds. */
+  /** Whether a search may show this file: its content or, for a call that only lists, its name. */
   mayReveal(path: string): boolean;
   /** Puts a further effect through the gate, such as a redirect. Throws a `Refusal` unless it is allowed. */
   authorize(effect: Effect): Promise<Execution>;
@@ -31,13 +37,12 @@ export interface RunContext {
 export interface PreparedCall {
   /** What the call is about, for its line in the chat. */
   title: string;
+  /** All that it would do. These alone decide when it runs, what is asked, and what is recorded. */
   effects: Effect[];
-  /** Why an edit cannot be made. It is told only if the gate does not refuse the call. */
+  /** Why the call cannot be made. It is told only if the gate does not refuse the call. */
   obstacle?: string;
-  /** It runs no command itself, but waits for a program that can change the project's files. */
-  awaitsProgram?: boolean;
   /**
-   * Runs once the gate allows it. The pipeline has by then carried out any `write` effect, and adds its diagnostics.
+   * Runs once the gate allows it, and the pipeline has carried out its writes, moves and deletions.
    * On abort it ends at once, by throwing or with what it has so far.
    */
   run(context: RunContext): Promise<ToolResult>;
@@ -49,10 +54,14 @@ export interface Tool<Input = unknown> {
   input: z.ZodType<Input>;
   /** The JSON schema that the model sees, when it is not the one of `input`. */
   parameters?: JsonObject;
-  /** Neighbouring calls of one reply: reads run together, edits make one review, actions keep their order. */
-  schedule: 'read' | 'edit' | 'action';
+  /** How a front end shows its calls. The search agent gets the tools that `read` or `search`. */
+  kind: CallKind;
+  /** What its line in the chat starts with, when its name will not do. */
+  label?: string;
+  /** A path that a rule denies to this tool is denied to every tool and command that would use it in one of these ways. */
+  uses?: Use[];
   /**
-   * Changes nothing, and tells nothing about a path that the gate has yet to judge.
+   * Changes nothing, and tells nothing about a path that the gate has yet to judge. It may be called twice for one call.
    * An error from here or from `run` reaches the model as its message.
    */
   prepare(input: Input, context: CallContext): Promise<PreparedCall> | PreparedCall;

@@ -1,15 +1,27 @@
 import { randomUUID } from 'node:crypto';
+import { provisionalTitle } from '#shared/call-title.ts';
 import type { CallItem, ChatEvent, ChatItem, EpochItem, NoticeItem } from '#shared/chat.ts';
+import type { ToolCall } from './model.ts';
 
 /** A crash loses no more of a streaming reply than this. */
 const STREAM_SAVE_INTERVAL_MS = 1000;
 
 export const newItem = () => ({ id: randomUUID(), at: Date.now() });
 
+export const newCall = (call: ToolCall): CallItem => ({
+  ...newItem(),
+  kind: 'call',
+  callId: call.id,
+  name: call.name,
+  arguments: call.arguments,
+  title: provisionalTitle(call.arguments),
+  state: 'pending',
+});
+
 export interface TranscriptSink {
   save(items: ChatItem[]): void;
   remove(id: string): void;
-  publish(event: ChatEvent): void;
+  publish: (event: ChatEvent) => void;
 }
 
 /** The part of a chat that the model still sees. Every change to it is stored first, and published then. */
@@ -19,6 +31,11 @@ export class Transcript {
   #items: ChatItem[] = [];
   #savedAt = 0;
   readonly #sink: TranscriptSink;
+
+  /** One that is no part of a chat, and is not stored. */
+  static temporary(publish: TranscriptSink['publish'] = () => {}): Transcript {
+    return new Transcript([], { save() {}, remove() {}, publish });
+  }
 
   constructor(items: ChatItem[], sink: TranscriptSink) {
     this.#sink = sink;

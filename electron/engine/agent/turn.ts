@@ -2,7 +2,7 @@ import type { ChatStatus } from '#shared/chat.ts';
 import type { ModelChoice } from '#shared/model.ts';
 import type { Actor } from '../permissions/effects.ts';
 import type { Approvals } from './calls/approvals.ts';
-import type { AgentServices } from './ports.ts';
+import type { AgentServices } from './services.ts';
 import type { Tool } from './tool.ts';
 import type { Transcript } from './transcript.ts';
 
@@ -15,6 +15,8 @@ export interface Turn {
   approvals: Approvals;
   signal: AbortSignal;
   system: string;
+  /** For a loop that runs inside a call: that call, which the user sees in place of the loop's own. */
+  parentCallId?: string;
   actor(): Actor;
   model(): ModelChoice | undefined;
   tools(): Tool[];

@@ -1,21 +1,21 @@
-import { dialog, shell } from 'electron';
 import type { configRequests } from '#shared/api/config.ts';
 import { displayPath, isInside } from '../../base/paths.ts';
 import { disableTool, enableTool, filesDisabling, originFor, removeRule, saveRule } from '../config/rule-editing.ts';
 import { ruleFrom, type WrittenRule } from '../config/rules.ts';
 import type { Project } from '../project/project.ts';
-import { disabledToolWarning, ruleWarning } from '../project/rule-warnings.ts';
-import type { Handlers } from './handler.ts';
+import { disabledToolWarning, idleRestrictions, ruleWarning } from '../project/rule-warnings.ts';
+import { capability, type ProjectHandlers } from './handler.ts';
 
 function examine(project: Project, written: Omit<WrittenRule, 'at'>) {
   const { subject } = written.rule;
   return { resolved: subject.kind === 'path' ? subject.path : undefined, warning: ruleWarning(project, written) };
 }
 
-export const configHandlers: Handlers<typeof configRequests> = {
-  'config.status': (_, { project }) => project.config.status,
+export const configHandlers: ProjectHandlers<typeof configRequests> = {
+  'config.status': (_, project) => project.config.status,
+  'config.idleRestrictions': (_, project) => idleRestrictions(project),
 
-  'config.rules'(_, { project }) {
+  'config.rules'(_, project) {
     const parts = project.config.parts.filter((part) => part.kind === 'rule');
     return [...new Map(parts.map((part) => [part.name, part])).values()].map((part) => ({
       ...part.value.draft,
@@ -25,39 +25,41 @@ export const configHandlers: Handlers<typeof configRequests> = {
       waitsForTrust: !project.config.isTrusted(part),
     }));
   },
-  'config.previewRule': ({ draft, scope }, { project }) =>
+  'config.previewRule': ({ draft, scope }, project) =>
     examine(project, ruleFrom(draft, originFor(project.config, scope), project.config.lookup)),
-  'config.saveRule': ({ draft, scope, replaces }, { project }) => saveRule(project.config, draft, scope, replaces),
-  'config.removeRule': ({ id }, { project }) => removeRule(project.config, id),
+  'config.saveRule': ({ draft, scope, replaces }, project) => saveRule(project.config, draft, scope, replaces),
+  'config.removeRule': ({ id }, project) => removeRule(project.config, id),
 
-  async 'config.pickFolder'({ scope }, { project, window }) {
+  async 'config.pickFolder'({ scope }, project) {
     const { root, home } = project.config.lookup;
-    const { filePaths } = await dialog.showOpenDialog(window, { defaultPath: root, properties: ['openDirectory'] });
-    const [folder] = filePaths;
+    const folder = await capability(project, 'pickFolder')(root);
     if (folder === undefined) return undefined;
     // In the user's file a relative path would apply in every project.
     if (scope === 'project' && isInside(root, folder)) return displayPath(root, folder);
     return isInside(home, folder) ? `~/${displayPath(home, folder)}`.replace(/\/\.$/, '') : folder;
   },
 
-  'config.tools'(_, { project }) {
-    const known = project.tools.all().map(({ name, description }) => ({ name, description }));
+  'config.tools'(_, project) {
+    const known = project
+      .workspace()
+      .tools.all()
+      .map(({ name, description }) => ({ name, description }));
     const absent = project.config.current.disabledTools
       .filter((off) => !known.some(({ name }) => name.toLowerCase() === off))
       .map((name) => ({ name, description: '', warning: disabledToolWarning(project, name) }));
     return [...known, ...absent].map((tool) => ({ ...tool, disabledBy: filesDisabling(project.config, tool.name) }));
   },
-  'config.switchTool': ({ name, enabled, scope }, { project }) =>
+  'config.switchTool': ({ name, enabled, scope }, project) =>
     enabled ? enableTool(project.config, name) : disableTool(project.config, name, scope),
 
-  'config.trust': ({ ids }, { project }) => project.config.trust(ids),
-  'config.revoke': ({ ids }, { project }) => project.config.revoke(ids),
-  'config.trustPrograms': ({ trusted }, { project }) => project.config.trustPrograms(trusted),
+  'config.trust': ({ ids }, project) => project.config.trust(ids),
+  'config.revoke': ({ ids }, project) => project.config.revoke(ids),
+  'config.trustPrograms': ({ trusted }, project) => project.config.trustPrograms(trusted),
 
-  'config.revealFile'({ file }, { project }) {
+  'config.revealFile'({ file }, project) {
     if (!project.config.lookup.origins.some((origin) => origin.file === file)) {
       throw new Error(`${file} is not one of this project's settings files.`);
     }
-    shell.showItemInFolder(file);
+    capability(project, 'revealFile')(file);
   },
 };

@@ -1,27 +1,15 @@
-import type { BrowserWindow } from 'electron';
-import type { InputOf, OutputOf, Request } from '#shared/api/define.ts';
-import type { Host } from '../../base/context.ts';
-import type { AppWindow } from '../../frontends/window/app-window.ts';
-import type { Desktop } from '../../frontends/window/desktop.ts';
+import type { Handlers, Request } from '#shared/api/define.ts';
+import type { Capabilities } from '../../base/context.ts';
 import type { Project } from '../project/project.ts';
 
-/** The window that made a request. */
-export interface Caller {
-  window: BrowserWindow;
-  host: Host;
-  /** Throws when the window has no folder open. */
-  readonly project: Project;
-}
+export type ProjectHandlers<Requests extends Record<string, Request>> = Handlers<Requests, Project>;
 
-export interface AppCaller extends Caller {
-  desktop: Desktop;
-  appWindow: AppWindow;
+/** For a request that only a front end with this capability has reason to make. */
+export function capability<Name extends keyof Capabilities>(
+  { context }: Project,
+  name: Name,
+): NonNullable<Capabilities[Name]> {
+  const found = context.capabilities[name];
+  if (!found) throw new Error('That needs the window.');
+  return found;
 }
-
-/** A handler's error reaches the renderer as its message. */
-export type Handlers<Requests extends Record<string, Request>, From = Caller> = {
-  [Name in keyof Requests]: (
-    input: InputOf<Requests[Name]>,
-    caller: From,
-  ) => OutputOf<Requests[Name]> | Promise<OutputOf<Requests[Name]>>;
-};

@@ -1,10 +1,13 @@
 import type { lspRequests } from '#shared/api/lsp.ts';
-import type { Handlers } from './handler.ts';
+import type { ProjectHandlers } from './handler.ts';
 
-export const lspHandlers: Handlers<typeof lspRequests> = {
-  'lsp.state': (_, { project }) => ({ servers: project.lsp.statuses(), problems: project.lsp.problems() }),
-  'lsp.checkProject': (_, { project }) => project.lsp.checkProject(),
-  'lsp.recheck': (_, { project }) => project.lsp.recheck(),
-  'lsp.log': ({ id }, { project }) => project.lsp.log(id),
-  'lsp.restart': ({ id }, { project }) => project.lsp.restart(id),
+export const lspHandlers: ProjectHandlers<typeof lspRequests> = {
+  'lsp.state': (_, project) => ({
+    servers: project.workspace().lsp.statuses(),
+    problems: project.workspace().lsp.problems(),
+  }),
+  'lsp.checkProject': (_, project) => project.workspace().lsp.checkProject(),
+  'lsp.recheck': (_, project) => project.workspace().lsp.recheck(),
+  'lsp.log': ({ id }, project) => project.workspace().lsp.log(id),
+  'lsp.restart': ({ id }, project) => project.workspace().lsp.restart(id),
 };

@@ -2,31 +2,36 @@ import type { mcpRequests } from '#shared/api/mcp.ts';
 import { draftOf, entryOf, settingsOf } from '../mcp/draft.ts';
 import { addServers, removeServer, setEnabled, setToolEnabled, untrustedNames, updateServer } from '../mcp/edits.ts';
 import { parsePasted } from '../mcp/paste.ts';
-import type { Handlers } from './handler.ts';
+import type { ProjectHandlers } from './handler.ts';
 
-export const mcpHandlers: Handlers<typeof mcpRequests> = {
-  'mcp.status': (_, { project }) => project.mcp.status(),
-  'mcp.untrusted': (_, { project }) => untrustedNames(project.config),
-  'mcp.log': ({ name }, { project }) => project.mcp.get(name).log,
-  'mcp.restart': ({ name }, { project }) => project.mcp.get(name).start(),
-  'mcp.signIn': ({ name }, { project }) => project.mcp.get(name).signIn(),
-  'mcp.cancelSignIn': ({ name }, { project }) => project.mcp.get(name).cancelSignIn(),
-  'mcp.signOut': ({ name }, { project }) => project.mcp.get(name).signOut(),
-  'mcp.draft': ({ name }, { project }) => draftOf(name, project.mcp.get(name).settings),
-  'mcp.test': ({ scope, draft }, { project: { mcp } }) =>
-    mcp.test(draft.name, settingsOf(draft, scope ?? mcp.get(draft.name).settings.origin.scope)),
-  'mcp.add': ({ scope, draft }, { project }) =>
-    addServers(project.config, scope, [[draft.name.trim(), entryOf(draft)]]),
-  'mcp.update': (draft, { project }) => updateServer(project.config, project.mcp.get(draft.name), draft),
-  async 'mcp.paste'({ scope, text }, { project }) {
+export const mcpHandlers: ProjectHandlers<typeof mcpRequests> = {
+  'mcp.status': (_, project) => project.workspace().mcp.status(),
+  'mcp.untrusted': (_, project) => untrustedNames(project.config),
+  'mcp.log': ({ name }, project) => project.workspace().mcp.get(name).log,
+  'mcp.restart': ({ name }, project) => project.workspace().mcp.get(name).start(),
+  'mcp.signIn': ({ name }, project) => project.workspace().mcp.get(name).signIn(),
+  'mcp.cancelSignIn': ({ name }, project) => project.workspace().mcp.get(name).cancelSignIn(),
+  'mcp.signOut': ({ name }, project) => project.workspace().mcp.get(name).signOut(),
+  'mcp.draft': ({ name }, project) => draftOf(name, project.workspace().mcp.get(name).settings),
+  'mcp.test'({ scope, draft }, project) {
+    const { mcp } = project.workspace();
+    return mcp.test(draft.name, settingsOf(draft, scope ?? mcp.get(draft.name).settings.origin.scope));
+  },
+  'mcp.add': ({ scope, draft }, project) => addServers(project.config, scope, [[draft.name.trim(), entryOf(draft)]]),
+  'mcp.update': (draft, project) => updateServer(project.config, project.workspace().mcp.get(draft.name), draft),
+  async 'mcp.paste'({ scope, text }, project) {
     const { entries, ignoredKeys } = parsePasted(text);
     await addServers(project.config, scope, entries);
     return { added: entries.map(([name]) => name), ignoredKeys };
   },
-  'mcp.remove': ({ name }, { project }) => removeServer(project.config, project.mcp.get(name)),
-  'mcp.setEnabled': ({ name, enabled }, { project }) => setEnabled(project.config, project.mcp.get(name), enabled),
-  'mcp.setToolEnabled'({ name, tool, enabled }, { project }) {
-    const entry = project.mcp.catalog().find((known) => known.server.name === name && known.name === tool);
+  'mcp.remove': ({ name }, project) => removeServer(project.config, project.workspace().mcp.get(name)),
+  'mcp.setEnabled': ({ name, enabled }, project) =>
+    setEnabled(project.config, project.workspace().mcp.get(name), enabled),
+  'mcp.setToolEnabled'({ name, tool, enabled }, project) {
+    const entry = project
+      .workspace()
+      .mcp.catalog()
+      .find((known) => known.server.name === name && known.name === tool);
     if (!entry) throw new Error(`"${name}" no longer has the tool "${tool}".`);
     return setToolEnabled(project.config, entry, enabled);
   },

@@ -1,18 +1,19 @@
 import type { modelRequests } from '#shared/api/models.ts';
+import type { Project } from '../project/project.ts';
 import { modelStatus, providerOverview } from '../providers/overview.ts';
 import { ProviderSetup } from '../providers/setup.ts';
-import type { Caller, Handlers } from './handler.ts';
+import type { ProjectHandlers } from './handler.ts';
 
-const setup = ({ project, host }: Caller) => new ProviderSetup(project.config, host);
+const setup = ({ config, context }: Project) => new ProviderSetup(config, context);
 
-export const modelHandlers: Handlers<typeof modelRequests> = {
-  'models.status': (_, { project }) => modelStatus(project.config.current),
-  'models.providers': (_, { project, host }) => providerOverview(project.config, host),
-  'models.list': (draft, caller) => setup(caller).list(draft),
-  'models.test': ({ draft, model }, caller) => setup(caller).test(draft, model),
-  'models.save': ({ draft, model }, caller) => setup(caller).save(draft, model),
-  'models.select': ({ role, choice }, caller) => setup(caller).select(role, choice),
-  'models.remember': (choice, caller) => setup(caller).remember(choice),
-  'models.forgetKey': ({ id }, caller) => setup(caller).forgetKey(id),
-  'models.remove': ({ id }, caller) => setup(caller).remove(id),
+export const modelHandlers: ProjectHandlers<typeof modelRequests> = {
+  'models.status': (_, project) => modelStatus(project.config.current),
+  'models.providers': (_, project) => providerOverview(project.config, project.context),
+  'models.list': (draft, project) => setup(project).list(draft),
+  'models.test': ({ draft, model }, project) => setup(project).test(draft, model),
+  'models.save': ({ draft, model }, project) => setup(project).save(draft, model),
+  'models.select': ({ role, choice }, project) => setup(project).select(role, choice),
+  'models.remember': (choice, project) => setup(project).remember(choice),
+  'models.forgetKey': ({ id }, project) => setup(project).forgetKey(id),
+  'models.remove': ({ id }, project) => setup(project).remove(id),
 };

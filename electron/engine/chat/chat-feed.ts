@@ -1,20 +1,19 @@
 import type { Emit } from '#shared/api/map.ts';
-import type { ChatEvent, ChatItem, ChatPage } from '#shared/chat.ts';
+import type { CallLook, ChatEvent, ChatItem, ChatPage } from '#shared/chat.ts';
 
 const FRAME_MS = 16;
 
-/** Leaves out what only the model needs. */
-function slim(item: ChatItem): ChatItem {
-  if (item.kind === 'epoch') return { ...item, system: '', tools: [] };
-  return item.kind === 'assistant' && item.replay ? { ...item, replay: undefined } : item;
-}
-
-const slimPage = <Page extends ChatPage>(page: Page): Page => ({ ...page, items: page.items.map(slim) });
-
-function slimEvent(event: ChatEvent): ChatEvent {
-  if (event.type === 'snapshot') return { ...event, state: slimPage(event.state) };
-  if (event.type === 'earlier') return { ...event, page: slimPage(event.page) };
-  return event.type === 'add' || event.type === 'update' ? { ...event, item: slim(event.item) } : event;
+/** Leaves out what only the model needs, and says how a call is shown. */
+export function forFrontEnd(event: ChatEvent, lookOf: (tool: string) => CallLook): ChatEvent {
+  const shown = (item: ChatItem): ChatItem => {
+    if (item.kind === 'epoch') return { ...item, system: '', tools: [] };
+    if (item.kind === 'call') return { ...item, look: lookOf(item.name) };
+    return item.kind === 'assistant' && item.replay ? { ...item, replay: undefined } : item;
+  };
+  const shownPage = <Page extends ChatPage>(page: Page): Page => ({ ...page, items: page.items.map(shown) });
+  if (event.type === 'snapshot') return { ...event, state: shownPage(event.state) };
+  if (event.type === 'earlier') return { ...event, page: shownPage(event.page) };
+  return event.type === 'add' || event.type === 'update' ? { ...event, item: shown(event.item) } : event;
 }
 
 /** Sends the chats' events in order, about once a frame. */
@@ -34,7 +33,7 @@ export class ChatFeed {
     if (event.type === 'append' && last?.type === 'append' && last.id === event.id && last.field === event.field) {
       last.delta += event.delta;
     } else {
-      events.push(slimEvent(event));
+      events.push(event);
     }
     // Somebody is waiting for these two.
     if (event.type === 'snapshot' || event.type === 'earlier') this.flush();

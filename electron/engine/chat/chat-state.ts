@@ -1,14 +1,15 @@
 import type { Activity, ChatEvent, ChatStatus } from '#shared/chat.ts';
 import { Approvals } from '../agent/calls/approvals.ts';
-import { Transcript } from '../agent/transcript.ts';
+import { newItem, Transcript } from '../agent/transcript.ts';
 import type { Progress } from '../agent/turn.ts';
+import { endsMidTurn } from '../agent/unfinished.ts';
 import type { ChatSettings, ChatStore } from '../store/chat-store.ts';
 import type { ItemStore } from '../store/item-store.ts';
 
 /** Items in a snapshot, and in each earlier page. */
 const PAGE_SIZE = 100;
 
-/** What is stored of a chat and what its window is told, kept in step. */
+/** What is stored of a chat and what its front end is told, kept in step. */
 export class ChatState {
   readonly id: string;
   readonly items: ItemStore;
@@ -75,6 +76,27 @@ export class ChatState {
     this.#progress = {};
     this.#lastItemId = this.items.lastId();
     this.publishStatus();
+  }
+
+  /** Cuts the chat off before an item, and returns the id of the branch that keeps it as it was. */
+  rewind(beforeItemId: string): string {
+    const branchId = this.#store.rewind(this.id, beforeItemId);
+    // A queued message comes in the middle of a turn, which would now pass for one that a crash ended.
+    if (this.endsMidTurn())
+      this.items.save([{ ...newItem(), kind: 'notice', level: 'info', text: 'Rewound to here.' }]);
+    this.reloadSettings();
+    this.publishSnapshot();
+    return branchId;
+  }
+
+  swapWithBranch(branchId: string): void {
+    this.#store.swapWithBranch(this.id, branchId);
+    this.reloadSettings();
+    this.publishSnapshot();
+  }
+
+  endsMidTurn(): boolean {
+    return endsMidTurn(this.items.page(20).items);
   }
 
   publish(event: ChatEvent): void {

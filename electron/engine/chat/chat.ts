@@ -2,20 +2,27 @@ import { randomUUID } from 'node:crypto';
 import type { ChatItem, Prompt, UserItem } from '#shared/chat.ts';
 import type { TurnOutcome } from '#shared/run-events.ts';
 import { messageOf } from '#shared/text.ts';
+import { logError } from '../../base/log.ts';
+import type { Approvals } from '../agent/calls/approvals.ts';
 import { compact } from '../agent/compaction.ts';
 import { modelOf, runLoop } from '../agent/loop.ts';
-import type { AgentServices } from '../agent/ports.ts';
+import type { AgentServices } from '../agent/services.ts';
 import { newItem, type Transcript } from '../agent/transcript.ts';
 import type { Turn } from '../agent/turn.ts';
 import { closeUnfinished, endsMidTurn } from '../agent/unfinished.ts';
+import type { ChatSettings } from '../store/chat-store.ts';
+import type { Unlock } from '../store/locks.ts';
+import { chatMarkdown } from './chat-markdown.ts';
 import type { ChatState } from './chat-state.ts';
 import { instruct, turnOf } from './open-turn.ts';
 
 const MAX_QUEUED = 20;
 const IN_USE = 'Another Lathe process is working in this chat. Wait for it to finish, or start a new chat.';
 
-/** Takes the chat for this process, and returns the function that frees it; nothing if another one has it. */
-export type Lock = () => (() => void) | undefined;
+/** Takes the chat for this process; nothing if another one has it. */
+export type Lock = () => Unlock | undefined;
+
+export type ChatChoices = Partial<Pick<ChatSettings, 'mode' | 'model'>>;
 
 /** Starts and stops a chat's turns, one at a time. */
 export class Chat {
@@ -42,9 +49,13 @@ export class Chat {
     return this.#outcome;
   }
 
-  get turn(): Turn {
-    if (!this.#running) throw new Error('No turn is running.');
-    return this.#running.turn;
+  /** Absent while the chat follows the configured default. */
+  get model(): ChatSettings['model'] {
+    return this.state.settings.model;
+  }
+
+  get approvals(): Approvals {
+    return this.state.approvals;
   }
 
   turns(): UserItem[] {
@@ -54,16 +65,30 @@ export class Chat {
   /** Publishes the chat, having closed whatever a crash left open. */
   open(): void {
     this.state.publishSnapshot();
-    if (!this.isBusy && endsMidTurn(this.state.items.page(20).items)) this.#whileIdle(() => {});
+    if (!this.isBusy && this.state.endsMidTurn()) this.#whileIdle(() => {});
   }
 
-  /** During a turn, the message waits for the model's next step. */
-  send(prompt: Prompt): void {
+  loadEarlier(beforeItemId: string): void {
+    this.state.publishEarlier(beforeItemId);
+  }
+
+  toMarkdown(title: string): string {
+    return chatMarkdown(title, this.state.items.all());
+  }
+
+  configure({ mode, model }: ChatChoices): void {
+    if (mode) this.state.set('mode', mode);
+    if (model) this.state.set('model', model);
+  }
+
+  /** During a turn, the message waits for the model's next step. `choices` are made only if the message is taken. */
+  send(prompt: Prompt, choices: ChatChoices = {}): void {
     if (!prompt.text.trim() && prompt.images.length + prompt.attachments.length === 0)
       throw new Error('The message is empty.');
     const enqueue = () => {
       const { queue } = this.state.settings;
       if (queue.length >= MAX_QUEUED) throw new Error(`No more than ${MAX_QUEUED} messages can wait in the queue.`);
+      this.configure(choices);
       this.state.set('queue', [...queue, { ...prompt, id: randomUUID() }]);
     };
     if (!this.#running) return this.#start(runLoop, enqueue);
@@ -113,6 +138,31 @@ export class Chat {
     await Promise.all([this.#outcome, this.#services.stopCommands(this.state.id)]);
   }
 
+  /** Cuts the chat off before a message, and returns the id of the branch that keeps it as it was. */
+  rewind(beforeItemId: string): string {
+    return this.#withLock(() => this.state.rewind(beforeItemId));
+  }
+
+  undoRewind(branchId: string): void {
+    this.#withLock(() => this.state.swapWithBranch(branchId));
+  }
+
+  #withLock<Result>(change: () => Result): Result {
+    const unlock = this.#takeIdle();
+    try {
+      return change();
+    } finally {
+      unlock();
+    }
+  }
+
+  #takeIdle(): Unlock {
+    if (this.isBusy) throw new Error('Wait for the turn to end, or stop it.');
+    const unlock = this.#lock();
+    if (!unlock) throw new Error(IN_USE);
+    return unlock;
+  }
+
   #markCompacting(isCompacting: boolean): void {
     if (this.#running) this.#running.isCompacting = isCompacting;
   }
@@ -144,9 +194,7 @@ export class Chat {
   }
 
   #start(work: (turn: Turn) => Promise<void>, first?: () => void): void {
-    if (this.isBusy) throw new Error('Wait for the turn to end, or stop it.');
-    const unlock = this.#lock();
-    if (!unlock) throw new Error(IN_USE);
+    const unlock = this.#takeIdle();
     try {
       const controller = new AbortController();
       const turn = turnOf(this.#services, this.state, this.#recovered(), controller.signal, this.#news);
@@ -160,9 +208,10 @@ export class Chat {
     }
   }
 
-  async #run(turn: Turn, work: (turn: Turn) => Promise<void>, unlock: () => void): Promise<TurnOutcome> {
+  async #run(turn: Turn, work: (turn: Turn) => Promise<void>, unlock: Unlock): Promise<TurnOutcome> {
+    let endTurn: Unlock | undefined;
     try {
-      this.#services.recorder.turnStarted();
+      endTurn = await this.#services.beginTurn(turn.signal);
       await instruct(turn);
       await work(turn);
       return 'done';
@@ -177,6 +226,7 @@ export class Chat {
               canRetry: true,
               ofCompaction: this.#running?.isCompacting,
             };
+      if (outcome === 'failed') logError('A turn', error);
       // Whatever else of this turn still runs must not outlast it.
       this.#running?.controller.abort();
       this.#end(turn.transcript, [
@@ -185,6 +235,7 @@ export class Chat {
       ]);
       return outcome;
     } finally {
+      endTurn?.();
       unlock();
       const resumes = this.#running?.resumes;
       this.#running = undefined;
@@ -196,8 +247,9 @@ export class Chat {
   #resume(): void {
     try {
       this.#start(runLoop);
-    } catch {
+    } catch (error) {
       // The message stays in the queue, and the next one meets the same fault and reports it.
+      logError('Starting the turn for a queued message', error);
     }
   }
 
@@ -205,7 +257,8 @@ export class Chat {
   #end(transcript: Transcript, items: ChatItem[]): void {
     try {
       transcript.put(...items);
-    } catch {
+    } catch (error) {
+      logError("Storing a turn's end", error);
       for (const item of items) this.state.publish({ type: transcript.find(item.id) ? 'update' : 'add', item });
     }
   }

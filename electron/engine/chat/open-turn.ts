@@ -1,8 +1,8 @@
 import { withTimeout } from '../../base/timeout.ts';
-import type { AgentServices } from '../agent/ports.ts';
 import { withMentions } from '../agent/prompt/mentions.ts';
 import { modeNews } from '../agent/prompt/mode-news.ts';
 import { buildSystemPrompt } from '../agent/prompt/system-prompt.ts';
+import type { AgentServices } from '../agent/services.ts';
 import type { Transcript } from '../agent/transcript.ts';
 import type { Turn } from '../agent/turn.ts';
 import type { ChatState } from './chat-state.ts';

@@ -2,6 +2,7 @@ import type { Prompt } from '#shared/chat.ts';
 import type { ModelChoice } from '#shared/model.ts';
 import { ellipsize } from '#shared/text.ts';
 import INSTRUCTIONS from '../../../resources/prompts/title.md?raw';
+import { logError } from '../../base/log.ts';
 import type { ModelSource } from '../agent/model.ts';
 
 const TITLE_LENGTH = 60;
@@ -26,7 +27,8 @@ export async function suggestTitle(
     const reply = await model.stream({ system: INSTRUCTIONS, tools: [], messages }, () => {}, limit);
     if (reply.finish === 'refusal') return undefined;
     return firstLine(reply.text.replace(/<think>.*?<\/think>/s, '')).replace(/^["'#*\s]+|["'*.]+$/g, '') || undefined;
-  } catch {
+  } catch (error) {
+    if (!signal.aborted) logError('Asking for a title', error);
     return undefined;
   }
 }

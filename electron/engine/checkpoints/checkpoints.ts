@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import type { CallChanges, SnapshotUsage } from '#shared/changes.ts';
 import { messageOf } from '#shared/text.ts';
 import type { WorkspaceContext } from '../../base/context.ts';
-import type { FileChange } from '../files/file-change.ts';
+import { type FileChange, sameBytes } from '../files/file-change.ts';
 import { removeLeftovers, writeChange } from '../files/write.ts';
 import type { Origin } from '../store/journal.ts';
 import { CommandTracker } from './command-tracker.ts';
@@ -35,6 +35,7 @@ export class Checkpoints {
     this.restorer = new Restorer(context, this.#store, this.history);
   }
 
+  /** A chance to get a snapshot ready while the model thinks. */
   turnStarted(): void {
     this.#swept ??= this.#sweep();
     // Only the window gets ready ahead: `lathe run` may be over before it needs a snapshot.
@@ -43,26 +44,16 @@ export class Checkpoints {
     this.#commands.warmUp();
   }
 
-  async write(change: FileChange, { turnId, callId }: Origin): Promise<void> {
-    const { images, journal } = this.#store;
-    let retract: (() => void) | undefined;
-    try {
-      await writeChange(change, async (stats) => {
-        // A new file's folders are made for it, but a project that was moved must not grow back.
-        if (!stats && !existsSync(this.#context.root)) throw new Error("the project's folder is gone");
-        const mode = stats?.mode ?? PLAIN_FILE_MODE;
-        const [before, after] = [change.before && contentOf(change.before, mode), contentOf(change.after, mode)];
-        await Promise.all([images.save(before, stats && stats.nlink > 1), images.save(after)]);
-        retract = journal.add([{ turnId, callId, source: 'tool', path: change.path, before, after }]);
-        this.#commands.noteWrite(change.path, after.hash);
-      });
-    } catch (error) {
-      retract?.();
-      throw error;
-    }
-    this.#recorded();
+  /** Keeps both sides of a change, then makes it. Throws, and leaves the file alone, if it no longer holds `before`. */
+  async write(change: FileChange, origin: Origin, signal?: AbortSignal): Promise<void> {
+    const { path, from, before, after } = change;
+    if (!from || sameBytes(before, after)) return this.#write(change, origin, signal);
+    await this.#write({ ...change, after: before }, origin, signal);
+    // Not stopped halfway: the move and its edit were allowed as one.
+    await this.#write({ path, before, after }, origin);
   }
 
+  /** Runs a command that may change files, and tells `onChanges` what it changed. */
   track<Result>(
     origin: Origin,
     run: () => Promise<Result>,
@@ -97,6 +88,33 @@ export class Checkpoints {
     await this.#commands.close();
     await Promise.all([this.#swept, this.#trimming]);
     if (this.#addedBytes > 0) await this.#trim();
+  }
+
+  async #write(change: FileChange, { turnId, callId }: Origin, signal?: AbortSignal): Promise<void> {
+    const { images, journal } = this.#store;
+    const { path, from } = change;
+    let retract: (() => void) | undefined;
+    const record = async (stats?: Stats) => {
+      // A new file's folders are made for it, but a project that was moved must not grow back.
+      if (!stats && !existsSync(this.#context.root)) throw new Error("the project's folder is gone");
+      const mode = stats?.mode ?? PLAIN_FILE_MODE;
+      const [before, after] = [change.before, change.after].map((bytes) => bytes && contentOf(bytes, mode));
+      // Overwritten in place or deleted, the file leaves the saved copy as the only one.
+      await Promise.all([images.save(before, !after || (stats && stats.nlink > 1)), images.save(after)]);
+      const sides = from
+        ? [
+            { path: from, before },
+            { path, after },
+          ]
+        : [{ path, before, after }];
+      retract = journal.add(sides.map((side) => ({ ...side, turnId, callId, source: 'tool' })));
+      for (const side of sides) this.#commands.noteWrite(side.path, side.after?.hash);
+    };
+    await writeChange(change, record, signal).catch((error: unknown) => {
+      retract?.();
+      throw error;
+    });
+    this.#recorded();
   }
 
   get #addedBytes(): number {

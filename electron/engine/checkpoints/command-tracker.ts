@@ -19,8 +19,8 @@ const INTERRUPTED = 'Lathe was closed while the command ran';
 
 interface Command extends Origin, Captured {
   startedAt: number;
-  /** What file tools of other chats wrote meanwhile: hashes by path. */
-  written: Map<string, string>;
+  /** What file tools of other chats wrote meanwhile: hashes by path, and none for a deletion. */
+  written: Map<string, string | undefined>;
   missing?: string;
 }
 
@@ -55,7 +55,7 @@ export class CommandTracker {
     return this.#running.values().some((command) => command.callId === callId);
   }
 
-  noteWrite(path: string, hash: string): void {
+  noteWrite(path: string, hash?: string): void {
     for (const command of this.#running) command.written.set(path, hash);
   }
 
@@ -131,7 +131,7 @@ export class CommandTracker {
       if (captured.status === 'rejected') throw captured.reason;
       if (!command || !captured.value) return;
       const own = captured.value.changes.filter(
-        ({ path, after }) => !after || command.written.get(path) !== after.hash,
+        ({ path, after }) => !command.written.has(path) || command.written.get(path) !== after?.hash,
       );
       command.changes = command.changes.concat(own);
       command.gaps = command.gaps.concat(captured.value.gaps);

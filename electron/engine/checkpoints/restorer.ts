@@ -13,10 +13,14 @@ import { type Content, contentOf, readContent, removeContent, sameVersion, write
 
 const versionSchema = z.object({ hash: z.string(), mode: z.number() }).optional();
 /** One file, from what the disk holds to what it should. */
-const stepSchema = z.object({ path: z.string(), turnId: z.string(), from: versionSchema, to: versionSchema });
-const rewindSchema = z.object({ chatId: z.string(), successorId: z.string().optional(), steps: z.array(stepSchema) });
+const restorationSchema = z.object({ path: z.string(), turnId: z.string(), from: versionSchema, to: versionSchema });
+const rewindSchema = z.object({
+  chatId: z.string(),
+  branchId: z.string().optional(),
+  steps: z.array(restorationSchema),
+});
 
-type Step = z.infer<typeof stepSchema>;
+type Restoration = z.infer<typeof restorationSchema>;
 export type Rewind = z.infer<typeof rewindSchema>;
 
 const byPath = (a: ChangeGap, b: ChangeGap) => (a.path! < b.path! ? -1 : 1);
@@ -137,9 +141,9 @@ export class Restorer {
     return { steps: steps.flat(), gaps: gaps.sort(byPath) };
   }
 
-  async #apply(steps: Step[]): Promise<RestoreOutcome> {
+  async #apply(steps: Restoration[]): Promise<RestoreOutcome> {
     const { restored, kept, failed }: RestoreOutcome = { restored: [], kept: [], failed: [] };
-    const apply = async (step: Step) => {
+    const apply = async (step: Restoration) => {
       const name = this.#name(step.path);
       try {
         const target = await this.#store.images.load(step.to);
@@ -159,7 +163,7 @@ export class Restorer {
     return { restored: restored.sort(), kept: kept.sort(), failed: failed.sort(byPath) };
   }
 
-  async #replace({ path, turnId }: Step, before?: Content, after?: Content): Promise<void> {
+  async #replace({ path, turnId }: Restoration, before?: Content, after?: Content): Promise<void> {
     const { images, journal, root } = this.#store;
     await images.save(before);
     await (after ? writeContent(path, after) : removeContent(root, path));

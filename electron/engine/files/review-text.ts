@@ -64,8 +64,9 @@ export function countLines({ before = EMPTY, after = EMPTY }: Sides): { added: n
 export const statusOf = (before: unknown, after: unknown): FileChangeSummary['status'] =>
   before ? (after ? 'changed' : 'deleted') : 'added';
 
-export const summarizeChange = (root: string, change: Sides & { path: string }): FileChangeSummary => ({
+export const summarizeChange = (root: string, change: FileChange): FileChangeSummary => ({
   path: displayPath(root, change.path),
+  ...(change.from && { from: displayPath(root, change.from) }),
   status: statusOf(change.before, change.after),
   ...countLines(change),
 });

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { accessSync, constants, lstatSync, renameSync, type Stats } from 'node:fs';
+import { accessSync, constants, lstatSync, renameSync, type Stats, unlinkSync } from 'node:fs';
 import { mkdir, open, readdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { messageOf } from '#shared/text.ts';
@@ -39,7 +39,8 @@ export async function removeLeftovers(folder: string): Promise<void> {
   }
 }
 
-function checkUnchanged({ path, before }: FileChange): void {
+function checkUnchanged({ path, from, before }: FileChange): void {
+  if (from) return [{ path: from, before }, { path }].forEach(checkUnchanged);
   if (resolvePath(path, path) !== path) throw new Error('a symbolic link has taken its place. View it again');
   if (!before && statIfExists(path)) throw new Error('it exists already. View it first');
   if (before && !readIfExists(path, Infinity)?.equals(before)) {
@@ -100,22 +101,42 @@ export async function overwriteFile(path: string, bytes: Uint8Array, check?: () 
   }
 }
 
-/** Writes a change if the file still holds its `before`. `keepBefore` runs first, and can stop the write by throwing. */
-export async function writeChange(change: FileChange, keepBefore: (stats?: Stats) => Promise<void>): Promise<void> {
-  const { path, after } = change;
-  const check = () => checkUnchanged(change);
+/**
+ * Writes, moves or deletes a file if it still holds its `before`. A move leaves the bytes as they are.
+ * `keepBefore` runs first, and can stop the change by throwing. So can `signal`, until the last moment.
+ */
+export async function writeChange(
+  change: FileChange,
+  keepBefore: (stats?: Stats) => Promise<void>,
+  signal?: AbortSignal,
+): Promise<void> {
+  const { path, from, after } = change;
+  const check = () => {
+    signal?.throwIfAborted();
+    checkUnchanged(change);
+  };
   try {
     check();
-    const stats = statIfExists(path, lstatSync);
-    if (stats) {
+    const stats = statIfExists(from ?? path, lstatSync);
+    if (stats && !from) {
       // A rename would get past the file's own permissions.
       if ((stats.mode & 0o222) === 0) throw new Error('it is read-only');
       accessSync(path, constants.W_OK);
     }
     await keepBefore(stats);
-    if (stats && stats.nlink > 1) await overwriteFile(path, after, check);
+    if (from) {
+      await mkdir(dirname(path), { recursive: true });
+      check();
+      renameSync(from, path);
+    } else if (!after) {
+      check();
+      unlinkSync(path);
+    } else if (stats && stats.nlink > 1) await overwriteFile(path, after, check);
     else await replaceFile(path, after, { like: stats, check });
   } catch (error) {
-    throw new Error(`${path} was not written: ${causeOf(error).replace(/\.$/, '')}.`, { cause: error });
+    const what = from ? `${from} was not moved` : `${path} was not ${after ? 'written' : 'deleted'}`;
+    throw new Error(`${what}: ${signal?.aborted ? 'the turn was stopped' : causeOf(error).replace(/\.$/, '')}.`, {
+      cause: error,
+    });
   }
 }

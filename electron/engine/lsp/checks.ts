@@ -52,7 +52,7 @@ export async function reportWrite(before: Checked, after: Checked, paths: string
   const comparable = [...after.findings].filter(([path]) => isComparable(path));
   const { items, change } = await compare(before.findings, new Map(comparable));
   const others = [...after.findings].filter(([path, found]) => found.items.length > 0 && !isComparable(path));
-  const doubt: Failure | undefined =
+  const leftOut: Failure | undefined =
     others.length > 0
       ? {
           state: 'unavailable',
@@ -60,7 +60,7 @@ export async function reportWrite(before: Checked, after: Checked, paths: string
         }
       : undefined;
   return {
-    ...reportFiles({ ...after, failure: after.failure ?? doubt }, paths),
+    ...reportFiles({ ...after, failure: after.failure ?? leftOut }, paths),
     items,
     ...(!before.failure && !after.failure && { change }),
   };
@@ -90,14 +90,19 @@ export async function checkUnsaved(
   waitMs: number,
   stop: AbortSignal,
 ): Promise<DiagnosticsReport> {
-  if (changes.some(({ before, after }) => Math.max(before?.length ?? 0, after.length) > MAX_FILE_BYTES))
+  if (changes.some(({ before, after }) => Math.max(before?.length ?? 0, after?.length ?? 0) > MAX_FILE_BYTES))
     return reportOf(UNREADABLE);
-  const texts = new Map(changes.map(({ path, after }) => [path, decodeText(after)]));
+  // No server can be told that a file on disk is gone, but an empty one breaks the same imports.
+  const texts = new Map<string, string>();
+  for (const { path, from, after } of changes) {
+    if (from) texts.set(from, '');
+    texts.set(path, after ? decodeText(after) : '');
+  }
   const outcome = await server.use(waitMs, stop, async (session, signal) => {
     if (!session.checksUnsavedText)
       return reportOf({ state: 'unavailable', reason: `${server.status.name} cannot check unsaved text.` });
-    const isImportBlind = ({ path, before }: FileChange) =>
-      !before &&
+    const isImportBlind = ({ path, from, before }: FileChange) =>
+      (!before || from !== undefined) &&
       (server.route.spec.family === 'pyright' || (session.connection.wrapsTsserver && !existsSync(dirname(path))));
     const check = () => session.findings(session.documents.paths, signal);
     // The write may yet be denied, so its files are only visited.

@@ -16,11 +16,16 @@ import type { SymbolQuery, SymbolSearch } from './symbols.ts';
 export const WAITS = { view: 3000, write: 10_000, asked: 30_000, project: 60_000 };
 const MAX_PROJECT_FILES = 1000;
 
-const pathsOf = (changes: FileChange[]) => changes.map(({ path }) => path);
-const among = (changes: FileChange[], paths: string[]) => changes.filter(({ path }) => paths.includes(path));
+const pathsOf = (changes: FileChange[]) => changes.flatMap(({ path, from }) => (from ? [from, path] : path));
+const among = (changes: FileChange[], paths: string[]) =>
+  changes.filter((change) => pathsOf([change]).some((path) => paths.includes(path)));
 const combineAny = (reports: DiagnosticsReport[]) => (reports.length > 0 ? combine(reports) : undefined);
 
-/** A project's language servers. None starts until a file that it covers is touched. */
+export interface Baseline {
+  compare(written: FileChange[]): Promise<DiagnosticsReport | undefined>;
+}
+
+/** A workspace's language servers. None starts until a file that it covers is touched. */
 export class LanguageServers {
   readonly #root: string;
   readonly #pool: ServerPool;
@@ -61,25 +66,27 @@ export class LanguageServers {
     );
   }
 
-  async checkWrite(
-    changes: FileChange[],
-    write: () => Promise<FileChange[]>,
-    signal: AbortSignal,
-  ): Promise<DiagnosticsReport | undefined> {
+  /** Notes the problems before files change. The result reports what those that were written broke, in other open files too. */
+  async baseline(changes: FileChange[], signal: AbortSignal): Promise<Baseline> {
     const shares = [...(await this.#pool.assign(pathsOf(changes)))];
     const check = (server: Server, paths: string[]) =>
       this.#checkOpen(server, paths, { waitMs: this.#waits.write, all: true }, signal);
     const baselines = await Promise.all(
       shares.map(async ([server, paths]) => ({ server, paths, before: await check(server, paths) })),
     );
-    const landed = await write();
-    const touched = baselines.filter(({ paths }) => among(landed, paths).length > 0);
-    const reports = touched.map(async ({ server, paths, before }) =>
-      reportWrite(before, await check(server, paths), pathsOf(among(landed, paths))),
-    );
-    return combineAny(await Promise.all(reports));
+    return {
+      async compare(written) {
+        const reports = baselines.flatMap(({ server, paths, before }) => {
+          const own = among(written, paths);
+          const present = own.flatMap(({ path, after }) => (after && paths.includes(path) ? path : []));
+          return own.length > 0 ? check(server, present).then((after) => reportWrite(before, after, present)) : [];
+        });
+        return combineAny(await Promise.all(reports));
+      },
+    };
   }
 
+  /** The same report for unsaved text. Neither throws, and both give nothing when no server covers the files. */
   async preflight(changes: FileChange[], signal: AbortSignal): Promise<DiagnosticsReport | undefined> {
     const shares = [...(await this.#pool.assign(pathsOf(changes)))];
     const reports = shares.map(([server, paths]) =>

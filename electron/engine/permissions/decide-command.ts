@@ -1,13 +1,13 @@
 import { parsePattern } from '#shared/command-pattern.ts';
-import type { Rule, Span } from '#shared/permissions.ts';
+import type { Rule, Span, Verdict } from '#shared/permissions.ts';
 import { isInside } from '../../base/paths.ts';
 import { matchesLoosely, matchesStrictly } from '../bash-analysis/command-match.ts';
 import type { Access, Step } from '../bash-analysis/steps.ts';
 import { banOn } from './bans.ts';
 import { PLAN_REFUSAL, protectedWrite, readingConcern, shown } from './decide-files.ts';
 import { commandOffers } from './offers.ts';
-import { allow, ask, type Policy, refuse, type Ruling } from './policy.ts';
-import { denyRuleOn, findRule, onTool, rulingBy } from './rules.ts';
+import { allow, ask, type Policy, refuse } from './policy.ts';
+import { denyRuleOn, findRule, onTool, verdictBy } from './rules.ts';
 
 /** One reason why a step needs consent. */
 interface Doubt {
@@ -23,15 +23,15 @@ interface Doubt {
 export const isReadOnly = (steps: Step[]): boolean =>
   steps.every((step) => step.implied || (!step.concern && step.accesses.every(({ use }) => use !== 'write')));
 
-function refusalOf(tool: string, step: Step, policy: Policy): Ruling | undefined {
+function refusalOf(tool: string, step: Step, policy: Policy): Verdict | undefined {
   const { rules } = policy;
   const denied =
     findRule(rules, 'deny', onTool(tool, step.cwd)) ??
     findRule(rules, 'deny', (rule) => rule.kind === 'command' && matchesLoosely(parsePattern(rule.pattern), step.args));
-  if (denied) return { ...rulingBy(denied, policy), marks: [step.span] };
+  if (denied) return { ...verdictBy(denied, policy), marks: [step.span] };
   for (const { path, use, span } of step.accesses) {
-    const rule = denyRuleOn(rules, tool, path, use);
-    if (rule) return { ...rulingBy(rule, policy), marks: [span] };
+    const rule = denyRuleOn(policy, tool, path, use);
+    if (rule) return { ...verdictBy(rule, policy), marks: [span] };
   }
   return undefined;
 }
@@ -90,7 +90,7 @@ function mergeSpans(spans: Span[]): Span[] {
   return merged;
 }
 
-function askAbout(doubts: Doubt[], policy: Policy): Ruling {
+function askAbout(doubts: Doubt[], policy: Policy): Verdict {
   const ordered = doubts.toSorted((one, other) => Number(other.isGrave ?? 0) - Number(one.isGrave ?? 0));
   const reasons = [...new Set(ordered.map((doubt) => doubt.reason))];
   const more = reasons.length > 3 ? ` And ${reasons.length - 3} more.` : '';
@@ -109,14 +109,14 @@ function askAbout(doubts: Doubt[], policy: Policy): Ruling {
 }
 
 /** Asks for the reason that `main` gives, without hiding a grave doubt behind it. */
-function askBeside(main: Ruling, doubts: Doubt[], policy: Policy): Ruling {
+function askBeside(main: Verdict, doubts: Doubt[], policy: Policy): Verdict {
   if (doubts.length === 0) return main;
   const grave = doubts.find(({ isGrave }) => isGrave);
   const { concerns, marks, offers } = askAbout(doubts, policy);
   return { ...main, reason: grave ? `${main.reason} ${grave.reason}` : main.reason, concerns, marks, offers };
 }
 
-export function decideCommand(tool: string, steps: Step[], unconfined: boolean, policy: Policy): Ruling {
+export function decideCommand(tool: string, steps: Step[], unconfined: boolean, policy: Policy): Verdict {
   for (const step of steps) {
     const ban = banOn(step, policy.bans);
     if (ban) return { ...refuse('ban', ban), marks: [step.span] };
@@ -143,7 +143,7 @@ export function decideCommand(tool: string, steps: Step[], unconfined: boolean, 
       marks: mergeSpans([span, ...open.map((doubt) => doubt.span)]),
     };
   }
-  if (open.length === 0 && rules[0]) return rulingBy(rules[0], policy);
+  if (open.length === 0 && rules[0]) return verdictBy(rules[0], policy);
   if (unconfined) {
     const reason = 'The sandbox may have stopped this command. Allowing runs it again, outside the sandbox.';
     return askBeside(ask('default', reason), open, policy);

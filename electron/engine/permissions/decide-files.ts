@@ -1,12 +1,12 @@
 import { dirname } from 'node:path';
-import type { Rule } from '#shared/permissions.ts';
+import type { Rule, Verdict } from '#shared/permissions.ts';
 import { code } from '#shared/rule-words.ts';
 import { displayPath, isInside } from '../../base/paths.ts';
 import type { Use } from '../bash-analysis/steps.ts';
 import { readOffers, writeOffers } from './offers.ts';
-import { allow, ask, holdsSecrets, type Policy, refuse, type Ruling } from './policy.ts';
+import { allow, ask, holdsSecrets, type Policy, refuse } from './policy.ts';
 import { isProtected } from './protected-paths.ts';
-import { denyRuleOn, onTool, rulingBy, WRITING_TOOLS } from './rules.ts';
+import { denyRuleOn, onTool, verdictBy } from './rules.ts';
 
 export const PLAN_REFUSAL = 'Plan mode is read-only. Describe the change, and the user can switch modes.';
 
@@ -20,15 +20,15 @@ export function readingConcern(path: string, use: Use, policy: Policy): string |
   return undefined;
 }
 
-export function protectedWrite(path: string, policy: Policy): Ruling | undefined {
+export function protectedWrite(path: string, policy: Policy): Verdict | undefined {
   if (!isProtected(path, policy.root, policy.protectedPlaces)) return undefined;
   const reason = `${shown(path, policy)} is protected: it sets what may run, so writing to it always asks.`;
   return { ...ask('protected', reason), concerns: [reason] };
 }
 
 /** A grant on a path is for reading or for editing, by any tool. One for a folder leaves out the secrets in it. */
-export function allowRuleOn(tool: string, path: string, policy: Policy): Rule | undefined {
-  const granted = WRITING_TOOLS.includes(tool) ? 'edit' : 'view';
+export function allowRuleOn(tool: string, path: string, use: Use, policy: Policy): Rule | undefined {
+  const granted = use === 'write' ? 'edit' : 'view';
   return policy.rules.find(({ effect, origin, subject }) => {
     if (effect !== 'allow') return false;
     if (origin.kind === 'file') return onTool(tool, path)(subject);
@@ -40,25 +40,25 @@ export function allowRuleOn(tool: string, path: string, policy: Policy): Rule | 
   });
 }
 
-export function decideRead(tool: string, path: string, use: 'names' | 'content', policy: Policy): Ruling {
-  const rule = denyRuleOn(policy.rules, tool, path, use) ?? allowRuleOn(tool, path, policy);
-  if (rule) return rulingBy(rule, policy);
+export function decideRead(tool: string, path: string, use: 'names' | 'content', policy: Policy): Verdict {
+  const rule = denyRuleOn(policy, tool, path, use) ?? allowRuleOn(tool, path, use, policy);
+  if (rule) return verdictBy(rule, policy);
   const concern = readingConcern(path, use, policy);
-  if (concern) return { ...ask('default', concern), offers: readOffers(tool, path, policy) };
+  if (concern) return { ...ask('default', concern), concerns: [concern], offers: readOffers(tool, path, policy) };
   return allow(
     'harmless',
     `It only reads ${isInside(policy.root, path) ? 'inside the project' : 'a skill or saved output'}.`,
   );
 }
 
-export function decideWrite(tool: string, path: string, policy: Policy): Ruling {
-  const denied = denyRuleOn(policy.rules, tool, path, 'write');
-  if (denied) return rulingBy(denied, policy);
+export function decideWrite(tool: string, path: string, policy: Policy): Verdict {
+  const denied = denyRuleOn(policy, tool, path, 'write');
+  if (denied) return verdictBy(denied, policy);
   if (policy.mode === 'plan') return refuse('mode', PLAN_REFUSAL);
   const guarded = protectedWrite(path, policy);
   if (guarded) return guarded;
-  const rule = allowRuleOn(tool, path, policy);
-  if (rule) return rulingBy(rule, policy);
+  const rule = allowRuleOn(tool, path, 'write', policy);
+  if (rule) return verdictBy(rule, policy);
 
   const concern = readingConcern(path, 'write', { ...policy, readable: [policy.root] });
   if (!concern && policy.mode !== 'ask') return allow('mode', 'This mode accepts edits inside the project.');

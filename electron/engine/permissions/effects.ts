@@ -1,16 +1,27 @@
 import type { JsonObject } from '#shared/json.ts';
-import type { GrantOffer, Mode, Span, Verdict } from '#shared/permissions.ts';
-import type { FileChange } from '../files/file-change.ts';
+import type { Mode } from '#shared/permissions.ts';
 
 /** What a call would do. Paths are absolute, with links resolved. `named` is the path as it was given. */
 export type Effect =
   /** `names` lists a folder without reading its files. */
   | { kind: 'read'; path: string; named?: string; reveals: 'content' | 'names' }
-  | ({ kind: 'write'; named?: string } & FileChange)
+  | FileEffect
   /** `unconfined` asks to run again, outside the sandbox, a command that it stopped. */
   | { kind: 'command'; command: string; description: string; cwd: string; unconfined?: boolean }
+  /** Waits for, or ends, a command that was allowed earlier and still runs. */
+  | { kind: 'job'; action: 'await' | 'stop' }
   | { kind: 'fetch'; url: string; redirectedBy?: string }
-  | { kind: 'mcp'; server: string; tool: string; input: JsonObject };
+  /** A server that `isLocal` runs on this machine, so it can change the project's files. */
+  | { kind: 'mcp'; server: string; tool: string; input: JsonObject; isLocal?: boolean };
+
+/** The pipeline itself carries these out. No two of one call may share a path. */
+export type FileEffect =
+  | { kind: 'write'; path: string; named?: string; before?: Uint8Array; after: Uint8Array }
+  | { kind: 'move'; from: string; path: string; named?: string; before: Uint8Array; after: Uint8Array }
+  | { kind: 'delete'; path: string; named?: string; before: Uint8Array };
+
+export const isFileEffect = (effect: Effect): effect is FileEffect =>
+  effect.kind === 'write' || effect.kind === 'move' || effect.kind === 'delete';
 
 export interface Action {
   tool: string;
@@ -35,27 +46,4 @@ export interface Execution {
   confined: boolean;
   /** Tells of protected paths that the confined command has created. With `undo`, it also sets them aside. */
   review?: (undo: boolean) => Promise<string | undefined>;
-}
-
-export interface Decision extends Verdict {
-  /** Every reason to ask, of which `reason` may tell only some. A plain edit in the project has none. */
-  concerns?: string[];
-  /** The parts of a command that need consent. */
-  marks: Span[];
-  /** The one to suggest comes first; none when no grant could cover the action. */
-  offers: GrantOffer[];
-  execution: Execution;
-}
-
-/** The gate, as the call pipeline uses it. */
-export interface Gatekeeper {
-  judge(action: Action, actor: Actor): Promise<Decision>;
-  /** False for a file that a search must leave out: a secret, or one under a deny rule. */
-  mayReveal(tool: string, path: string, actor: Actor): boolean;
-  grant(offer: GrantOffer, lasts: 'chat' | 'always', actor: Actor): void;
-  /** Adds a line to the activity log. `answer` is set when the gate asked. */
-  record(
-    entry: { tool: string; title: string; verdict: Verdict; answer?: 'allowed' | 'denied' | 'unanswered' },
-    actor: Actor,
-  ): void;
 }

@@ -1,23 +1,27 @@
-import type { GrantOffer, SandboxState } from '#shared/permissions.ts';
+import type { GrantOffer, Rule, RuleSubject, SandboxState, Verdict } from '#shared/permissions.ts';
 import type { WorkspaceContext } from '../../base/context.ts';
 import { type Link, linksFrom, linksIn } from '../../base/links.ts';
 import { chatOutputDirectory } from '../../base/locations.ts';
-import { isInside, resolvePath } from '../../base/paths.ts';
+import { isInside, rebasePath, resolvePath } from '../../base/paths.ts';
 import { isSecret } from '../../base/secret-names.ts';
-import type { Step } from '../bash-analysis/steps.ts';
+import type { Step, Use } from '../bash-analysis/steps.ts';
 import type { ConfigSource } from '../config/config.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
-import { ActivityLog } from './activity-log.ts';
+import type { ActivityLog } from './activity-log.ts';
 import { isReadOnly } from './decide-command.ts';
 import { allowRuleOn } from './decide-files.ts';
 import { decide, type KnownEffect } from './decide.ts';
-import type { Action, Actor, Decision, Effect, Execution, Gatekeeper } from './effects.ts';
-import { Grants } from './grants.ts';
-import { holdsSecrets, type Policy, type Ruling } from './policy.ts';
+import { type Action, type Actor, type Effect, type Execution, isFileEffect } from './effects.ts';
+import type { Grants } from './grants.ts';
+import { holdsSecrets, type Policy } from './policy.ts';
 import { isProtected, protectedPlaces } from './protected-paths.ts';
 import { denyRuleOn } from './rules.ts';
 
-export interface GateOptions {
+export interface GateParts {
+  config: ConfigSource;
+  grants: Grants;
+  activity: ActivityLog;
+  usesOf: Policy['usesOf'];
   yolo?: boolean;
   skillFolders?: () => string[];
 }
@@ -30,45 +34,40 @@ const READ_ONLY_ENV = { ...COMMAND_ENV, GIT_OPTIONAL_LOCKS: '0', GIT_ALLOW_PROTO
 const targetsOf = (links: Link[], counts: (path: string) => boolean) =>
   links.filter(({ path }) => counts(path)).map(({ target }) => target);
 
-/** Gathers the facts for `decide`, and says how an allowed command is to run. */
-export class Gate implements Gatekeeper {
-  readonly grants: Grants;
+const rebased = (subject: RuleSubject, from: string, to: string): RuleSubject =>
+  subject.kind === 'path' ? { ...subject, path: rebasePath(subject.path, from, to) } : subject;
+
+/** Gathers one workspace's facts for `decide`, and says how an allowed command is to run. */
+export class Gate {
   readonly activity: ActivityLog;
   readonly #context: WorkspaceContext;
-  readonly #config: ConfigSource;
-  readonly #options: GateOptions;
+  readonly #parts: GateParts;
   readonly #dataDir: string;
   readonly #realFolders = new Map<string, string>();
   /** Those at the project's top, as of the latest call. A search has no time to look again for each file. */
   #linkedSecrets: string[] = [];
   #sandbox: Promise<Sandbox> | undefined;
 
-  constructor(context: WorkspaceContext, config: ConfigSource, options: GateOptions = {}) {
+  constructor(context: WorkspaceContext, parts: GateParts) {
     this.#context = context;
-    this.#config = config;
-    this.#options = options;
+    this.#parts = parts;
     this.#dataDir = resolvePath(context.root, context.dataDir);
-    this.grants = new Grants(context);
-    this.activity = new ActivityLog(context);
+    this.activity = parts.activity;
   }
 
-  async judge({ tool, effects }: Action, actor: Actor): Promise<Decision> {
+  async judge({ tool, effects }: Action, actor: Actor): Promise<Verdict & { execution: Execution }> {
     const { root } = this.#context;
     this.#linkedSecrets = targetsOf(linksIn(root), isSecret);
     const policy = this.#policy(actor);
     const runs = effects.some(({ kind }) => kind === 'command');
-    const known = await Promise.all(effects.map((effect) => this.#analyze(effect, policy)));
+    const known = (await Promise.all(effects.map((effect) => this.#analyze(effect, policy)))).flat();
     const steps = known.flatMap((effect) => (effect.kind === 'command' ? (effect.steps ?? []) : []));
     const links = [
       ...effects.flatMap((effect) => ('named' in effect && effect.named ? linksFrom(root, effect.named) : [])),
       ...steps.flatMap(({ accesses }) => accesses.flatMap((access) => access.links ?? [])),
     ];
     policy.linkedSecrets = [...policy.linkedSecrets, ...targetsOf(links, isSecret)];
-    if (
-      effects.some(({ kind }) => kind === 'write') ||
-      !isReadOnly(steps) ||
-      (runs && actor.mode === 'sandboxed-auto')
-    ) {
+    if (effects.some(isFileEffect) || !isReadOnly(steps) || (runs && actor.mode === 'sandboxed-auto')) {
       policy.protectedPlaces = [
         ...protectedPlaces(root, this.#dataDir, await this.#context.environment()),
         ...targetsOf(links, (path) => isProtected(path, root, [])),
@@ -76,29 +75,27 @@ export class Gate implements Gatekeeper {
     }
     if (runs && actor.mode === 'sandboxed-auto') policy.canConfine = (await this.sandboxState()).available;
 
-    const ruling = decide(tool, known, policy);
+    const verdict = decide(tool, known, policy);
     const execution = runs
-      ? await this.#execution(ruling, steps, policy)
+      ? await this.#execution(verdict, steps, policy)
       : { readOnly: effects.every(({ kind }) => kind === 'read'), wrapper: [], env: {}, confined: false };
-    return { marks: [], offers: [], ...ruling, execution };
+    return { marks: [], offers: [], ...verdict, execution };
   }
 
-  mayReveal(tool: string, path: string, actor: Actor): boolean {
-    const { rules } = this.#config.current;
-    const use = tool === 'glob' || tool === 'ls' ? 'names' : 'content';
-    if (denyRuleOn(rules, tool, path, use)) return false;
+  /** False for a file that a search must leave out: a secret, or one under a deny rule. */
+  mayReveal(tool: string, path: string, use: Use, actor: Actor): boolean {
+    const { config, usesOf } = this.#parts;
+    if (denyRuleOn({ rules: this.#inWorkspace(config.current.rules), usesOf }, tool, path, use)) return false;
     if (use === 'names' || !holdsSecrets(path, { linkedSecrets: this.#linkedSecrets })) return true;
     // Only a rule that names the file itself puts a secret into a search's results.
-    const subject = allowRuleOn(tool, path, this.#policy(actor))?.subject;
+    const subject = allowRuleOn(tool, path, use, this.#policy(actor))?.subject;
     return subject?.kind === 'path' && subject.path === path;
   }
 
   grant(offer: GrantOffer, lasts: 'chat' | 'always', actor: Actor): void {
-    this.grants.add(offer.subjects, lasts === 'chat' ? actor.chatId : undefined);
-  }
-
-  record(entry: Parameters<Gatekeeper['record']>[0], actor: Actor): void {
-    this.activity.add(entry, actor.chatId);
+    const { root, projectRoot } = this.#context;
+    const subjects = offer.subjects.map((subject) => rebased(subject, root, projectRoot));
+    this.#parts.grants.add(subjects, lasts === 'chat' ? actor.chatId : undefined);
   }
 
   /** Probes the sandbox when first asked. */
@@ -110,18 +107,28 @@ export class Gate implements Gatekeeper {
     return (this.#sandbox ??= import('../sandbox/sandbox.ts').then(({ probeSandbox }) => probeSandbox(this.#context)));
   }
 
+  /** A rule about a path in the project holds in each of its workspaces. What it forbids stays so in the user's folder. */
+  #inWorkspace(rules: Rule[]): Rule[] {
+    const { root, projectRoot } = this.#context;
+    if (root === projectRoot) return rules;
+    const here = rules.map((rule) => ({ ...rule, subject: rebased(rule.subject, projectRoot, root) }));
+    return [...here, ...rules.filter(({ effect }) => effect === 'deny')];
+  }
+
   #policy({ chatId, mode }: Actor): Policy {
     const { root } = this.#context;
-    const { rules, disabledTools, bans } = this.#config.current;
+    const { config, grants, usesOf, yolo = false, skillFolders } = this.#parts;
+    const { rules, disabledTools, bans } = config.current;
     // The project's own are readable anyway, and one that is a link must not open the folder that it leads to.
-    const skills = (this.#options.skillFolders?.() ?? []).filter((folder) => !isInside(root, folder));
+    const skills = (skillFolders?.() ?? []).filter((folder) => !isInside(root, folder));
     return {
       root,
       mode,
       disabledTools,
       bans,
-      rules: [...rules, ...this.grants.list(chatId)],
-      yolo: this.#options.yolo ?? false,
+      rules: this.#inWorkspace([...rules, ...grants.list(chatId)]),
+      usesOf,
+      yolo,
       readable: [root, chatOutputDirectory(this.#dataDir, chatId), ...skills.map((folder) => this.#realFolder(folder))],
       protectedPlaces: [],
       linkedSecrets: this.#linkedSecrets,
@@ -135,22 +142,28 @@ export class Gate implements Gatekeeper {
     return real;
   }
 
-  async #analyze(effect: Effect, policy: Policy): Promise<KnownEffect> {
+  async #analyze(effect: Effect, policy: Policy): Promise<KnownEffect | KnownEffect[]> {
     // Resolved afresh: a call is judged again after its question, and a link may have come meanwhile.
     if (effect.kind === 'read') return { ...effect, path: resolvePath(policy.root, effect.path) };
+    if (effect.kind === 'move') {
+      // Under its new name the file could be read, so the old one counts as read too.
+      const read = { kind: 'read', path: effect.from, reveals: 'content' } as const;
+      return [{ kind: 'write', path: effect.from }, { kind: 'write', path: effect.path }, read];
+    }
+    if (isFileEffect(effect)) return { kind: 'write', path: effect.path };
     if (effect.kind !== 'command') return effect;
     const [{ analyzeCommand }, env] = await Promise.all([
       import('../bash-analysis/analyze.ts'),
       this.#context.environment(),
     ]);
     const isGuarded = (path: string) =>
-      holdsSecrets(path, policy) || denyRuleOn(policy.rules, 'bash', path, 'content') !== undefined;
+      holdsSecrets(path, policy) || denyRuleOn(policy, 'bash', path, 'content') !== undefined;
     const surroundings = { root: policy.root, readable: policy.readable, env: { ...env, ...READ_ONLY_ENV }, isGuarded };
     const steps = await analyzeCommand(effect.command, effect.cwd, surroundings);
     return { kind: 'command', steps, unconfined: effect.unconfined };
   }
 
-  async #execution({ outcome, basis }: Ruling, steps: Step[], policy: Policy): Promise<Execution> {
+  async #execution({ outcome, basis }: Verdict, steps: Step[], policy: Policy): Promise<Execution> {
     const readOnly = isReadOnly(steps);
     const plain = { readOnly, wrapper: [], env: readOnly ? READ_ONLY_ENV : COMMAND_ENV, confined: false };
     if (outcome !== 'allow' || policy.yolo) return plain;
@@ -158,7 +171,7 @@ export class Gate implements Gatekeeper {
     const sandbox = await this.#probe();
     // In Sandboxed auto a job could swap a link under a harmless command, so that is confined as well.
     if (!policy.canConfine) return { ...plain, wrapper: sandbox.wrap({}) };
-    const { confineToProject } = await import('../sandbox/sandbox.ts');
+    const { confineToProject } = await import('./confine.ts');
     const context = { ...this.#context, dataDir: this.#dataDir };
     return { ...plain, ...(await confineToProject(sandbox, policy, context, steps, basis === 'mode')) };
   }

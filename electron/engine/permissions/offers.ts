@@ -77,7 +77,7 @@ export function commandOffers(steps: Step[]): GrantOffer[] {
   return distinct(offers);
 }
 
-/** Offers that each cover several rulings, narrowest first. A ruling with fewer offers repeats its last. */
+/** Offers that each cover several verdicts, narrowest first. A verdict with fewer offers repeats its last. */
 export function mergeOffers(each: GrantOffer[][]): GrantOffer[] {
   if (each.some((offers) => offers.length === 0)) return [];
   const merged = Array.from({ length: Math.max(0, ...each.map(({ length }) => length)) }, (_, level) => {

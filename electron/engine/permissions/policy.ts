@@ -1,5 +1,6 @@
-import type { GrantOffer, Mode, Rule, Span, Verdict } from '#shared/permissions.ts';
+import type { Mode, Rule, Verdict } from '#shared/permissions.ts';
 import { isSecret } from '../../base/secret-names.ts';
+import type { Use } from '../bash-analysis/steps.ts';
 import type { Config } from '../config/config.ts';
 
 /** Everything that a decision depends on, besides the call itself. */
@@ -7,6 +8,8 @@ export interface Policy extends Pick<Config, 'disabledTools' | 'bans'> {
   root: string;
   /** From crush.json, then the grants that hold for this chat. */
   rules: Rule[];
+  /** The uses of a file that a tool stands for in a rule. */
+  usesOf: (tool: string) => Use[];
   mode: Mode;
   yolo: boolean;
   /** Folders that are read unasked: the project, the chat's saved output and the skills. */
@@ -18,16 +21,9 @@ export interface Policy extends Pick<Config, 'disabledTools' | 'bans'> {
   canConfine: boolean;
 }
 
-export interface Ruling extends Verdict {
-  /** Every reason to ask, of which `reason` may tell only some. A plain edit in the project has none. */
-  concerns?: string[];
-  marks?: Span[];
-  offers?: GrantOffer[];
-}
-
-export const allow = (basis: Verdict['basis'], reason: string): Ruling => ({ outcome: 'allow', basis, reason });
-export const ask = (basis: Verdict['basis'], reason: string): Ruling => ({ outcome: 'ask', basis, reason });
-export const refuse = (basis: Verdict['basis'], reason: string): Ruling => ({ outcome: 'refuse', basis, reason });
+export const allow = (basis: Verdict['basis'], reason: string): Verdict => ({ outcome: 'allow', basis, reason });
+export const ask = (basis: Verdict['basis'], reason: string): Verdict => ({ outcome: 'ask', basis, reason });
+export const refuse = (basis: Verdict['basis'], reason: string): Verdict => ({ outcome: 'refuse', basis, reason });
 
 export const holdsSecrets = (path: string, { linkedSecrets }: Pick<Policy, 'linkedSecrets'>): boolean =>
   isSecret(path) || linkedSecrets.includes(path);

@@ -5,14 +5,16 @@ import { isInside } from '../../base/paths.ts';
 import { matchesLoosely, plainArgs } from '../bash-analysis/command-match.ts';
 import type { Config } from '../config/config.ts';
 import { banOn } from './bans.ts';
+import type { Policy } from './policy.ts';
 import { isProtected } from './protected-paths.ts';
-import { findRule, namesTool, onTool, WRITING_TOOLS } from './rules.ts';
+import { findRule, namesTool, onTool } from './rules.ts';
 
 export interface RuleSetting {
   root: string;
   config: Pick<Config, 'rules' | 'disabledTools' | 'bans'>;
   /** The names of the tools that there are. Without it, a name is not checked. */
   tools?: string[];
+  usesOf: Policy['usesOf'];
 }
 
 const HOST = /^(\*\.)?([\w-]+(\.[\w-]+)*|\[[\da-f:.]+\])(:\d+)?$/i;
@@ -33,11 +35,11 @@ export function subjectFault(subject: RuleSubject, tools?: string[]): string | u
   return undefined;
 }
 
-function overruled(subject: RuleSubject, { root, config }: RuleSetting): string | undefined {
+function overruled(subject: RuleSubject, { root, config, usesOf }: RuleSetting): string | undefined {
   const tool = 'tool' in subject ? subject.tool : subject.kind === 'host' ? 'fetch' : 'bash';
   if (config.disabledTools.includes(tool.toLowerCase())) return `The tool ${code(tool)} is disabled.`;
   const path = subject.kind === 'path' ? subject.path : undefined;
-  if (path && WRITING_TOOLS.includes(tool) && isInside(root, path) && isProtected(path, root, [])) {
+  if (path && usesOf(tool).includes('write') && isInside(root, path) && isProtected(path, root, [])) {
     return 'Writing to a protected path always asks.';
   }
   const words = subject.kind === 'command' ? parsePattern(subject.pattern).words : [];

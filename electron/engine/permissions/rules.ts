@@ -1,20 +1,9 @@
 // Which rule covers what.
-import type { Rule, RuleSubject } from '#shared/permissions.ts';
+import type { Rule, RuleSubject, Verdict } from '#shared/permissions.ts';
 import { code, describeSubject } from '#shared/rule-words.ts';
 import { displayPath, isInside } from '../../base/paths.ts';
 import type { Use } from '../bash-analysis/steps.ts';
-import { allow, type Policy, refuse, type Ruling } from './policy.ts';
-
-export const WRITING_TOOLS = ['edit', 'multiedit', 'write'];
-
-/** A path that is denied to one of these tools is denied to every other way of doing the same. */
-const TOOLS_BY_USE: Record<Use, string[]> = {
-  names: ['glob', 'ls'],
-  content: ['view', 'grep'],
-  tree: ['view', 'grep'],
-  write: WRITING_TOOLS,
-  mention: ['view'],
-};
+import { allow, type Policy, refuse } from './policy.ts';
 
 export function namesTool(named: string, tool: string): boolean {
   const [rule, called] = [named.toLowerCase(), tool.toLowerCase()];
@@ -38,14 +27,15 @@ export const onHost = (url: URL) => (subject: RuleSubject) => {
   return wanted.startsWith('*.') ? host.endsWith(wanted.slice(1)) : host === wanted;
 };
 
-export const denyRuleOn = (rules: Rule[], tool: string, path: string, use: Use) =>
+/** A path that is denied to one tool is denied to every other way of doing the same. */
+export const denyRuleOn = ({ rules, usesOf }: Pick<Policy, 'rules' | 'usesOf'>, tool: string, path: string, use: Use) =>
   findRule(
     rules,
     'deny',
     (subject) =>
       subject.kind === 'path' &&
       (isInside(subject.path, path) || (use === 'tree' && isInside(path, subject.path))) &&
-      (namesTool(subject.tool, tool) || TOOLS_BY_USE[use].includes(subject.tool)),
+      (namesTool(subject.tool, tool) || usesOf(subject.tool).includes(use)),
   );
 
 export function scopeOf({ subject, origin }: Rule, root: string): string {
@@ -54,16 +44,16 @@ export function scopeOf({ subject, origin }: Rule, root: string): string {
   return `${subject.tool === 'view' ? 'reading' : 'edits to'} ${code(showPath(subject.path), 300)}`;
 }
 
-export function rulingBy(rule: Rule, { root }: Pick<Policy, 'root'>): Ruling {
+export function verdictBy(rule: Rule, { root }: Pick<Policy, 'root'>): Verdict {
   const { id, effect, origin } = rule;
   const scope = scopeOf(rule, root);
   const source =
     origin.kind === 'file'
       ? `A rule in ${origin.scope === 'user' ? "the user's crush.json" : displayPath(root, origin.file)}`
       : `A grant for this ${origin.chatId ? 'chat' : 'project'}`;
-  const ruling =
+  const verdict =
     effect === 'allow'
       ? allow('allow-rule', `${source} allows ${scope}.`)
       : refuse('deny-rule', `${source} denies ${scope}.`);
-  return { ...ruling, ruleId: id };
+  return { ...verdict, ruleId: id };
 }

@@ -1,7 +1,7 @@
 import type { BanList, Trial, TrialResult } from '#shared/api/permissions.ts';
 // What Settings shows of the gate, and changes in it.
 import { parsePattern, patternFault } from '#shared/command-pattern.ts';
-import type { RuleSubject } from '#shared/permissions.ts';
+import { briefVerdict, type RuleSubject } from '#shared/permissions.ts';
 import { code } from '#shared/rule-words.ts';
 import { resolvePath } from '../../base/paths.ts';
 import { plainArgs } from '../bash-analysis/command-match.ts';
@@ -9,6 +9,7 @@ import type { Config } from '../config/config.ts';
 import { BAN_GROUPS, banOn, isLifted } from './bans.ts';
 import type { Effect } from './effects.ts';
 import type { Gate } from './gate.ts';
+import type { Grants } from './grants.ts';
 import { subjectFault } from './rule-faults.ts';
 
 function effectOf({ tool, text }: Trial, root: string): Effect {
@@ -24,8 +25,8 @@ function effectOf({ tool, text }: Trial, root: string): Effect {
 /** The verdict that a call would get in a new chat. */
 export async function tryCall(gate: Gate, root: string, trial: Trial): Promise<TrialResult> {
   const action = { tool: trial.tool, effects: [effectOf(trial, root)] };
-  const { outcome, basis, reason, ruleId, marks } = await gate.judge(action, { chatId: 'trial', mode: trial.mode });
-  return { outcome, basis, reason, ruleId, marks };
+  const verdict = await gate.judge(action, { chatId: 'trial', mode: trial.mode });
+  return { ...briefVerdict(verdict), marks: verdict.marks ?? [] };
 }
 
 function reworded(subject: RuleSubject, text: string, root: string): RuleSubject {
@@ -41,14 +42,14 @@ function reworded(subject: RuleSubject, text: string, root: string): RuleSubject
   }
 }
 
-export function rewordGrant(gate: Gate, root: string, id: string, text: string): void {
-  const grant = gate.grants.list().find((rule) => rule.id === id);
+export function rewordGrant(grants: Grants, root: string, id: string, text: string): void {
+  const grant = grants.list().find((rule) => rule.id === id);
   if (!grant) throw new Error('That grant was revoked.');
   if (!text.trim()) throw new Error('A grant cannot be empty. Revoke it instead.');
   const subject = reworded(grant.subject, text.trim(), root);
   const fault = subjectFault(subject);
   if (fault) throw new Error(fault);
-  gate.grants.change(id, subject);
+  grants.change(id, subject);
 }
 
 /** One of the user's two lists, with or without a pattern. */

@@ -1,38 +1,36 @@
 import { rm } from 'node:fs/promises';
 import type { ChatMatch } from '#shared/api/chats.ts';
 import type { Activity, ChatEvent, ChatSummary, Prompt } from '#shared/chat.ts';
-import type { WorkspaceContext } from '../../base/context.ts';
+import type { ProjectContext } from '../../base/context.ts';
 import { chatOutputDirectory } from '../../base/locations.ts';
-import type { AgentServices } from '../agent/ports.ts';
-import { newItem } from '../agent/transcript.ts';
-import { endsMidTurn } from '../agent/unfinished.ts';
-import { ChatFeed } from '../chat/chat-feed.ts';
+import { logFailure } from '../../base/log.ts';
+import type { ModelSource } from '../agent/model.ts';
+import { ChatFeed, forFrontEnd } from '../chat/chat-feed.ts';
 import { ChatState } from '../chat/chat-state.ts';
-import { Chat } from '../chat/chat.ts';
+import { Chat, type ChatChoices } from '../chat/chat.ts';
 import { plainTitle, suggestTitle } from '../chat/title.ts';
-import { lockChat, removeChatLock } from '../store/chat-lock.ts';
-import { type ChatHeading, type ChatSettings, ChatStore } from '../store/chat-store.ts';
+import { type ChatHeading, ChatStore, type NewChat } from '../store/chat-store.ts';
+import { removeLock, tryLock } from '../store/locks.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 const RECALLED_PROMPTS = 100;
 
 /** A project's chats. */
 export class Chats {
-  readonly #context: WorkspaceContext;
-  readonly #services: AgentServices;
+  readonly #context: ProjectContext;
+  readonly #models: ModelSource;
+  readonly #workspace: (root?: string) => Workspace;
   readonly #store: ChatStore;
   readonly #feed: ChatFeed;
   readonly #opened = new Map<string, Chat>();
   readonly #closing = new AbortController();
 
-  constructor(context: WorkspaceContext, services: AgentServices) {
+  constructor(context: ProjectContext, models: ModelSource, workspace: (root?: string) => Workspace) {
     this.#context = context;
-    this.#services = services;
+    this.#models = models;
+    this.#workspace = workspace;
     this.#store = new ChatStore(context.database, context.projectRoot);
     this.#feed = new ChatFeed(context.emit);
-  }
-
-  isBusy(): boolean {
-    return this.#opened.values().some((chat) => chat.isBusy);
   }
 
   /** The latest first. */
@@ -58,18 +56,19 @@ export class Chats {
     return chat;
   }
 
-  create(settings: Pick<ChatSettings, 'mode' | 'model'>): ChatSummary {
+  create(settings: NewChat): ChatSummary {
     return this.#announce(this.#store.create(settings));
   }
 
   /** The first message also names the chat, unless `title` does. */
-  send(id: string, prompt: Prompt, title?: string): void {
+  send(id: string, prompt: Prompt, { title, ...choices }: ChatChoices & { title?: string } = {}): void {
     const isFirst = !this.#store.heading(id).title;
     this.#store.touch(id);
-    this.get(id).send(prompt);
+    this.get(id).send(prompt, choices);
     if (!isFirst) return;
     this.rename(id, title ?? plainTitle(prompt));
-    if (!title && this.#services.attended && prompt.text) void this.#retitle(id, prompt);
+    if (!title && prompt.text && this.#context.capabilities.showsProject)
+      this.#retitle(id, prompt).catch(logFailure('Naming a chat'));
   }
 
   rename(id: string, title: string): void {
@@ -77,32 +76,27 @@ export class Chats {
     this.#announce(id);
   }
 
-  /** A new chat with the items before one takes this chat's place, and this one stays whole as its branch. */
-  branch(id: string, beforeItemId: string): ChatSummary {
-    if (this.get(id).isBusy) throw new Error('Stop the turn before you rewind.');
-    const heir = this.#store.branch(id, beforeItemId);
-    const items = this.#store.items(heir);
-    // A queued message comes in the middle of a turn, which would now pass for one that a crash ended.
-    if (endsMidTurn(items.page(20).items))
-      items.save([{ ...newItem(), kind: 'notice', level: 'info', text: 'Rewound to here.' }]);
-    return this.#announce(heir);
+  /** Cuts a chat off before a message, and returns the id of the branch that keeps it as it was. */
+  rewind(id: string, beforeItemId: string): string {
+    return this.#announce(this.get(id).rewind(beforeItemId)).id;
   }
 
-  reinstate(id: string, heir: string): void {
-    this.#store.reinstate(id, heir);
+  undoRewind(id: string, branchId: string): void {
+    if (this.get(branchId).isBusy) throw new Error('A turn is running in the branch. Wait for it, or stop it, first.');
+    this.get(id).undoRewind(branchId);
     this.#announceList();
   }
 
   async delete(id: string): Promise<void> {
     const { dataDir } = this.#context;
     await this.get(id).stop();
-    const unlock = lockChat(dataDir, id);
+    const unlock = tryLock(dataDir, id);
     if (!unlock) throw new Error('Another Lathe process is working in this chat.');
     unlock();
     this.#store.delete(id);
     this.#opened.delete(id);
     this.#announceList();
-    removeChatLock(dataDir, id);
+    removeLock(dataDir, id);
     await rm(chatOutputDirectory(dataDir, id), { recursive: true, force: true });
   }
 
@@ -113,19 +107,20 @@ export class Chats {
   }
 
   #open(id: string): Chat {
+    const { services, tools } = this.#workspace(this.#store.heading(id).workspace);
     let activity: Activity = 'idle';
     const publish = (event: ChatEvent) => {
-      this.#feed.push(id, event);
+      this.#feed.push(id, forFrontEnd(event, tools.lookOf));
       if (event.type !== 'status' || event.status.activity === activity) return;
       activity = event.status.activity;
       this.#announceList();
     };
-    return new Chat(new ChatState(id, this.#store, publish), this.#services, () => lockChat(this.#context.dataDir, id));
+    return new Chat(new ChatState(id, this.#store, publish), services, () => tryLock(this.#context.dataDir, id));
   }
 
   async #retitle(id: string, prompt: Prompt): Promise<void> {
     const { signal } = this.#closing;
-    const title = await suggestTitle(this.#services.models, this.get(id).state.settings.model, prompt.text, signal);
+    const title = await suggestTitle(this.#models, this.get(id).model, prompt.text, signal);
     const isAsLeft = !signal.aborted && this.#opened.has(id) && this.#store.heading(id).title === plainTitle(prompt);
     if (title && isAsLeft) this.rename(id, title);
   }
@@ -141,6 +136,6 @@ export class Chats {
   }
 
   #announceList(): void {
-    if (this.#services.attended) this.#context.emit('chats.changed', this.list());
+    if (this.#context.capabilities.showsProject) this.#context.emit('chats.changed', this.list());
   }
 }

@@ -1,75 +1,73 @@
-import { existsSync } from 'node:fs';
-import type { WorkspaceContext } from '../../base/context.ts';
-import { Skills } from '../agent/prompt/skills.ts';
-import { Checkpoints } from '../checkpoints/checkpoints.ts';
+import type { ProjectContext } from '../../base/context.ts';
 import { ProjectConfig } from '../config/project-config.ts';
-import { LanguageServers } from '../lsp/language-servers.ts';
-import { McpServers } from '../mcp/servers.ts';
-import { Gate } from '../permissions/gate.ts';
+import { ActivityLog } from '../permissions/activity-log.ts';
+import { Grants } from '../permissions/grants.ts';
 import { Models } from '../providers/models.ts';
-import { Terminals } from '../terminal/terminals.ts';
-import { createTools, type Tools } from '../tools/all-tools.ts';
+import { type ProjectParts, Workspace } from '../workspace/workspace.ts';
 import { Chats } from './chats.ts';
 
-/** One open folder. It owns its chats, servers and jobs, and closes them. */
-export class Project {
-  readonly root: string;
-  readonly config: ProjectConfig;
-  readonly gate: Gate;
-  readonly shell: Terminals;
-  readonly lsp: LanguageServers;
-  readonly mcp: McpServers;
-  readonly models: Models;
-  readonly checkpoints: Checkpoints;
-  readonly tools: Tools;
-  readonly chats: Chats;
+export interface OpenOptions {
+  /** Allows whatever would ask. */
+  yolo?: boolean;
+  /** Trusts the whole project until it is closed. */
+  trust?: boolean;
+}
 
-  static async open(context: WorkspaceContext): Promise<Project> {
-    return new Project(context, await ProjectConfig.open(context));
+/** What a project is, wherever its files lie: settings, trust, grants, models and chats. Workspaces hold the files. */
+export class Project implements ProjectParts {
+  readonly context: ProjectContext;
+  readonly config: ProjectConfig;
+  readonly models: Models;
+  readonly grants: Grants;
+  readonly activity: ActivityLog;
+  readonly chats: Chats;
+  readonly yolo: boolean;
+  readonly #workspaces = new Map<string, Workspace>();
+  #isClosed = false;
+
+  static async open(context: ProjectContext, { yolo = false, trust }: OpenOptions = {}): Promise<Project> {
+    return new Project(context, await ProjectConfig.open(context, { trust }), yolo);
   }
 
-  constructor(context: WorkspaceContext, config: ProjectConfig, { yolo = false } = {}) {
-    const skills = new Skills(context.root, config);
-    this.root = context.root;
+  private constructor(context: ProjectContext, config: ProjectConfig, yolo: boolean) {
+    this.context = context;
     this.config = config;
-    this.gate = new Gate(context, config, { yolo, skillFolders: () => skills.folders() });
-    this.shell = new Terminals(context);
-    this.lsp = new LanguageServers(context, config);
-    this.mcp = new McpServers(context, config);
+    this.yolo = yolo;
     this.models = new Models(context, config);
-    this.checkpoints = new Checkpoints(context);
-    const { shell, lsp, mcp } = this;
-    this.tools = createTools(context, { terminals: shell, lsp, mcp, turnOf: (chatId) => this.chats.get(chatId).turn });
-    this.chats = new Chats(context, {
-      root: this.root,
-      attended: context.capabilities.answersQuestions ?? false,
-      config,
-      skills,
-      models: this.models,
-      gate: this.gate,
-      recorder: this.checkpoints,
-      checker: lsp,
-      tools: () => this.tools.all(),
-      catchUp: (chatId) => this.#catchUp(chatId),
-      stopCommands: (chatId) => shell.stopChat(chatId),
-    });
+    this.grants = new Grants(context);
+    this.activity = new ActivityLog(context);
+    this.chats = new Chats(context, this.models, (root) => this.workspace(root));
+  }
+
+  /** The user's own folder. */
+  get root(): string {
+    return this.context.projectRoot;
+  }
+
+  /** Opens it on first use, which starts its MCP servers. */
+  workspace(root = this.root): Workspace {
+    const open = this.#workspaces.get(root);
+    if (open) return open;
+    if (this.#isClosed) throw new Error('The project is closed.');
+    const workspace = new Workspace({ ...this.context, root }, this);
+    this.#workspaces.set(root, workspace);
+    return workspace;
+  }
+
+  workspaceOf(chatId: string): Workspace {
+    return this.workspace(this.chats.summary(chatId).workspace);
   }
 
   async deleteChat(chatId: string): Promise<void> {
+    const { checkpoints } = this.workspaceOf(chatId);
     await this.chats.delete(chatId);
-    await this.checkpoints.forgetChat(chatId);
+    await checkpoints.forgetChat(chatId);
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.chats.close(), this.shell.close(), this.lsp.close(), this.mcp.close()]);
-    await this.checkpoints.close();
+    this.#isClosed = true;
+    const turnsEnded = this.chats.close();
+    await Promise.all([turnsEnded, ...this.#workspaces.values().map((workspace) => workspace.close(turnsEnded))]);
     this.config.close();
-  }
-
-  async #catchUp(chatId: string): Promise<string[]> {
-    if (!existsSync(this.root)) throw new Error(`The project's folder, ${this.root}, is gone. Put it back, and retry.`);
-    this.config.refresh();
-    await this.mcp.settled();
-    return this.shell.takeNews(chatId);
   }
 }

@@ -7,10 +7,19 @@ import { CRUSH_ONLY_TOOLS } from '../config/tool-names.ts';
 import { subjectFault, whyNeverMatches } from '../permissions/rule-faults.ts';
 import type { Project } from './project.ts';
 
-const toolNames = ({ tools }: Project) => tools.all().map(({ name }) => name);
+const toolNames = (project: Project) =>
+  project
+    .workspace()
+    .tools.all()
+    .map(({ name }) => name);
 
 export function ruleWarning(project: Project, written: Omit<WrittenRule, 'at'>): string | undefined {
-  const setting = { root: project.root, config: project.config.current, tools: toolNames(project) };
+  const setting = {
+    root: project.root,
+    config: project.config.current,
+    tools: toolNames(project),
+    usesOf: project.workspace().tools.usesOf,
+  };
   return spellingFault(written) ?? whyNeverMatches(written.rule, setting);
 }
 

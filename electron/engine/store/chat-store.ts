@@ -13,7 +13,11 @@ export interface ChatHeading {
   title: string;
   updatedAt: number;
   branchOf?: string;
+  /** The root that it works in, unless that is the project's own folder. */
+  workspace?: string;
 }
+
+export type NewChat = Pick<ChatSettings, 'mode' | 'model'> & Pick<ChatHeading, 'workspace'>;
 
 export interface ChatSettings {
   mode: Mode;
@@ -24,7 +28,7 @@ export interface ChatSettings {
 
 type Row = Record<string, SQLOutputValue>;
 
-const HEADING = 'id, title, updated_at, branch_of';
+const HEADING = 'id, title, updated_at, branch_of, workspace';
 const MAX_MATCHES = 50;
 const EXCERPT_MARGIN = 60;
 
@@ -33,6 +37,7 @@ const toHeading = (row: Row): ChatHeading => ({
   title: String(row.title),
   updatedAt: Number(row.updated_at),
   ...(row.branch_of ? { branchOf: String(row.branch_of) } : {}),
+  ...(row.workspace ? { workspace: String(row.workspace) } : {}),
 });
 
 const fromJson = (value: SQLOutputValue | undefined): unknown => (value ? JSON.parse(String(value)) : undefined);
@@ -84,16 +89,11 @@ export class ChatStore {
     };
   }
 
-  create({ mode, model }: Pick<ChatSettings, 'mode' | 'model'>, title = ''): string {
+  create({ mode, model, workspace }: NewChat): string {
     const id = randomUUID();
-    this.#sql('INSERT INTO chats (id, project, title, mode, model, updated_at) VALUES (?, ?, ?, ?, ?, ?)').run(
-      id,
-      this.#project,
-      title,
-      mode,
-      model ? JSON.stringify(model) : null,
-      Date.now(),
-    );
+    this.#sql(
+      'INSERT INTO chats (id, project, title, mode, model, workspace, updated_at) VALUES (?, ?, ?, ?, ?, ?, ?)',
+    ).run(id, this.#project, '', mode, model ? JSON.stringify(model) : null, workspace ?? null, Date.now());
     return id;
   }
 
@@ -114,20 +114,36 @@ export class ChatStore {
     this.#sql('DELETE FROM chats WHERE id = ? AND project = ?').run(id, this.#project);
   }
 
-  /** Makes a chat of the items before one. It takes the old chat's place, and that stays whole as its branch. */
-  branch(id: string, beforeItemId: string): string {
+  /** Cuts a chat off before one of its items. Returns the id of a new branch, which keeps the chat as it was. */
+  rewind(id: string, beforeItemId: string): string {
     return transaction(this.#database, () => {
-      const heir = this.create(this.settings(id), this.heading(id).title);
-      this.items(heir).save(this.items(id).before(beforeItemId));
-      this.#sql('UPDATE chats SET branch_of = ?1 WHERE id = ?2 OR branch_of = ?2').run(heir, id);
-      return heir;
+      const branchId = randomUUID();
+      this.#sql(
+        `INSERT INTO chats (id, project, title, mode, model, workspace, context, updated_at, branch_of)
+         SELECT ?, project, title, mode, model, workspace, context, updated_at, coalesce(branch_of, id) FROM chats WHERE id = ?`,
+      ).run(branchId, id);
+      this.items(branchId).save(this.items(id).all());
+      this.items(id).removeFrom(beforeItemId);
+      this.set(id, 'context', undefined);
+      this.touch(id);
+      return branchId;
     });
   }
 
-  /** Undoes `branch`: the chat takes its place back, and its heir becomes a branch of it. */
-  reinstate(id: string, heir: string): void {
-    const query = 'UPDATE chats SET branch_of = nullif(?1, id) WHERE id = ?2 OR branch_of = ?2';
-    this.#sql(query).run(id, heir);
+  /** Undoes `rewind`: the chat gets its items back, and the branch keeps those that it has now. */
+  swapWithBranch(id: string, branchId: string): void {
+    const contentOf = (chatId: string) => ({ items: this.items(chatId).all(), context: this.settings(chatId).context });
+    transaction(this.#database, () => {
+      const swapped = new Map([
+        [id, contentOf(branchId)],
+        [branchId, contentOf(id)],
+      ]);
+      for (const [chatId, { items, context }] of swapped) {
+        this.items(chatId).removeFrom();
+        this.items(chatId).save(items);
+        this.set(chatId, 'context', context);
+      }
+    });
   }
 
   /** The project's latest prompts, newest first. */

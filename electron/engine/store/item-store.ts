@@ -51,8 +51,9 @@ export class ItemStore {
     return this.#between(0, END);
   }
 
-  before(id: string): ChatItem[] {
-    return this.#between(0, this.#seqOf(id));
+  /** Removes an item and all after it or, with none, every item. */
+  removeFrom(id?: string): void {
+    this.#sql('DELETE FROM items WHERE chat_id = ? AND seq >= ?').run(this.#chatId, id ? this.#seqOf(id) : 0);
   }
 
   page(size: number, beforeId?: string): ChatPage {

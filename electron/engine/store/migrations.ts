@@ -100,4 +100,13 @@ export const MIGRATIONS = [
     DELETE FROM drafts WHERE project = old.project AND key = old.id;
   END;
   `,
+  `
+  -- The root that the chat works in. NULL stands for the project's own folder.
+  ALTER TABLE chats ADD COLUMN workspace TEXT;
+
+  -- A rewind names the chat that goes on, and the branch that keeps what was rewound.
+  UPDATE preferences
+    SET value = json_set(json_remove(value, '$.successorId'), '$.chatId', value ->> 'successorId', '$.branchId', value ->> 'chatId')
+    WHERE CASE WHEN key LIKE 'rewind:%' THEN value ->> 'successorId' IS NOT NULL END;
+  `,
 ];

@@ -1,10 +1,12 @@
+import type { CallLook } from '#shared/chat.ts';
+import { ellipsize } from '#shared/text.ts';
 import type { ProjectContext } from '../../base/context.ts';
 import type { Tool } from '../agent/tool.ts';
-import type { Turn } from '../agent/turn.ts';
+import type { Use } from '../bash-analysis/steps.ts';
 import type { LanguageServers } from '../lsp/language-servers.ts';
 import type { McpServers } from '../mcp/servers.ts';
 import type { Terminals } from '../terminal/terminals.ts';
-import { createAgentTool } from './agent.ts';
+import { agentTool } from './agent.ts';
 import { createBashTool } from './bash.ts';
 import { createDefinitionTool } from './definition.ts';
 import { createDiagnosticsTool } from './diagnostics.ts';
@@ -15,7 +17,7 @@ import { grepTool } from './grep.ts';
 import { createJobKillTool } from './job-kill.ts';
 import { createJobOutputTool } from './job-output.ts';
 import { lsTool } from './ls.ts';
-import { mcpTools } from './mcp.ts';
+import { MCP_LOOK, mcpTools } from './mcp.ts';
 import { multieditTool } from './multiedit.ts';
 import { createReferencesTool } from './references.ts';
 import { todosTool } from './todos.ts';
@@ -26,15 +28,20 @@ interface Parts {
   terminals: Terminals;
   lsp: LanguageServers;
   mcp: McpServers;
-  turnOf: (chatId: string) => Turn;
 }
 
 export interface Tools {
   /** Disabled ones too. */
-  all(): Tool[];
+  all: () => Tool[];
+  usesOf: (name: string) => Use[];
+  /** Also for a tool that does not exist, or no longer does. */
+  lookOf: (name: string) => CallLook;
 }
 
-export function createTools(context: ProjectContext, { terminals, lsp, mcp, turnOf }: Parts): Tools {
+const labelFrom = (name: string) =>
+  ellipsize(name.replaceAll('_', ' '), 24).replace(/^./, (first) => first.toUpperCase());
+
+export function createTools(context: ProjectContext, { terminals, lsp, mcp }: Parts): Tools {
   const builtIn: Tool[] = [
     createViewTool((path, signal) => lsp.diagnose(path, signal)),
     editTool,
@@ -51,7 +58,15 @@ export function createTools(context: ProjectContext, { terminals, lsp, mcp, turn
     createDefinitionTool(lsp),
     createFetchTool(context),
     todosTool,
-    createAgentTool(turnOf),
+    agentTool,
   ];
-  return { all: () => [...builtIn, ...mcpTools(mcp)] };
+  const byName = new Map(builtIn.map((tool) => [tool.name, tool]));
+  return {
+    all: () => [...builtIn, ...mcpTools(mcp)],
+    usesOf: (name) => byName.get(name)?.uses ?? [],
+    lookOf(name) {
+      const tool = byName.get(name) ?? (name.startsWith('mcp_') ? MCP_LOOK : undefined);
+      return { kind: tool?.kind ?? 'other', label: tool?.label ?? labelFrom(name) };
+    },
+  };
 }

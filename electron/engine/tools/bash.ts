@@ -68,7 +68,7 @@ export const createBashTool = (terminals: Terminals) =>
       'Runs a command in a new bash, in the project root or working_dir: no cd or export carries over. ' +
       'Returns the output (both ends, if long) and the exit code. There is no pager or editor, and you cannot type input.',
     input,
-    schedule: 'action',
+    kind: 'command',
     prepare({ command, description, working_dir, run_in_background, auto_background_after }, { root, chatId }) {
       const cwd = working_dir ? resolvePath(root, working_dir) : root;
       const effect = { kind: 'command', command, description, cwd } as const;

@@ -1,10 +1,10 @@
-import { stat } from 'node:fs/promises';
 import { z } from 'zod';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
 import { countOf } from '#shared/text.ts';
 import type { ToolResult } from '#shared/tool-result.ts';
 import { displayPath, isInside, resolvePath } from '../../base/paths.ts';
 import { defineTool } from '../agent/tool.ts';
+import { statIfExists } from '../files/read.ts';
 import type { LanguageServers } from '../lsp/language-servers.ts';
 
 const MAX_ITEMS = 200;
@@ -38,9 +38,9 @@ const uncovered = (what: string): DiagnosticsReport => ({
 });
 
 /** Fails with the cause for a path that no server could be asked about. */
-export async function statInProject(root: string, path: string) {
+export function statInProject(root: string, path: string) {
   if (!isInside(root, path)) throw new Error(`Language servers cover only the project, and ${path} is outside it.`);
-  const stats = await stat(path).catch(() => undefined);
+  const stats = statIfExists(path);
   if (!stats) throw new Error(`${displayPath(root, path)} does not exist.`);
   return stats;
 }
@@ -50,7 +50,7 @@ export const createDiagnosticsTool = (servers: LanguageServers) =>
     name: 'diagnostics',
     description: 'Errors and warnings from language servers, for a file, a folder or, with no path, the project.',
     input: z.object({ file_path: z.string().optional() }),
-    schedule: 'read',
+    kind: 'search',
     prepare({ file_path }, { root }) {
       const path = resolvePath(root, file_path || '.');
       const name = path === root ? 'the project' : displayPath(root, path);
@@ -58,7 +58,7 @@ export const createDiagnosticsTool = (servers: LanguageServers) =>
         title: name,
         effects: [{ kind: 'read', path, reveals: 'content' }],
         async run(context) {
-          if (!(await statInProject(root, path)).isDirectory()) {
+          if (!statInProject(root, path).isDirectory()) {
             const report = await servers.checkFile(path, context.signal);
             return resultOf(`Diagnostics of ${name}`, report ?? uncovered('this file'));
           }

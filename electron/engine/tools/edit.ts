@@ -7,6 +7,7 @@ export const editTool = defineTool({
   description:
     'Replaces text in a file that you have viewed. old_string must match in exactly one place, unless replace_all is set.',
   input: z.object({ file_path: z.string().min(1), ...editSchema.shape }),
-  schedule: 'edit',
+  kind: 'edit',
+  uses: ['write'],
   prepare: ({ file_path, ...edit }, context) => prepareEdits(file_path, [edit], context),
 });

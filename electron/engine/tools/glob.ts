@@ -19,10 +19,11 @@ export const globTool = defineTool({
     pattern: z.string().min(1).max(1000),
     path: z.string().optional().describe('A folder; the project by default'),
   }),
-  schedule: 'read',
-  prepare({ pattern, path: place }, { root }) {
+  kind: 'search',
+  uses: ['names'],
+  prepare({ pattern, path: given }, { root }) {
     const folders = LEADING_FOLDERS.exec(pattern)?.[0];
-    const base = resolvePath(root, place || '.');
+    const base = resolvePath(root, given || '.');
     const path = folders ? resolvePath(base, folders) : base;
     const glob = folders ? `/${pattern.slice(folders.length) || '*'}` : pattern;
     return {

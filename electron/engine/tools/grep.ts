@@ -37,9 +37,10 @@ export const grepTool = defineTool({
     include: z.string().max(1000).optional().describe('A glob of the files to search, such as *.{ts,tsx}'),
     literal_text: z.boolean().optional().describe('Take the pattern as plain text'),
   }),
-  schedule: 'read',
-  prepare({ pattern, path: place, include, literal_text }, { root }) {
-    const path = resolvePath(root, place || '.');
+  kind: 'search',
+  uses: ['content', 'tree'],
+  prepare({ pattern, path: given, include, literal_text }, { root }) {
+    const path = resolvePath(root, given || '.');
     const args = [
       '--line-number',
       '--with-filename',
@@ -53,7 +54,7 @@ export const grepTool = defineTool({
 
     return {
       title: path === root ? pattern : `${pattern} in ${displayPath(root, path)}`,
-      effects: [{ kind: 'read', path, named: place, reveals: 'content' }],
+      effects: [{ kind: 'read', path, named: given, reveals: 'content' }],
       async run(context) {
         const included = include ? (await import('../files/ignore-rules.ts')).globMatcher(include) : () => true;
         // A file that was asked for by name has been through the gate itself.

@@ -8,12 +8,12 @@ export const createJobKillTool = (terminals: Terminals) =>
     name: 'job_kill',
     description: 'Ends a background job and every process that it started.',
     input: z.object({ shell_id: z.string() }),
-    schedule: 'action',
+    kind: 'other',
     prepare({ shell_id }) {
       const job = terminals.job(shell_id);
       return {
         title: job.summary.command,
-        effects: [],
+        effects: [{ kind: 'job', action: 'stop' }],
         async run() {
           await job.stop('model');
           return laterResult(job);

@@ -18,14 +18,13 @@ export const createJobOutputTool = (terminals: Terminals) =>
         .optional()
         .describe('First wait for it to end, for at most this many seconds (true: 60).'),
     }),
-    schedule: 'read',
+    kind: 'other',
     prepare({ shell_id, wait }) {
       const job = terminals.job(shell_id);
       const seconds = wait === true ? DEFAULT_WAIT_SECONDS : Math.min(wait || 0, MAX_WAIT_SECONDS);
       return {
         title: job.summary.command,
-        effects: [],
-        awaitsProgram: seconds > 0 && !job.isOver,
+        effects: seconds > 0 && !job.isOver ? [{ kind: 'job', action: 'await' }] : [],
         async run({ signal }) {
           if (seconds > 0) await endsInTime(job.ended, { ms: seconds * 1000, signal });
           return laterResult(job);

@@ -16,9 +16,11 @@ export const lsTool = defineTool({
     depth: z.int().nonnegative().optional().describe('Levels to show'),
     ignore: z.array(z.string().max(1000)).max(100).optional().describe('Globs to leave out'),
   }),
-  schedule: 'read',
-  prepare({ path: place, depth, ignore = [] }, { root }) {
-    const path = resolvePath(root, place || '.');
+  kind: 'search',
+  label: 'List',
+  uses: ['names'],
+  prepare({ path: given, depth, ignore = [] }, { root }) {
+    const path = resolvePath(root, given || '.');
     const title = displayPath(root, path);
     return {
       title,

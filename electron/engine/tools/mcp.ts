@@ -11,6 +11,8 @@ import type { CatalogEntry } from '../mcp/tool-list.ts';
 
 const MAX_INSTRUCTIONS_LENGTH = 2048;
 
+export const MCP_LOOK = { kind: 'mcp', label: 'MCP' } as const;
+
 /** The server checks its own arguments. */
 const anyArguments = z.record(z.string(), z.json());
 
@@ -54,8 +56,7 @@ function serverTool(
     description: describeTool(entry, isFirst),
     input: anyArguments,
     parameters,
-    // A server's claim that a tool only reads is not one that Lathe can check.
-    schedule: 'action',
+    ...MCP_LOOK,
     prepare(given, { takesImages }) {
       const input: JsonObject = Object.fromEntries(
         Object.entries(given).map(([key, value]) => [renamed.get(key) ?? key, value]),
@@ -63,8 +64,7 @@ function serverTool(
       const gist = Object.values(input).find((value) => typeof value === 'string') ?? '';
       return {
         title: ellipsize(`${server}: ${tool} ${gist}`, 200).replace(/\s+/g, ' ').trim(),
-        effects: [{ kind: 'mcp', server, tool, input }],
-        awaitsProgram: isLocal(entry.server.settings),
+        effects: [{ kind: 'mcp', server, tool, input, isLocal: isLocal(entry.server.settings) }],
         async run(run) {
           const result = await servers
             .get(server)
@@ -82,7 +82,7 @@ function resourceTools(servers: McpServers, names: string[]): Tool[] {
     name: 'list_mcp_resources',
     description: "List an MCP server's resources and URI templates.",
     input,
-    schedule: 'read',
+    kind: 'other',
     prepare: ({ mcp_name: server }) => ({
       title: server,
       // Nothing that the model wrote reaches the server, so there is nothing to judge.
@@ -101,7 +101,7 @@ function resourceTools(servers: McpServers, names: string[]): Tool[] {
     name: 'read_mcp_resource',
     description: 'Read a resource from an MCP server.',
     input: input.extend({ uri: z.string() }),
-    schedule: 'read',
+    kind: 'other',
     prepare: ({ mcp_name: server, uri }, { takesImages }) => ({
       title: `${server} ${uri}`,
       effects: [{ kind: 'mcp', server, tool: 'resources/read', input: { uri } }],

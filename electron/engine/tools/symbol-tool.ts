@@ -51,14 +51,14 @@ export const createSymbolTool = (servers: LanguageServers, tool: SymbolTool) =>
       symbol: z.string().trim().min(1).max(200).describe('Such as total or Cart.total'),
       path: z.string().optional().describe('A file or folder that declares or uses it'),
     }),
-    schedule: 'read',
+    kind: 'search',
     prepare({ symbol, path }, { root }) {
       const scope = resolvePath(root, path || '.');
       return {
         title: symbol,
         effects: [{ kind: 'read', path: scope, reveals: 'content' }],
         async run(context) {
-          await statInProject(root, scope);
+          statInProject(root, scope);
           const mayReveal = (file: string) => file === scope || context.mayReveal(file);
           const { symbols, gaps } = await servers.findSymbol(
             { want: tool.name, symbol, scope, mayReveal },

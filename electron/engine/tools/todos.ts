@@ -10,7 +10,7 @@ export const todosTool = defineTool({
       .array(z.object({ content: z.string().min(1).max(500), status: z.enum(['pending', 'in_progress', 'completed']) }))
       .max(100),
   }),
-  schedule: 'read',
+  kind: 'think',
   prepare({ todos }) {
     const summary = `${todos.filter(({ status }) => status === 'completed').length} of ${todos.length} done`;
     return {

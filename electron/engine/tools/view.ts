@@ -63,7 +63,8 @@ export const createViewTool = (
       offset: z.int().nonnegative().optional().describe('Lines to skip'),
       limit: z.int().nonnegative().optional().describe(`Lines to read; ${DEFAULT_LINES} by default`),
     }),
-    schedule: 'read',
+    kind: 'read',
+    uses: ['content', 'tree', 'mention'],
     prepare({ file_path, offset = 0, limit }, { root, takesImages }) {
       const path = resolvePath(root, file_path);
       const title = displayPath(root, path);

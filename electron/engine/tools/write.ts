@@ -19,7 +19,8 @@ export const writeTool = defineTool({
   name: 'write',
   description: 'Creates a file, with any missing folders, or replaces all of one that you have viewed.',
   input: z.object({ file_path: z.string().min(1), content: z.string() }),
-  schedule: 'edit',
+  kind: 'edit',
+  uses: ['write'],
   prepare: ({ file_path, content }, context) =>
     prepareWrite(file_path, context, true, (current, name) => ({
       after: rewrite(current, content),

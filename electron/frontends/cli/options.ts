@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
 import type { ModelChoice } from '#shared/model.ts';
+import { type Mode, MODES } from '#shared/permissions.ts';
 import { messageOf } from '#shared/text.ts';
 
 export const USAGE = `Usage:
@@ -9,6 +10,7 @@ export const USAGE = `Usage:
 Options of run:
   --cwd DIR                The project folder (default: the current one)
   --model PROVIDER/MODEL   Instead of the configured model
+  --mode MODE              ${MODES.join(', ')} (default: the chat's, or ask)
   --continue               Go on with the project's latest chat
   --chat ID                Go on with that chat
   --yolo                   Allow what would ask. Bans, deny rules and disabled tools still hold.
@@ -27,6 +29,7 @@ export interface RunOptions {
   readsInput: boolean;
   cwd: string;
   model?: ModelChoice;
+  mode?: Mode;
   continues: boolean;
   chatId?: string;
   yolo: boolean;
@@ -38,6 +41,7 @@ const flag = { type: 'boolean', default: false } as const;
 const OPTIONS = {
   cwd: { type: 'string', default: '.' },
   model: { type: 'string' },
+  mode: { type: 'string' },
   chat: { type: 'string' },
   continue: flag,
   yolo: flag,
@@ -62,6 +66,12 @@ function parseModel(text: string): ModelChoice {
   return { provider, model };
 }
 
+function parseMode(text: string): Mode {
+  const mode = MODES.find((known) => known === text);
+  if (!mode) throw new UsageError(`--mode takes one of ${MODES.join(', ')}, not "${text}".`);
+  return mode;
+}
+
 export function parseCommandLine(args: string[]): RunOptions | 'help' | 'version' {
   const { values, positionals } = parse(args);
   if (values.help) return 'help';
@@ -71,7 +81,8 @@ export function parseCommandLine(args: string[]): RunOptions | 'help' | 'version
   if (values.continue && values.chat !== undefined) throw new UsageError('Give --continue or --chat, not both.');
   const { cwd, yolo, trust, json } = values;
   const model = values.model === undefined ? undefined : parseModel(values.model);
+  const mode = values.mode === undefined ? undefined : parseMode(values.mode);
   const readsInput = words.at(-1) === '-';
   const prompt = (readsInput ? words.slice(0, -1) : words).join(' ');
-  return { prompt, readsInput, cwd, model, continues: values.continue, chatId: values.chat, yolo, trust, json };
+  return { prompt, readsInput, cwd, model, mode, continues: values.continue, chatId: values.chat, yolo, trust, json };
 }

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
+import { provisionalTitle } from '#shared/call-title.ts';
 import type { RunEvent } from '#shared/run-events.ts';
 import { ellipsize } from '#shared/text.ts';
-import { provisionalTitle } from '../../engine/agent/calls/input.ts';
 
 export type Printer = (event: RunEvent) => void;
 
@@ -39,12 +39,12 @@ function progressLine(event: RunEvent): string | undefined {
 
 /** The answer goes to stdout. What the model says on its way there is progress, and is known as such by a call after it. */
 export function createTextPrinter(): Printer {
-  let said = '';
+  let reply = '';
   return (event) => {
-    if (event.type === 'reply') said += event.text;
-    if (said.trim() && event.type === 'call') printError(said.trim());
-    if (said.trim() && event.type === 'end') process.stdout.write(`${inert(said).trimEnd()}\n`);
-    if (event.type === 'call') said = '';
+    if (event.type === 'reply') reply += event.text;
+    if (reply.trim() && event.type === 'call') printError(reply.trim());
+    if (reply.trim() && event.type === 'end') process.stdout.write(`${inert(reply).trimEnd()}\n`);
+    if (event.type === 'call') reply = '';
     const line = progressLine(event);
     if (line) printError(line);
   };

@@ -1,7 +1,7 @@
 import type { ChatEvent, ChatItem } from '#shared/chat.ts';
 import type { Usage } from '#shared/model.ts';
 import type { RunEvent, RunUsage } from '#shared/run-events.ts';
-import { resultText } from '../../engine/agent/calls/result-text.ts';
+import { resultText } from '#shared/tool-result.ts';
 
 const usageOf = (usage?: Usage): RunUsage | undefined =>
   usage && {

@@ -4,15 +4,13 @@ import type { Emit, Events } from '#shared/api/map.ts';
 import { PROMPT_LIMITS } from '#shared/prompt-limits.ts';
 import type { TurnOutcome } from '#shared/run-events.ts';
 import { countOf, messageOf } from '#shared/text.ts';
-import type { WorkspaceContext } from '../../base/context.ts';
+import type { ProjectContext } from '../../base/context.ts';
 import { inheritedEnvironment } from '../../base/environment.ts';
 import { dataDirectory } from '../../base/locations.ts';
 import { resolvePath } from '../../base/paths.ts';
 import { decodeText } from '../../base/text.ts';
-import { ProjectConfig } from '../../engine/config/project-config.ts';
-import { Project } from '../../engine/project/project.ts';
-import { idleRestrictions } from '../../engine/project/rule-warnings.ts';
-import { openDatabase } from '../../engine/store/database.ts';
+import { type Engine, openEngine } from '../../engine/api/engine.ts';
+import { openDatabase } from '../../engine/api/storage.ts';
 import { type RunOptions, UsageError } from './options.ts';
 import { createTextPrinter, type Printer, printJson } from './printer.ts';
 import { RunEvents } from './run-events.ts';
@@ -31,7 +29,7 @@ async function readPrompt({ prompt: given, readsInput }: RunOptions): Promise<st
   return prompt;
 }
 
-function createContext(folder: string, print: Printer): WorkspaceContext {
+function createContext(folder: string, print: Printer): ProjectContext {
   const root = resolvePath(process.cwd(), folder);
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${folder} is not a folder.`);
   const warn = (text: string) => print({ type: 'notice', level: 'warning', text });
@@ -43,7 +41,6 @@ function createContext(folder: string, print: Printer): WorkspaceContext {
   };
   const dataDir = dataDirectory();
   return {
-    root,
     projectRoot: root,
     capabilities: {},
     dataDir,
@@ -54,46 +51,44 @@ function createContext(folder: string, print: Printer): WorkspaceContext {
   };
 }
 
-async function openConfig(context: WorkspaceContext, trust: boolean): Promise<ProjectConfig> {
-  const config = await ProjectConfig.open(context, { trust });
-  if (config.problems.length > 0) throw new UsageError(config.problems.map(({ message }) => message).join('\n'));
-  for (const { message } of config.status.notes) context.warn(message);
-  for (const { message } of config.untrusted)
-    context.warn(`Left out until you trust the project (--trust): ${message}`);
-  return config;
+/** A broken file ends the run before any of its servers has started. */
+async function checkSettings({ request }: Engine, context: ProjectContext): Promise<void> {
+  const { problems, notes, trust } = await request('config.status');
+  if (problems.length > 0) throw new UsageError(problems.map(({ message }) => message).join('\n'));
+  for (const { message } of notes) context.warn(message);
+  for (const { message, trusted } of trust)
+    if (!trusted) context.warn(`Left out until you trust the project (--trust): ${message}`);
+  for (const message of await request('config.idleRestrictions')) context.warn(message);
 }
 
 /** Checks the model first, so that a run that cannot start leaves no empty chat behind. */
-async function chooseChat({ chats, models }: Project, { continues, chatId, model }: RunOptions): Promise<string> {
-  const id = continues ? chats.list().find(({ branchOf }) => !branchOf)?.id : chatId;
-  if (continues && !id) throw new Error('This project has no chat to continue.');
-  const stored = id === undefined ? undefined : chats.get(id).state.settings;
-  await models.resolve(model ?? stored?.model);
-  return id ?? chats.create({ mode: 'ask' }).id;
+async function chooseChat({ request }: Engine, { continues, model, ...options }: RunOptions): Promise<string> {
+  const chatId = continues ? (await request('chats.list')).find(({ branchOf }) => !branchOf)?.id : options.chatId;
+  if (continues && !chatId) throw new Error('This project has no chat to continue.');
+  await request('chats.checkModel', { chatId, model });
+  return chatId ?? (await request('chats.create', { mode: 'ask' })).id;
 }
 
 /** Runs one turn with nobody to ask. */
 export async function run(options: RunOptions): Promise<TurnOutcome> {
+  const { mode, model, yolo, trust } = options;
   const print = options.json ? printJson : createTextPrinter();
   const text = await readPrompt(options);
   const context = createContext(options.cwd, print);
-  const project = new Project(context, await openConfig(context, options.trust), { yolo: options.yolo });
-  for (const message of idleRestrictions(project)) context.warn(message);
+  const engine = await openEngine(context, { yolo, trust });
 
   const interrupted = Promise.withResolvers<'stopped'>();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => interrupted.resolve('stopped'));
   const takeTurn = async () => {
-    const chatId = await chooseChat(project, options).catch((error: unknown) => {
+    await checkSettings(engine, context);
+    const chatId = await chooseChat(engine, options).catch((error: unknown) => {
       throw new UsageError(messageOf(error));
     });
-    project.chats.send(chatId, { text, images: [], attachments: [] });
-    const chat = project.chats.get(chatId);
-    // Only now is the chat this run's own. The turn has yet to choose its model.
-    if (options.model) chat.state.set('model', options.model);
+    await engine.request('chat.send', { chatId, prompt: { text, images: [], attachments: [] }, mode, model });
     print({ type: 'start', chat_id: chatId });
-    return chat.outcome;
+    return engine.request('chat.outcome', { chatId });
   };
-  const outcome = await Promise.race([takeTurn(), interrupted.promise]).finally(() => project.close());
+  const outcome = await Promise.race([takeTurn(), interrupted.promise]).finally(() => engine.close());
   print({ type: 'end', outcome });
   context.database.close();
   return outcome;

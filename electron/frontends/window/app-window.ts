@@ -1,9 +1,13 @@
 import type { BrowserWindow } from 'electron';
+import type { PageEvents } from '#shared/api/bridge.ts';
 import type { Emit } from '#shared/api/map.ts';
+import type { JobSummary } from '#shared/api/shell.ts';
 import type { ChatSummary } from '#shared/chat.ts';
 import { countOf, messageOf } from '#shared/text.ts';
-import type { Host } from '../../base/context.ts';
-import type { Project } from '../../engine/project/project.ts';
+import type { Host, ProjectContext } from '../../base/context.ts';
+import { logError } from '../../base/log.ts';
+import type { Engine } from '../../engine/api/engine.ts';
+import { capabilitiesOf } from './capabilities.ts';
 import { confine } from './chromium.ts';
 import { describeFolder } from './folders.ts';
 import { approvalNotifier } from './notifications.ts';
@@ -13,11 +17,14 @@ import { pageUrl } from './page.ts';
 export class AppWindow {
   readonly window: BrowserWindow;
   root?: string;
-  project?: Project;
+  engine?: Engine;
   /** Settles once the project is open, or has failed to open. */
   opened: Promise<void> = Promise.resolve();
   /** Kept until the page asks for them; after that they are sent as they come. */
   #warnings?: string[] = [];
+  /** As the engine last told them. A window that is closing cannot wait for an answer. */
+  #chats: ChatSummary[] = [];
+  #jobs: JobSummary[] = [];
   readonly #notify: (chats: ChatSummary[]) => void;
 
   constructor(window: BrowserWindow) {
@@ -29,9 +36,10 @@ export class AppWindow {
     confine(window.webContents, (error) => this.warn(messageOf(error)));
   }
 
-  readonly emit: Emit = (name, payload) => {
+  readonly emit = <Name extends keyof PageEvents>(name: Name, payload: PageEvents[Name]): void => {
     if (this.window.isDestroyed()) return;
-    if (name === 'chats.changed') this.#notify(payload as ChatSummary[]);
+    if (name === 'chats.changed') this.#notify((this.#chats = payload as ChatSummary[]));
+    if (name === 'shell.changed') this.#jobs = payload as JobSummary[];
     if (!this.window.webContents.isCrashed()) this.window.webContents.send(`event:${name}`, payload);
   };
 
@@ -56,10 +64,19 @@ export class AppWindow {
   openProject(root: string, host: Host): void {
     this.root = root;
     this.window.setTitle(`${describeFolder(root).name} — Lathe`);
-    this.opened = import('../../engine/project/project.ts')
-      .then(({ Project }) => Project.open({ ...host, root, projectRoot: root, emit: this.emit, warn: this.warn }))
-      .then((project) => void (this.project = project))
+    const capabilities = { ...host.capabilities, ...capabilitiesOf(this.window) };
+    const context: ProjectContext = {
+      ...host,
+      capabilities,
+      projectRoot: root,
+      emit: this.emit as Emit,
+      warn: this.warn,
+    };
+    this.opened = import('../../engine/api/engine.ts')
+      .then(({ openEngine }) => openEngine(context))
+      .then((engine) => void (this.engine = engine))
       .catch((error: unknown) => {
+        logError('Opening a project', error);
         this.root = undefined;
         this.warn(`\`${root}\` could not be opened: ${messageOf(error)}`);
       });
@@ -72,16 +89,15 @@ export class AppWindow {
 
   /** What closing the window would cut short, in words. */
   unfinishedWork(): string[] {
-    if (!this.project) return [];
-    const { chats, shell } = this.project;
-    const turns = chats.list().filter((chat) => chat.activity !== 'idle').length;
-    const jobs = shell.runningJobs().length;
+    if (!this.root) return [];
+    const turns = this.#chats.filter((chat) => chat.activity !== 'idle').length;
+    const jobs = this.#jobs.filter((job) => job.endedAt === undefined).length;
     const work = [turns && countOf(turns, 'chat'), jobs && countOf(jobs, 'command')].filter(Boolean);
-    return work.length > 0 ? [`${describeFolder(this.project.root).name}: ${work.join(' and ')} still running.`] : [];
+    return work.length > 0 ? [`${describeFolder(this.root).name}: ${work.join(' and ')} still running.`] : [];
   }
 
   async closeProject(): Promise<void> {
     await this.opened;
-    await this.project?.close();
+    await this.engine?.close();
   }
 }

@@ -7,10 +7,8 @@ import type { Appearance } from '#shared/appearance.ts';
 import { messageOf } from '#shared/text.ts';
 import type { Host } from '../../base/context.ts';
 import { launchEnvironment } from '../../base/environment.ts';
-import { openDatabase } from '../../engine/store/database.ts';
-import type { Preference } from '../../engine/store/preferences.ts';
+import { openDatabase, type Preference } from '../../engine/api/storage.ts';
 import { AppWindow } from './app-window.ts';
-import { openInBrowser } from './chromium.ts';
 import { createWindow } from './create-window.ts';
 import { describeFolder, projectRoot } from './folders.ts';
 import { createKeyStore } from './key-store.ts';
@@ -30,13 +28,7 @@ export class Desktop extends EventEmitter<{ window: [AppWindow]; changed: [] }> 
   constructor(dataDir: string) {
     super();
     const database = openDatabase(dataDir, (message) => this.#warn(message));
-    const capabilities = {
-      answersQuestions: true,
-      showsTerminals: true,
-      showsProject: true,
-      secrets: createKeyStore(database),
-      openUrl: openInBrowser,
-    };
+    const capabilities = { secrets: createKeyStore(database) };
     const environment = launchEnvironment((message) => this.#warn(message));
     this.host = { dataDir, database, environment: () => environment, capabilities };
     this.saved = new SavedState(database);

@@ -3,7 +3,7 @@ import { safeStorage } from 'electron';
 import { z } from 'zod';
 import type { SecretStore } from '../../base/context.ts';
 import { rememberSecret } from '../../base/known-secrets.ts';
-import { Preference } from '../../engine/store/preferences.ts';
+import { Preference } from '../../engine/api/storage.ts';
 
 /** Electron 41 has only the synchronous methods, and 46 only the asynchronous ones. */
 const hasAsyncMethods = () => typeof safeStorage.encryptStringAsync === 'function';

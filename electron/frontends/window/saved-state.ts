@@ -2,7 +2,7 @@ import type { DatabaseSync } from 'node:sqlite';
 import { z } from 'zod';
 import { appearanceSchema, type View, viewSchema } from '#shared/api/window.ts';
 import type { Appearance } from '#shared/appearance.ts';
-import { Preference } from '../../engine/store/preferences.ts';
+import { Preference } from '../../engine/api/storage.ts';
 
 const boundsSchema = z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int(), maximized: z.boolean() });
 export type WindowBounds = z.infer<typeof boundsSchema>;

@@ -52,7 +52,7 @@ export function RewindDialog({ chatId, item, intent, onClose }: Props) {
     try {
       const outcome = await invoke('changes.rewind', { chatId, turnId: item.id, restore, overwrite });
       onClose();
-      reportRestore('Rewound.', outcome, isEdit ? undefined : { label: 'Undo', run: undoRewind });
+      reportRestore('Rewound.', { ...outcome, chatId }, isEdit ? undefined : { label: 'Undo', run: undoRewind });
       const prompt = { text, images: item.images, attachments: item.attachments };
       if (isEdit) {
         sendMessage(prompt).catch((error: unknown) => {

@@ -52,15 +52,15 @@ function whoDecided({ state, verdict }: CallItem): string {
 }
 
 export function CallDetails({ item, parts }: { item: CallItem; parts: TranscriptParts }) {
-  const { name, title, state, verdict, progress, result } = item;
+  const { look, title, state, verdict, progress, result } = item;
   // Asked about a second run, the user needs to see how the first one failed.
   const isUnderWay = state === 'running' || state === 'asking';
   const shellId = isUnderWay ? progress?.shellId : result?.metadata.shellId;
   // A job keeps its terminal: the result is soon out of date, and the user may be typing.
   const isJob = useShell(({ jobs }) => jobs?.find(({ id }) => id === shellId)?.inBackground);
   if (result?.metadata.todos) return <Checklist todos={result.metadata.todos} />;
-  const isCommand = name === 'bash';
-  const showsArguments = !isCommand && (name.startsWith('mcp_') || state === 'failed' || !result);
+  const isCommand = look?.kind === 'command';
+  const showsArguments = !isCommand && (look?.kind === 'mcp' || state === 'failed' || !result);
   return (
     <div className="call-details">
       {showsArguments ? (

@@ -1,5 +1,5 @@
 import { Ban, Check, ChevronRight, CircleDashed, CircleStop, FileDiff, Hand, TriangleAlert, X } from 'lucide-react';
-import { EDIT_TOOLS, showChanges } from '#renderer/store/changes.ts';
+import { showChanges } from '#renderer/store/changes.ts';
 import { useShell } from '#renderer/store/shell.ts';
 import { CodeText } from '#renderer/ui/CodeText.tsx';
 import { DiffStat } from '#renderer/ui/DiffStat.tsx';
@@ -22,24 +22,13 @@ const MARKS = {
   stopped: <CircleStop aria-label="Stopped" />,
 } satisfies Record<CallState, unknown>;
 
-/** The other tools' titles are paths, patterns and commands. */
-const PROSE_TITLES = new Set(['todos', 'agent']);
-
-function toolLabel(name: string): string {
-  if (name.startsWith('mcp_')) return 'MCP';
-  if (name === 'multiedit') return 'Edit';
-  return name === 'ls'
-    ? 'List'
-    : ellipsize(name.replaceAll('_', ' '), 24).replace(/^./, (first) => first.toUpperCase());
-}
-
-function outcomeOf({ name, state, verdict, progress, result }: CallItem): string | undefined {
+function outcomeOf({ look, state, verdict, progress, result }: CallItem): string | undefined {
   if (state === 'denied') return verdict?.outcome === 'refuse' ? 'refused' : 'denied';
   if (state === 'stopped') return 'stopped';
   if (state === 'running') return progress?.text;
   if (result?.metadata.summary) return result.metadata.summary;
   if (state === 'failed') return 'failed';
-  return name === 'bash' && verdict?.basis === 'harmless' ? 'read-only' : undefined;
+  return look?.kind === 'command' && verdict?.basis === 'harmless' ? 'read-only' : undefined;
 }
 
 function ChangesButton({ item, isBrief }: { item: CallItem; isBrief?: boolean }) {
@@ -56,13 +45,14 @@ function ChangesButton({ item, isBrief }: { item: CallItem; isBrief?: boolean })
 }
 
 export function CallRow({ item, parts, isLatest }: { item: CallItem; parts: TranscriptParts; isLatest: boolean }) {
-  const { name, state, verdict, result } = item;
+  const { state, verdict, result, look: { kind, label } = { kind: 'other', label: item.name } } = item;
   // A command that does something shows its output; one that only looks stays quiet.
-  const showsOutput = name === 'bash' && verdict?.basis !== 'harmless' && ['running', 'done', 'failed'].includes(state);
+  const showsOutput =
+    kind === 'command' && verdict?.basis !== 'harmless' && ['running', 'done', 'failed'].includes(state);
   const shellId = item.progress?.shellId ?? result?.metadata.shellId;
   const wantsInput = useShell(({ jobs }) => jobs?.find(({ id }) => id === shellId)?.isInteractive);
   const asksAgain = state === 'asking' && shellId !== undefined;
-  const isEdit = EDIT_TOOLS.has(name);
+  const isEdit = kind === 'edit';
   const title = ellipsize(item.title, 300);
   const showsTodos = isLatest && Boolean(result?.metadata.todos);
   const [isOpen, toggle] = useUnfolded(item.id, showsOutput || asksAgain || wantsInput || showsTodos);
@@ -71,9 +61,9 @@ export function CallRow({ item, parts, isLatest }: { item: CallItem; parts: Tran
       <div className="call-line">
         <button type="button" className="quiet-line" aria-expanded={isOpen} onClick={toggle}>
           {MARKS[state]}
-          <span className="call-name">{toolLabel(name)}</span>
-          <span className={PROSE_TITLES.has(name) ? 'truncate' : 'truncate mono'}>
-            {PROSE_TITLES.has(name) ? <CodeText text={title} /> : title}
+          <span className="call-name">{label}</span>
+          <span className={kind === 'think' ? 'truncate' : 'truncate mono'}>
+            {kind === 'think' ? <CodeText text={title} /> : title}
           </span>
           <ChevronRight className="chevron" />
           <span className="call-outcome truncate">{outcomeOf(item)}</span>
@@ -88,7 +78,7 @@ export function CallRow({ item, parts, isLatest }: { item: CallItem; parts: Tran
           What this changed is not known, and cannot be rewound. {item.changes.missing}
         </p>
       )}
-      {result?.diagnostics && name !== 'view' && <Diagnostics report={result.diagnostics} />}
+      {result?.diagnostics && kind !== 'read' && <Diagnostics report={result.diagnostics} />}
     </div>
   );
 }

@@ -14,7 +14,7 @@ function useFileMatches(query: string | undefined): string[] {
   const isWanted = query !== undefined;
   useEffect(() => {
     if (!isWanted) return;
-    Promise.all([import('./file-index.ts'), invoke('app.files')]).then(
+    Promise.all([import('./file-index.ts'), invoke('workspace.files')]).then(
       ([{ indexFiles }, files]) => setIndex({ search: indexFiles(files) }),
       toastError,
     );

@@ -115,10 +115,10 @@ describe('a review', () => {
       },
     );
     const review = engine.chat.state.approvals.review((await engine.approval()).id);
-    expect(await review.outdated()).toEqual([]);
+    expect(review.outdated()).toEqual([]);
     fs.appendFileSync(place.path('a.txt'), 'mine\n');
     place.write('new.txt', 'user');
-    expect(await review.outdated()).toEqual(['a.txt', 'new.txt']);
+    expect(review.outdated()).toEqual(['a.txt', 'new.txt']);
     await engine.answer();
     await engine.chat.outcome;
     expect([place.read('a.txt'), place.read('new.txt')]).toEqual(['one\nmine\n', 'user']);

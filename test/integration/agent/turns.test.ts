@@ -133,8 +133,8 @@ test('a rewind to a queued message is not taken for a crash', async () => {
   engine.send('Also this.');
   await engine.answer();
   await engine.chat.outcome;
-  const heir = engine.project.chats.branch(engine.chatId, engine.chat.turns()[1].id);
-  expect(notices(await openEngine(place, { chatId: heir.id }))).toEqual(['Rewound to here.']);
+  engine.project.chats.rewind(engine.chatId, engine.chat.turns()[1].id);
+  expect(notices(await openEngine(place, { chatId: engine.chatId }))).toEqual(['Rewound to here.']);
 });
 
 test('a failed turn says why, and Retry goes on from there', async () => {

@@ -56,17 +56,12 @@ async function writeFixture(folder: string) {
   await chat.outcome;
   await engine.turn('A second thought.');
   project.chats.rename(chatId, 'Rounding');
-  const heir = project.chats.branch(chatId, chat.turns()[1].id);
+  project.chats.rewind(chatId, chat.turns()[1].id);
 
   fs.cpSync(imagesOf(place), join(folder, 'images'), { recursive: true });
   engine.context.database.prepare('VACUUM INTO ?').run(join(folder, 'lathe.db'));
   relocate(join(folder, 'lathe.db'), place.home, STAND_IN_HOME);
-  const items = JSON.stringify(
-    project.chats
-      .get(heir.id)
-      .state.items.all()
-      .map(({ id, kind }) => ({ id, kind })),
-  );
+  const items = JSON.stringify(engine.items().map(({ id, kind }) => ({ id, kind })));
   fs.writeFileSync(join(folder, 'items.json'), `${items}\n`);
 }
 
@@ -87,21 +82,39 @@ test.each(fs.readdirSync(STORES))('a store of %s opens whole', async (name) => {
   const model = await serve(place, [bash('mkdir made')]);
 
   const { project, context } = await openEngine(place);
-  const [heir, branch] = project.chats.list().filter(({ title }) => title === 'Rounding');
-  const chat = project.chats.get(heir.id);
+  const [rewound, branch] = project.chats.list().filter(({ title }) => title === 'Rounding');
+  const chat = project.chats.get(rewound.id);
   expect(context.warnings).toEqual([]);
-  expect(branch.branchOf).toBe(heir.id);
+  expect(branch.branchOf).toBe(rewound.id);
   expect(chat.state.items.all()).toMatchObject(JSON.parse(fs.readFileSync(join(STORES, name, 'items.json'), 'utf8')));
   expect(project.chats.search('second thought')).toMatchObject([{ chat: { id: branch.id } }]);
   expect(project.config.untrusted).toEqual([]);
 
   // The grant still holds, so nothing asks.
-  project.chats.send(heir.id, { text: 'Go on.', images: [], attachments: [] });
+  project.chats.send(rewound.id, { text: 'Go on.', images: [], attachments: [] });
   expect(await chat.outcome).toBe('done');
   expect(JSON.stringify(model.requests[0].messages)).toMatch(
     /Mend the rounding[^]*Mend the totals[^]*café totals[^]*Go on/,
   );
 
-  await rewind(project, { chatId: heir.id, turnId: chat.turns()[0].id, restore: 'files', overwrite: [] });
+  await rewind(project, { chatId: rewound.id, turnId: chat.turns()[0].id, restore: 'files', overwrite: [] });
   expect(place.read('cart.txt')).toBe('one\r\n');
+});
+
+test("the release's last rewind can still be undone", async () => {
+  const place = scratch();
+  const file = join(place.dataDir, 'lathe.db');
+  fs.mkdirSync(place.dataDir, { recursive: true });
+  fs.copyFileSync(join(STORES, 'format-1/lathe.db'), file);
+  relocate(file, STAND_IN_HOME, place.home);
+  const old = new DatabaseSync(file);
+  const { id, branch_of } = old.prepare('SELECT id, branch_of FROM chats WHERE branch_of IS NOT NULL').get()!;
+  const record = JSON.stringify({ chatId: id, successorId: branch_of, steps: [] });
+  old.prepare('INSERT INTO preferences VALUES (?, ?)').run(`rewind:${place.root}`, record);
+  old.close();
+
+  const { request, chat, chatId } = await openEngine(place, { chatId: String(branch_of) });
+  await request('changes.undoRewind', { chatId });
+  expect(chat.turns().map(({ text }) => text)).toEqual(['Mend the rounding.', 'A second thought.']);
+  expect(await request('chats.list')).toMatchObject([{ id: chatId }]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { resultText } from '#electron/engine/agent/calls/result-text.ts';
+import { resultText } from '#shared/tool-result.ts';
 import {
   entry,
   journal,
@@ -158,7 +158,7 @@ test('what cannot be checked is said to be so', async () => {
 test('a write that did not land gets no report', async () => {
   const { place, servers } = mocked();
   const change = { path: place.path('a.mock'), after: Buffer.from('BAD') };
-  expect(await servers.checkWrite([change], () => Promise.resolve([]), never)).toBeUndefined();
+  expect(await (await servers.baseline([change], never)).compare([])).toBeUndefined();
 });
 
 test('settings apply at once', async () => {

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { resultText } from '#electron/engine/agent/calls/result-text.ts';
+import { resultText } from '#shared/tool-result.ts';
 import { entry, openServers, placesOf, pyrightPath } from '#test/support/language-servers.ts';
 import { scratch } from '#test/support/unit.ts';
 

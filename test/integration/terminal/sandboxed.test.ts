@@ -63,17 +63,17 @@ describe.runIf(available)('in Sandboxed auto', () => {
     const child = '(until [ -e go ]; do sleep 0.02; done; echo bye) & echo ready';
     const { place, model, engine } = await open(child, 'sleep 300 & touch x; exit 4');
     await engine.turn();
-    const { project } = engine;
+    const { terminals } = engine.workspace;
     expect(model.results).toEqual([
       expect.stringMatching(/^ready\n\nExit code 0\. Processes that it started run on.*\n.*no other command/),
       expect.stringContaining('Exit code 4. Processes that it started run on.'),
     ]);
-    const [first, second] = project.shell.list().map(({ id }) => project.shell.job(id));
+    const [first, second] = terminals.list().map(({ id }) => terminals.job(id));
     place.write('go', '');
     await first.ended;
     expect(await first.transcript.takeNew()).toBe('bye');
     expect(second.state).toBe('running');
     await second.stop('user');
-    expect(project.shell.runningJobs()).toEqual([]);
+    expect(terminals.runningJobs()).toEqual([]);
   });
 });

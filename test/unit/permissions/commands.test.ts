@@ -105,7 +105,7 @@ test('a pipeline of allowed and harmless parts does not ask, and otherwise the o
 
 test('allowing one command allows no other kind, and lasts as long as it says', async () => {
   const own = furnish(scratch());
-  const { gate, actor, bash } = gateFor(own);
+  const { gate, grants, actor, bash } = gateFor(own);
   const elsewhere = (command) =>
     gateFor(own).gate.judge(
       { tool: 'bash', effects: [{ kind: 'command', command, description: '', cwd: own.root }] },
@@ -124,7 +124,7 @@ test('allowing one command allows no other kind, and lasts as long as it says', 
   gate.grant((await bash(`"./my tools/it's" --all`)).offers[0], 'always', actor);
   const { outcome, ruleId } = await elsewhere(`./my\\ tools/it\\'s '--all'`);
   expect(outcome).toBe('allow');
-  gate.grants.revoke(ruleId);
+  grants.revoke(ruleId);
   expect((await bash(`"./my tools/it's" --all`)).outcome).toBe('ask');
 });
 

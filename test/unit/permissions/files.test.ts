@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { isSecret } from '#electron/base/secret-names.ts';
 import { scratch } from '#test/support/unit.ts';
-import { furnish, gateFor, rule, sharedProject } from './support.ts';
+import { furnish, gateFor, rule, sharedProject, usesOf } from './support.ts';
 
 const place = sharedProject();
 const everything = [rule('allow', { kind: 'tool', tool: '*' })];
@@ -33,7 +33,7 @@ describe('reading', () => {
   });
 
   test('a search leaves secrets out, and a listing shows their names', () => {
-    const reveals = (tool, file) => gate.mayReveal(tool, place.path(file), actor);
+    const reveals = (tool, file) => gate.mayReveal(tool, place.path(file), usesOf(tool)[0], actor);
     expect([reveals('grep', '.env'), reveals('grep', 'notes.txt'), reveals('ls', '.env')]).toEqual([false, true, true]);
   });
 

@@ -3,7 +3,7 @@ import { whyNeverMatches } from '#electron/engine/permissions/rule-faults.ts';
 import { changedBans, rewordGrant, tryCall } from '#electron/engine/permissions/settings.ts';
 import { MAX_ENTRIES } from '#electron/engine/store/activity-store.ts';
 import { scratch } from '#test/support/unit.ts';
-import { gateFor, pattern, rule } from './support.ts';
+import { gateFor, pattern, rule, usesOf } from './support.ts';
 
 test.for([
   [pattern('allow', 'npm test *'), undefined],
@@ -21,20 +21,20 @@ test.for([
   [rule('allow', { kind: 'path', tool: 'write', path: '/shop/.git/hooks' }), 'protected'],
 ])('warns of a rule that can never match: $0.id', ([candidate, warning]) => {
   const config = { rules: [pattern('deny', 'git push *')], disabledTools: ['fetch'], bans: { add: [], lift: [] } };
-  const found = whyNeverMatches(candidate, { root: '/shop', config, tools: ['bash', 'write', 'fetch'] });
+  const found = whyNeverMatches(candidate, { root: '/shop', config, usesOf, tools: ['bash', 'write', 'fetch'] });
   expect(found).toEqual(warning && expect.stringContaining(warning));
 });
 
 test('a grant can be reworded, but not into nonsense', async () => {
   const place = scratch();
-  const { gate, actor, bash } = gateFor(place);
+  const { gate, grants, actor, bash } = gateFor(place);
   const [offer] = (await bash('make lint')).offers;
   gate.grant(offer, 'always', actor);
   gate.grant(offer, 'always', actor);
-  const [{ id }, ...repeats] = gate.grants.list();
+  const [{ id }, ...repeats] = grants.list();
   expect(repeats).toEqual([]);
-  expect(() => rewordGrant(gate, place.root, id, 'make | sh')).toThrow('one simple command');
-  rewordGrant(gate, place.root, id, 'make *');
+  expect(() => rewordGrant(grants, place.root, id, 'make | sh')).toThrow('one simple command');
+  rewordGrant(grants, place.root, id, 'make *');
   expect(await tryCall(gate, place.root, { tool: 'bash', text: 'make all', mode: 'ask' })).toMatchObject({
     outcome: 'allow',
     ruleId: id,
@@ -49,10 +49,10 @@ test('only a ban can be lifted', () => {
 
 test("the log keeps the newest calls, and a chat's calls and grants go with it", async () => {
   const place = scratch();
-  const { gate, actor, bash, database } = gateFor(place);
+  const { gate, grants, actor, bash, database } = gateFor(place);
   const verdict = await bash('make');
   for (let call = 0; call <= MAX_ENTRIES + 400; call++)
-    gate.record({ tool: 'bash', title: `make ${call}`, verdict, answer: 'denied' }, actor);
+    gate.activity.add({ tool: 'bash', title: `make ${call}`, verdict, answer: 'denied' }, actor.chatId);
   expect(gate.activity.list()[0]).toMatchObject({
     title: `make ${MAX_ENTRIES + 400}`,
     answer: 'denied',
@@ -64,5 +64,5 @@ test("the log keeps the newest calls, and a chat's calls and grants go with it",
   database.exec(
     `INSERT INTO chats (id, project, title, mode, updated_at) VALUES ('chat', '', '', 'ask', 0); DELETE FROM chats`,
   );
-  expect([gate.activity.list(), gate.grants.list()]).toEqual([[], []]);
+  expect([gate.activity.list(), grants.list()]).toEqual([[], []]);
 });

@@ -1,12 +1,18 @@
 import { afterAll } from 'vitest';
 import { resolvePath } from '#electron/base/paths.ts';
 import type { Config } from '#electron/engine/config/config.ts';
+import { ActivityLog } from '#electron/engine/permissions/activity-log.ts';
 import type { Effect } from '#electron/engine/permissions/effects.ts';
-import { Gate, type GateOptions } from '#electron/engine/permissions/gate.ts';
+import { Gate, type GateParts } from '#electron/engine/permissions/gate.ts';
+import { Grants } from '#electron/engine/permissions/grants.ts';
 import { openDatabase } from '#electron/engine/store/database.ts';
+import { createTools } from '#electron/engine/tools/all-tools.ts';
 import type { Mode, Rule, RuleSubject } from '#shared/permissions.ts';
 import { Scratch } from '#test/support/scratch.ts';
 import { fixedConfig } from '#test/support/unit.ts';
+
+/** The real tools' own traits. Nothing runs them, so they need no parts. */
+export const { usesOf } = createTools({} as never, {} as never);
 
 export const SECRET = 'private-7f3a9c';
 
@@ -46,7 +52,11 @@ export const rule = (effect: Rule['effect'], subject: RuleSubject): Rule => ({
 
 export const pattern = (effect: Rule['effect'], text: string) => rule(effect, { kind: 'command', pattern: text });
 
-export function gateFor(place: Scratch, config: Partial<Config> = {}, options: GateOptions & { mode?: Mode } = {}) {
+export function gateFor(
+  place: Scratch,
+  config: Partial<Config> = {},
+  options: Partial<GateParts> & { mode?: Mode } = {},
+) {
   const database = openDatabase(place.dataDir, () => {});
   databases.push(database);
   const { root, dataDir, env } = place;
@@ -60,12 +70,14 @@ export function gateFor(place: Scratch, config: Partial<Config> = {}, options: G
     emit() {},
     warn() {},
   };
-  const gate = new Gate(context, fixedConfig(config), options);
+  const [grants, activity] = [new Grants(context), new ActivityLog(context)];
+  const gate = new Gate(context, { config: fixedConfig(config), grants, activity, usesOf, ...options });
   const actor = { chatId: 'chat', mode: options.mode ?? 'ask' };
   const judge = (tool: string, ...effects: Effect[]) => gate.judge({ tool, effects }, actor);
   const writing = (file: string): Effect => ({ kind: 'write', path: resolvePath(root, file), after: new Uint8Array() });
   return {
     gate,
+    grants,
     actor,
     database,
     judge,

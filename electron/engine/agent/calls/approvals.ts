@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { Answer, Approval } from '#shared/approval.ts';
-import type { Review } from './pending-review.ts';
+import type { PendingReview } from './pending-review.ts';
 
 export interface Question extends Omit<Approval, 'id'> {
   /** Whether a grant that was given meanwhile has made the question needless. */
-  isSettled(): Promise<boolean>;
-  review?: Review;
+  isSettled: () => Promise<boolean>;
+  review?: PendingReview;
 }
 
 interface Pending {
@@ -29,8 +29,8 @@ export class Approvals {
 
   async ask(question: Question, signal: AbortSignal): Promise<Answer> {
     signal.throwIfAborted();
-    const { tool, subject, reason, offers } = question;
-    const approval = { id: randomUUID(), tool, subject, reason, offers };
+    const { isSettled: _, review: _review, ...shown } = question;
+    const approval = { ...shown, id: randomUUID() };
     const { promise, resolve, reject } = Promise.withResolvers<Answer>();
     const withdraw = () => reject(signal.reason);
     signal.addEventListener('abort', withdraw);
@@ -62,7 +62,7 @@ export class Approvals {
     }
   }
 
-  review(id: string): Review {
+  review(id: string): PendingReview {
     const review = this.#pending.get(id)?.question.review;
     if (!review) throw new Error('That review has ended.');
     return review;

@@ -2,8 +2,6 @@ import { z } from 'zod';
 import { ellipsize, messageOf } from '#shared/text.ts';
 import type { Tool } from '../tool.ts';
 
-const TITLE_LENGTH = 200;
-
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
@@ -45,17 +43,4 @@ export function parseInput(tool: Tool, text: string): unknown {
   if (!parsed.success) parsed = tool.input.safeParse(unquoted(input, parsed.error));
   if (!parsed.success) throw new Error(`The arguments do not fit ${tool.name}:\n${z.prettifyError(parsed.error)}`);
   return parsed.data;
-}
-
-/** Names a call until its tool does, and for good if it never gets that far. */
-export function provisionalTitle(text: string): string {
-  try {
-    const input = parseObject(text);
-    const subject = [input.file_path, input.command, ...Object.values(input)].find(
-      (value) => typeof value === 'string',
-    );
-    return ellipsize(subject ?? '', TITLE_LENGTH);
-  } catch {
-    return '';
-  }
 }

@@ -1,17 +1,15 @@
-import { readFile } from 'node:fs/promises';
 import type { FileChoice } from '#shared/approval.ts';
 import type { FileSides } from '#shared/changes.ts';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
 import { messageOf } from '#shared/text.ts';
 import { displayPath } from '../../../base/paths.ts';
-import type { FileChange } from '../../files/file-change.ts';
+import { type FileChange, sameBytes } from '../../files/file-change.ts';
+import { readIfExists } from '../../files/read.ts';
 import { reviseChange, sidesOf } from '../../files/review-text.ts';
-import type { AgentServices } from '../ports.ts';
-
-export const sameBytes = (a?: Uint8Array, b?: Uint8Array): boolean => (a && b ? Buffer.compare(a, b) === 0 : a === b);
+import type { AgentServices } from '../services.ts';
 
 /** File changes that wait for the user, who may drop or rewrite any part of them. */
-export class Review {
+export class PendingReview {
   readonly #services: AgentServices;
   readonly #proposed: Map<string, FileChange>;
   readonly #unasked: FileChange[];
@@ -38,9 +36,10 @@ export class Review {
       if (choice?.text === undefined) return [change];
       // To drop all of a new file is not to ask for an empty one.
       if (!change.before && choice.text === '') return [];
+      if (!change.after && choice.text === '') return [change];
       try {
         const revised = reviseChange(change, choice.text);
-        return sameBytes(revised.before, revised.after) ? [] : [revised];
+        return !revised.from && sameBytes(revised.before, revised.after) ? [] : [revised];
       } catch (error) {
         throw new Error(`${path}: ${messageOf(error)}`, { cause: error });
       }
@@ -50,7 +49,7 @@ export class Review {
   /** A newer check ends the one before it. */
   preflight(choices: FileChoice[]): Promise<DiagnosticsReport | undefined> {
     this.endPreflight();
-    return this.#services.checker.preflight([...this.chosen(choices), ...this.#unasked], this.#check.signal);
+    return this.#services.lsp.preflight([...this.chosen(choices), ...this.#unasked], this.#check.signal);
   }
 
   endPreflight(): void {
@@ -58,10 +57,10 @@ export class Review {
     this.#check = new AbortController();
   }
 
-  async outdated(): Promise<string[]> {
+  outdated(): string[] {
     const outdated: string[] = [];
-    for (const [name, { path, before }] of this.#proposed) {
-      if (!sameBytes(before, await readFile(path).catch(() => undefined))) outdated.push(name);
+    for (const [name, { path, from, before }] of this.#proposed) {
+      if (!sameBytes(before, readIfExists(from ?? path, Infinity))) outdated.push(name);
     }
     return outdated;
   }

@@ -1,35 +1,99 @@
+// Which calls of a reply go through the pipeline together. Their effects decide that, and nothing else does.
 import type { CallItem } from '#shared/chat.ts';
-import type { Model } from '../model.ts';
-import type { Tool } from '../tool.ts';
+import { withTimeout } from '../../../base/timeout.ts';
+import { type Effect, isFileEffect } from '../../permissions/effects.ts';
+import type { CallContext, PreparedCall } from '../tool.ts';
 import type { Turn } from '../turn.ts';
-import { runCall } from './call.ts';
-import { runEdits } from './edits.ts';
+import { judge } from './consent.ts';
+import { Drafts } from './drafts.ts';
+import { parseInput } from './input.ts';
+import { carryOut, type ReadyCall } from './pipeline.ts';
+import { failCall } from './results.ts';
 
 const MAX_PARALLEL_READS = 8;
 
+/** Neighbouring reads run at once, and neighbouring changes make one review. Anything else runs alone. */
+type Grouping = 'reads' | 'changes' | 'alone';
+
 interface Batch {
-  schedule: Tool['schedule'];
-  calls: CallItem[];
+  grouping?: Grouping;
+  calls: ReadyCall[];
+  drafts: Drafts;
 }
 
-function batchesOf(calls: CallItem[], tools: Tool[]): Batch[] {
-  const batches: Batch[] = [];
-  for (const call of calls) {
-    const schedule = tools.find(({ name }) => name === call.name)?.schedule ?? 'action';
-    const last = batches.at(-1);
-    const hasRoom = schedule === 'edit' || (schedule === 'read' && last && last.calls.length < MAX_PARALLEL_READS);
-    if (hasRoom && last?.schedule === schedule) last.calls.push(call);
-    else batches.push({ schedule, calls: [call] });
-  }
-  return batches;
+function groupingOf(effects: Effect[]): Grouping {
+  const has = (...kinds: Effect['kind'][]) => effects.some(({ kind }) => kinds.includes(kind));
+  const stopsJob = effects.some((effect) => effect.kind === 'job' && effect.action === 'stop');
+  if (has('command', 'mcp') || stopsJob) return 'alone';
+  if (!effects.some(isFileEffect)) return 'reads';
+  return has('fetch', 'job') ? 'alone' : 'changes';
 }
 
-/** Neighbouring reads run together and neighbouring edits make one review. Nothing overtakes an edit or a command. */
-export async function runCalls(turn: Turn, model: Model, calls: CallItem[]): Promise<void> {
-  for (const batch of batchesOf(calls, turn.tools())) {
-    turn.signal.throwIfAborted();
-    if (batch.schedule === 'edit') await runEdits(turn, model, batch.calls);
-    else await Promise.all(batch.calls.map((call) => runCall(turn, model, call)));
+const isFull = ({ grouping, calls }: Batch) =>
+  grouping === 'alone' || (grouping === 'reads' && calls.length === MAX_PARALLEL_READS);
+
+async function prepare(turn: Turn, item: CallItem, context: CallContext): Promise<PreparedCall> {
+  const tool = turn.tools().find(({ name }) => name === item.name);
+  if (!tool) {
+    const names = turn.transcript.epoch?.tools.map(({ name }) => name) ?? [];
+    throw new Error(`There is no tool named ${item.name}. The tools are: ${names.join(', ')}.`);
   }
-  turn.signal.throwIfAborted();
+  return tool.prepare(parseInput(tool, item.arguments), context);
+}
+
+/** False if the call has to wait for the batch, and be prepared afresh. One that fails or is refused gets its result. */
+async function addToBatch(turn: Turn, batch: Batch, item: CallItem, context: CallContext): Promise<boolean> {
+  let prepared: PreparedCall | undefined;
+  try {
+    prepared = await prepare(turn, item, context);
+    const { title, effects, obstacle } = prepared;
+    const grouping = groupingOf(effects);
+    const changes = effects.filter(isFileEffect);
+    if (batch.grouping && (grouping !== batch.grouping || !batch.drafts.canAdd(changes))) return false;
+    const judged = await judge(turn, { id: item.id, title, action: { tool: item.name, effects } });
+    if (obstacle) throw new Error(obstacle);
+    batch.grouping = grouping;
+    batch.calls.push({ ...judged, prepared, changes });
+    batch.drafts.add(changes);
+  } catch (error) {
+    // An edit can be prepared only once the view before it has run.
+    if (!prepared && batch.grouping === 'reads') return false;
+    failCall(turn, item.id, error);
+  }
+  return true;
+}
+
+/** Prepares and judges calls from the front of `waiting`, and takes them off it. */
+async function takeBatch(turn: Turn, waiting: CallItem[], takesImages: boolean): Promise<Batch> {
+  const { services, transcript, signal } = turn;
+  const batch: Batch = { calls: [], drafts: new Drafts() };
+  const { chatId } = turn.actor();
+  const context = {
+    root: services.root,
+    chatId,
+    signal,
+    takesImages,
+    seen: transcript.seen,
+    drafts: batch.drafts.byPath,
+  };
+  while (waiting[0] && !isFull(batch) && !signal.aborted && (await addToBatch(turn, batch, waiting[0], context))) {
+    waiting.shift();
+  }
+  return batch;
+}
+
+/** Gives each call its result, unless the turn is stopped. No call overtakes a change or a command. */
+export async function runCalls(
+  turn: Turn,
+  items: CallItem[],
+  { takesImages }: { takesImages: boolean },
+): Promise<void> {
+  const { signal } = turn;
+  const waiting = [...items];
+  while (waiting.length > 0) {
+    const { grouping, calls, drafts } = await withTimeout(() => takeBatch(turn, waiting, takesImages), { signal });
+    const groups = grouping === 'reads' ? calls.map((call) => [call]) : [calls];
+    await Promise.all(groups.map((group) => carryOut(turn, group, [...drafts.byPath.values()])));
+  }
+  signal.throwIfAborted();
 }

@@ -1,9 +1,10 @@
-// AGENTS.md and its kin.
 import { readdirSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf } from '#shared/text.ts';
+// AGENTS.md and its kin.
+import { logError } from '../../../base/log.ts';
 import { displayPath, isInside, resolvePath } from '../../../base/paths.ts';
+import { isAbsent } from '../../files/read.ts';
 import { isGarbled, readInstructions } from './instruction-file.ts';
 
 /** In the project's root, in any letter case. The local ones come last, so that they have the last word. */
@@ -24,12 +25,12 @@ export interface ContextFiles {
   warnings: string[];
 }
 
-export const userConfigFolder = (): string => process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
-
+/** Most of the places that may hold instructions do not exist, or are files. */
 export function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder).toSorted();
-  } catch {
+  } catch (error) {
+    if (!isAbsent(error)) logError('Listing a folder of instructions', error);
     return [];
   }
 }
@@ -45,13 +46,14 @@ function withFolderContents(path: string): string[] {
  */
 export function readContextFiles(
   root: string,
+  userConfig: string,
   configured: string[],
   mayReveal: (path: string) => boolean,
 ): ContextFiles {
   const inRoot = namesIn(root);
   const candidates = [
-    join(userConfigFolder(), 'AGENTS.md'),
-    join(userConfigFolder(), 'crush/CRUSH.md'),
+    join(userConfig, 'AGENTS.md'),
+    join(userConfig, 'crush/CRUSH.md'),
     ...NESTED_PATHS.map((path) => join(root, path)),
     ...ROOT_FILES.flatMap((known) => inRoot.filter((name) => name.toLowerCase() === known)).map((name) =>
       join(root, name),

@@ -1,8 +1,10 @@
-import { statSync } from 'node:fs';
+import { type Stats, statSync } from 'node:fs';
 import type { Prompt, UserItem } from '#shared/chat.ts';
 import { PROMPT_LIMITS } from '#shared/prompt-limits.ts';
 import type { ToolResult } from '#shared/tool-result.ts';
 import { resolvePath } from '../../../base/paths.ts';
+import { runCalls } from '../calls/schedule.ts';
+import { newCall, Transcript } from '../transcript.ts';
 import type { Turn } from '../turn.ts';
 
 const MENTION = /(?<=^|[\s(])@(?:"([^"\n]+)"|(\S+))/g;
@@ -18,24 +20,26 @@ function mentionedPaths(text: string): string[] {
   return [...new Set(spellings)].filter(Boolean);
 }
 
-/** Only what the model could have read unasked: pasted text can hold an `@` and any path. */
+/** Only what the model could have read unasked, since pasted text can hold an `@` and any path. */
 async function read(turn: Turn, path: string): Promise<ToolResult | undefined> {
-  const { root, gate } = turn.services;
-  const actor = turn.actor();
-  const isFolder = statSync(resolvePath(root, path)).isDirectory();
-  const tool = turn.tools().find(({ name }) => name === (isFolder ? 'ls' : 'view'));
-  const context = { root, chatId: actor.chatId, takesImages: true, seen: new Map(), drafts: new Map() };
-  const prepared = await tool?.prepare(tool.input.parse(isFolder ? { path } : { file_path: path }), context);
-  if (!tool || !prepared) return undefined;
-  const { outcome, execution } = await gate.judge({ tool: tool.name, effects: prepared.effects }, actor);
-  if (outcome !== 'allow') return undefined;
-  return prepared.run({
-    signal: turn.signal,
-    execution,
-    mayReveal: (file) => gate.mayReveal(tool.name, file, actor),
-    authorize: () => Promise.reject(new Error('A mention only reads.')),
-    report: () => {},
-  });
+  const stats = statMention(turn.services.root, path);
+  if (!stats) return undefined;
+  const [name, input] = stats.isDirectory() ? ['ls', { path }] : ['view', { file_path: path }];
+  const call = newCall({ id: path, name, arguments: JSON.stringify(input) });
+  const transcript = Transcript.temporary();
+  transcript.put(call);
+  await runCalls({ ...turn, transcript, services: { ...turn.services, canAsk: false } }, [call], { takesImages: true });
+  const [finished] = transcript.items;
+  return finished?.kind === 'call' ? finished.result : undefined;
+}
+
+function statMention(root: string, path: string): Stats | undefined {
+  try {
+    return statSync(resolvePath(root, path));
+  } catch {
+    // Most `@` words are no paths.
+    return undefined;
+  }
 }
 
 /** Attaches the files and folders that a message mentions. Any other `@` word stays plain text. */
@@ -45,7 +49,7 @@ export async function withMentions(turn: Turn, prompt: Prompt): Promise<Prompt &
   const seen: Record<string, string> = {};
   let room = PROMPT_LIMITS.attachments;
   for (const path of mentionedPaths(prompt.text)) {
-    const result = room > 0 && (await read(turn, path).catch(() => undefined));
+    const result = room > 0 && (await read(turn, path));
     if (!result || result.failed) continue;
     room--;
     const name = `@${path}`;

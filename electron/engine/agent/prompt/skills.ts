@@ -1,10 +1,11 @@
-import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { ellipsize, messageOf } from '#shared/text.ts';
+import type { Environment } from '../../../base/context.ts';
+import { userFolders } from '../../../base/locations.ts';
 import { displayPath, isInside, resolvePath } from '../../../base/paths.ts';
 import type { ConfigSource } from '../../config/config.ts';
-import { namesIn, userConfigFolder } from './context-files.ts';
+import { namesIn } from './context-files.ts';
 import { readInstructions } from './instruction-file.ts';
 
 const PROJECT_FOLDERS = ['.agents/skills', '.crush/skills', '.claude/skills'];
@@ -46,11 +47,11 @@ export class Skills {
   }
 
   /** Of two skills with one name, the project's wins. */
-  async find(): Promise<{ skills: Skill[]; warnings: string[] }> {
+  async find(env: Environment): Promise<{ skills: Skill[]; warnings: string[] }> {
     const root = this.#root;
     const skills = new Map<string, Skill>();
     const warnings: string[] = [];
-    for (const candidate of this.#candidates()) {
+    for (const candidate of this.#candidates(env)) {
       try {
         const folder = resolvePath(root, candidate);
         if (!namesIn(folder).includes('SKILL.md')) continue;
@@ -69,12 +70,13 @@ export class Skills {
     return { skills: this.#listed, warnings };
   }
 
-  #candidates(): Set<string> {
+  #candidates(env: Environment): Set<string> {
+    const { home, config } = userFolders(env);
     const parents = [
       ...PROJECT_FOLDERS.map((folder) => join(this.#root, folder)),
       ...this.#config.current.skillsPaths,
-      ...['crush/skills', 'agents/skills'].map((folder) => join(userConfigFolder(), folder)),
-      ...['.agents/skills', '.claude/skills'].map((folder) => join(homedir(), folder)),
+      ...['crush/skills', 'agents/skills'].map((folder) => join(config, folder)),
+      ...['.agents/skills', '.claude/skills'].map((folder) => join(home, folder)),
     ];
     return new Set(parents.flatMap((parent) => [parent, ...namesIn(parent).map((name) => join(parent, name))]));
   }

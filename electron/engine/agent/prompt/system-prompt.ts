@@ -1,15 +1,16 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import INSTRUCTIONS from '../../../../resources/prompts/system.md?raw';
+import { userFolders } from '../../../base/locations.ts';
 import { displayPath } from '../../../base/paths.ts';
 import type { Actor } from '../../permissions/effects.ts';
-import type { AgentServices } from '../ports.ts';
+import type { AgentServices } from '../services.ts';
 import { readContextFiles } from './context-files.ts';
 import type { Skill } from './skills.ts';
 
 const PLATFORM_NAMES: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macOS', win32: 'Windows', linux: 'Linux' };
 
-export function describePlace(root: string): string {
+export function describeSurroundings(root: string): string {
   const now = new Date();
   const localDay = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
   const kind = existsSync(join(root, '.git')) ? ' (a git repository)' : '';
@@ -26,16 +27,17 @@ const describeSkills = (root: string, skills: Skill[]) =>
 
 /** Built at the start of each turn. It stays the same, and so cached, for as long as the files and the date do. */
 export async function buildSystemPrompt(
-  { root, config, gate, skills }: AgentServices,
+  { root, config, gate, skills, environment }: AgentServices,
   actor: Actor,
 ): Promise<{ system: string; warnings: string[] }> {
-  const found = await skills.find();
-  const { files, warnings } = readContextFiles(root, config.current.contextPaths, (path) =>
-    gate.mayReveal('view', path, actor),
+  const env = await environment();
+  const found = await skills.find(env);
+  const { files, warnings } = readContextFiles(root, userFolders(env).config, config.current.contextPaths, (path) =>
+    gate.mayReveal('view', path, 'content', actor),
   );
   const sections = [
     INSTRUCTIONS.trim(),
-    `# Where you are\n${describePlace(root)}`,
+    `# Where you are\n${describeSurroundings(root)}`,
     found.skills.length > 0 && describeSkills(root, found.skills),
     ...files.map(({ name, text }) => `# Instructions from ${name}\n${text}`),
   ];

@@ -4,7 +4,7 @@ import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { code } from '#shared/rule-words.ts';
 import { displayPath, resolvePath } from '../../base/paths.ts';
-import { isProtectedName } from '../permissions/protected-paths.ts';
+import { isProtectedName } from './protected-paths.ts';
 
 const MAX_FOLDERS = 5000;
 

@@ -1,0 +1,54 @@
+// The one question for all the files that neighbouring calls would change.
+import type { FileChange } from '../../files/file-change.ts';
+import { summarizeChange } from '../../files/review-text.ts';
+import { jointQuestion } from '../../permissions/decide.ts';
+import { Refusal } from '../tool.ts';
+import type { Turn } from '../turn.ts';
+import { askUser, DENIED, type GatedCall, isStillCovered } from './consent.ts';
+import { PendingReview } from './pending-review.ts';
+
+const DROPPED = 'The user dropped this change in review. The file is as it was.';
+const OUTDATED =
+  'A rule or the mode changed during the review, so this was not written. Propose it again if it is still wanted.';
+
+/** What has become of one file's change: `final` is what the user made of it, or else `error` says why there is none. */
+export interface FileOutcome {
+  proposed: FileChange;
+  final?: FileChange;
+  error?: unknown;
+}
+
+type ChangingCall = GatedCall & { changes: FileChange[] };
+
+const pathsOf = (calls: ChangingCall[]) => new Set(calls.flatMap(({ changes }) => changes.map(({ path }) => path)));
+
+export async function reviewChanges(
+  turn: Turn,
+  calls: ChangingCall[],
+  changes: FileChange[],
+): Promise<{ files: FileOutcome[]; note?: string }> {
+  const { root } = turn.services;
+  const asking = calls.filter((call) => call.changes.length > 0 && call.verdict.outcome === 'ask');
+  if (!asking[0]) return { files: changes.map((change) => ({ proposed: change, final: change })) };
+
+  const askedPaths = pathsOf(asking);
+  const { asked = [], unasked = [] } = Object.groupBy(changes, ({ path }) =>
+    askedPaths.has(path) ? 'asked' : 'unasked',
+  );
+  const review = new PendingReview(turn.services, asked, unasked);
+  const { reason, offers } = jointQuestion(asking.map(({ verdict }) => verdict));
+  const subject = { kind: 'files' as const, files: asked.map((change) => summarizeChange(root, change)) };
+  const answer = await askUser(turn, asking, { tool: asking[0].action.tool, subject, reason, offers, review }).finally(
+    () => review.endPreflight(),
+  );
+
+  const finals = [...(answer.kind === 'allow' ? review.chosen(answer.files) : []), ...unasked];
+  const covered = await Promise.all(calls.map((call) => isStillCovered(turn, call)));
+  const outdated = pathsOf(calls.filter((_call, index) => !covered[index]));
+  const files = changes.map((proposed): FileOutcome => {
+    const final = finals.find(({ path }) => path === proposed.path);
+    if (final && !outdated.has(final.path)) return { proposed, final };
+    return { proposed, error: new Refusal(final ? OUTDATED : answer.kind === 'deny' ? DENIED : DROPPED) };
+  });
+  return { files, note: answer.note };
+}

@@ -1,0 +1,104 @@
+// Gives each call its one result, which says what really happened to its files.
+import type { DiagnosticsReport } from '#shared/diagnostics.ts';
+import { toLf } from '#shared/line-diff.ts';
+import { cutMiddle, messageOf } from '#shared/text.ts';
+import type { ToolResult } from '#shared/tool-result.ts';
+import { displayPath } from '../../../base/paths.ts';
+import { contentHash, decodeText } from '../../../base/text.ts';
+import { type FileChange, sameBytes } from '../../files/file-change.ts';
+import { summarizeChange, unifiedDiff } from '../../files/review-text.ts';
+import { MAX_CONTENT_LENGTH, Refusal } from '../tool.ts';
+import type { Turn } from '../turn.ts';
+import { withNote } from './consent.ts';
+import type { FileOutcome } from './file-consent.ts';
+
+export interface CallOutcome {
+  id: string;
+  /** What the call proposed, and what became of each of those files. */
+  changes: FileChange[];
+  files: FileOutcome[];
+  /** Absent when the call did not run, or threw. `error` then says why. */
+  result?: ToolResult;
+  error?: unknown;
+}
+
+const textOf = (bytes?: Uint8Array) => (bytes ? toLf(decodeText(bytes)) : '');
+
+const isAsProposed = ({ proposed, final }: FileOutcome) =>
+  final !== undefined && sameBytes(proposed.after, final.after);
+
+const hasWritten = ({ files }: CallOutcome) => files.some(({ final }) => final);
+
+/** After Stop it leaves the call open, for the turn to close with all the others. */
+export function failCall(turn: Turn, id: string, error: unknown, note?: string): void {
+  const call = turn.transcript.find(id);
+  if (turn.signal.aborted || (call?.kind === 'call' && call.result)) return;
+  turn.transcript.updateCall(id, {
+    state: error instanceof Refusal ? 'denied' : 'failed',
+    progress: undefined,
+    result: { content: cutMiddle(withNote(messageOf(error), note), MAX_CONTENT_LENGTH), metadata: {}, failed: true },
+  });
+}
+
+function describeFile(root: string, file: FileOutcome, isLastCall: boolean): string {
+  const { proposed, final, error } = file;
+  const name = displayPath(root, proposed.path);
+  if (!final) return `${name}: ${messageOf(error)}`;
+  if (isAsProposed(file)) return `${name}: done as proposed.`;
+  if (!isLastCall) return `The user revised ${name} in review: see the result of your last edit of it.`;
+  return (
+    `The user dropped or changed parts of your changes to ${name} in review. Respect that. From your version to ` +
+    `the file as it is now:\n${unifiedDiff(name, textOf(proposed.after), textOf(final.after))}\nYou can go on editing it without a new view.`
+  );
+}
+
+/** The tool's own words hold only if every file is as it proposed. */
+function withFiles(root: string, outcome: CallOutcome, all: CallOutcome[]) {
+  const { changes, files, result, error } = outcome;
+  const isLastCall = (file: FileOutcome) => all.findLast((each) => each.files.includes(file)) === outcome;
+  const finals = files.flatMap(({ final }) => final ?? []);
+  const seen = Object.fromEntries(finals.flatMap(({ path, after }) => (after ? [[path, contentHash(after)]] : [])));
+  const shown = files.flatMap((file) => {
+    if (isAsProposed(file)) return changes.filter(({ path }) => path === file.proposed.path);
+    return file.final && isLastCall(file) ? file.final : [];
+  });
+  const callChanges = { files: shown.map((change) => summarizeChange(root, change)) };
+  if (result && files.every(isAsProposed)) {
+    return { result: { ...result, metadata: { ...result.metadata, seen } }, changes: callChanges };
+  }
+  const lines = [
+    ...files.map((file) => describeFile(root, file, isLastCall(file))),
+    ...(result ? [] : [messageOf(error)]),
+  ];
+  const failed = !result || files.some((file) => file.error && !(file.error instanceof Refusal));
+  const metadata = { summary: failed ? 'done in part' : 'revised in review', seen };
+  return { result: { content: lines.join('\n'), metadata, ...(failed && { failed }) }, changes: callChanges };
+}
+
+/** The diagnostics and the user's note are about all the calls, so the model gets each of them once. */
+export function recordResults(
+  turn: Turn,
+  outcomes: CallOutcome[],
+  { diagnostics, note }: { diagnostics?: DiagnosticsReport; note?: string },
+): void {
+  const noted = outcomes.find(({ error }) => error instanceof Refusal) ?? outcomes.at(-1);
+  const checked = outcomes.findLast(hasWritten);
+  for (const outcome of outcomes) {
+    const { id } = outcome;
+    const ownNote = outcome === noted ? note : undefined;
+    const { result, ...rest } = hasWritten(outcome)
+      ? withFiles(turn.services.root, outcome, outcomes)
+      : { result: outcome.result };
+    if (!result) {
+      failCall(turn, id, outcome.error, ownNote);
+      continue;
+    }
+    const content = cutMiddle(withNote(result.content, ownNote), MAX_CONTENT_LENGTH);
+    turn.transcript.updateCall(id, {
+      ...rest,
+      state: result.failed ? (turn.signal.aborted ? 'stopped' : 'failed') : 'done',
+      progress: undefined,
+      result: { ...result, content, ...(outcome === checked && diagnostics && { diagnostics }) },
+    });
+  }
+}

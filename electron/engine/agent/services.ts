@@ -1,0 +1,29 @@
+import type { Environment } from '../../base/context.ts';
+import type { Checkpoints } from '../checkpoints/checkpoints.ts';
+import type { ConfigSource } from '../config/config.ts';
+import type { LanguageServers } from '../lsp/language-servers.ts';
+import type { Gate } from '../permissions/gate.ts';
+import type { ModelSource } from './model.ts';
+import type { Skills } from './prompt/skills.ts';
+import type { Tool } from './tool.ts';
+
+/** Everything outside a chat that its turns work with. The chat's workspace provides it. */
+export interface AgentServices {
+  root: string;
+  /** False where nobody can answer, as in `lathe run`. */
+  canAsk: boolean;
+  config: ConfigSource;
+  models: ModelSource;
+  gate: Gate;
+  checkpoints: Checkpoints;
+  lsp: LanguageServers;
+  skills: Skills;
+  environment: () => Promise<Environment>;
+  /** Disabled ones too: the gate refuses those by name. */
+  tools(): Tool[];
+  /** Waits until no files are being restored, and keeps it so until the returned function is called. */
+  beginTurn(signal: AbortSignal): Promise<() => void>;
+  /** Brings settings and tools up to date before a step, and returns what the model should hear. */
+  catchUp(chatId: string): Promise<string[]>;
+  stopCommands(chatId: string): Promise<void>;
+}

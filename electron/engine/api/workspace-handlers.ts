@@ -1,0 +1,18 @@
+import type { workspaceRequests } from '#shared/api/workspace.ts';
+import { logError } from '../../base/log.ts';
+import { listFiles } from '../files/list-files.ts';
+import { statIfExists } from '../files/read.ts';
+import { branchOf } from '../git/head.ts';
+import type { ProjectHandlers } from './handler.ts';
+
+export const workspaceHandlers: ProjectHandlers<typeof workspaceRequests> = {
+  'workspace.status'(_, { root }) {
+    try {
+      return statIfExists(root)?.isDirectory() ? { missing: false, branch: branchOf(root) } : { missing: true };
+    } catch (error) {
+      logError("Reading the folder's branch", error);
+      return { missing: false };
+    }
+  },
+  'workspace.files': (_, { root }) => listFiles(root),
+};

@@ -1,0 +1,77 @@
+// Turns the rules into the paths that the sandbox is told.
+import { readdir } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { delimiter, isAbsolute, join } from 'node:path';
+import type { WorkspaceContext } from '../../base/context.ts';
+import { isInside, resolvePath } from '../../base/paths.ts';
+import { HOME_SECRETS, isSecret } from '../../base/secret-names.ts';
+import { isFolder } from '../bash-analysis/programs/call.ts';
+import type { Step } from '../bash-analysis/steps.ts';
+import type { Sandbox } from '../sandbox/sandbox.ts';
+import type { Execution } from './effects.ts';
+import type { Policy } from './policy.ts';
+import { settingsFolders, withTarget } from './protected-paths.ts';
+import { watchProtected } from './protected-watch.ts';
+import { denyRuleOn } from './rules.ts';
+
+const SECRET_VARIABLE = /(^|_)(TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS|KEY|APIKEY|AUTH_SOCK)(_|$)/i;
+
+/** The well-known ones, and files with a secret's name at the folder's top or among those that the command names. */
+async function homeSecrets(home: string, root: string, steps: Step[]): Promise<string[]> {
+  const top = (await readdir(home).catch(() => [])).map((name) => join(home, name));
+  const named = steps.flatMap(({ accesses }) => accesses.map(({ path }) => path));
+  const files = [...new Set([...top, ...named])].filter(
+    (path) => isInside(home, path) && !isInside(root, path) && isSecret(path) && !isFolder(path),
+  );
+  return [...HOME_SECRETS.map((name) => join(home, name)), ...files];
+}
+
+const isReal = (path: string) => withTarget(path).every((one) => one === path);
+
+/** How "Sandboxed auto" runs a command. One that is harmless gets the project without `writes`. */
+export async function confineToProject(
+  sandbox: Sandbox,
+  policy: Policy,
+  context: WorkspaceContext,
+  steps: Step[],
+  writes: boolean,
+): Promise<Pick<Execution, 'wrapper' | 'confined' | 'review'>> {
+  const { root, rules, readable, protectedPlaces } = policy;
+  const env = await context.environment();
+  const denied = rules.flatMap(({ effect, subject }) =>
+    effect === 'deny' && subject.kind === 'path' ? [subject.path] : [],
+  );
+  const secrets = [
+    context.dataDir,
+    ...settingsFolders(env),
+    ...(await homeSecrets(resolvePath(root, env.HOME ?? homedir()), root, steps)),
+  ];
+  const hidden = [
+    ...secrets.map((path) => resolvePath(root, path)),
+    ...denied.filter((path) => denyRuleOn(policy, 'bash', path, 'content')),
+  ];
+  const programFolders = (env.PATH ?? '').split(delimiter).filter(isAbsolute);
+  const shown = [...readable, ...programFolders].filter((path) => !denyRuleOn(policy, 'bash', path, 'content'));
+  const inProject = (paths: string[]) =>
+    paths
+      .flatMap(withTarget)
+      .map((path) => (isInside(path, root) ? root : path))
+      .filter((path) => isInside(root, path));
+  const unwritable = inProject([
+    ...protectedPlaces,
+    ...denied.filter((path) => denyRuleOn(policy, 'bash', path, 'write')),
+  ]);
+  const watch = writes ? await watchProtected(root, unwritable) : undefined;
+  // A mount on a link would land on its target, which is listed too if it lies in the project.
+  const readOnly = watch ? [...new Set([...unwritable, ...inProject(watch.existing)])].filter(isReal) : [root];
+  const unset = Object.keys(env).flatMap((name) => (SECRET_VARIABLE.test(name) ? ['-u', name] : []));
+  return {
+    wrapper: [...sandbox.wrap({ project: { root, readOnly, hidden, shown } }), '/usr/bin/env', ...unset],
+    confined: writes,
+    async review(undo) {
+      const note = await watch?.review(undo);
+      if (note) context.warn(note);
+      return note;
+    },
+  };
+}

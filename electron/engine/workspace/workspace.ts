@@ -1,0 +1,80 @@
+import { existsSync } from 'node:fs';
+import type { WorkspaceContext } from '../../base/context.ts';
+import type { ModelSource } from '../agent/model.ts';
+import { Skills } from '../agent/prompt/skills.ts';
+import type { AgentServices } from '../agent/services.ts';
+import { Checkpoints } from '../checkpoints/checkpoints.ts';
+import type { ProjectConfig } from '../config/project-config.ts';
+import { LanguageServers } from '../lsp/language-servers.ts';
+import { McpServers } from '../mcp/servers.ts';
+import type { ActivityLog } from '../permissions/activity-log.ts';
+import { Gate } from '../permissions/gate.ts';
+import type { Grants } from '../permissions/grants.ts';
+import { Terminals } from '../terminal/terminals.ts';
+import { createTools, type Tools } from '../tools/all-tools.ts';
+import { WorkspaceLock } from './workspace-lock.ts';
+
+/** What all the workspaces of a project share. */
+export interface ProjectParts {
+  config: ProjectConfig;
+  models: ModelSource;
+  grants: Grants;
+  activity: ActivityLog;
+  yolo: boolean;
+}
+
+/** One root on disk, with all that works on its files. */
+export class Workspace {
+  readonly root: string;
+  readonly gate: Gate;
+  readonly terminals: Terminals;
+  readonly lsp: LanguageServers;
+  readonly mcp: McpServers;
+  readonly checkpoints: Checkpoints;
+  readonly tools: Tools;
+  readonly lock: WorkspaceLock;
+  /** For the turns of the chats that work here. */
+  readonly services: AgentServices;
+
+  constructor(context: WorkspaceContext, { config, models, grants, activity, yolo }: ProjectParts) {
+    const { root } = context;
+    const skills = new Skills(root, config);
+    const terminals = (this.terminals = new Terminals(context));
+    const lsp = (this.lsp = new LanguageServers(context, config));
+    const mcp = (this.mcp = new McpServers(context, config));
+    const checkpoints = (this.checkpoints = new Checkpoints(context));
+    const { all, usesOf } = (this.tools = createTools(context, { terminals, lsp, mcp }));
+    const lock = (this.lock = new WorkspaceLock(context));
+    this.root = root;
+    this.gate = new Gate(context, { config, grants, activity, usesOf, yolo, skillFolders: () => skills.folders() });
+    this.services = {
+      root,
+      canAsk: context.capabilities.answersQuestions ?? false,
+      config,
+      models,
+      gate: this.gate,
+      checkpoints,
+      lsp,
+      skills,
+      environment: () => context.environment(),
+      tools: all,
+      beginTurn(signal) {
+        checkpoints.turnStarted();
+        return lock.forTurn(signal);
+      },
+      async catchUp(chatId) {
+        if (!existsSync(root)) throw new Error(`The project's folder, ${root}, is gone. Put it back, and retry.`);
+        config.refresh();
+        await mcp.settled();
+        return terminals.takeNews(chatId);
+      },
+      stopCommands: (chatId) => terminals.stopChat(chatId),
+    };
+  }
+
+  /** Ends the commands and servers. `turnsEnded` is awaited before the snapshots close, since a turn's end takes one. */
+  async close(turnsEnded: Promise<void>): Promise<void> {
+    await Promise.all([turnsEnded, this.terminals.close(), this.lsp.close(), this.mcp.close()]);
+    await this.checkpoints.close();
+  }
+}
