@@ -28,8 +28,6 @@ export interface SourceLocation {
   column: number;
 }
 
-export type { SourceLocation as Place };
-
 export interface FoundSymbol {
   definitions: SourceLocation[];
   references: SourceLocation[];

@@ -6,17 +6,17 @@ import { defineTool } from '../agent/tool.ts';
 import { readSource } from '../lsp/disk.ts';
 import { linesOf } from '../lsp/findings.ts';
 import type { LanguageServers } from '../lsp/language-servers.ts';
-import type { FoundSymbol, Place, SymbolQuery } from '../lsp/symbols.ts';
+import type { FoundSymbol, SourceLocation, SymbolQuery } from '../lsp/symbols.ts';
 import { statInProject } from './diagnostics.ts';
 
 const MAX_LINE_LENGTH = 200;
 
 /** Shows places, and of their files only what the model may see unasked. */
 export interface PlaceReader {
-  nameOf(place: Place): string;
-  mayShow(place: Place): boolean;
+  nameOf(place: SourceLocation): string;
+  mayShow(place: SourceLocation): boolean;
   /** Numbered lines, from that of the place. */
-  lines(place: Place, count: number): Promise<string[]>;
+  lines(place: SourceLocation, count: number): Promise<string[]>;
 }
 
 function placeReader(root: string, mayReveal: (path: string) => boolean): PlaceReader {

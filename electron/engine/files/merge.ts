@@ -1,18 +1,15 @@
 import { hunksBetween, linesOf } from '#shared/line-diff.ts';
 import { isBinary, RawText } from '../../base/text.ts';
-import { type Content, contentOf, isLink, sameVersion } from './versions.ts';
 
 /**
- * Makes in `target` the change that leads from `base` to `wanted`. False when `target` differs from `base`
+ * Makes in `target` the change that leads from `base` to `wanted`. Nothing when `target` differs from `base`
  * in the same lines, or is not text.
  */
-export function carryOver(base?: Content, wanted?: Content, target?: Content): Content | undefined | false {
-  if (sameVersion(target, base) || sameVersion(target, wanted)) return wanted;
-  if (!base || !wanted || !target) return false;
+export function mergeText(base: Uint8Array, wanted: Uint8Array, target: Uint8Array): Uint8Array | undefined {
   const sides = [base, wanted, target];
-  if (sides.some((side) => isLink(side) || isBinary(side.bytes))) return false;
-  const texts = sides.map(({ bytes }) => new RawText(bytes));
-  if (new Set(texts.map(({ encoding }) => encoding)).size > 1) return false;
+  if (sides.some((side) => isBinary(side))) return undefined;
+  const texts = sides.map((bytes) => new RawText(bytes));
+  if (new Set(texts.map(({ encoding }) => encoding)).size > 1) return undefined;
 
   const [baseLines = [], wantedLines = [], targetLines = []] = texts.map(({ units }) => linesOf(units));
   const editsTo = (lines: string[]) =>
@@ -26,12 +23,12 @@ export function carryOver(base?: Content, wanted?: Content, target?: Content): C
   let last: (typeof edits)[number] | undefined;
   for (const edit of edits) {
     if (last?.start === edit.start && last.end === edit.end && last.text === edit.text) continue;
-    if (last && (edit.start < last.end || edit.start === last.start)) return false;
+    if (last && (edit.start < last.end || edit.start === last.start)) return undefined;
     merged += baseLines.slice(last?.end ?? 0, edit.start).join('');
-    if (merged && edit.text && !merged.endsWith('\n')) return false;
+    if (merged && edit.text && !merged.endsWith('\n')) return undefined;
     merged += edit.text;
     last = edit;
   }
   merged += baseLines.slice(last?.end ?? 0).join('');
-  return contentOf(texts[2]!.toBytes(merged), base.mode === wanted.mode ? target.mode : wanted.mode);
+  return texts[2]!.toBytes(merged);
 }
