@@ -27,7 +27,7 @@ stalls.enable();
 // As in the app, a piece is let go once it is read.
 const readFrom = (from: number) => shell.read(job.id, from).then(({ next, ended }) => (ended ? undefined : next));
 for (let from: number | undefined = 0; from !== undefined; from = await readFrom(from)) await delay(16);
-const text = await job.transcript.takeNew();
+const text = await job.output.takeNew();
 assert(text.startsWith('FIRST') && text.endsWith('LAST'));
 await shell.close();
 

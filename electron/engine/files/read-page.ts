@@ -2,8 +2,9 @@ import { createHash } from 'node:crypto';
 import { readSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { countOf, headOf } from '#shared/text.ts';
+import { errorCode } from '../../base/system-errors.ts';
 import { type Encoding, HASH_ALGORITHM } from '../../base/text.ts';
-import { errorCode, MAX_EDIT_BYTES } from './read.ts';
+import { MAX_EDIT_BYTES } from './read.ts';
 
 export const MAX_LINE_LENGTH = 2000;
 const CHUNK_BYTES = 2 ** 18;

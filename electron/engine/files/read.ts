@@ -5,8 +5,6 @@ import { errorCode } from '../../base/system-errors.ts';
 /** Larger files can be viewed and searched, but not edited. */
 export const MAX_EDIT_BYTES = 50 * 2 ** 20;
 
-export { errorCode };
-
 export const isAbsent = (error: unknown): boolean => errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR';
 
 export function statIfExists(path: string, stat: (path: string) => Stats = statSync): Stats | undefined {

@@ -4,8 +4,9 @@ import { mkdir, open, readdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { messageOf } from '#shared/text.ts';
 import { resolvePath } from '../../base/paths.ts';
+import { errorCode } from '../../base/system-errors.ts';
 import type { FileChange } from './file-change.ts';
-import { errorCode, readIfExists, statIfExists } from './read.ts';
+import { readIfExists, statIfExists } from './read.ts';
 
 const CAUSES: Record<string, string> = {
   ENOSPC: 'the disk is full',

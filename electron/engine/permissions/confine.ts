@@ -1,4 +1,3 @@
-// Turns the rules into the paths that the sandbox is told.
 import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
@@ -7,10 +6,12 @@ import { isInside, resolvePath } from '../../base/paths.ts';
 import { HOME_SECRETS, isSecret } from '../../base/secret-names.ts';
 import { isFolder } from '../bash-analysis/programs/call.ts';
 import type { Step } from '../bash-analysis/steps.ts';
+// Turns the rules into the paths that the sandbox is told.
+import { settingsFolders } from '../config/lookup.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { Execution } from './effects.ts';
 import type { Policy } from './policy.ts';
-import { settingsFolders, withTarget } from './protected-paths.ts';
+import { withTarget } from './protected-paths.ts';
 import { watchProtected } from './protected-watch.ts';
 import { denyRuleOn } from './rules.ts';
 

@@ -7,8 +7,6 @@ import { isInside, resolvePath } from '../../base/paths.ts';
 import { probe } from '../../base/system-errors.ts';
 import { settingsFolders } from '../config/lookup.ts';
 
-export { settingsFolders };
-
 /** Protected in any folder: they hold Lathe's rules, or code that git or a shell runs by itself. */
 const PROTECTED_NAMES = ['crush.json', '.crush.json', '.git', '.husky', '.githooks', '.envrc'];
 

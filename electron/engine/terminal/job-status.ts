@@ -10,7 +10,7 @@ function exitOf(code: number | undefined): string {
 
 function needOf(job: Job): string {
   if (job.state === 'waiting') return ' It seems to wait for input, which only the user can type.';
-  return job.transcript.screen.isCovered ? ' It is a full-screen program, and you cannot press its keys.' : '';
+  return job.output.screen.isCovered ? ' It is a full-screen program, and you cannot press its keys.' : '';
 }
 
 /** For the model. */

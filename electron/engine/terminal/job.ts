@@ -52,7 +52,7 @@ export class Job {
   readonly id = `j${randomBytes(4).toString('hex')}`;
   readonly request: JobRequest;
   readonly feed = new Feed();
-  readonly transcript: CommandOutput;
+  readonly output: CommandOutput;
   exitCode: number | undefined;
   backgroundedBy: Actor | undefined;
   stoppedBy: Actor | undefined;
@@ -95,14 +95,14 @@ export class Job {
       });
     }
     const savedPath = join(setting.outputDirectory, `${this.id}.txt`);
-    this.transcript = new CommandOutput(savedPath, (answer) => this.#keyboard.sendUnasked(answer));
-    this.#keyboard = new Keyboard(this.#pty, this.transcript);
+    this.output = new CommandOutput(savedPath, (answer) => this.#keyboard.sendUnasked(answer));
+    this.#keyboard = new Keyboard(this.#pty, this.output);
     if (setting.attended) {
       this.#watch = new InputWatch({
         members: () => this.#tree.members(),
-        cursorLine: () => this.transcript.screen.cursorLine,
+        cursorLine: () => this.output.screen.cursorLine,
         // In the background it is more likely a dashboard than an editor.
-        isFullScreen: () => this.transcript.screen.isCovered && !this.backgroundedBy,
+        isFullScreen: () => this.output.screen.isCovered && !this.backgroundedBy,
         onChange: () => setting.onChange(),
       });
     } else this.#keyboard.keepEndingInput();
@@ -160,8 +160,8 @@ export class Job {
 
   resize(columns: number): void {
     if (this.isOver || !this.#isPtyOpen) return;
-    this.transcript.screen.columns = Math.max(columns, MIN_COMMAND_COLUMNS);
-    resizePty(this.#pty, this.transcript.screen.columns, TERMINAL_SIZE.rows);
+    this.output.screen.columns = Math.max(columns, MIN_COMMAND_COLUMNS);
+    resizePty(this.#pty, this.output.screen.columns, TERMINAL_SIZE.rows);
   }
 
   moveToBackground(by: Actor): void {
@@ -184,14 +184,14 @@ export class Job {
       await this.#tree.end({ besidesLeader: true });
       this.#finish();
     }
-    await Promise.all([this.transcript.close(), endsInTime(this.#ptyClosed.promise, { ms: 1000 })]);
+    await Promise.all([this.output.close(), endsInTime(this.#ptyClosed.promise, { ms: 1000 })]);
   }
 
   #receive(data: string): void {
     if (this.isOver) return;
     const { output, exitCode } = this.#marker.scan(data);
     if (output) {
-      this.transcript.screen.write(output);
+      this.output.screen.write(output);
       if (this.#setting.attended) this.feed.push(output);
       else this.#watchFullScreen();
       this.#watch?.noteActivity();
@@ -203,7 +203,7 @@ export class Job {
   }
 
   #watchFullScreen(): void {
-    if (this.transcript.screen.isCovered) {
+    if (this.output.screen.isCovered) {
       this.#fullScreenTimer ??= setTimeout(() => this.moveToBackground('app'), FULL_SCREEN_MS).unref();
     } else {
       clearTimeout(this.#fullScreenTimer);
@@ -243,7 +243,7 @@ export class Job {
     if (this.#isPtyOpen) sendSignal(this.#pty.pid, 'SIGKILL');
     this.#tree.release();
     this.feed.end();
-    void this.transcript.close();
+    void this.output.close();
     this.#returned.resolve();
     this.#ended.resolve();
     this.#setting.onChange();

@@ -14,7 +14,7 @@ export async function jobResult(job: Job, silence: string): Promise<ToolResult> 
   const status = statusOf(job);
   const summary = summaryOf(job);
   job.isEndReported = job.isOver;
-  const output = await job.transcript.takeNew();
+  const output = await job.output.takeNew();
   const sign = job.request.confined ? sandboxSignIn(output) : undefined;
   if (sign) job.seemsBlocked = true;
   const hint = sign === 'strong' && job.exitCode === 0 ? `\n${HIDDEN_FAILURE}` : '';

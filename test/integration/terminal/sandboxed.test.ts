@@ -71,7 +71,7 @@ describe.runIf(available)('in Sandboxed auto', () => {
     const [first, second] = terminals.list().map(({ id }) => terminals.job(id));
     place.write('go', '');
     await first.ended;
-    expect(await first.transcript.takeNew()).toBe('bye');
+    expect(await first.output.takeNew()).toBe('bye');
     expect(second.state).toBe('running');
     await second.stop('user');
     expect(terminals.runningJobs()).toEqual([]);
