@@ -36,7 +36,8 @@ export const mcpRequests = {
   /** Connects once, and saves nothing. Without a scope, it is that of the saved server. */
   'mcp.test': request(z.object({ scope: scope.optional(), draft })).returns<{ status: McpServerStatus; log: string }>(),
   'mcp.add': request(z.object({ scope, draft })).returns<void>(),
-  'mcp.update': request(draft).returns<void>(),
+  /** `shown` is what the form held when it was opened. */
+  'mcp.update': request(z.object({ shown: draft, draft })).returns<void>(),
   'mcp.paste': request(
     z.object({ scope, text: z.string().max(200_000, 'The text is longer than 200,000 characters.') }),
   ).returns<{ added: string[]; ignoredKeys: string[] }>(),

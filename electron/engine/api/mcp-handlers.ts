@@ -18,7 +18,7 @@ export const mcpHandlers: ProjectHandlers<typeof mcpRequests> = {
     return mcp.test(draft.name, settingsOf(draft, scope ?? mcp.get(draft.name).settings.origin.scope));
   },
   'mcp.add': ({ scope, draft }, project) => addServers(project.config, scope, [[draft.name.trim(), entryOf(draft)]]),
-  'mcp.update': (draft, project) => updateServer(project.config, project.workspace().mcp.get(draft.name), draft),
+  'mcp.update': ({ shown, draft }, project) => updateServer(project.config, shown, draft),
   async 'mcp.paste'({ scope, text }, project) {
     const { entries, ignoredKeys } = parsePasted(text);
     await addServers(project.config, scope, entries);

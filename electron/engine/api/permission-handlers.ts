@@ -1,7 +1,8 @@
 import type { permissionRequests } from '#shared/api/permissions.ts';
+import { addBan, removeBan } from '../config/rule-editing.ts';
 import { whyNeverMatches } from '../permissions/rule-faults.ts';
 import { scopeOf } from '../permissions/rules.ts';
-import { changedBans, listBans, rewordGrant, tryCall } from '../permissions/settings.ts';
+import { checkBan, listBans, rewordGrant, tryCall } from '../permissions/settings.ts';
 import type { ProjectHandlers } from './handler.ts';
 
 export const permissionHandlers: ProjectHandlers<typeof permissionRequests> = {
@@ -21,8 +22,11 @@ export const permissionHandlers: ProjectHandlers<typeof permissionRequests> = {
   'permissions.changeGrant': ({ id, text }, project) => rewordGrant(project.grants, project.root, id, text),
   'permissions.revokeGrant': ({ id }, project) => project.grants.revoke(id),
   'permissions.bans': (_, project) => listBans(project.config.current.bans),
-  'permissions.setBan': ({ list, pattern, listed }, { config }) =>
-    config.edit('user', ['lathe', 'bans', list], changedBans(config.current.bans, list, pattern.trim(), listed)),
+  'permissions.setBan'({ list, pattern, listed }, { config }) {
+    if (!listed) return removeBan(config, list, pattern);
+    checkBan(list, pattern.trim());
+    return addBan(config, list, pattern.trim());
+  },
   'permissions.activity': (_, project) => project.activity.list(),
   'permissions.clearActivity': (_, project) => project.activity.clear(),
 };

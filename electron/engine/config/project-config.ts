@@ -11,6 +11,7 @@ import { shellBeforeTrust } from '../../base/untrusted-launch.ts';
 import { TrustStore } from '../store/trust-store.ts';
 import { ConfigFile } from './config-file.ts';
 import type { Config, ConfigSource } from './config.ts';
+import { applyChanges, type Change, spelledIn } from './entry-editing.ts';
 import { Expander } from './expand.ts';
 import { readBytes, refuseOutwardLink, writeBytes } from './file.ts';
 import { defaultFile, type Lookup, lookUp, SYSTEM_FILE } from './lookup.ts';
@@ -18,7 +19,7 @@ import { merge } from './merge.ts';
 import { ConfigError, parseSettings } from './parse.ts';
 import { type Part, partsOf } from './parts.ts';
 import type { Settings } from './schema.ts';
-import { hasValue, setValue } from './splice.ts';
+import { hasValue } from './splice.ts';
 import { trustIdOf, trustItemOf } from './trust-items.ts';
 
 const PROGRAMS = 'programs';
@@ -31,14 +32,6 @@ function isOwnProviderValue(part: Part, value: string): boolean {
   if (part.kind !== 'provider' || part.origin.scope !== 'user') return false;
   const { api_key, base_url, extra_headers = {} } = part.value;
   return [api_key, base_url, ...Object.values(extra_headers)].includes(value);
-}
-
-/** `mcp.<name>` is found under `mcp.servers` too, and a new server joins the spelling that the file uses. */
-function spelledIn(text: string, path: JSONPath): JSONPath {
-  const [section, name, ...rest] = path;
-  if (section !== 'mcp' || name === undefined || name === 'servers') return path;
-  const isNested = hasValue(text, ['mcp', 'servers']) && !hasValue(text, ['mcp', name]);
-  return isNested ? ['mcp', 'servers', name, ...rest] : path;
 }
 
 type TextChange = (text: string, settings: Settings) => string;
@@ -156,14 +149,30 @@ export class ProjectConfig implements ConfigSource {
     else this.revoke([PROGRAMS]);
   }
 
-  /** Sets one value for the user, or removes it with `undefined`. A scope means the file of it that holds the entry. */
-  async edit(target: Scope | FileOrigin, path: JSONPath, value: Json | undefined): Promise<void> {
+  /** Sets one value for the user, or removes it with `undefined`. */
+  edit(target: Scope | FileOrigin, path: JSONPath, value: Json | undefined): Promise<void> {
+    return this.editEntry(target, path.slice(0, 2), [[path.slice(2), value]]);
+  }
+
+  /**
+   * Changes keys of one entry, in one write. A scope means the last of its files that has the entry, since that one wins.
+   * A key is removed from the scope's other files too, or their value would take its place.
+   */
+  async editEntry(target: Scope | FileOrigin, entry: JSONPath, changes: Change[]): Promise<void> {
     this.refresh();
-    const source = this.#files.findLast(
-      ({ origin, text }) =>
-        origin.scope === target && origin.file !== SYSTEM_FILE && hasValue(text, spelledIn(text, path.slice(0, 2))),
-    );
-    await this.rewrite(source?.origin ?? target, (text) => setValue(text, spelledIn(text, path), value));
+    const scope = typeof target === 'string' ? target : target.scope;
+    const files = this.#files
+      .filter(
+        ({ origin, text }) =>
+          origin.scope === scope && origin.file !== SYSTEM_FILE && hasValue(text, spelledIn(text, entry)),
+      )
+      .map(({ origin }) => origin);
+    const main = typeof target === 'string' ? files.at(-1) : target;
+    await this.rewrite(main ?? scope, (text) => applyChanges(text, entry, changes));
+    const removals = changes.filter(([, value]) => value === undefined);
+    for (const other of files.filter(({ file }) => removals.length > 0 && file !== main?.file)) {
+      await this.rewrite(other, (text) => applyChanges(text, entry, removals));
+    }
   }
 
   /** Changes a file's text for the user. What that adds is trusted, unless it builds on a part that was not. */

@@ -1,4 +1,4 @@
-// What Settings does to the rules and tool switches in crush.json.
+// What Settings does to the rules, bans and tool switches in crush.json.
 import { isDeepStrictEqual } from 'node:util';
 import type { JSONPath } from 'jsonc-parser';
 import type { FileOrigin, RuleDraft, Scope } from '#shared/config.ts';
@@ -85,6 +85,28 @@ export async function enableTool(config: ProjectConfig, tool: string): Promise<v
         ...placesIn(['disabled_tools'], disabled_tools),
         ...placesIn(['options', 'disabled_tools'], options?.disabled_tools),
       ]),
+    );
+  }
+}
+
+/** `list` is the key under `lathe.bans`. */
+export async function addBan(config: ProjectConfig, list: 'add' | 'lift', pattern: string): Promise<void> {
+  config.refresh();
+  if (!config.current.bans[list].includes(pattern)) await config.edit('user', ['lathe', 'bans', list, APPEND], pattern);
+}
+
+export async function removeBan(config: ProjectConfig, list: 'add' | 'lift', pattern: string): Promise<void> {
+  config.refresh();
+  const parts = config.parts.filter(
+    ({ kind, name }) => kind === (list === 'add' ? 'ban' : 'liftedBan') && name === pattern,
+  );
+  for (const { origin } of parts) {
+    await config.rewrite(origin, (text, { lathe }) =>
+      setValue(
+        text,
+        ['lathe', 'bans', list],
+        lathe?.bans?.[list]?.filter((other) => other !== pattern),
+      ),
     );
   }
 }

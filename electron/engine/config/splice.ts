@@ -1,6 +1,7 @@
 // Changes one value in JSON text. jsonc-parser's own `modify` drops or moves the comments beside what it adds or removes.
-import { createScanner, findNodeAtLocation, type JSONPath, type Node } from 'jsonc-parser';
+import { createScanner, findNodeAtLocation, getNodeValue, type JSONPath, type Node } from 'jsonc-parser';
 import type { Json } from '#shared/json.ts';
+import { hunksBetween } from '#shared/line-diff.ts';
 import { treeOf } from './parse.ts';
 
 /** As the last step of a path: after an array's last item. */
@@ -59,6 +60,33 @@ function insert(text: string, parent: Node, key: string | number, value: Json): 
   return last && !hasTrailingComma ? splice(result, endOf(last), endOf(last), ',') : result;
 }
 
+function insertBefore(text: string, item: Node, value: Json): string {
+  const start = lineStart(text, item.offset);
+  const indent = text.slice(start, item.offset);
+  if (indent.trim()) return splice(text, item.offset, item.offset, `${JSON.stringify(value)}, `);
+  return splice(text, start, start, `${indent}${print(text, value, indent)},${lineEndOf(text)}`);
+}
+
+/** Touches only the items that differ, so that the others keep their layout and their comments. */
+function setItems(text: string, path: JSONPath, items: Node[], values: Json[]): string {
+  const spell = (value: unknown) => JSON.stringify(value);
+  const hunks = hunksBetween(items.map(getNodeValue).map(spell), values.map(spell));
+  // From the end, so that the earlier items keep their indexes.
+  return hunks.reduceRight((earlier, { before, after }) => {
+    let changed = earlier;
+    const added = values.slice(after.start, after.end);
+    for (let index = before.end - 1; index >= before.start + added.length; index--) {
+      changed = setValue(changed, [...path, index], undefined);
+    }
+    for (const [offset, value] of added.entries()) {
+      const index = before.start + offset;
+      const next = index >= before.end && nodeAt(changed, [...path, index]);
+      changed = next ? insertBefore(changed, next, value) : setValue(changed, [...path, index], value);
+    }
+    return changed;
+  }, text);
+}
+
 /** Sets the value at `path`, making what leads to it. `undefined` removes it. The text must be well-formed. */
 export function setValue(text: string, path: JSONPath, value: Json | undefined): string {
   const tree = treeOf(text);
@@ -70,6 +98,7 @@ export function setValue(text: string, path: JSONPath, value: Json | undefined):
   }
   const node = findNodeAtLocation(tree, [...path]);
   if (value === undefined) return node ? remove(text, node) : text;
+  if (node?.type === 'array' && Array.isArray(value)) return setItems(text, path, node.children ?? [], value);
   const key = path.at(-1);
   if (node || key === undefined) {
     const target = node ?? tree;
@@ -80,7 +109,17 @@ export function setValue(text: string, path: JSONPath, value: Json | undefined):
   return setValue(text, path.slice(0, -1), typeof key === 'string' ? { [key]: value } : [value]);
 }
 
-export function hasValue(text: string, path: JSONPath): boolean {
+function nodeAt(text: string, path: JSONPath): Node | undefined {
   const tree = treeOf(text);
-  return Boolean(tree && findNodeAtLocation(tree, [...path]));
+  return tree && findNodeAtLocation(tree, [...path]);
+}
+
+export const typeAt = (text: string, path: JSONPath): Node['type'] | undefined => nodeAt(text, path)?.type;
+
+export const hasValue = (text: string, path: JSONPath): boolean => nodeAt(text, path) !== undefined;
+
+/** Removes a list or an object that holds nothing, not even a comment. */
+export function removeIfEmpty(text: string, path: JSONPath): string {
+  const node = nodeAt(text, path);
+  return node?.parent && /^[[{]\s*[\]}]$/.test(text.slice(node.offset, endOf(node))) ? remove(text, node) : text;
 }

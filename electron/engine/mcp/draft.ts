@@ -1,5 +1,5 @@
-import type { McpDraft } from '#shared/api/mcp.ts';
 // Between the form in Settings and an entry of crush.json.
+import type { McpDraft } from '#shared/api/mcp.ts';
 import type { Scope } from '#shared/config.ts';
 import type { McpServerConfig } from '../config/config.ts';
 import type { McpSettings } from '../config/schema.ts';
@@ -32,47 +32,64 @@ export const draftOf = (name: string, settings: McpServerConfig): McpDraft => ({
   callbackPort: String(settings.oauth?.callbackPort ?? ''),
 });
 
-function valuesOf(rows: McpDraft['env'], noun: string): Record<string, string> | undefined {
-  const filled = rows
-    .filter(({ name, value }) => name.trim() || value)
-    .map(({ name, value }) => [name.trim(), value] as const);
-  for (const [index, [name]] of filled.entries()) {
-    if (!/^[\w.-]+$/.test(name))
-      throw new Error(name ? `"${name}" cannot be the name of a ${noun}.` : `A ${noun} has no name.`);
-    if (filled.findIndex(([other]) => other === name) < index) throw new Error(`The ${noun} ${name} is given twice.`);
+const filledRows = (rows: McpDraft['env']) =>
+  rows.filter(({ name, value }) => name.trim() || value).map(({ name, value }) => [name.trim(), value] as const);
+
+const valuesOf = (rows: McpDraft['env']) =>
+  filledRows(rows).length > 0 ? Object.fromEntries(filledRows(rows)) : undefined;
+
+const amountOf = (text: string) => (text.trim() ? Number(text) : undefined);
+
+/** Only what belongs to the chosen transport. What crush.json holds today need not pass the form's checks. */
+export function uncheckedEntryOf(draft: McpDraft) {
+  const { type } = draft;
+  const timeout = amountOf(draft.timeout);
+  if (type === 'stdio') {
+    const [command, ...args] = splitCommandLine(draft.commandLine);
+    const env = valuesOf(draft.env);
+    return { type, command, args: args.length > 0 ? args : undefined, env, timeout } satisfies McpSettings;
   }
-  return filled.length > 0 ? Object.fromEntries(filled) : undefined;
+  return {
+    type,
+    url: draft.url.trim(),
+    headers: valuesOf(draft.headers),
+    oauth_client_id: draft.clientId.trim() || undefined,
+    oauth_client_secret: draft.clientSecret.trim() || undefined,
+    oauth_callback_port: amountOf(draft.callbackPort),
+    timeout,
+  } satisfies McpSettings;
 }
 
-function amountOf(text: string, subject: string, most: number): number | undefined {
-  if (!text.trim()) return undefined;
-  if (Number(text) >= 0 && Number(text) <= most) return Number(text);
+function checkNames(rows: McpDraft['env'], noun: string): void {
+  const names = filledRows(rows).map(([name]) => name);
+  for (const [index, name] of names.entries()) {
+    if (!/^[\w.-]+$/.test(name))
+      throw new Error(name ? `"${name}" cannot be the name of a ${noun}.` : `A ${noun} has no name.`);
+    if (names.indexOf(name) < index) throw new Error(`The ${noun} ${name} is given twice.`);
+  }
+}
+
+function checkAmount(amount: number | undefined, subject: string, most: number): void {
+  if (amount === undefined || (amount >= 0 && amount <= most)) return;
   throw new Error(`${subject} must be a number from 0 to ${most}.`);
 }
 
-/** Only what belongs to the chosen transport. Throws a message for the form. */
+/** Throws a message for the form. */
 export function entryOf(draft: McpDraft) {
-  const { type } = draft;
-  const timeout = amountOf(draft.timeout, 'The timeout', 86_400);
-  if (type === 'stdio') {
-    const [command, ...args] = splitCommandLine(draft.commandLine);
+  const entry = uncheckedEntryOf(draft);
+  checkAmount(entry.timeout, 'The timeout', 86_400);
+  if (entry.type === 'stdio') {
+    const { command } = entry;
     if (!command) throw new Error('Enter the command that starts the server.');
     if (/^\w+=/.test(command))
       throw new Error(`Add ${command.split('=')[0]} as a variable: no shell runs the command.`);
-    const env = valuesOf(draft.env, 'variable');
-    return { type, command, args: args.length > 0 ? args : undefined, env, timeout } satisfies McpSettings;
+    checkNames(draft.env, 'variable');
+  } else {
+    if (!/^(https?:\/\/.|\$\{)/i.test(entry.url)) throw new Error('Enter a URL that starts with https:// or http://.');
+    checkNames(draft.headers, 'header');
+    checkAmount(entry.oauth_callback_port, 'The callback port', 65_535);
   }
-  const url = draft.url.trim();
-  if (!/^(https?:\/\/.|\$\{)/i.test(url)) throw new Error('Enter a URL that starts with https:// or http://.');
-  return {
-    type,
-    url,
-    headers: valuesOf(draft.headers, 'header'),
-    oauth_client_id: draft.clientId.trim() || undefined,
-    oauth_client_secret: draft.clientSecret.trim() || undefined,
-    oauth_callback_port: amountOf(draft.callbackPort, 'The callback port', 65_535),
-    timeout,
-  } satisfies McpSettings;
+  return entry;
 }
 
 /** The settings to test a server with, before it is saved. */

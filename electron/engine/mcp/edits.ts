@@ -1,25 +1,17 @@
 // What Settings changes in crush.json. Each change is one write, so no server starts from half an entry.
 import { isDeepStrictEqual } from 'node:util';
 import type { McpDraft } from '#shared/api/mcp.ts';
-import type { Scope } from '#shared/config.ts';
+import type { FileOrigin, Scope } from '#shared/config.ts';
 import type { Json, JsonObject } from '#shared/json.ts';
-import type { FileOrigin } from '../config/config.ts';
+import { applyChanges, type Change } from '../config/entry-editing.ts';
 import type { ProjectConfig } from '../config/project-config.ts';
-import { hasValue, setValue } from '../config/splice.ts';
-import { draftOf, entryOf } from './draft.ts';
+import { APPEND } from '../config/splice.ts';
+import { draftOf, entryOf, uncheckedEntryOf } from './draft.ts';
 import type { McpServer } from './server.ts';
 import type { CatalogEntry } from './tool-list.ts';
 
-type Change = [path: string[], value: Json | undefined];
-
-/** A new server joins the spelling that the file already uses. */
-const pathOf = (text: string, name: string) =>
-  hasValue(text, ['mcp', 'servers']) && !hasValue(text, ['mcp', name]) ? ['mcp', 'servers', name] : ['mcp', name];
-
 const change = (config: ProjectConfig, file: FileOrigin, name: string, changes: Change[]) =>
-  config.rewrite(file, (text) =>
-    changes.reduce((changed, [path, value]) => setValue(changed, [...pathOf(text, name), ...path], value), text),
-  );
+  config.editEntry(file, ['mcp', name], changes);
 
 const partsOf = (config: ProjectConfig) => config.parts.filter((part) => part.kind === 'mcp');
 
@@ -38,39 +30,50 @@ export async function addServers(config: ProjectConfig, scope: Scope, entries: [
     }
   }
   await config.rewrite(scope, (text) =>
-    entries.reduce((changed, [name, entry]) => setValue(changed, pathOf(text, name), entry), text),
+    entries.reduce((changed, [name, entry]) => applyChanges(changed, ['mcp', name], [[[], entry]]), text),
   );
 }
 
-/** Writes only what the user changed. The rest may come from another file, and a key of theirs must not be copied. */
-export async function updateServer(
-  config: ProjectConfig,
-  { name, settings }: McpServer,
-  draft: McpDraft,
-): Promise<void> {
-  const { type, command, args, env, url, headers, timeoutSeconds, oauth } = settings;
-  const before: JsonObject = {
-    type: type ?? draftOf(name, settings).type,
-    command,
-    args: args.length > 0 ? args : undefined,
-    env,
-    url,
-    headers,
-    timeout: timeoutSeconds,
-    oauth_client_id: oauth?.clientId,
-    oauth_client_secret: oauth?.clientSecret,
-    oauth_callback_port: oauth?.callbackPort,
-  };
-  await change(config, settings.origin, name, differences(before, entryOf(draft)));
-}
-
+/** The keys in which two entries differ, with the values of `after`. Each variable and header is a key of its own. */
 function differences(before: JsonObject, after: JsonObject, path: string[] = []): Change[] {
   const isTable = (value: Json | undefined): value is JsonObject => typeof value === 'object' && !Array.isArray(value);
   return Object.keys({ ...before, ...after }).flatMap((key): Change[] => {
     const [old, wanted] = [before[key], after[key]];
-    if (isTable(old) && isTable(wanted)) return differences(old, wanted, [...path, key]);
+    if (isTable(old) || isTable(wanted)) {
+      return differences(isTable(old) ? old : {}, isTable(wanted) ? wanted : {}, [...path, key]);
+    }
     return isDeepStrictEqual(old, wanted) ? [] : [[[...path, key], wanted]];
   });
+}
+
+/**
+ * Writes only what the user changed since the form showed `shown`. The rest may have been edited elsewhere meanwhile,
+ * or come from another file, from which a key must not be copied.
+ */
+export async function updateServer(config: ProjectConfig, shown: McpDraft, draft: McpDraft): Promise<void> {
+  const { name } = shown;
+  const [before, wanted] = [uncheckedEntryOf(shown), entryOf(draft)];
+  const changes = differences(before, wanted);
+  const present = () => {
+    const settings = config.current.mcp[name];
+    if (!settings) throw new Error(`"${name}" has been removed from crush.json meanwhile.`);
+    return { origin: settings.origin, entry: uncheckedEntryOf(draftOf(name, settings)) };
+  };
+  const changedKeys = (a: JsonObject, b: JsonObject) => differences(a, b).map(([path]) => path.join('.'));
+
+  config.refresh();
+  const { origin, entry } = present();
+  const [theirs, unmet] = [changedKeys(before, entry), changedKeys(entry, wanted)];
+  const conflict = changedKeys(before, wanted).find((key) => theirs.includes(key) && unmet.includes(key));
+  if (conflict) {
+    throw new Error(
+      `\`${conflict}\` has also been changed in crush.json meanwhile, so nothing was saved. Open the server again to see it.`,
+    );
+  }
+  await change(config, origin, name, changes);
+  const removed = changes.flatMap(([path, value]) => (value === undefined ? path.join('.') : []));
+  const inherited = changedKeys({}, present().entry).find((key) => removed.includes(key));
+  if (inherited) throw new Error(`Saved, but \`${inherited}\` is set in another crush.json, and still applies.`);
 }
 
 export async function removeServer(config: ProjectConfig, { name, settings }: McpServer): Promise<void> {
@@ -90,17 +93,18 @@ export async function setEnabled(
 
 export async function setToolEnabled(config: ProjectConfig, tool: CatalogEntry, enabled: boolean): Promise<void> {
   const { name, settings } = tool.server;
-  const parts = partsOf(config).filter((part) => part.name === name);
   const isOther = (listed: string) => listed !== tool.name && listed !== tool.fullName;
-  const append = (key: 'enabled_tools' | 'disabled_tools') => {
-    const own = parts.flatMap(({ origin, value }) => (origin.file === settings.origin.file && value[key]) || []);
-    return change(config, settings.origin, name, [[[key], [...own.filter(isOther), tool.name]]]);
-  };
-  if (!enabled) return append('disabled_tools');
-  for (const { origin, value } of parts) {
-    const rest = value.disabled_tools?.filter(isOther);
-    if (rest?.length === value.disabled_tools?.length) continue;
-    await change(config, origin, name, [[['disabled_tools'], rest?.length ? rest : undefined]]);
+  const append = (key: string) => change(config, settings.origin, name, [[[key, APPEND], tool.name]]);
+  config.refresh();
+  const { disabledTools = [], enabledTools } = config.current.mcp[name] ?? {};
+  if (!enabled) return disabledTools.every(isOther) ? append('disabled_tools') : undefined;
+  for (const { origin } of partsOf(config).filter((part) => part.name === name && part.value.disabled_tools)) {
+    await config.rewrite(origin, (text, { mcp }) => {
+      const listed = (mcp?.[name] ?? mcp?.servers?.[name])?.disabled_tools ?? [];
+      const rest = listed.filter(isOther);
+      if (rest.length === listed.length) return text;
+      return applyChanges(text, ['mcp', name], [[['disabled_tools'], rest.length > 0 ? rest : undefined]]);
+    });
   }
-  if (settings.enabledTools?.every(isOther)) await append('enabled_tools');
+  if (enabledTools?.every(isOther)) await append('enabled_tools');
 }

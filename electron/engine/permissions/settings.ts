@@ -53,15 +53,13 @@ export function rewordGrant(grants: Grants, root: string, id: string, text: stri
 }
 
 /** One of the user's two lists, with or without a pattern. */
-export function changedBans(bans: Config['bans'], list: 'add' | 'lift', pattern: string, listed: boolean): string[] {
-  const others = bans[list].filter((one) => one !== pattern);
-  if (!listed) return others;
+/** Throws unless the pattern can be added to that list of `lathe.bans`. */
+export function checkBan(list: 'add' | 'lift', pattern: string): void {
   const fault = patternFault(pattern);
   if (fault) throw new Error(fault);
   const args = plainArgs(parsePattern(pattern).words);
   if (list === 'lift' && !banOn({ args }, { add: [], lift: [] }))
     throw new Error(`${code(pattern)} is not one of the built-in bans.`);
-  return [...others, pattern];
 }
 
 export const listBans = ({ add, lift }: Config['bans']): BanList => ({

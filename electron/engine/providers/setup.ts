@@ -106,20 +106,12 @@ export class ProviderSetup {
     // Picking a model never changes a project's files.
     if (settings?.origin.scope === 'project' || settings?.models.some(({ id }) => id === model)) return;
     const entry = this.#entryFor((await this.#open({ id: provider })).endpoint, model);
-    const path = ['providers', provider, 'models'];
-    if (settings?.models.length) await this.#config.edit('user', [...path, APPEND], entry);
-    else await this.#config.edit('user', path, [entry]);
+    await this.#config.edit('user', ['providers', provider, 'models', APPEND], entry);
   }
 
   async select(role: 'large' | 'small', choice: ModelChoice | undefined): Promise<void> {
-    const old = this.#config.current.models[role];
     const isSame = (other?: ModelChoice) => other?.provider === choice?.provider && other?.model === choice?.model;
-    // Another model starts afresh: the old one's temperature or token limit may be wrong for it.
-    if (choice && isSame(old)) await this.#config.edit('user', ['models', role, 'reasoning_effort'], choice.effort);
-    else {
-      const entry = choice && { provider: choice.provider, model: choice.model, reasoning_effort: choice.effort };
-      await this.#config.edit('user', ['models', role], entry);
-    }
+    await this.#saveChoice(role, choice);
     if (!isSame(this.#config.current.models[role])) {
       throw new Error(`Saved, but another crush.json sets \`models.${role}\` for this project, and comes first here.`);
     }
@@ -133,10 +125,22 @@ export class ProviderSetup {
     // A provider whose address cannot be read can still be removed.
     await this.forgetKey(id).catch(logFailure("Deleting a provider's key"));
     for (const role of ['large', 'small'] as const) {
-      if (this.#config.current.models[role]?.provider === id)
-        await this.#config.edit('user', ['models', role], undefined);
+      if (this.#config.current.models[role]?.provider === id) await this.#saveChoice(role, undefined);
     }
     await this.#config.edit('user', ['providers', id], undefined);
+  }
+
+  /** The rest of the entry, such as `temperature`, stays as the user wrote it. */
+  #saveChoice(role: 'large' | 'small', choice: ModelChoice | undefined): Promise<void> {
+    return this.#config.editEntry(
+      'user',
+      ['models', role],
+      [
+        [['provider'], choice?.provider],
+        [['model'], choice?.model],
+        [['reasoning_effort'], choice?.effort],
+      ],
+    );
   }
 
   #entryFor({ url }: Endpoint, id: string): JsonObject {

@@ -46,7 +46,10 @@ export function ServerDialog({ saved, onClose }: { saved?: McpDraft; onClose: ()
   const update = (changes: Partial<McpDraft>) => setDraft({ ...draft, ...changes });
   const showError = (error: unknown) => setOutcome({ draft, tone: 'danger', text: messageOf(error) });
   const save = () =>
-    void (saved ? invoke('mcp.update', draft) : invoke('mcp.add', { scope, draft })).then(onClose, showError);
+    void (saved ? invoke('mcp.update', { shown: saved, draft }) : invoke('mcp.add', { scope, draft })).then(
+      onClose,
+      showError,
+    );
 
   async function test() {
     setTesting(true);

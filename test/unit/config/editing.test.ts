@@ -3,7 +3,14 @@ import { dirname } from 'node:path';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { disableTool, enableTool, removeRule, saveRule } from '#electron/engine/config/rule-editing.ts';
+import {
+  addBan,
+  disableTool,
+  enableTool,
+  removeBan,
+  removeRule,
+  saveRule,
+} from '#electron/engine/config/rule-editing.ts';
 import { APPEND, setValue } from '#electron/engine/config/splice.ts';
 import { scratch } from '#test/support/unit.ts';
 import { open, pretty, subjects } from './support.ts';
@@ -136,4 +143,34 @@ test('edits that are made at the same time all land', async () => {
   const tools = ['bash', 'edit', 'fetch'];
   await Promise.all(tools.map((tool) => config.edit('user', ['options', 'disabled_tools', APPEND], tool)));
   expect(parse(place.read(place.userConfig)).options.disabled_tools).toEqual(tools);
+});
+
+test('setting a whole list keeps every comment, whatever is added, changed or removed', () => {
+  const items = fc.array(fc.constantFrom('a', 'b', 'c', 'd'), { maxLength: 5 });
+  const gap = fc.constantFrom('', ' ', '\n  ', ' /* one */ ', ' // two\n', '\r\n// three\r\n  ');
+  fc.assert(
+    fc.property(items, items, fc.array(gap, { minLength: 12, maxLength: 12 }), (before, after, gaps) => {
+      const tokens = before.flatMap((item) => [',', `"${item}"`]).slice(1);
+      const text = `{ "k": [${[...tokens, ']'].map((token, at) => gaps[at] + token).join('')} }`;
+      const changed = setValue(text, ['k'], after);
+      const errors = [];
+      expect([parse(changed, errors), errors]).toEqual([{ k: after }, []]);
+      expect(changed.match(/one|two|three/g)).toEqual(text.match(/one|two|three/g));
+      expect(setValue(text, ['k'], before)).toBe(text);
+    }),
+    { seed: 2, numRuns: 1000 },
+  );
+});
+
+test("a ban is added to one of the user's files, and removed from whichever has it", async () => {
+  const place = scratch();
+  const file = (bans: string) => `{ "lathe": { "bans": { "add": [\n  // ask the team\n${bans}\n] } } }`;
+  const second = '../.data/crush/crush.json';
+  place.write(place.userConfig, file('  "deploy",\n  "shred"'));
+  place.write(second, file('  "shred",\n  "wipe"'));
+  const config = await open(place);
+  for (const pattern of ['deploy', 'purge']) await addBan(config, 'add', pattern);
+  await removeBan(config, 'add', 'shred');
+  expect(place.read(place.userConfig)).toBe(file('  "deploy"'));
+  expect(place.read(second)).toBe(file('  "wipe",\n  "purge"'));
 });

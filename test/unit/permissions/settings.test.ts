@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { whyNeverMatches } from '#electron/engine/permissions/rule-faults.ts';
-import { changedBans, rewordGrant, tryCall } from '#electron/engine/permissions/settings.ts';
+import { checkBan, rewordGrant, tryCall } from '#electron/engine/permissions/settings.ts';
 import { MAX_ENTRIES } from '#electron/engine/store/activity-store.ts';
 import { scratch } from '#test/support/unit.ts';
 import { gateFor, pattern, rule, usesOf } from './support.ts';
@@ -42,9 +42,8 @@ test('a grant can be reworded, but not into nonsense', async () => {
 });
 
 test('only a ban can be lifted', () => {
-  const none = { add: [], lift: [] };
-  expect(changedBans(none, 'lift', 'npm install -g', true)).toEqual(['npm install -g']);
-  expect(() => changedBans(none, 'lift', 'crul', true)).toThrow('not one of the built-in bans');
+  expect(() => checkBan('lift', 'npm install -g')).not.toThrow();
+  expect(() => checkBan('lift', 'crul')).toThrow('not one of the built-in bans');
 });
 
 test("the log keeps the newest calls, and a chat's calls and grants go with it", async () => {

@@ -162,9 +162,21 @@ test("choosing a default keeps a model's tuning only for that model, and says wh
   expect(config.current.models.large).toMatchObject({ effort: 'low', temperature: 0.5 });
   await setup.remember({ provider: 'shop', model: 'n' });
   await setup.select('large', { provider: 'shop', model: 'n' });
-  expect(config.current.models.large).toEqual({ provider: 'shop', model: 'n' });
+  expect(config.current.models.large).toEqual({ provider: 'shop', model: 'n', temperature: 0.5 });
   expect(config.current.providers.shop?.models.map(({ id }) => id)).toEqual(['m', 'n']);
 
   place.write('crush.json', JSON.stringify({ models }));
   await expect(setup.select('large', { provider: 'shop', model: 'o' })).rejects.toThrow(/another crush.json/);
+});
+
+test('choosing a default model changes only which model it is', async () => {
+  const { place, config, context } = await openModels({}, { inWindow: true });
+  const tuning = '    // measured on our tests\n    "max_tokens": 900,\n    "temperature": 0.2\n';
+  const file = (choice: string) => `{ "models": {\n  "small": {\n${choice}${tuning}  }\n} }`;
+  place.write(place.userConfig, file('    "provider": "a",\n    "model": "m",\n'));
+  const setup = new ProviderSetup(config, context);
+  await setup.select('small', { provider: 'b', model: 'n' });
+  expect(place.read(place.userConfig)).toBe(file('    "provider": "b",\n    "model": "n",\n'));
+  await setup.select('small', undefined);
+  expect(place.read(place.userConfig)).toBe(file(''));
 });
