@@ -28,6 +28,8 @@ export interface UserItem extends ItemBase, Prompt {
   kind: 'user';
   /** As in a tool's metadata, for the files that were mentioned. */
   seen?: Record<string, string>;
+  /** How many of the images, at their end, came from mentions. */
+  mentionedImages?: number;
 }
 
 export interface AssistantItem extends ItemBase {

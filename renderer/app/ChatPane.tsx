@@ -47,6 +47,9 @@ function ChatBar() {
   );
 }
 
+/** In a comment or in the user's own shell. A review then only badges its tab. */
+const isTypingInPanel = () => document.activeElement?.matches('.side-content :is(.text-field, .xterm textarea)');
+
 /** Brings up the diff of a proposed edit and, once the turn has moved on, what it changed. */
 function PendingApproval({ chatId }: { chatId: string }) {
   const approval = useChats((chats) => chats.current?.status.approvals[0]);
@@ -57,7 +60,7 @@ function PendingApproval({ chatId }: { chatId: string }) {
 
   useEffect(() => {
     setTabBadge('review', fileCount, 'accent');
-    if (reviewId && !useLayout.getState().narrow) {
+    if (reviewId && !useLayout.getState().narrow && !isTypingInPanel()) {
       openTab('review');
       openedReview.current = true;
     }

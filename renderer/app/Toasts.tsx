@@ -25,7 +25,7 @@ function ToastView({ id, tone, text, action }: Toast) {
           {action.label}
         </Button>
       )}
-      <IconButton size="small" icon={X} label="Dismiss" onClick={() => dismissToast(id)} />
+      <IconButton singleClick size="small" icon={X} label="Dismiss" onClick={() => dismissToast(id)} />
     </>
   );
   return (

@@ -1,11 +1,23 @@
 import { X } from 'lucide-react';
-import { useEffect, useRef } from 'react';
-import { addComment, changeComment, type LineComment, removeComment, useComments } from '../store/comments.ts';
+import { useEffect, useMemo, useRef } from 'react';
+import type { Hunk } from '#shared/line-diff.ts';
+import {
+  addComment,
+  type LineComment,
+  removeComment,
+  setCommentText,
+  setTyping,
+  useComments,
+} from '../store/comments.ts';
+import { locateComment } from '../store/feedback-text.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { TextArea } from '../ui/TextField.tsx';
 import type { DiffSession } from './diff-session.ts';
-import { editor, Range } from './monaco.ts';
+import { editor } from './monaco.ts';
 import { Zone } from './Zone.tsx';
+
+/** Monaco gives the removed lines of an inline diff the order 10,000. */
+const BELOW_REMOVED_LINES = 10_001;
 
 interface CommentedFile {
   session: DiffSession;
@@ -13,23 +25,29 @@ interface CommentedFile {
   path: string;
 }
 
-/** Starts a comment on these lines, or else on the selected ones. */
-export function startComment({ session, scope, path }: CommentedFile, first?: number, last = first): void {
-  const selection = session.editor.getSelection();
-  const line = Math.min(first ?? selection?.startLineNumber ?? 1, session.model.getLineCount());
-  const endsOnLineStart = selection?.endColumn === 1;
-  const end = Math.max(line, last ?? (selection?.endLineNumber ?? 1) - Number(endsOnLineStart));
-  const quote = session.model.getValueInRange(new Range(line, 1, end, Number.MAX_SAFE_INTEGER));
-  addComment({ scope, path, line, lineCount: end - line + 1, quote });
+/** Starts a comment on the lines that are selected, in the side that last had the focus. */
+export function commentOnSelection({ session, scope, path }: CommentedFile, side = session.activeSide): void {
+  const selection = side.getSelection();
+  if (!selection) return;
+  const { startLineNumber: first, endLineNumber: last, endColumn } = selection;
+  const end = Math.max(first, endColumn === 1 ? last - 1 : last);
+  addComment({ scope, path, source: side.getValue(), lines: { start: first - 1, end } });
 }
 
-function CommentField({ comment, onDone }: { comment: LineComment; onDone: () => void }) {
-  const { id, line, text } = comment;
+/** A hunk that only removes lines is commented on by those lines. */
+export function commentOnHunk({ session, scope, path }: CommentedFile, { before, after }: Hunk): void {
+  const source = session.editor.getValue();
+  if (after.end > after.start && source !== '') addComment({ scope, path, source, lines: after });
+  else addComment({ scope, path, source: session.oldSide.getValue(), lines: before });
+}
+
+function CommentField({ comment, label, onDone }: { comment: LineComment; label: string; onDone: () => void }) {
+  const { id, text } = comment;
   const field = useRef<HTMLTextAreaElement>(null);
-  const isNew = useRef(text === '');
   useEffect(() => {
-    if (isNew.current) field.current?.focus({ preventScroll: true });
-  }, []);
+    if (useComments.getState().typingId === id) field.current?.focus({ preventScroll: true });
+    return () => setTyping(id, false);
+  }, [id]);
   const finish = () => {
     if (!text.trim()) removeComment(id);
     onDone();
@@ -38,46 +56,45 @@ function CommentField({ comment, onDone }: { comment: LineComment; onDone: () =>
     <div className="line-comment">
       <TextArea
         ref={field}
-        label={`Comment on line ${line}`}
+        label={label}
         placeholder="Comment for the model"
         value={text}
-        onChange={(typed) => changeComment(id, { text: typed })}
+        onChange={(typed) => setCommentText(id, typed)}
+        onFocus={() => setTyping(id, true)}
+        onBlur={() => setTyping(id, false)}
         onEnter={finish}
         onEscape={finish}
       />
-      <IconButton size="small" icon={X} label="Remove comment" onClick={() => removeComment(id)} />
+      <IconButton singleClick size="small" icon={X} label="Remove comment" onClick={() => removeComment(id)} />
     </div>
   );
 }
 
-/** The comments on one file, each below its lines. A click on a line's number starts one. */
-export function LineComments({ session, scope, path }: CommentedFile) {
+function CommentZone({ session, comment, text }: { session: DiffSession; comment: LineComment; text: string }) {
+  const { source, lines } = comment;
+  const { start, end, isGone } = useMemo(() => locateComment({ source, lines }, text), [source, lines, text]);
+  const label = isGone ? `Comment on former line ${lines.start + 1}` : `Comment on line ${start + 1}`;
+  return (
+    <Zone host={session.editor} afterLine={end} order={start === end ? BELOW_REMOVED_LINES : 0}>
+      <CommentField comment={comment} label={label} onDone={() => session.editor.focus()} />
+    </Zone>
+  );
+}
+
+/** The comments on one file, each below its lines in `text`. A click on a line's number, on either side, starts one. */
+export function LineComments({ session, scope, path, text }: CommentedFile & { text: string }) {
   const isHere = (comment: LineComment) => comment.scope === scope && comment.path === path;
   const comments = useComments(({ all }) => all).filter(isHere);
 
   useEffect(() => {
-    const clicks = session.editor.onMouseUp(({ target }) => {
-      if (target.type === editor.MouseTargetType.GUTTER_LINE_NUMBERS) startComment({ session, scope, path });
-    });
-    // A comment stays with its lines when others come or go above them.
-    const edits = session.model.onDidChangeContent(({ changes }) => {
-      for (const comment of useComments.getState().all) {
-        if (comment.scope !== scope || comment.path !== path) continue;
-        const shift = changes
-          .filter(({ range }) => range.endLineNumber < comment.line)
-          .reduce(
-            (sum, { range, text }) => sum + text.split('\n').length - 1 - range.endLineNumber + range.startLineNumber,
-            0,
-          );
-        if (shift !== 0) changeComment(comment.id, { line: comment.line + shift });
-      }
-    });
-    return () => [clicks, edits].forEach((listener) => listener.dispose());
+    const listeners = [session.oldSide, session.editor].map((side) =>
+      side.onMouseUp(({ target }) => {
+        if (target.type === editor.MouseTargetType.GUTTER_LINE_NUMBERS)
+          commentOnSelection({ session, scope, path }, side);
+      }),
+    );
+    return () => listeners.forEach((listener) => listener.dispose());
   }, [session, scope, path]);
 
-  return comments.map((comment) => (
-    <Zone key={comment.id} host={session.editor} afterLine={comment.line + comment.lineCount - 1} order={0}>
-      <CommentField comment={comment} onDone={() => session.editor.focus()} />
-    </Zone>
-  ));
+  return comments.map((comment) => <CommentZone key={comment.id} session={session} comment={comment} text={text} />);
 }

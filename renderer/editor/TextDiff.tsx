@@ -6,7 +6,7 @@ import { IconButton } from '../ui/Button.tsx';
 import type { DiffViewProps } from './diff-props.ts';
 import { FileBar } from './FileBar.tsx';
 import { HunkBars } from './HunkBars.tsx';
-import { LineComments, startComment } from './LineComments.tsx';
+import { commentOnHunk, commentOnSelection, LineComments } from './LineComments.tsx';
 import { useDiffSession } from './use-diff-session.ts';
 
 const LAYOUT_KEY = 'diff-side-by-side';
@@ -53,8 +53,7 @@ export function TextDiff(props: DiffViewProps & { before: string; after: string 
     session?.diff.goToDiff(direction);
     session?.editor.focus();
   };
-  const comment = (hunk?: Hunk) =>
-    session && startComment({ session, scope, path }, hunk && hunk.after.start + 1, hunk?.after.end);
+  const comment = () => session && commentOnSelection({ session, scope, path });
 
   const undoAtCursor = () => {
     const line = (session?.editor.getPosition()?.lineNumber ?? 0) - 1;
@@ -62,9 +61,7 @@ export function TextDiff(props: DiffViewProps & { before: string; after: string 
     if (hunk) undo(hunk);
   };
   const onKey = (event: KeyboardEvent) => {
-    const action = { F7: () => step(event.shiftKey ? 'previous' : 'next'), F8: undoAtCursor, F9: () => comment() }[
-      event.key
-    ];
+    const action = { F7: () => step(event.shiftKey ? 'previous' : 'next'), F8: undoAtCursor, F9: comment }[event.key];
     if (!action) return;
     event.preventDefault();
     event.stopPropagation();
@@ -99,7 +96,7 @@ export function TextDiff(props: DiffViewProps & { before: string; after: string 
           icon={MessageSquarePlus}
           label="Comment on the selected lines"
           shortcut="F9"
-          onClick={() => comment()}
+          onClick={comment}
         />
         <IconButton
           size="small"
@@ -124,9 +121,9 @@ export function TextDiff(props: DiffViewProps & { before: string; after: string 
             undoLabel={onEdit ? 'Drop' : hunkAction?.label}
             onUndo={undo}
             onKeep={keep}
-            onComment={comment}
+            onComment={(hunk) => commentOnHunk({ session, scope, path }, hunk)}
           />
-          <LineComments session={session} scope={scope} path={path} />
+          <LineComments session={session} scope={scope} path={path} text={compared.text} />
         </>
       )}
     </div>

@@ -17,6 +17,9 @@ const rangeOf = (first: number, last: number): LineRange =>
 export class DiffSession {
   readonly diff: editor.IStandaloneDiffEditor;
   readonly editor: editor.IStandaloneCodeEditor;
+  readonly oldSide: editor.IStandaloneCodeEditor;
+  /** The side that last had the focus. */
+  activeSide: editor.IStandaloneCodeEditor;
   readonly model: editor.ITextModel;
   readonly #original: editor.ITextModel;
   readonly #view: editor.IDiffEditorViewModel;
@@ -49,13 +52,16 @@ export class DiffSession {
     this.#view = this.diff.createViewModel({ original: this.#original, modified: this.model });
     this.diff.setModel(this.#view);
     this.editor = this.diff.getModifiedEditor();
+    this.oldSide = this.diff.getOriginalEditor();
+    this.activeSide = after === '' ? this.oldSide : this.editor;
+    for (const side of [this.oldSide, this.editor]) side.onDidFocusEditorText(() => (this.activeSide = side));
   }
 
   setSideBySide(renderSideBySide: boolean): void {
     // Monaco clears the labels at each update that does not repeat them.
     this.diff.updateOptions({ ...this.#labels, renderSideBySide });
     // It also stops the old side's wrapping for the inline view, and never starts it again.
-    if (renderSideBySide) this.diff.getOriginalEditor().updateOptions({ wordWrapOverride2: 'inherit' });
+    if (renderSideBySide) this.oldSide.updateOptions({ wordWrapOverride2: 'inherit' });
   }
 
   /** As the editor shows them. `after` is a hunk's place in the current text. */

@@ -5,7 +5,8 @@ import type { Appearance } from '#shared/appearance.ts';
 import { connectChats, selectChat } from './chats.ts';
 import { invoke, on } from './ipc.ts';
 import { toast, toastError } from './layout.ts';
-import { keepDrafts, keepView } from './persistence.ts';
+import { keepDrafts } from './saved-drafts.ts';
+import { keepView } from './saved-view.ts';
 
 const FOLDER_CHECK_MS = 3000;
 

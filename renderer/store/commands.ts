@@ -1,6 +1,6 @@
 import { ZOOM_STEPS } from '#shared/appearance.ts';
 import { type Command, COMMAND_IDS, COMMANDS } from '#shared/commands.ts';
-import { focusSoon, passFocus } from '../ui/focus.ts';
+import { focusSoon, isFormOpen, passFocus } from '../ui/focus.ts';
 import { matchesShortcut } from '../ui/keys.ts';
 import { openFolder, setAppearance, useApp } from './app.ts';
 import { ensureChat, exportChat, selectChat, useChats } from './chats.ts';
@@ -79,6 +79,7 @@ const ACTIONS: Record<Command, () => unknown> = {
 };
 
 export function runCommand(id: Command): void {
+  if (isFormOpen() && !COMMANDS[id].anywhere && id !== 'stop') return;
   if (COMMANDS[id].anywhere || useApp.getState().folder) Promise.try(ACTIONS[id]).catch(toastError);
 }
 

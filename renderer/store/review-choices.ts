@@ -1,15 +1,13 @@
 import { create } from 'zustand';
 import type { FileChoice } from '#shared/approval.ts';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
-import { keepAcrossReloads } from './across-reloads.ts';
+import type { UnsentAnswer } from '#shared/unsent.ts';
 import { openTab } from './layout.ts';
 
-/** What the user has made of one pending review so far. It outlasts the tab, a switch of chats and a reload. */
-export interface ReviewState {
-  selected?: string;
+/** What the user has made of one pending question so far. It outlasts the tab, a switch of chats and a reload. */
+export interface ReviewState extends UnsentAnswer {
+  chatId: string;
   focus?: { line: number };
-  /** Only of the files that the user has touched. */
-  choices: FileChoice[];
   /** The latest pre-flight, and the choices that it was for. */
   checked?: { choices: FileChoice[]; report?: DiagnosticsReport; refusal?: string };
   outdated: string[];
@@ -21,14 +19,16 @@ interface Reviews {
   shown?: { path: string; line: number };
 }
 
-const UNTOUCHED: ReviewState = { choices: [], outdated: [] };
+export const UNTOUCHED: ReviewState = {
+  approvalId: '',
+  chatId: '',
+  note: '',
+  choices: [],
+  proposals: [],
+  outdated: [],
+};
 
 export const useReviews = create<Reviews>(() => ({ byApproval: {} }));
-keepAcrossReloads(useReviews, 'reviews', ({ byApproval }) => ({
-  byApproval: Object.fromEntries(
-    Object.entries(byApproval).map(([id, { selected, choices }]) => [id, { ...UNTOUCHED, selected, choices }]),
-  ),
-}));
 
 export const useReview = (approvalId: string): ReviewState =>
   useReviews(({ byApproval }) => byApproval[approvalId] ?? UNTOUCHED);
@@ -37,7 +37,7 @@ export const reviewOf = (approvalId: string): ReviewState => useReviews.getState
 
 export const changeReview = (approvalId: string, change: Partial<ReviewState>): void =>
   useReviews.setState(({ byApproval }) => ({
-    byApproval: { ...byApproval, [approvalId]: { ...reviewOf(approvalId), ...change } },
+    byApproval: { ...byApproval, [approvalId]: { ...reviewOf(approvalId), ...change, approvalId } },
   }));
 
 export const choiceOf = ({ choices }: ReviewState, path: string): FileChoice =>
@@ -47,6 +47,11 @@ export function choose(approvalId: string, path: string, change: Partial<FileCho
   const review = reviewOf(approvalId);
   const others = review.choices.filter((choice) => choice.path !== path);
   changeReview(approvalId, { choices: [...others, { ...choiceOf(review, path), ...change }] });
+}
+
+export function keepProposal(approvalId: string, path: string, text: string): void {
+  const others = reviewOf(approvalId).proposals.filter((proposal) => proposal.path !== path);
+  changeReview(approvalId, { proposals: [...others, { path, text }] });
 }
 
 export const forgetReview = (approvalId: string): void =>

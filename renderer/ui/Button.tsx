@@ -11,6 +11,8 @@ interface ButtonProps extends ComponentProps<'button'> {
   icon?: LucideIcon;
   /** Shows a spinner and takes no clicks. */
   busy?: boolean;
+  /** Ignores the second click of a double click. For a button that can slide under the pointer after the first. */
+  singleClick?: boolean;
 }
 
 export function Button({
@@ -18,6 +20,8 @@ export function Button({
   size = 'medium',
   icon: Icon,
   busy,
+  singleClick,
+  onClick,
   disabled,
   className,
   children,
@@ -30,6 +34,7 @@ export function Button({
       data-variant={variant}
       data-size={size}
       disabled={disabled || busy}
+      onClick={(event) => (singleClick && event.detail > 1) || onClick?.(event)}
       {...rest}
     >
       {busy ? <Spinner /> : Icon && <Icon />}

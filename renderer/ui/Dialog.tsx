@@ -11,13 +11,15 @@ interface ModalProps {
   title: string;
   onClose: () => void;
   className?: string;
+  /** A click beside it does not close it. */
+  isSticky?: boolean;
   children?: ReactNode;
 }
 
 /** A bare modal surface, open for as long as it is rendered. */
-export function Modal({ title, onClose, className, children }: ModalProps) {
+export function Modal({ title, onClose, className, isSticky, children }: ModalProps) {
   return (
-    <Base.Root open onOpenChange={onClose}>
+    <Base.Root open onOpenChange={onClose} disablePointerDismissal={isSticky}>
       <Base.Portal>
         <Base.Backdrop className="backdrop" forceRender />
         <Base.Popup aria-label={title} className={clsx('modal', className)}>
@@ -28,7 +30,7 @@ export function Modal({ title, onClose, className, children }: ModalProps) {
   );
 }
 
-interface DialogProps extends ModalProps {
+interface DialogProps extends Omit<ModalProps, 'isSticky'> {
   /** Backticks mark code. */
   description?: string;
   size?: 'small' | 'medium' | 'large';
@@ -36,9 +38,10 @@ interface DialogProps extends ModalProps {
   footer?: ReactNode;
 }
 
+/** It may hold what the user typed, so a stray click beside it does not close it. */
 export function Dialog({ title, description, size = 'medium', footer, onClose, className, children }: DialogProps) {
   return (
-    <Modal title={title} onClose={onClose} className={clsx(`dialog-${size}`, className)}>
+    <Modal isSticky title={title} onClose={onClose} className={clsx(`dialog-${size}`, className)}>
       <h2 className="dialog-title">{title}</h2>
       <div className="dialog-body">
         {description && (

@@ -9,7 +9,9 @@ type Files = Pick<Prompt, 'images' | 'attachments'>;
 export function PromptFiles({ images, attachments, onChange }: Files & { onChange?: (rest: Partial<Files>) => void }) {
   if (images.length + attachments.length === 0) return null;
   const remover = (name: string, rest: Partial<Files>) =>
-    onChange && <IconButton size="small" icon={X} label={`Remove ${name}`} onClick={() => onChange(rest)} />;
+    onChange && (
+      <IconButton singleClick size="small" icon={X} label={`Remove ${name}`} onClick={() => onChange(rest)} />
+    );
   return (
     <ul className="prompt-files" aria-label="Attachments">
       {images.map(({ mediaType, base64 }, index) => (

@@ -51,9 +51,7 @@ export const SettingsRow = ({ label, description, children, ...rest }: RowProps)
 
 /** Hands the focus to a neighbour of its row, so that the keyboard keeps its place when the row goes. */
 export function RemoveRowButton({ label, onRemove }: { label: string; onRemove: () => void }) {
-  const remove = ({ currentTarget, detail }: MouseEvent) => {
-    // The second click of a double click would hit the row that has moved up.
-    if (detail > 1) return;
+  const remove = ({ currentTarget }: MouseEvent) => {
     const row = currentTarget.closest('.settings-row');
     const neighbour = row?.nextElementSibling ?? row?.previousElementSibling;
     if (neighbour instanceof HTMLElement) {
@@ -62,5 +60,5 @@ export function RemoveRowButton({ label, onRemove }: { label: string; onRemove: 
     }
     onRemove();
   };
-  return <IconButton icon={Trash2} label={label} onClick={remove} />;
+  return <IconButton singleClick icon={Trash2} label={label} onClick={remove} />;
 }

@@ -13,3 +13,6 @@ export function passFocus(from: string, to: string, deadline = Date.now() + PATI
     else passFocus(from, to, deadline);
   });
 }
+
+/** Whether a dialog with a text field is open. Leaving it would throw away what was typed there. */
+export const isFormOpen = (): boolean => document.querySelector('.dialog-body .text-field') !== null;

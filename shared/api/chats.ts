@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { answerSchema } from '../approval.ts';
-import type { ChatEvent, ChatSummary, Prompt } from '../chat.ts';
+import type { ChatEvent, ChatSummary } from '../chat.ts';
 import { MODES } from '../permissions.ts';
 import { PROMPT_LIMITS } from '../prompt-limits.ts';
 import type { TurnOutcome } from '../run-events.ts';
+import { type Draft, unsentSchema } from '../unsent.ts';
 import { request } from './define.ts';
 
 const chat = z.object({ chatId: z.string() });
@@ -57,10 +58,15 @@ export const chatRequests = {
   'chat.delete': request(chat).returns<void>(),
   /** Asks where to save the Markdown, and returns the path unless the user cancels. */
   'chat.export': request(chat).returns<string | undefined>(),
-  /** The unsent messages, by key: a chat's id, or `new`. */
-  'drafts.list': request(z.void()).returns<Record<string, Prompt>>(),
+  /** What the user has typed and not yet sent, by key: a chat's id, or `new`. */
+  'drafts.list': request(z.void()).returns<Record<string, Draft>>(),
   /** Saves the parts that are given. */
-  'drafts.save': request(promptSchema.partial().extend({ key: z.string().max(100) })).returns<void>(),
+  'drafts.save': request(
+    promptSchema
+      .extend(unsentSchema.shape)
+      .partial()
+      .extend({ key: z.string().max(100) }),
+  ).returns<void>(),
 };
 
 export interface ChatEvents {

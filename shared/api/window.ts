@@ -1,8 +1,8 @@
 // What the page asks of its window, beside the engine's API.
 import { z } from 'zod';
 import { type Appearance, THEMES, ZOOM_STEPS } from '../appearance.ts';
-import type { Prompt } from '../chat.ts';
 import type { Command } from '../commands.ts';
+import type { Draft } from '../unsent.ts';
 import { request } from './define.ts';
 
 export const appearanceSchema = z.object({ theme: z.enum(THEMES), zoom: z.literal(ZOOM_STEPS) });
@@ -26,7 +26,7 @@ export interface Folder {
 export interface AppState {
   appearance: Appearance;
   recents: Folder[];
-  project?: { folder: Folder; view?: View; drafts: Record<string, Prompt> };
+  project?: { folder: Folder; view?: View; drafts: Record<string, Draft> };
   /** Those from before the page could listen. */
   warnings: string[];
 }

@@ -53,6 +53,18 @@ async function act(turn: Turn, model: Model, calls: CallItem[], repeats: RepeatW
   if (verdict === 'stop') throw new Error('The model kept repeating the same calls, so Lathe ended the turn.');
 }
 
+/** Once for each message with images, and again after a switch to another such model. */
+function warnOfUnseenImages({ transcript }: Turn, { takesImages, choice }: Model): void {
+  if (takesImages) return;
+  const warning =
+    `The chat's images are not sent, since \`${choice.model}\` is not known to take any. ` +
+    'Pick another model or, if this one does, set its `supports_attachments` in crush.json.';
+  const latest = transcript.items.findLast((item) =>
+    item.kind === 'user' ? item.images.length > 0 : item.kind === 'notice' && item.text === warning,
+  );
+  if (latest?.kind === 'user') transcript.notice('warning', warning);
+}
+
 function explainEnd({ transcript }: Turn, reply: Reply): void {
   if (reply.finish === 'refusal')
     transcript.notice('warning', 'The model declined to answer. Rewind and reword the message, or pick another model.');
@@ -67,6 +79,7 @@ export async function runLoop(turn: Turn): Promise<void> {
     await turn.takeInput();
     turn.signal.throwIfAborted();
     const model = await modelOf(turn);
+    warnOfUnseenImages(turn, model);
     const { reply, calls } = await replyThatFits(turn, model);
 
     if (reply.finish === 'length' || reply.finish === 'paused') {

@@ -10,10 +10,11 @@ import type { ChatState } from './chat-state.ts';
 /** A message leaves the queue only once it is in the transcript, and as the user last edited it. */
 async function takeQueue(turn: Turn, state: ChatState): Promise<void> {
   for (let [queued] = state.settings.queue; queued; [queued] = state.settings.queue) {
-    const prompt = await withMentions(turn, queued);
+    const { prompt, warnings } = await withMentions(turn, queued);
     if (state.settings.queue[0] !== queued) continue;
     turn.transcript.put({ ...prompt, id: queued.id, at: Date.now(), kind: 'user' });
     state.set('queue', state.settings.queue.slice(1));
+    for (const warning of warnings) turn.transcript.notice('warning', warning);
   }
 }
 

@@ -1,11 +1,10 @@
 import { Eye, FilePen, Globe, Plug, SquareTerminal } from 'lucide-react';
-import { type MouseEvent, useEffect, useId, useRef, useState } from 'react';
+import { useEffect, useId, useRef, useState } from 'react';
+import { sendAnswer } from '#renderer/store/answers.ts';
 import { useChats } from '#renderer/store/chats.ts';
-import { clearComments, commentsMessage } from '#renderer/store/comments.ts';
 import { focusComposer } from '#renderer/store/drafts.ts';
-import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
-import { forgetReview, reviewOf } from '#renderer/store/review-choices.ts';
+import { changeReview, useReview } from '#renderer/store/review-choices.ts';
 import { Badge } from '#renderer/ui/Badge.tsx';
 import { Button } from '#renderer/ui/Button.tsx';
 import { CodeText } from '#renderer/ui/CodeText.tsx';
@@ -45,7 +44,7 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
   const { id, subject, reason, offers } = approval;
   const card = useRef<HTMLElement>(null);
   const labelId = useId();
-  const [note, setNote] = useState('');
+  const { note } = useReview(id);
   const [grant, setGrant] = useState<Grant>({ offer: 0, lasts: 'chat' });
   const [isArmed, setArmed] = useState(false);
   const waiting = useChats(({ current }) => (current?.status.approvals.length ?? 1) - 1);
@@ -55,22 +54,17 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
     return () => clearTimeout(timer);
   }, []);
 
+  // The store learns which chat the question is of, for when it ends unanswered.
+  useEffect(() => changeReview(id, { chatId }), [id, chatId]);
+
   const send = (answer: Answer) => {
-    const notes = [answer.note, note.trim(), commentsMessage(id)].filter(Boolean).join('\n\n');
-    const files = answer.kind === 'allow' ? { files: reviewOf(id).choices } : {};
     const hadFocus = card.current?.contains(document.activeElement);
-    invoke('chat.answer', { chatId, approvalId: id, answer: { ...answer, ...files, note: notes || undefined } }).then(
-      () => {
-        clearComments(id);
-        forgetReview(id);
-        if (hadFocus) focusComposer();
-      },
-      toastError,
-    );
+    sendAnswer(chatId, id, answer).then(() => hadFocus && focusComposer(), toastError);
   };
   const answering = (answer: Answer) => ({
     'aria-disabled': !isArmed,
-    onClick: (event: MouseEvent) => isArmed && event.detail < 2 && send(answer),
+    singleClick: true,
+    onClick: () => isArmed && send(answer),
   });
 
   const Icon = ICONS[subject.kind];
@@ -113,7 +107,12 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
           />
         )}
         <Button {...answering({ kind: 'deny' })}>Deny</Button>
-        <TextField label="Note to the model" placeholder="Add a note…" value={note} onChange={setNote} />
+        <TextField
+          label="Note to the model"
+          placeholder="Add a note…"
+          value={note}
+          onChange={(typed) => changeReview(id, { note: typed })}
+        />
       </div>
       {offer && (
         <p id={`${labelId}-scope`} className="approval-scope">

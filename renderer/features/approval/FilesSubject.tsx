@@ -57,6 +57,7 @@ export function FilesSubject({ chatId, approvalId, files, onSendBack }: FilesSub
         )}
         {(problems || comments > 0) && (
           <Button
+            singleClick
             size="small"
             icon={CornerUpLeft}
             onClick={() => onSendBack(problems || 'Revise the change, and propose it again.')}

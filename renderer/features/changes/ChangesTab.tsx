@@ -4,6 +4,7 @@ import { CommentBar } from '#renderer/editor/CommentBar.tsx';
 import { FileList } from '#renderer/editor/FileList.tsx';
 import { refreshChanges, selectFile, setScope, undoRewind, useChanges } from '#renderer/store/changes.ts';
 import { useCurrentChatId } from '#renderer/store/chats.ts';
+import { useIsCommenting } from '#renderer/store/comments.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { useReply } from '#renderer/store/use-reply.ts';
 import { Button } from '#renderer/ui/Button.tsx';
@@ -66,7 +67,8 @@ function ChatChanges({ chatId }: { chatId: string }) {
   );
   // The last list stays while the next one loads.
   const [shown, setShown] = useState(reply.value);
-  if (reply.value && reply.value !== shown) setShown(reply.value);
+  const isCommenting = useIsCommenting();
+  if (reply.value && reply.value !== shown && !(shown && isCommenting)) setShown(reply.value);
 
   if (reply.error) {
     return (

@@ -11,6 +11,7 @@ import { Notice } from '#renderer/ui/Notice.tsx';
 import { Spinner } from '#renderer/ui/Spinner.tsx';
 import { TextArea } from '#renderer/ui/TextField.tsx';
 import type { UserItem } from '#shared/chat.ts';
+import { typedPrompt } from '#shared/mentions.ts';
 import { ellipsize, messageOf } from '#shared/text.ts';
 import { RewindPreview } from './RewindPreview.tsx';
 import './changes.css';
@@ -53,7 +54,7 @@ export function RewindDialog({ chatId, item, intent, onClose }: Props) {
       const outcome = await invoke('changes.rewind', { chatId, turnId: item.id, restore, overwrite });
       onClose();
       reportRestore('Rewound.', { ...outcome, chatId }, isEdit ? undefined : { label: 'Undo', run: undoRewind });
-      const prompt = { text, images: item.images, attachments: item.attachments };
+      const prompt = { ...typedPrompt(item), text };
       if (isEdit) {
         sendMessage(prompt).catch((error: unknown) => {
           toastError(error);

@@ -125,8 +125,8 @@ export function Composer({ modelPicker }: { modelPicker: ReactNode }) {
             icon={Square}
             label="Stop"
             shortcut={COMMANDS.stop.shortcut}
-            // It takes the place of Send, so the second click of a double click is not meant for it.
-            onClick={({ detail }) => detail < 2 && runCommand('stop')}
+            singleClick
+            onClick={() => runCommand('stop')}
           />
         )}
       </div>

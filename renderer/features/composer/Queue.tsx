@@ -1,6 +1,6 @@
 import { CornerDownRight, Pencil, X } from 'lucide-react';
 import { useChats } from '#renderer/store/chats.ts';
-import { putInComposer } from '#renderer/store/drafts.ts';
+import { addToDraft, focusComposer } from '#renderer/store/drafts.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { IconButton } from '#renderer/ui/Button.tsx';
@@ -12,7 +12,10 @@ export function Queue({ chatId }: { chatId: string }) {
   if (!queue?.length) return null;
   const remove = (id: string) => invoke('chat.editQueued', { chatId, id });
   // It leaves the queue first, so that the model cannot be sent a message that is being changed.
-  const edit = ({ id, ...prompt }: QueuedPrompt) => remove(id).then(() => putInComposer(prompt), toastError);
+  const edit = ({ id, ...prompt }: QueuedPrompt) =>
+    remove(id)
+      .then(() => addToDraft(chatId, prompt))
+      .then(focusComposer, toastError);
   return (
     <ul className="queue" aria-label="Queued messages">
       {queue.map((queued) => (
@@ -22,8 +25,15 @@ export function Queue({ chatId }: { chatId: string }) {
             {ellipsize(queued.text, 300) || countOf(queued.images.length + queued.attachments.length, 'attachment')}
           </span>
           <small className="faint">Queued</small>
-          <IconButton size="small" icon={Pencil} label="Edit queued message" onClick={() => void edit(queued)} />
           <IconButton
+            singleClick
+            size="small"
+            icon={Pencil}
+            label="Edit queued message"
+            onClick={() => void edit(queued)}
+          />
+          <IconButton
+            singleClick
             size="small"
             icon={X}
             label="Remove queued message"

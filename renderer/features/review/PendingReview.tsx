@@ -1,9 +1,10 @@
 import { FileX } from 'lucide-react';
-import { useCallback, useMemo } from 'react';
+import { useCallback, useEffect, useMemo } from 'react';
 import { DiffView } from '#renderer/editor/DiffView.tsx';
 import { FileList } from '#renderer/editor/FileList.tsx';
+import { useComments } from '#renderer/store/comments.ts';
 import { invoke } from '#renderer/store/ipc.ts';
-import { changeReview, choiceOf, choose, useReview } from '#renderer/store/review-choices.ts';
+import { changeReview, choiceOf, choose, keepProposal, useReview } from '#renderer/store/review-choices.ts';
 import { useReply } from '#renderer/store/use-reply.ts';
 import { Badge } from '#renderer/ui/Badge.tsx';
 import { DiffStat } from '#renderer/ui/DiffStat.tsx';
@@ -37,6 +38,11 @@ export function PendingReview({ chatId, approvalId, files }: PendingReviewProps)
     return Boolean(count) && <Badge tone="danger">{countOf(count ?? 0, 'error')}</Badge>;
   };
   const proposed = sides?.kind === 'text' ? sides.after : undefined;
+  const hasComments = useComments(({ all }) => all.some((each) => each.scope === approvalId && each.path === path));
+  const isTouched = hasComments || text !== undefined;
+  useEffect(() => {
+    if (isTouched && proposed !== undefined) keepProposal(approvalId, path, proposed);
+  }, [approvalId, path, proposed, isTouched]);
 
   return (
     <div className="review">
@@ -58,7 +64,7 @@ export function PendingReview({ chatId, approvalId, files }: PendingReviewProps)
       {review.outdated.includes(path) && (
         <Notice tone="warning">
           This file has changed on disk since the model proposed this, so it will not be written. The model is told, and
-          can propose it again.
+          can propose it again.{text !== undefined && ' Your edits go to the model with your answer.'}
         </Notice>
       )}
       {!keep && <Notice>This file is left out, and stays as it is.</Notice>}

@@ -38,6 +38,7 @@ export function Welcome() {
                 size="small"
                 icon={X}
                 label={`Remove ${name} from the list`}
+                singleClick
                 onClick={() => void invoke('app.forgetFolder', { path }).catch(toastError)}
               />
             </li>

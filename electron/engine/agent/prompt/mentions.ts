@@ -1,36 +1,30 @@
 import { type Stats, statSync } from 'node:fs';
 import type { Prompt, UserItem } from '#shared/chat.ts';
+import { type Mention, mentionsIn } from '#shared/mentions.ts';
 import { PROMPT_LIMITS } from '#shared/prompt-limits.ts';
+import { code } from '#shared/rule-words.ts';
+import { ellipsize } from '#shared/text.ts';
 import type { ToolResult } from '#shared/tool-result.ts';
 import { resolvePath } from '../../../base/paths.ts';
 import { runCalls } from '../calls/schedule.ts';
 import { newCall, Transcript } from '../transcript.ts';
 import type { Turn } from '../turn.ts';
 
-const MENTION = /(?<=^|[\s(])@(?:"([^"\n]+)"|(\S+))/g;
-const CLOSING_PUNCTUATION = /[.,:;!?)]{1,5}$/;
-/** Pasted code can hold any number of `@` words that are no paths. */
-const MAX_CANDIDATES = 200;
+const FILE_NAME = /^[\p{L}\p{N}_~./-]+\.\p{L}\w{0,3}$/u;
+const CODE_BLOCK = /```[^]*?```/g;
+const MAX_WARNINGS = 5;
 
-function mentionedPaths(text: string): string[] {
-  const spellings = text
-    .matchAll(MENTION)
-    .take(MAX_CANDIDATES)
-    .flatMap(([, quoted, bare = '']) => (quoted ? [quoted] : [bare, bare.replace(CLOSING_PUNCTUATION, '')]));
-  return [...new Set(spellings)].filter(Boolean);
-}
-
-/** Only what the model could have read unasked, since pasted text can hold an `@` and any path. */
-async function read(turn: Turn, path: string): Promise<ToolResult | undefined> {
-  const stats = statMention(turn.services.root, path);
-  if (!stats) return undefined;
+/** Reads only what the model could have read unasked, since pasted text can hold an `@` and any path. Else it says why not. */
+async function read(turn: Turn, path: string, stats: Stats): Promise<ToolResult | string> {
   const [name, input] = stats.isDirectory() ? ['ls', { path }] : ['view', { file_path: path }];
   const call = newCall({ id: path, name, arguments: JSON.stringify(input) });
   const transcript = Transcript.temporary();
   transcript.put(call);
   await runCalls({ ...turn, transcript, services: { ...turn.services, canAsk: false } }, [call], { takesImages: true });
-  const [finished] = transcript.items;
-  return finished?.kind === 'call' ? finished.result : undefined;
+  const { result, verdict } = transcript.items.find((item) => item.kind === 'call') ?? {};
+  if (result && !result.failed) return result;
+  if (verdict?.outcome === 'ask') return `${verdict.reason} The model can ask you to let it read this.`;
+  return verdict?.outcome === 'refuse' ? verdict.reason : ellipsize(result?.content ?? 'The turn was stopped.', 300);
 }
 
 function statMention(root: string, path: string): Stats | undefined {
@@ -42,21 +36,57 @@ function statMention(root: string, path: string): Stats | undefined {
   }
 }
 
+/** Tells a mistyped path from a handle, a decorator or a package such as `@types/node`. */
+function isMeantAsPath(root: string, { spellings, isQuoted }: Mention): boolean {
+  const path = spellings.at(-1) ?? '';
+  const [folder, ...rest] = path.split('/');
+  return isQuoted || FILE_NAME.test(path) || Boolean(folder && rest.length > 0 && statMention(root, folder));
+}
+
+interface ReadMentions {
+  prompt: Prompt & Pick<UserItem, 'seen' | 'mentionedImages'>;
+  /** For the user: which paths were not attached, and why. */
+  warnings: string[];
+}
+
 /** Attaches the files and folders that a message mentions. Any other `@` word stays plain text. */
-export async function withMentions(turn: Turn, prompt: Prompt): Promise<Prompt & Pick<UserItem, 'seen'>> {
-  let { attachments } = prompt;
-  const images = [...prompt.images];
-  const seen: Record<string, string> = {};
+export async function withMentions(turn: Turn, typed: Prompt): Promise<ReadMentions> {
+  const { root } = turn.services;
+  const prose = typed.text.replace(CODE_BLOCK, '');
+  const outcomes = new Map<string, ToolResult | string>();
   let room = PROMPT_LIMITS.attachments;
-  for (const path of mentionedPaths(prompt.text)) {
-    const result = room > 0 && (await read(turn, path));
-    if (!result || result.failed) continue;
-    room--;
-    const name = `@${path}`;
-    // A message that is sent again brings the older copy along.
-    attachments = [...attachments.filter((older) => older.name !== name), { name, text: result.content }];
-    images.push(...(result.images ?? []).filter(({ base64 }) => images.every((image) => image.base64 !== base64)));
-    Object.assign(seen, result.metadata.seen);
+  for (const mention of mentionsIn(typed.text)) {
+    const found = mention.spellings.map((path) => ({ path, stats: statMention(root, path) }));
+    const { path = '', stats } = found.find((each) => each.stats) ?? found.at(-1) ?? {};
+    if (outcomes.has(path)) continue;
+    if (stats) {
+      const outcome =
+        room > 0 ? await read(turn, path, stats) : `A message can mention ${PROMPT_LIMITS.attachments} paths at most.`;
+      if (typeof outcome !== 'string') room--;
+      outcomes.set(path, outcome);
+    } else if (isMeantAsPath(root, mention) && prose.includes(path)) {
+      outcomes.set(path, 'There is no such file or folder.');
+    }
   }
-  return { text: prompt.text, images, attachments, seen };
+
+  const prompt = { text: typed.text, images: [...typed.images], attachments: typed.attachments, seen: {} };
+  const warnings: string[] = [];
+  for (const [path, outcome] of outcomes) {
+    if (typeof outcome === 'string') {
+      warnings.push(`${code(`@${path}`)} was not attached. ${outcome}`);
+      continue;
+    }
+    const name = `@${path}`;
+    prompt.attachments = [
+      ...prompt.attachments.filter((other) => other.name !== name),
+      { name, text: outcome.content },
+    ];
+    const isNew = (base64: string) => prompt.images.every((image) => image.base64 !== base64);
+    prompt.images.push(...(outcome.images ?? []).filter(({ base64 }) => isNew(base64)));
+    Object.assign(prompt.seen, outcome.metadata.seen);
+  }
+  const unnamed = warnings.splice(MAX_WARNINGS).length;
+  if (unnamed > 0) warnings.push(`Nor were ${unnamed} more of the mentioned paths.`);
+  const mentionedImages = prompt.images.length - typed.images.length;
+  return { prompt: { ...prompt, ...(mentionedImages > 0 && { mentionedImages }) }, warnings };
 }

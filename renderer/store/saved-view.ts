@@ -1,12 +1,9 @@
 import { shallow } from 'zustand/shallow';
 import type { View } from '#shared/api/window.ts';
-import type { ChatSummary, Prompt } from '#shared/chat.ts';
+import type { ChatSummary } from '#shared/chat.ts';
 import { selectChat, useChats } from './chats.ts';
-import { EMPTY_PROMPT, useDrafts } from './drafts.ts';
 import { invoke } from './ipc.ts';
 import { toastError, useLayout } from './layout.ts';
-
-const DRAFT_DELAY_MS = 250;
 
 /** Restores the open chat and the panes, and saves them from now on. */
 export function keepView(restored: View | undefined, chats: ChatSummary[]): void {
@@ -26,22 +23,4 @@ export function keepView(restored: View | undefined, chats: ChatSummary[]): void
   }
   useLayout.subscribe(save);
   useChats.subscribe(save);
-}
-
-/** Restores the drafts, and saves each part of one soon after it changes. */
-export function keepDrafts(restored: Record<string, Prompt>): void {
-  useDrafts.setState(restored);
-  let saved = useDrafts.getState();
-  let timer: number | undefined;
-  function save(): void {
-    timer = undefined;
-    for (const [key, draft] of Object.entries(useDrafts.getState())) {
-      const before = saved[key] ?? EMPTY_PROMPT;
-      const changed = Object.entries(draft).filter(([part, value]) => value !== before[part as keyof Prompt]);
-      if (changed.length > 0) invoke('drafts.save', { key, ...Object.fromEntries(changed) }).catch(toastError);
-    }
-    saved = useDrafts.getState();
-  }
-  useDrafts.subscribe(() => (timer ??= setTimeout(save, DRAFT_DELAY_MS)));
-  addEventListener('beforeunload', save);
 }

@@ -1,0 +1,36 @@
+// What the user has typed about a chat's diffs and questions, and not yet sent. It is saved with the chat's draft.
+import { z } from 'zod';
+import { fileChoiceSchema } from './approval.ts';
+import type { Prompt } from './chat.ts';
+
+const commentSchema = z.object({
+  id: z.string(),
+  /** Which diffs it belongs to: a review's id, or a name for the chat's Changes tab. */
+  scope: z.string(),
+  path: z.string(),
+  /** From 0, with the end excluded. They count in the comment's source, which is the text that it was made on. */
+  lines: z.object({ start: z.int(), end: z.int() }),
+  text: z.string(),
+});
+export type SavedComment = z.infer<typeof commentSchema>;
+
+const answerSchema = z.object({
+  approvalId: z.string(),
+  note: z.string(),
+  /** The file that the review shows. */
+  selected: z.string().optional(),
+  /** Only of the files that the user has touched. */
+  choices: z.array(fileChoiceSchema),
+  /** The model's text of each file that the user has edited or commented on. The engine forgets it when the review ends. */
+  proposals: z.array(z.object({ path: z.string(), text: z.string() })),
+});
+export type UnsentAnswer = z.infer<typeof answerSchema>;
+
+export const unsentSchema = z.object({
+  comments: z.array(commentSchema),
+  /** One for each comment. They are whole files, so they are not saved again with each key. */
+  commentSources: z.array(z.string()),
+  answers: z.array(answerSchema),
+});
+
+export type Draft = Prompt & Partial<z.infer<typeof unsentSchema>>;
