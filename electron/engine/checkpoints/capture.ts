@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import type { FileChangeSummary } from '#shared/changes.ts';
 import { formatBytes } from '#shared/text.ts';
 import { isAbsent } from '../files/read.ts';
@@ -16,7 +16,11 @@ const BATCH_FILES = 50;
 export const MAX_COUNTED_FILES = 500;
 
 export interface Captured {
-  changes: (Pick<Entry, 'path' | 'before' | 'after'> & { summary: FileChangeSummary })[];
+  changes: (Pick<Entry, 'path' | 'before' | 'after'> & {
+    summary: FileChangeSummary;
+    /** A new name for a file that is older than the command: it was moved, or was left out until now. */
+    isOlder: boolean;
+  })[];
   gaps: { path: string; reason: string }[];
 }
 
@@ -35,7 +39,7 @@ export async function capture(
 ): Promise<Captured> {
   const gaps = differences.flatMap(({ name, skipped }) => (skipped ? { path: join(root, name), reason: skipped } : []));
   const saved = differences.filter(({ skipped }) => !skipped);
-  const changes: (Captured['changes'][number] & { isOlder: boolean })[] = [];
+  const changes: Captured['changes'] = [];
   let bytes = 0;
 
   for (let start = 0; start < saved.length; start += BATCH_FILES) {
@@ -62,17 +66,5 @@ export async function capture(
     changes.push(...found.flat());
   }
 
-  // A new name for a file that is older than the command: it was moved, or was ignored until now. Unless it came
-  // from within the snapshot, a rewind that took it for the command's work would delete the only copy.
-  const replaced = new Set(changes.flatMap(({ before }) => before?.hash ?? []));
-  const written = new Set(changes.flatMap(({ after }) => after?.hash ?? []));
-  const hasVanished = changes.some(({ before, after }) => before && !after && !written.has(before.hash));
-  const mayHaveMoved = hasVanished && !changes.some(({ path }) => basename(path) === '.gitignore');
-  const cameFromOutside = ({ isOlder, after }: (typeof changes)[number]) =>
-    isOlder && !mayHaveMoved && !replaced.has(after!.hash);
-  const reason = 'it was ignored, or outside the project, before the command';
-  return {
-    changes: changes.filter((change) => !cameFromOutside(change)),
-    gaps: [...gaps, ...changes.filter(cameFromOutside).map(({ path }) => ({ path, reason }))],
-  };
+  return { changes, gaps };
 }

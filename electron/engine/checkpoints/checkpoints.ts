@@ -1,6 +1,6 @@
 import { existsSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
-import type { CallChanges, SnapshotUsage } from '#shared/changes.ts';
+import type { CallChanges, ChangeGap, SnapshotUsage } from '#shared/changes.ts';
 import { messageOf } from '#shared/text.ts';
 import type { WorkspaceContext } from '../../base/context.ts';
 import { type FileChange, sameBytes } from '../files/file-change.ts';
@@ -10,6 +10,7 @@ import { CommandTracker } from './command-tracker.ts';
 import { sizeOf } from './images.ts';
 import { History } from './recorded-changes.ts';
 import { Restorer } from './restorer.ts';
+import { Scanner } from './scanner.ts';
 import { SnapshotStore } from './snapshot-store.ts';
 import { contentOf, PLAIN_FILE_MODE } from './versions.ts';
 
@@ -22,6 +23,7 @@ export class Checkpoints {
   readonly restorer: Restorer;
   readonly #context: WorkspaceContext;
   readonly #store: SnapshotStore;
+  readonly #scanner: Scanner;
   readonly #commands: CommandTracker;
   #isWarm = false;
   #swept?: Promise<unknown>;
@@ -30,7 +32,8 @@ export class Checkpoints {
   constructor(context: WorkspaceContext) {
     this.#context = context;
     this.#store = new SnapshotStore(context);
-    this.#commands = new CommandTracker(context, this.#store);
+    this.#scanner = new Scanner(context, this.#store);
+    this.#commands = new CommandTracker(this.#scanner, this.#store);
     this.history = new History(this.#store, (callId) => this.#commands.isRunning(callId));
     this.restorer = new Restorer(context, this.#store, this.history);
   }
@@ -61,6 +64,11 @@ export class Checkpoints {
     signal?: AbortSignal,
   ): Promise<Result> {
     return this.#commands.track(origin, run, onChanges, signal).finally(() => this.#recorded());
+  }
+
+  /** What would be gone for good if a command destroyed these files or folders, and why. It costs one scan. */
+  unrestorable(paths: string[]): Promise<Required<ChangeGap>[]> {
+    return this.#scanner.unrestorable(paths);
   }
 
   async usage(): Promise<SnapshotUsage> {
@@ -118,7 +126,7 @@ export class Checkpoints {
   }
 
   get #addedBytes(): number {
-    return this.#store.images.addedBytes + this.#commands.addedBytes;
+    return this.#store.images.addedBytes + this.#scanner.addedBytes;
   }
 
   #sweep(): Promise<unknown> {

@@ -1,18 +1,14 @@
-import { join } from 'node:path';
+import { basename } from 'node:path';
 import type { CallChanges } from '#shared/changes.ts';
-import type { WorkspaceContext } from '../../base/context.ts';
 import { endsInTime } from '../../base/timeout.ts';
 import { causeOf } from '../files/write.ts';
 import type { Origin } from '../store/journal.ts';
-import { capture, type Captured } from './capture.ts';
-import { sizeOf } from './images.ts';
-import { Mirror } from './mirror.ts';
-import { OverBudget, PrivateGit } from './private-git.ts';
+import type { Captured } from './capture.ts';
+import type { Scanner } from './scanner.ts';
 import type { SnapshotStore } from './snapshot-store.ts';
 
 /** How long a command waits for each of its two snapshots. */
 const WAIT_SECONDS = 20;
-const OVER_BUDGET_PAUSE_MS = 10 * 60_000;
 /** File times come from a clock that lags by up to one tick. */
 const CLOCK_TICK_MS = 10;
 const INTERRUPTED = 'Lathe was closed while the command ran';
@@ -25,25 +21,36 @@ interface Command extends Origin, Captured {
 }
 
 /**
+ * A new name for a file that is older than the command was moved, or was ignored until now. Unless it came
+ * from within the snapshot, a rewind that took it for the command's work would delete the only copy.
+ */
+function withoutOnlyCopies({ changes, gaps }: Captured): Captured {
+  const replaced = new Set(changes.flatMap(({ before }) => before?.hash ?? []));
+  const written = new Set(changes.flatMap(({ after }) => after?.hash ?? []));
+  const hasVanished = changes.some(({ before, after }) => before && !after && !written.has(before.hash));
+  const mayHaveMoved = hasVanished && !changes.some(({ path }) => basename(path) === '.gitignore');
+  const cameFromOutside = ({ isOlder, after }: (typeof changes)[number]) =>
+    isOlder && !mayHaveMoved && !replaced.has(after!.hash);
+  const reason = 'it was ignored, or outside the project, before the command';
+  return {
+    changes: changes.filter((change) => !cameFromOutside(change)),
+    gaps: [...gaps, ...changes.filter(cameFromOutside).map(({ path }) => ({ path, reason }))],
+  };
+}
+
+/**
  * Finds what each command changes, by a look at the project right before it and right after it.
  * Whatever changes between two commands is taken in by the first look, and is nobody's doing.
  */
 export class CommandTracker {
-  readonly #root: string;
   readonly #store: SnapshotStore;
-  readonly #folder: string;
-  readonly #git: PrivateGit;
-  readonly #mirror: Mirror;
+  readonly #scanner: Scanner;
   readonly #running = new Set<Command>();
   #queue: Promise<unknown> = Promise.resolve();
-  #overBudget?: { error: Error; until: number; cap: number };
 
-  constructor(context: WorkspaceContext, store: SnapshotStore) {
-    this.#root = context.root;
+  constructor(scanner: Scanner, store: SnapshotStore) {
+    this.#scanner = scanner;
     this.#store = store;
-    this.#folder = join(store.folder, 'git');
-    this.#git = new PrivateGit(context, this.#folder);
-    this.#mirror = new Mirror(this.#git, context.root);
   }
 
   /** Takes the slow first snapshot ahead of need. If it fails, the first command finds that out again. */
@@ -90,25 +97,12 @@ export class CommandTracker {
     }
   }
 
-  /** Starts afresh if the git directory has outgrown `maxBytes`, and returns its size. The journal needs none of it. */
   trim(maxBytes: number): Promise<number> {
-    return this.#enqueue(async () => {
-      this.#mirror.addedBytes = 0;
-      const bytes = await sizeOf(this.#folder);
-      if (bytes <= maxBytes || this.#running.size > 0) return bytes;
-      await this.#git.erase();
-      return 0;
-    });
-  }
-
-  get addedBytes(): number {
-    return this.#mirror.addedBytes;
+    return this.#enqueue(() => this.#scanner.trim(maxBytes, () => this.#running.size > 0));
   }
 
   async close(): Promise<void> {
-    this.#git.stop();
-    await this.#queue;
-    this.#git.handOver();
+    await Promise.all([this.#scanner.close(), this.#queue]);
   }
 
   #enqueue<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -119,27 +113,17 @@ export class CommandTracker {
 
   /** Brings the mirror up to date, and puts what has changed down to `command`. */
   async #look(command?: Command): Promise<void> {
-    const { cap, images } = this.#store;
-    if (this.#overBudget?.cap === cap && Date.now() < this.#overBudget.until) throw this.#overBudget.error;
     try {
-      const differences = await this.#mirror.scan(command !== undefined);
-      const [captured, absorbed] = await Promise.allSettled([
-        command && capture({ root: this.#root, git: this.#git, images }, differences, command.startedAt),
-        this.#mirror.absorb(differences, cap / 4),
-      ]);
-      if (absorbed.status === 'rejected') throw absorbed.reason;
-      if (captured.status === 'rejected') throw captured.reason;
-      if (!command || !captured.value) return;
-      const own = captured.value.changes.filter(
+      const found = await this.#scanner.look(command?.startedAt);
+      if (!command) return;
+      const captured = withoutOnlyCopies(found);
+      const own = captured.changes.filter(
         ({ path, after }) => !command.written.has(path) || command.written.get(path) !== after?.hash,
       );
       command.changes = command.changes.concat(own);
-      command.gaps = command.gaps.concat(captured.value.gaps);
+      command.gaps = command.gaps.concat(captured.gaps);
     } catch (error) {
       for (const running of this.#running) running.missing ??= causeOf(error);
-      if (error instanceof OverBudget) this.#overBudget = { error, cap, until: Date.now() + OVER_BUDGET_PAUSE_MS };
-      // Nothing of a mirror that has failed is trusted again.
-      else if (!this.#git.isStopped) await this.#git.erase();
       throw error;
     }
   }
