@@ -5,6 +5,7 @@ import { messageOf } from '#shared/text.ts';
 import type { WorkspaceContext } from '../../base/context.ts';
 import { type FileChange, sameBytes } from '../files/file-change.ts';
 import { removeLeftovers, writeChange } from '../files/write.ts';
+import { emptyWriteAheadLog } from '../store/database.ts';
 import type { Origin } from '../store/journal.ts';
 import { CommandTracker } from './command-tracker.ts';
 import { sizeOf } from './images.ts';
@@ -89,7 +90,9 @@ export class Checkpoints {
   }
 
   async forgetChat(chatId: string): Promise<void> {
-    await this.#store.images.keepOnly(this.#store.journal.forgetChat(chatId));
+    const needed = this.#store.journal.forgetChat(chatId);
+    emptyWriteAheadLog(this.#context.database);
+    await this.#store.images.keepOnly(needed);
   }
 
   async close(): Promise<void> {

@@ -87,17 +87,23 @@ export class Chats {
     this.#announceList();
   }
 
-  async delete(id: string): Promise<void> {
+  /** Deletes its branches too. */
+  async delete(chatId: string): Promise<void> {
     const { dataDir } = this.#context;
-    await this.get(id).stop();
-    const unlock = tryLock(dataDir, id);
-    if (!unlock) throw new Error('Another Lathe process is working in this chat.');
-    unlock();
-    this.#store.delete(id);
-    this.#opened.delete(id);
+    const ids = this.#store.withBranches(chatId);
+    await Promise.all(ids.map((id) => this.get(id).stop()));
+    for (const id of ids) {
+      const unlock = tryLock(dataDir, id);
+      if (!unlock) throw new Error('Another Lathe process is working in this chat.');
+      unlock();
+    }
+    this.#store.delete(ids);
+    for (const id of ids) this.#opened.delete(id);
     this.#announceList();
-    removeLock(dataDir, id);
-    await rm(chatOutputDirectory(dataDir, id), { recursive: true, force: true });
+    for (const id of ids) {
+      removeLock(dataDir, id);
+      await rm(chatOutputDirectory(dataDir, id), { recursive: true, force: true });
+    }
   }
 
   async close(): Promise<void> {

@@ -110,8 +110,25 @@ export class ChatStore {
     this.#sql('UPDATE chats SET updated_at = ? WHERE id = ?').run(Date.now(), id);
   }
 
-  delete(id: string): void {
-    this.#sql('DELETE FROM chats WHERE id = ? AND project = ?').run(id, this.#project);
+  /** A chat and the branches that its rewinds left. A branch goes alone. */
+  withBranches(id: string): string[] {
+    if (this.heading(id).branchOf) return [id];
+    return this.#sql(
+      `WITH RECURSIVE family (id) AS (SELECT ? UNION SELECT chats.id FROM chats JOIN family ON branch_of = family.id)
+       SELECT id FROM family`,
+    )
+      .all(id)
+      .map((row) => String(row.id));
+  }
+
+  delete(ids: string[]): void {
+    transaction(this.#database, () => {
+      for (const id of ids) {
+        // In format 1 a branch can have branches, which must not turn into chats of their own.
+        this.#sql('UPDATE chats SET branch_of = ? WHERE branch_of = ?').run(this.heading(id).branchOf ?? null, id);
+        this.#sql('DELETE FROM chats WHERE id = ?').run(id);
+      }
+    });
   }
 
   /** Cuts a chat off before one of its items. Returns the id of a new branch, which keeps the chat as it was. */

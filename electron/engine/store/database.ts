@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
+import { logError } from '../../base/log.ts';
 import { MIGRATIONS } from './migrations.ts';
 
 const SQLITE_CORRUPT = 11;
@@ -29,6 +30,21 @@ function isDamage(error: unknown): boolean {
   return code === SQLITE_CORRUPT || code === SQLITE_NOTADB;
 }
 
+/** The write-ahead log keeps earlier states of the store, and with them whatever has been deleted since. */
+export function emptyWriteAheadLog(database: DatabaseSync): void {
+  database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+}
+
+/** Format 1 left deleted text in the file's free space. A store that cannot be rewritten just now still opens. */
+function dropFreeSpace(database: DatabaseSync): void {
+  try {
+    database.exec('VACUUM');
+    emptyWriteAheadLog(database);
+  } catch (error) {
+    logError('Compacting the store', error);
+  }
+}
+
 function connect(file: string): DatabaseSync {
   const database = new DatabaseSync(file, { timeout: 10_000 });
   try {
@@ -38,13 +54,14 @@ function connect(file: string): DatabaseSync {
         `${file} was written by a newer version of Lathe (format ${version}). Update Lathe to open it.`,
       );
     }
-    database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+    database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
     if (version < MIGRATIONS.length) {
       transaction(database, () => {
         // Read again: another process may have migrated it meanwhile.
         for (const migration of MIGRATIONS.slice(versionOf(database))) database.exec(migration);
         database.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
       });
+      if (version === 1) dropFreeSpace(database);
     }
     database.prepare('SELECT count(*) FROM chats').get();
     return database;

@@ -47,7 +47,9 @@ export class Journal {
 
   /** Returns the function that takes the entries out again. */
   add(entries: Entry[]): () => void {
-    const insert = this.#database.prepare('INSERT INTO file_changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
+    const insert = this.#database.prepare(
+      'INSERT INTO file_changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)',
+    );
     const columns = (version?: Version) => [version?.hash ?? null, version?.mode ?? null];
     const rows = transaction(this.#database, () =>
       entries.map(({ turnId, callId, source, path, before, after }) =>

@@ -108,5 +108,44 @@ export const MIGRATIONS = [
   UPDATE preferences
     SET value = json_set(json_remove(value, '$.successorId'), '$.chatId', value ->> 'successorId', '$.branchId', value ->> 'chatId')
     WHERE CASE WHEN key LIKE 'rewind:%' THEN value ->> 'successorId' IS NOT NULL END;
+
+  -- Why a change that was found after a command may not be the command's to take back. NULL when it is.
+  ALTER TABLE file_changes ADD COLUMN doubt TEXT;
+  -- The row of restores that made the change.
+  ALTER TABLE file_changes ADD COLUMN restore_id INTEGER;
+
+  -- What a command did besides changing files, as JSON: its text, what it moved, and where it took git's HEAD.
+  CREATE TABLE commands (
+    project TEXT NOT NULL,
+    turn_id TEXT NOT NULL,
+    call_id TEXT NOT NULL,
+    body TEXT NOT NULL
+  );
+  CREATE INDEX commands_by_turn ON commands (project, turn_id);
+
+  -- The git branches that were checked out when a turn changed files.
+  CREATE TABLE turn_branches (
+    project TEXT NOT NULL,
+    turn_id TEXT NOT NULL,
+    branch TEXT NOT NULL,
+    UNIQUE (project, turn_id, branch)
+  );
+
+  -- Each rewind, revert and the like, with what its undo needs as JSON.
+  CREATE TABLE restores (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    project TEXT NOT NULL,
+    chat_id TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    state TEXT NOT NULL,
+    body TEXT NOT NULL
+  );
+  CREATE TRIGGER forget_restores AFTER DELETE ON chats BEGIN
+    DELETE FROM restores WHERE chat_id = old.id;
+  END;
+
+  -- Deleted text leaves the search index at once, instead of being marked as deleted.
+  INSERT INTO item_text (item_text, rank) VALUES ('secure-delete', 1);
+  INSERT INTO item_text (item_text) VALUES ('optimize');
   `,
 ];

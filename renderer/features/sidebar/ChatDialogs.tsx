@@ -53,6 +53,6 @@ export function DeleteDialog({ chat, onClose }: ChatDialogProps) {
       </Button>
     </>
   );
-  const description = `“${chat.title}” will be gone for good, and its turns can no longer be rewound. Your files stay as they are.`;
+  const description = `“${chat.title}” will be gone for good${chat.branchOf ? '' : ', with any branches'}, and its turns can no longer be rewound. Your files stay as they are.`;
   return <Dialog title="Delete this chat?" size="small" description={description} footer={footer} onClose={onClose} />;
 }
