@@ -41,6 +41,8 @@ export interface Verdict {
   ruleId?: string;
   /** Every reason to ask, of which `reason` may tell only some. A plain edit in the project has none. */
   concerns?: string[];
+  /** Whether a command runs in the sandbox, if it runs. */
+  sandboxed?: boolean;
   /** The parts of a command that need consent. */
   marks?: Span[];
   /** The one to suggest comes first; none when no grant could cover the call. */

@@ -37,7 +37,8 @@ export const chatRequests = {
   'chats.prompts': request(z.void()).returns<string[]>(),
   /** Throws with the cause unless a turn could start: with this model, else the chat's, else the default. */
   'chats.checkModel': request(choices.omit({ mode: true }).partial()).returns<void>(),
-  'chats.create': request(z.object({ mode, model: model.optional() })).returns<ChatSummary>(),
+  /** Without a mode, it starts in that of `lathe.default_mode`. */
+  'chats.create': request(z.object({ mode: mode.optional(), model: model.optional() })).returns<ChatSummary>(),
   /** The snapshot arrives as a chat event, in order with those that follow it. */
   'chat.open': request(chat).returns<void>(),
   'chat.loadEarlier': request(chat.extend({ beforeItemId: z.string() })).returns<void>(),

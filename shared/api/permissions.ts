@@ -4,12 +4,14 @@ import { request } from './define.ts';
 
 export const TRIAL_TOOLS = ['bash', 'view', 'edit', 'write', 'fetch'] as const;
 
-/** A call to judge without making it. `text` is its command, path or URL. */
-const trialSchema = z.object({ tool: z.enum(TRIAL_TOOLS), text: z.string().min(1), mode: z.enum(MODES) });
+/** A call to judge without making it. `text` is its command, path or URL, and `folder` where a command starts. */
+const trialSchema = z.object({ tool: z.enum(TRIAL_TOOLS), text: z.string().min(1), folder: z.string().optional(), mode: z.enum(MODES).optional() });
 export type Trial = z.infer<typeof trialSchema>;
 
 export interface TrialResult extends Verdict {
   marks: Span[];
+  /** What "Allow all" would cover by default. */
+  offer?: string;
 }
 
 export interface GrantEntry extends Rule {

@@ -62,6 +62,7 @@ export function fixedConfig(config: Partial<Config> = {}, { trustsPrograms = fal
       mcp: {},
       lsp: {},
       rules: [],
+      defaultMode: 'ask',
       disabledTools: [],
       bans: { add: [], lift: [] },
       contextPaths: [],

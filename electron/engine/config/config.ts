@@ -1,6 +1,6 @@
 import type { FileOrigin } from '#shared/config.ts';
 import type { JsonObject } from '#shared/json.ts';
-import type { Rule } from '#shared/permissions.ts';
+import type { Mode, Rule } from '#shared/permissions.ts';
 
 export type { FileOrigin };
 
@@ -77,6 +77,8 @@ export interface Config {
   mcp: Record<string, McpServerConfig>;
   lsp: Record<string, LspServerConfig>;
   rules: Rule[];
+  /** What a new chat starts in. */
+  defaultMode: Mode;
   /** In lower case, under Lathe's names. */
   disabledTools: string[];
   /** Command patterns that the user's own file adds to the bans, and those that it lifts. */

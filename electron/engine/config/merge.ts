@@ -141,6 +141,7 @@ export function merge(parts: Part[]): Config {
     mcp: byName(of('mcp'), toMcp),
     lsp: byName(of('lsp'), toLsp),
     rules: [...new Map(of('rule').map(({ name, value }) => [name, value.rule])).values()],
+    defaultMode: of('defaultMode').at(-1)?.value ?? 'ask',
     disabledTools: distinct(of('disabledTool')),
     bans: { add: distinct(of('ban')), lift: distinct(of('liftedBan')) },
     contextPaths: distinct(of('contextPath')),

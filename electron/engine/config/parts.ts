@@ -1,6 +1,7 @@
 // Cuts a file into the parts that are trusted and merged one by one.
 import { statSync } from 'node:fs';
 import type { FileOrigin } from '#shared/config.ts';
+import type { Mode } from '#shared/permissions.ts';
 import { isInside } from '../../base/paths.ts';
 import { probe } from '../../base/system-errors.ts';
 import type { Lookup } from './lookup.ts';
@@ -14,6 +15,7 @@ type Content =
   | { kind: 'model'; value: SelectedModelSettings }
   | { kind: 'mcp'; value: McpSettings }
   | { kind: 'lsp'; value: LspSettings }
+  | { kind: 'defaultMode'; value: Mode }
   | { kind: 'autoLsp' | 'autoCompact'; value: boolean }
   | { kind: 'disabledTool' | 'ban' | 'liftedBan' | 'contextPath' | 'skillsPath' | 'initializeAs'; value: string };
 
@@ -65,6 +67,7 @@ export function partsOf(settings: Settings, origin: FileOrigin, lookup: Lookup, 
   for (const tool of [...(settings.disabled_tools ?? []), ...(options.disabled_tools ?? [])]) {
     add({ kind: 'disabledTool', value: toolName(tool) }, tool);
   }
+  if (lathe.default_mode) add({ kind: 'defaultMode', value: lathe.default_mode }, '', true);
   if (!isProject) {
     for (const value of lathe.bans?.add ?? []) add({ kind: 'ban', value }, value);
     for (const value of lathe.bans?.lift ?? []) add({ kind: 'liftedBan', value }, value);

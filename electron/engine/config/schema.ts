@@ -1,6 +1,7 @@
 // The keys of crush.json that Lathe uses. Others are passed over. The shipped JSON schema is made from this.
 import { z } from 'zod';
 import type { JsonObject } from '#shared/json.ts';
+import { MODES } from '#shared/permissions.ts';
 
 const text = z.string();
 const texts = z.array(text);
@@ -97,6 +98,7 @@ export const fileSchema = optional({
     disable_auto_summarize: flag,
   }),
   lathe: optional({
+    default_mode: z.enum(MODES),
     allow: optional({ commands: texts, hosts: texts }),
     deny: optional({ commands: texts, hosts: texts, paths: z.array(deniedPath) }),
     bans: optional({ add: texts, lift: texts }),

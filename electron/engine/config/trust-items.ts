@@ -76,6 +76,8 @@ function describe(part: Part): [string, ...string[]] {
       const action = part.value.command ? 'Start a program as' : 'Change the settings of';
       return [`${action} a language server`, ...serverLines(part.name, part.value)];
     }
+    case 'defaultMode':
+      return ['Start new chats in this mode', part.value];
     case 'contextPath':
       return ['Send this to the model in every chat', part.value];
     case 'skillsPath':

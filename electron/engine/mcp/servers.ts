@@ -26,7 +26,7 @@ export class McpServers {
   #announcement?: NodeJS.Immediate;
   #isClosed = false;
 
-  constructor(context: WorkspaceContext, config: ConfigSource) {
+  constructor(context: WorkspaceContext, config: ConfigSource, { isIdle = false } = {}) {
     this.#context = context;
     this.#config = config;
     this.#owner = {
@@ -37,8 +37,8 @@ export class McpServers {
       changed: () => this.#changed(),
       failed: (server) => this.#warn(describeFailure(server)),
     };
-    this.#stopListening = config.onChange(() => this.#follow());
-    this.#follow();
+    this.#stopListening = isIdle ? () => {} : config.onChange(() => this.#follow());
+    if (!isIdle) this.#follow();
   }
 
   /** Waits until each server has connected or failed, but for none past 5 seconds from its start. */

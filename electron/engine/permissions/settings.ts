@@ -1,7 +1,7 @@
 import type { BanList, Trial, TrialResult } from '#shared/api/permissions.ts';
 // What Settings shows of the gate, and changes in it.
 import { parsePattern, patternFault } from '#shared/command-pattern.ts';
-import { briefVerdict, type RuleSubject } from '#shared/permissions.ts';
+import { briefVerdict, type Mode, type RuleSubject } from '#shared/permissions.ts';
 import { code } from '#shared/rule-words.ts';
 import { resolvePath } from '../../base/paths.ts';
 import { plainArgs } from '../bash-analysis/command-match.ts';
@@ -12,8 +12,8 @@ import type { Gate } from './gate.ts';
 import type { Grants } from './grants.ts';
 import { subjectFault } from './rule-faults.ts';
 
-function effectOf({ tool, text }: Trial, root: string): Effect {
-  if (tool === 'bash') return { kind: 'command', command: text, description: '', cwd: root };
+function effectOf({ tool, text, folder = '.' }: Trial, root: string): Effect {
+  if (tool === 'bash') return { kind: 'command', command: text, description: '', cwd: resolvePath(root, folder) };
   const target = text.trim();
   if (tool === 'fetch') return { kind: 'fetch', url: target.includes('://') ? target : `https://${target}` };
   const path = resolvePath(root, target);
@@ -23,10 +23,11 @@ function effectOf({ tool, text }: Trial, root: string): Effect {
 }
 
 /** The verdict that a call would get in a new chat. */
-export async function tryCall(gate: Gate, root: string, trial: Trial): Promise<TrialResult> {
+export async function tryCall(gate: Gate, root: string, trial: Trial, defaultMode: Mode): Promise<TrialResult> {
   const action = { tool: trial.tool, effects: [effectOf(trial, root)] };
-  const verdict = await gate.judge(action, { chatId: 'trial', mode: trial.mode });
-  return { ...briefVerdict(verdict), marks: verdict.marks ?? [] };
+  const verdict = await gate.judge(action, { chatId: 'trial', mode: trial.mode ?? defaultMode });
+  const { marks = [], offers, execution } = verdict;
+  return { ...briefVerdict(verdict), marks, sandboxed: execution.wrapper.length > 0, offer: offers?.[0]?.label };
 }
 
 function reworded(subject: RuleSubject, text: string, root: string): RuleSubject {

@@ -11,6 +11,8 @@ export interface OpenOptions {
   yolo?: boolean;
   /** Trusts the whole project until it is closed. */
   trust?: boolean;
+  /** No turn will run, so no MCP server is started. */
+  onlyJudges?: boolean;
 }
 
 /** What a project is, wherever its files lie: settings, trust, grants, models and chats. Workspaces hold the files. */
@@ -22,17 +24,19 @@ export class Project implements ProjectParts {
   readonly activity: ActivityLog;
   readonly chats: Chats;
   readonly yolo: boolean;
+  readonly onlyJudges: boolean;
   readonly #workspaces = new Map<string, Workspace>();
   #isClosed = false;
 
-  static async open(context: ProjectContext, { yolo = false, trust }: OpenOptions = {}): Promise<Project> {
-    return new Project(context, await ProjectConfig.open(context, { trust }), yolo);
+  static async open(context: ProjectContext, { trust, ...options }: OpenOptions = {}): Promise<Project> {
+    return new Project(context, await ProjectConfig.open(context, { trust }), options);
   }
 
-  private constructor(context: ProjectContext, config: ProjectConfig, yolo: boolean) {
+  private constructor(context: ProjectContext, config: ProjectConfig, { yolo = false, onlyJudges = false }: OpenOptions) {
     this.context = context;
     this.config = config;
     this.yolo = yolo;
+    this.onlyJudges = onlyJudges;
     this.models = new Models(context, config);
     this.grants = new Grants(context);
     this.activity = new ActivityLog(context);

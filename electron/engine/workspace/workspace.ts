@@ -21,6 +21,7 @@ export interface ProjectParts {
   grants: Grants;
   activity: ActivityLog;
   yolo: boolean;
+  onlyJudges: boolean;
 }
 
 /** One root on disk, with all that works on its files. */
@@ -36,12 +37,12 @@ export class Workspace {
   /** For the turns of the chats that work here. */
   readonly services: AgentServices;
 
-  constructor(context: WorkspaceContext, { config, models, grants, activity, yolo }: ProjectParts) {
+  constructor(context: WorkspaceContext, { config, models, grants, activity, yolo, onlyJudges }: ProjectParts) {
     const { root } = context;
     const skills = new Skills(root, config);
     const terminals = (this.terminals = new Terminals(context));
     const lsp = (this.lsp = new LanguageServers(context, config));
-    const mcp = (this.mcp = new McpServers(context, config));
+    const mcp = (this.mcp = new McpServers(context, config, { isIdle: onlyJudges }));
     const checkpoints = (this.checkpoints = new Checkpoints(context));
     const { all, usesOf } = (this.tools = createTools(context, { terminals, lsp, mcp }));
     const lock = (this.lock = new WorkspaceLock(context));

@@ -6,11 +6,14 @@ import { messageOf } from '#shared/text.ts';
 export const USAGE = `Usage:
   lathe [FOLDER]              Open the window
   lathe run [OPTIONS] PROMPT  Run one turn without it. A last word of - stands for standard input.
+  lathe check [OPTIONS] COMMAND
+                              Say whether a shell command would run, ask or be refused, without running it.
+                              With -, read lines of {"command", "working_dir"}. Takes --cwd, --mode, --trust, --json.
 
 Options of run:
   --cwd DIR                The project folder (default: the current one)
   --model PROVIDER/MODEL   Instead of the configured model
-  --mode MODE              ${MODES.join(', ')} (default: the chat's, or ask)
+  --mode MODE              ${MODES.join(', ')} (default: the chat's, or lathe.default_mode)
   --continue               Go on with the project's latest chat
   --chat ID                Go on with that chat
   --yolo                   Allow what would ask. Bans, deny rules and disabled tools still hold.
@@ -23,7 +26,14 @@ Exit status: 0 the turn ended, 1 it failed, 2 bad usage or configuration, 130 in
 /** The command line or the configuration is wrong, so nothing was run. */
 export class UsageError extends Error {}
 
+export interface CheckOptions extends Pick<RunOptions, 'cwd' | 'mode' | 'trust' | 'json'> {
+  verb: 'check';
+  /** Without one, standard input has the commands. */
+  command?: string;
+}
+
 export interface RunOptions {
+  verb: 'run';
   prompt: string;
   /** Standard input follows the prompt. */
   readsInput: boolean;
@@ -72,11 +82,22 @@ function parseMode(text: string): Mode {
   return mode;
 }
 
-export function parseCommandLine(args: string[]): RunOptions | 'help' | 'version' {
+function checkOptions({ values }: ReturnType<typeof parse>, words: string[]): CheckOptions {
+  const [command] = words;
+  if (!command?.trim() || words.length > 1) throw new UsageError('lathe check takes one command, in quotes, or -.');
+  const stray = (['model', 'chat', 'continue', 'yolo'] as const).find((name) => values[name]);
+  if (stray) throw new UsageError(`lathe check takes no --${stray}.`);
+  const { cwd, trust, json } = values;
+  const mode = values.mode === undefined ? undefined : parseMode(values.mode);
+  return { verb: 'check', command: command === '-' ? undefined : command, cwd, mode, trust, json };
+}
+
+export function parseCommandLine(args: string[]): RunOptions | CheckOptions | 'help' | 'version' {
   const { values, positionals } = parse(args);
   if (values.help) return 'help';
   if (values.version) return 'version';
   const [command, ...words] = positionals;
+  if (command === 'check') return checkOptions({ values, positionals }, words);
   if (command !== 'run' || words.length === 0) throw new UsageError(`lathe run needs a prompt.\n\n${USAGE}`);
   if (values.continue && values.chat !== undefined) throw new UsageError('Give --continue or --chat, not both.');
   const { cwd, yolo, trust, json } = values;
@@ -84,5 +105,5 @@ export function parseCommandLine(args: string[]): RunOptions | 'help' | 'version
   const mode = values.mode === undefined ? undefined : parseMode(values.mode);
   const readsInput = words.at(-1) === '-';
   const prompt = (readsInput ? words.slice(0, -1) : words).join(' ');
-  return { prompt, readsInput, cwd, model, mode, continues: values.continue, chatId: values.chat, yolo, trust, json };
+  return { verb: 'run', prompt, readsInput, cwd, model, mode, continues: values.continue, chatId: values.chat, yolo, trust, json };
 }

@@ -12,12 +12,14 @@ const inert = (text: string) => stripVTControlCharacters(text).replace(/[^\P{Cc}
 
 const oneLine = (text: string) => ellipsize(text.trim().replace(/\s+/g, ' '), LINE_LENGTH);
 
+export const printLine = (text: string): void => void process.stdout.write(`${inert(text)}\n`);
+
 export const printError = (text: string): void => void process.stderr.write(`${inert(text)}\n`);
 
 /** JSON itself escapes the low control characters, but not the high ones, which some terminals obey too. */
-export const printJson: Printer = (event) => {
+export const printJson = (value: object): void => {
   const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  process.stdout.write(`${JSON.stringify(event).replace(/[\x7f-\x9f]/g, escape)}\n`);
+  process.stdout.write(`${JSON.stringify(value).replace(/[\x7f-\x9f]/g, escape)}\n`);
 };
 
 function progressLine(event: RunEvent): string | undefined {

@@ -1,0 +1,44 @@
+import { statSync } from 'node:fs';
+import type { Emit, Events } from '#shared/api/map.ts';
+import type { ProjectContext } from '../../base/context.ts';
+import { inheritedEnvironment } from '../../base/environment.ts';
+import { dataDirectory } from '../../base/locations.ts';
+import { resolvePath } from '../../base/paths.ts';
+import type { Engine } from '../../engine/api/engine.ts';
+import { openDatabase } from '../../engine/api/storage.ts';
+import { UsageError } from './options.ts';
+import type { Printer } from './printer.ts';
+import { RunEvents } from './run-events.ts';
+
+export function createContext(folder: string, print: Printer): ProjectContext {
+  const root = resolvePath(process.cwd(), folder);
+  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${folder} is not a folder.`);
+  const warn = (text: string) => print({ type: 'notice', level: 'warning', text });
+  const runEvents = new RunEvents();
+  const emit: Emit = (name, payload) => {
+    if (name !== 'chat.events') return;
+    for (const event of (payload as Events['chat.events']).events.flatMap((each) => runEvents.from(each) ?? []))
+      print(event);
+  };
+  const dataDir = dataDirectory();
+  return {
+    projectRoot: root,
+    capabilities: {},
+    dataDir,
+    database: openDatabase(dataDir, warn),
+    environment: inheritedEnvironment,
+    emit,
+    warn,
+  };
+}
+
+/** A broken file ends the run before any of its servers has started. */
+export async function checkSettings({ request }: Engine, context: ProjectContext): Promise<void> {
+  const { problems, notes, trust } = await request('config.status');
+  if (problems.length > 0) throw new UsageError(problems.map(({ message }) => message).join('\n'));
+  for (const { message } of notes) context.warn(message);
+  for (const { message, trusted } of trust)
+    if (!trusted) context.warn(`Left out until you trust the project (--trust): ${message}`);
+  for (const message of await request('config.idleRestrictions')) context.warn(message);
+}
+
