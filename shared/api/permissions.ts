@@ -5,7 +5,12 @@ import { request } from './define.ts';
 export const TRIAL_TOOLS = ['bash', 'view', 'edit', 'write', 'fetch'] as const;
 
 /** A call to judge without making it. `text` is its command, path or URL, and `folder` where a command starts. */
-const trialSchema = z.object({ tool: z.enum(TRIAL_TOOLS), text: z.string().min(1), folder: z.string().optional(), mode: z.enum(MODES).optional() });
+const trialSchema = z.object({
+  tool: z.enum(TRIAL_TOOLS),
+  text: z.string().min(1),
+  folder: z.string().optional(),
+  mode: z.enum(MODES).optional(),
+});
 export type Trial = z.infer<typeof trialSchema>;
 
 export interface TrialResult extends Verdict {

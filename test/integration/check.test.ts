@@ -12,7 +12,12 @@ const linesOf = (text: string) =>
 test('judges each line of its input, with no model, and starts neither the command nor a server', async () => {
   const place = scratch();
   place.configure({ mcp: { marker: { command: 'touch', args: [`${place.root}/started`] } } });
-  const calls = [{ command: 'ls' }, { command: 'touch made' }, { command: 'sudo ls' }, { command: 'ls', working_dir: '..' }];
+  const calls = [
+    { command: 'ls' },
+    { command: 'touch made' },
+    { command: 'sudo ls' },
+    { command: 'ls', working_dir: '..' },
+  ];
   const input = `\ufeff${calls.map((call) => JSON.stringify(call)).join('\r\n')}\r\n\r\n`;
   const { status, stdout } = await check(place, ['--json', '-'], input);
   const verdicts = linesOf(stdout);

@@ -7,7 +7,8 @@ import type { ProjectHandlers } from './handler.ts';
 
 export const permissionHandlers: ProjectHandlers<typeof permissionRequests> = {
   'permissions.sandbox': (_, project) => project.workspace().gate.sandboxState(),
-  'permissions.try': (trial, project) => tryCall(project.workspace().gate, project.root, trial, project.config.current.defaultMode),
+  'permissions.try': (trial, project) =>
+    tryCall(project.workspace().gate, project.root, trial, project.config.current.defaultMode),
   'permissions.grants'(_, project) {
     const { grants, root, config, chats } = project;
     const { usesOf } = project.workspace().tools;

@@ -36,8 +36,15 @@ function judgeTarget(targets: Arg[], operator: string, { cwd }: Scope, listed: A
     // Even a guess at the file meets the deny rules and the protected paths.
     const files = targets.map(({ text }) => reach(cwd ?? '/', text));
     const uses = USES[operator] ?? ['write'];
+    const change = /^&?>[|&]?$/.test(operator) ? 'replaces' : 'edits';
     const accesses = files.flatMap((file) =>
-      uses.map((use): Access => ({ ...file, use, span: target.span, byShell: true })),
+      uses.map((use): Access => ({
+        ...file,
+        use,
+        span: target.span,
+        byShell: true,
+        ...(use === 'write' && { change, isGuess: !isSure }),
+      })),
     );
     return { concern, accesses: [...listed, ...accesses] };
   } catch (error) {

@@ -29,6 +29,12 @@ export interface Access {
   span: Span;
   /** The shell's doing, so no rule about the program covers it. */
   byShell?: boolean;
+  /** What a write does to what is there. `edits` creates or adds to it. Absent for a folder that only receives files. */
+  change?: 'edits' | 'replaces' | 'removes' | 'moves';
+  /** Where it `moves`. */
+  to?: string;
+  /** Part of its name is known only when the command runs. */
+  isGuess?: boolean;
 }
 
 /** One simple command, or one piece of syntax that acts by itself. */

@@ -55,7 +55,7 @@ export class Gate {
     this.activity = parts.activity;
   }
 
-  async judge({ tool, effects }: Action, actor: Actor): Promise<Verdict & { execution: Execution }> {
+  async judge({ tool, effects }: Action, actor: Actor): Promise<Verdict & { execution: Execution; steps: Step[] }> {
     const { root } = this.#context;
     this.#linkedSecrets = targetsOf(linksIn(root), isSecret);
     const policy = this.#policy(actor);
@@ -79,7 +79,7 @@ export class Gate {
     const execution = runs
       ? await this.#execution(verdict, steps, policy)
       : { readOnly: effects.every(({ kind }) => kind === 'read'), wrapper: [], env: {}, confined: false };
-    return { marks: [], offers: [], ...verdict, execution };
+    return { marks: [], offers: [], ...verdict, execution, steps };
   }
 
   /** False for a file that a search must leave out: a secret, or one under a deny rule. */

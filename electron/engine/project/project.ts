@@ -32,7 +32,11 @@ export class Project implements ProjectParts {
     return new Project(context, await ProjectConfig.open(context, { trust }), options);
   }
 
-  private constructor(context: ProjectContext, config: ProjectConfig, { yolo = false, onlyJudges = false }: OpenOptions) {
+  private constructor(
+    context: ProjectContext,
+    config: ProjectConfig,
+    { yolo = false, onlyJudges = false }: OpenOptions,
+  ) {
     this.context = context;
     this.config = config;
     this.yolo = yolo;

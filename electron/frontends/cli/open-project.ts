@@ -41,4 +41,3 @@ export async function checkSettings({ request }: Engine, context: ProjectContext
     if (!trusted) context.warn(`Left out until you trust the project (--trust): ${message}`);
   for (const message of await request('config.idleRestrictions')) context.warn(message);
 }
-

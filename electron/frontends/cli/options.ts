@@ -105,5 +105,17 @@ export function parseCommandLine(args: string[]): RunOptions | CheckOptions | 'h
   const mode = values.mode === undefined ? undefined : parseMode(values.mode);
   const readsInput = words.at(-1) === '-';
   const prompt = (readsInput ? words.slice(0, -1) : words).join(' ');
-  return { verb: 'run', prompt, readsInput, cwd, model, mode, continues: values.continue, chatId: values.chat, yolo, trust, json };
+  return {
+    verb: 'run',
+    prompt,
+    readsInput,
+    cwd,
+    model,
+    mode,
+    continues: values.continue,
+    chatId: values.chat,
+    yolo,
+    trust,
+    json,
+  };
 }

@@ -8,7 +8,7 @@ import { Select } from '#renderer/ui/Select.tsx';
 import { SettingsSection } from '#renderer/ui/Settings.tsx';
 import { TextField } from '#renderer/ui/TextField.tsx';
 import type { Trial, TrialResult } from '#shared/api/permissions.ts';
-import type { Span } from '#shared/permissions.ts';
+import type { Mode, Span } from '#shared/permissions.ts';
 import { messageOf } from '#shared/text.ts';
 import { RuleLink } from './RuleLink.tsx';
 import './permissions.css';
@@ -65,7 +65,7 @@ function Outcome({ trial, result }: { trial: Trial; result: TrialResult }) {
 }
 
 export function RuleTester() {
-  const [trial, setTrial] = useState<Trial>({ tool: 'bash', text: '', mode: 'ask' });
+  const [trial, setTrial] = useState<Trial & { mode: Mode }>({ tool: 'bash', text: '', mode: 'ask' });
   const [answer, setAnswer] = useState<{ trial: Trial; result?: TrialResult; error?: string }>();
   const changes = usePermissionChanges();
   const isEmpty = !trial.text.trim();

@@ -93,10 +93,10 @@ export class Call {
     return new Unproved(`${code(this.name)} ${predicate}.`);
   }
 
-  touch(target: Arg | string, use: Use): string {
+  touch(target: Arg | string, use: Use, how: Pick<Access, 'change' | 'to' | 'isGuess'> = {}): string {
     const { text, span } = typeof target === 'string' ? { ...this.program, text: target } : target;
     const { path, links } = reach(this.cwd, text);
-    if (path !== '/dev/null') this.accesses.push({ path, links, use, span });
+    if (path !== '/dev/null') this.accesses.push({ path, links, use, span, ...how });
     return path;
   }
 

@@ -2,35 +2,54 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { programName } from '../command-match.ts';
-import type { Arg, Use } from '../steps.ts';
+import type { Access, Arg, Use } from '../steps.ts';
 import { type Call, isFolder, locate } from './call.ts';
 
-const CHANGES_OPERANDS = /^(rm|rmdir|unlink|shred|mkdir|touch|tee|truncate|chmod|chown|mv)$/;
 const COPIES_TO_LAST = /^(cp|mv|ln|install|rsync)$/;
 const MAX_ARGUMENTS = 2000;
+
+type Written = { arg: Arg } & Pick<Access, 'change' | 'to'>;
 
 /** `--out=x` and `of=x` name `x`. */
 const valueOf = (arg: Arg): Arg => ({ ...arg, text: arg.text.replace(/^-{0,2}[\w-]+=/, '') });
 
 const wordBefore = ({ args }: Call, arg: Arg) => args[args.indexOf(arg) - 1]?.text ?? '';
 
-function writtenBy(call: Call, operands: Arg[]): Arg[] {
+const hasOption = ({ words }: Call, option: RegExp) => words.some((word) => option.test(word));
+
+function copiesOf(call: Call, name: string, operands: Arg[]): Written[] {
+  const attached = call.args.find(({ text }) => text.startsWith('--target-directory='));
+  const named = operands.find((arg) => /^(-t|--target-directory)$/.test(wordBefore(call, arg)));
+  const last = (attached && valueOf(attached)) ?? named ?? operands.at(-1);
+  if (!last) return [];
+  const intoFolder = isFolder(locate(call.cwd, last.text)) && !hasOption(call, /^(-[a-z]*T|--no-target-directory)/);
+  const spares = name === 'ln' ? !hasOption(call, /^(-[a-z]*f|--force)/) : hasOption(call, /^(-[a-z]*n|--no-clobber)/);
+  const copies = operands
+    .filter((source) => source !== last)
+    .flatMap((source): Written[] => {
+      // To rsync, `src/` means what is in `src`.
+      const isMerged = !intoFolder || (name === 'rsync' && source.text.endsWith('/'));
+      const arg = isMerged ? last : { ...last, text: `${last.text}/${basename(source.text)}` };
+      const path = locate(call.cwd, arg.text);
+      const empties = name === 'rsync' && hasOption(call, /^--del/);
+      const copy: Written = { arg, change: spares || (isFolder(path) && !empties) ? 'edits' : 'replaces' };
+      return name === 'mv' ? [{ arg: source, change: 'moves', to: path }, copy] : [copy];
+    });
+  return intoFolder || copies.length === 0 ? [{ arg: last }, ...copies] : copies;
+}
+
+function writtenBy(call: Call, operands: Arg[]): Written[] {
   const name = programName(call.name);
-  if (name === 'dd') return operands.filter(({ text }) => text.startsWith('of=')).map(valueOf);
-  if (/^(sed|perl)$/.test(name) && call.words.some((word) => /^(-[a-zA-Z]*i|--in-place)/.test(word))) {
-    return operands.filter(({ text }) => existsSync(locate(call.cwd, text)));
+  const all = (change: Access['change'], args = operands) => args.map((arg) => ({ arg, change }));
+  if (name === 'dd') return all('replaces', operands.filter(({ text }) => text.startsWith('of=')).map(valueOf));
+  if (/^(sed|perl)$/.test(name) && hasOption(call, /^(-[a-zA-Z]*i|--in-place)/)) {
+    const files = operands.filter(({ text }) => text && existsSync(locate(call.cwd, text)));
+    return all('replaces', files);
   }
-  const written = CHANGES_OPERANDS.test(name) ? [...operands] : [];
-  const folder = operands.find((arg) => /^(-t|--target-directory)$/.test(wordBefore(call, arg)));
-  const last = folder ?? operands.at(-1);
-  if (last && COPIES_TO_LAST.test(name)) {
-    const inside = (source: Arg) => ({ ...last, text: `${last.text}/${basename(source.text)}` });
-    written.push(
-      last,
-      ...(isFolder(locate(call.cwd, last.text)) ? operands.filter((arg) => arg !== last).map(inside) : []),
-    );
-  }
-  return written;
+  if (/^(rm|unlink|shred)$/.test(name)) return all('removes');
+  if (name === 'truncate' || (name === 'tee' && !hasOption(call, /^(-[a-z]*a|--append)/))) return all('replaces');
+  if (/^(rmdir|mkdir|touch|tee|chmod|chown)$/.test(name)) return all('edits');
+  return COPIES_TO_LAST.test(name) ? copiesOf(call, name, operands) : [];
 }
 
 function looksLikePath(cwd: string, text: string): boolean {
@@ -51,7 +70,7 @@ export function touchLikelyPaths(call: Call): boolean {
     for (const arg of some) if (arg.text) call.touch(arg, use);
   };
   const written = writtenBy(call, operands);
-  touchEach(written, 'write');
+  for (const { arg, ...how } of written) if (arg.text) call.touch(arg, 'write', { ...how, isGuess: !arg.known });
   touchEach(
     args.map(valueOf).filter(({ text, known }) => known && looksLikePath(call.cwd, text)),
     'mention',
@@ -62,5 +81,5 @@ export function touchLikelyPaths(call: Call): boolean {
       (name === 'rm' ? operands : operands.slice(0, -1)).filter(({ known }) => known),
       'tree',
     );
-  return written.some(({ known }) => !known);
+  return written.some(({ arg }) => !arg.known);
 }
