@@ -13,11 +13,11 @@ function isTerminal(descriptor: number): boolean {
 }
 
 /** `stdio` for a child that lives long, with /dev/null in each terminal's place. Only Linux passes them on. */
-export function withoutTerminals(...standard: ('pipe' | 'ignore')[]): StdioOptions {
+export function withoutTerminals(...standard: ('pipe' | 'ignore' | 'ipc')[]): StdioOptions {
   if (process.platform !== 'linux') return standard;
   const terminals = readdirSync('/proc/self/fd').map(Number).filter(isTerminal);
   return Array.from(
-    { length: Math.max(2, ...terminals) + 1 },
+    { length: Math.max(standard.length - 1, ...terminals) + 1 },
     (_, index) => standard[index] ?? (terminals.includes(index) ? (nothing ??= openSync('/dev/null', 'r')) : 'ignore'),
   );
 }

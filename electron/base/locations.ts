@@ -26,3 +26,7 @@ export function dataDirectory(env: NodeJS.ProcessEnv = process.env): string {
 
 /** Where a chat's long command output is saved. The model reads it unasked. */
 export const chatOutputDirectory = (dataDir: string, chatId: string): string => join(dataDir, 'output', chatId);
+
+/** What the chat's sandbox has for /tmp. */
+export const chatTempDirectory = (dataDir: string, chatId: string): string =>
+  join(chatOutputDirectory(dataDir, chatId), 'tmp');

@@ -2,14 +2,15 @@ import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import type { WorkspaceContext } from '../../base/context.ts';
+import type { Confine } from '../../base/enclosure.ts';
 import { isInside, resolvePath } from '../../base/paths.ts';
 import { HOME_SECRETS, isSecret } from '../../base/secret-names.ts';
 import { isFolder } from '../bash-analysis/programs/call.ts';
 import type { Step } from '../bash-analysis/steps.ts';
 // Turns the rules into the paths that the sandbox is told.
 import { settingsFolders } from '../config/lookup.ts';
-import type { Sandbox } from '../sandbox/sandbox.ts';
-import type { Execution } from './effects.ts';
+import type { Confinement } from '../sandbox/confinement.ts';
+import type { Sandboxes } from '../sandbox/sandboxes.ts';
 import type { Policy } from './policy.ts';
 import { withTarget } from './protected-paths.ts';
 import { watchProtected } from './protected-watch.ts';
@@ -29,14 +30,18 @@ async function homeSecrets(home: string, root: string, steps: Step[]): Promise<s
 
 const isReal = (path: string) => withTarget(path).every((one) => one === path);
 
-/** How "Sandboxed auto" runs a command. One that is harmless gets the project without `writes`. */
-export async function confineToProject(
-  sandbox: Sandbox,
-  policy: Policy,
-  context: WorkspaceContext,
-  steps: Step[],
-  writes: boolean,
-): Promise<Pick<Execution, 'wrapper' | 'confined' | 'review'>> {
+export interface ConfineRequest {
+  context: WorkspaceContext;
+  sandboxes: Sandboxes;
+  chatId: string;
+  /** With its `protectedPlaces`. */
+  policy: Policy;
+  steps: Step[];
+  /** Either way, /tmp and the caches can be written. */
+  project: 'writable' | 'read-only';
+}
+
+export async function confinementOf({ context, policy, steps, project }: ConfineRequest) {
   const { root, rules, readable, protectedPlaces } = policy;
   const env = await context.environment();
   const denied = rules.flatMap(({ effect, subject }) =>
@@ -62,17 +67,31 @@ export async function confineToProject(
     ...protectedPlaces,
     ...denied.filter((path) => denyRuleOn(policy, 'bash', path, 'write')),
   ]);
-  const watch = writes ? await watchProtected(root, unwritable) : undefined;
+  const watch = project === 'writable' ? await watchProtected(root, unwritable) : undefined;
   // A mount on a link would land on its target, which is listed too if it lies in the project.
   const readOnly = watch ? [...new Set([...unwritable, ...inProject(watch.existing)])].filter(isReal) : [root];
-  const unset = Object.keys(env).flatMap((name) => (SECRET_VARIABLE.test(name) ? ['-u', name] : []));
-  return {
-    wrapper: [...sandbox.wrap({ project: { root, readOnly, hidden, shown } }), '/usr/bin/env', ...unset],
-    confined: writes,
-    async review(undo) {
-      const note = await watch?.review(undo);
-      if (note) context.warn(note);
-      return note;
-    },
-  };
+  const confinement: Confinement = { writable: [root], readOnly, hidden, shown };
+  return { confinement, watch };
 }
+
+/** How a command runs in its chat's sandbox. Nothing is looked at or started until the result is called. */
+export const confineCommand =
+  (request: ConfineRequest): Confine =>
+  async (command) => {
+    const { context, sandboxes, chatId } = request;
+    const [sandbox, { confinement, watch }] = await Promise.all([sandboxes.of(chatId), confinementOf(request)]);
+    const enclosure = await sandbox.enter(confinement, command);
+    const secrets = Object.keys(await context.environment()).filter((name) => SECRET_VARIABLE.test(name));
+    let isFirstLook = true;
+    return {
+      ...enclosure,
+      env: { ...Object.fromEntries(secrets.map((name) => [name, undefined])), ...enclosure.env },
+      async takeNotes(output) {
+        // While a job runs on, the user works in the project too, so what appears later may be theirs.
+        const created = await watch?.review(isFirstLook);
+        isFirstLook = false;
+        if (created) context.warn(created);
+        return [...(await enclosure.takeNotes(output)), ...(created ? [created] : [])];
+      },
+    };
+  };

@@ -1,5 +1,6 @@
 import type { JsonObject } from '#shared/json.ts';
 import type { Mode } from '#shared/permissions.ts';
+import type { Confine } from '../../base/enclosure.ts';
 
 /** What a call would do. Paths are absolute, with links resolved. `named` is the path as it was given. */
 export type Effect =
@@ -44,6 +45,6 @@ export interface Execution {
   env: Record<string, string>;
   /** Runs in the sandbox of "Sandboxed auto", so a failure may be the sandbox's doing. */
   confined: boolean;
-  /** Tells of protected paths that the confined command has created. With `undo`, it also sets them aside. */
-  review?: (undo: boolean) => Promise<string | undefined>;
+  /** Puts it in its chat's sandbox, in place of `wrapper`. */
+  confine?: Confine;
 }

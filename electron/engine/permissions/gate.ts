@@ -6,7 +6,7 @@ import { isInside, rebasePath, resolvePath } from '../../base/paths.ts';
 import { isSecret } from '../../base/secret-names.ts';
 import type { Step, Use } from '../bash-analysis/steps.ts';
 import type { ConfigSource } from '../config/config.ts';
-import type { Sandbox } from '../sandbox/sandbox.ts';
+import { Sandboxes } from '../sandbox/sandboxes.ts';
 import type { ActivityLog } from './activity-log.ts';
 import { isReadOnly } from './decide-command.ts';
 import { allowRuleOn } from './decide-files.ts';
@@ -40,19 +40,20 @@ const rebased = (subject: RuleSubject, from: string, to: string): RuleSubject =>
 /** Gathers one workspace's facts for `decide`, and says how an allowed command is to run. */
 export class Gate {
   readonly activity: ActivityLog;
+  readonly sandboxes: Sandboxes;
   readonly #context: WorkspaceContext;
   readonly #parts: GateParts;
   readonly #dataDir: string;
   readonly #realFolders = new Map<string, string>();
   /** Those at the project's top, as of the latest call. A search has no time to look again for each file. */
   #linkedSecrets: string[] = [];
-  #sandbox: Promise<Sandbox> | undefined;
 
   constructor(context: WorkspaceContext, parts: GateParts) {
     this.#context = context;
     this.#parts = parts;
     this.#dataDir = resolvePath(context.root, context.dataDir);
     this.activity = parts.activity;
+    this.sandboxes = new Sandboxes(context);
   }
 
   async judge({ tool, effects }: Action, actor: Actor): Promise<Verdict & { execution: Execution; steps: Step[] }> {
@@ -77,7 +78,7 @@ export class Gate {
 
     const verdict = decide(tool, known, policy);
     const execution = runs
-      ? await this.#execution(verdict, steps, policy)
+      ? await this.#execution(verdict, steps, policy, actor)
       : { readOnly: effects.every(({ kind }) => kind === 'read'), wrapper: [], env: {}, confined: false };
     return { marks: [], offers: [], ...verdict, execution, steps };
   }
@@ -100,11 +101,7 @@ export class Gate {
 
   /** Probes the sandbox when first asked. */
   async sandboxState(): Promise<SandboxState> {
-    return (await this.#probe()).state;
-  }
-
-  #probe(): Promise<Sandbox> {
-    return (this.#sandbox ??= import('../sandbox/sandbox.ts').then(({ probeSandbox }) => probeSandbox(this.#context)));
+    return (await this.sandboxes.platform()).state;
   }
 
   /** A rule about a path in the project holds in each of its workspaces. What it forbids stays so in the user's folder. */
@@ -163,16 +160,18 @@ export class Gate {
     return { kind: 'command', steps, unconfined: effect.unconfined };
   }
 
-  async #execution({ outcome, basis }: Verdict, steps: Step[], policy: Policy): Promise<Execution> {
+  async #execution({ outcome, basis }: Verdict, steps: Step[], policy: Policy, { chatId }: Actor): Promise<Execution> {
     const readOnly = isReadOnly(steps);
     const plain = { readOnly, wrapper: [], env: readOnly ? READ_ONLY_ENV : COMMAND_ENV, confined: false };
     if (outcome !== 'allow' || policy.yolo) return plain;
     if (basis !== 'harmless' && basis !== 'mode') return plain;
-    const sandbox = await this.#probe();
+    const { sandboxes } = this;
     // In Sandboxed auto a job could swap a link under a harmless command, so that is confined as well.
-    if (!policy.canConfine) return { ...plain, wrapper: sandbox.wrap({}) };
-    const { confineToProject } = await import('./confine.ts');
+    if (!policy.canConfine) return { ...plain, wrapper: (await sandboxes.platform()).readOnlyWrapper };
+    const { confineCommand } = await import('./confine.ts');
     const context = { ...this.#context, dataDir: this.#dataDir };
-    return { ...plain, ...(await confineToProject(sandbox, policy, context, steps, basis === 'mode')) };
+    const project = basis === 'mode' ? 'writable' : 'read-only';
+    const confine = confineCommand({ context, sandboxes, chatId, policy, steps, project });
+    return { ...plain, confine, confined: basis === 'mode' };
   }
 }

@@ -1,13 +1,17 @@
-/** What a sandbox is to enforce. Everything else is readable and not writable, and there is no network. */
+/** What a process in a chat's sandbox may touch. Everything else is readable and not writable. Paths may be missing. */
 export interface Confinement {
-  /** Absent for a command that writes nothing. */
-  project?: {
-    root: string;
-    /** Exceptions to writing in the project. Some may not exist. */
-    readOnly: string[];
-    /** Neither read nor written. */
-    hidden: string[];
-    /** Readable, even under something hidden. */
-    shown: string[];
-  };
+  writable: string[];
+  /** Exceptions to `writable`. Where paths nest, the inner one holds, and on the same path this one does. */
+  readOnly: string[];
+  /** Neither read nor written. */
+  hidden: string[];
+  /** Readable, even under something hidden or under /tmp. */
+  shown: string[];
+}
+
+/** A folder or file that appears at another place. */
+export interface Substitute {
+  source: string;
+  target: string;
+  isWritable: boolean;
 }

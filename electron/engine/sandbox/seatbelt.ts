@@ -11,26 +11,29 @@ const BASE = `(version 1)
 (allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo") (global-name "com.apple.bsd.dirhelper"))
 (allow file-write* file-ioctl (regex #"^/dev/(null|zero|tty|ttys[0-9]+|ptmx|dtracehelper|fd/[0-9]+)$"))`;
 
-/** Arguments for `sandbox-exec`. Paths go in as parameters, so that none is read as part of the profile. */
-export function seatbeltArguments({ project }: Confinement): string[] {
+export const SANDBOX_EXEC = '/usr/bin/sandbox-exec';
+
+type PathRule = [action: string, paths: string[]];
+
+/** Paths go in as parameters, so that none is read as part of the profile. The last rule that matches wins. */
+function argumentsOf(rules: PathRule[]): string[] {
   // The system's bash keeps here-documents in the last two, whatever TMPDIR says.
-  const temporary = [realpathSync(tmpdir()), '/private/tmp', '/private/var/tmp'];
-  // The last rule that matches wins.
-  const rules: [action: string, paths: string[]][] = [['allow file-write*', temporary]];
-  if (project) {
-    const isHidden = (path: string) => project.hidden.some((secret) => isInside(secret, path));
-    const holdsHidden = (path: string) => project.hidden.some((secret) => isInside(path, secret));
-    rules.push(
-      ['allow file-write*', [project.root]],
-      ['deny file-write*', project.readOnly],
-      ['deny file-read-data file-write*', project.hidden],
-      [
-        'allow file-read-data',
-        project.shown.map((path) => resolve(path)).filter((path) => isHidden(path) && !holdsHidden(path)),
-      ],
-    );
-  }
-  const entries = rules.flatMap(([action, paths]) => paths.map((path) => ({ action, path })));
+  const temporary: PathRule = ['allow file-write*', [realpathSync(tmpdir()), '/private/tmp', '/private/var/tmp']];
+  const entries = [temporary, ...rules].flatMap(([action, paths]) => paths.map((path) => ({ action, path })));
   const profile = [BASE, ...entries.map(({ action }, index) => `(${action} (subpath (param "P${index}")))`)].join('\n');
   return ['-p', profile, ...entries.map(({ path }, index) => `-DP${index}=${path}`), '--'];
+}
+
+export const readOnlySeatbelt = (): string[] => argumentsOf([]);
+
+export function seatbeltArguments({ writable, readOnly, hidden, shown }: Confinement): string[] {
+  const isHidden = (path: string) => hidden.some((secret) => isInside(secret, path));
+  const holdsHidden = (path: string) => hidden.some((secret) => isInside(path, secret));
+  const opened = shown.map((path) => resolve(path)).filter((path) => isHidden(path) && !holdsHidden(path));
+  return argumentsOf([
+    ['allow file-write*', writable],
+    ['deny file-write*', readOnly],
+    ['deny file-read-data file-write*', hidden],
+    ['allow file-read-data', opened],
+  ]);
 }

@@ -2,6 +2,7 @@
 import { isAbsolute } from 'node:path';
 import type { Environment } from '../../base/context.ts';
 import { CLOSE_INHERITED } from '../../base/descriptors.ts';
+import type { Enclosure } from '../../base/enclosure.ts';
 import { without } from '../../base/environment.ts';
 import { firstInstalled, pathFolders } from '../../base/find-program.ts';
 import { findGitBash } from './windows.ts';
@@ -14,6 +15,7 @@ export interface Invocation {
 
 interface Setting {
   environment: Environment;
+  enclosure?: Enclosure;
   /** Run before all else. */
   prologue: string;
   marker: string;
@@ -45,7 +47,7 @@ const EVALUATE = 'eval "$LATHE_UNPAGED"; unset LATHE_UNPAGED; export -n LATHE_CO
 const printMarker = (marker: string) => `printf '\\033]${marker};%d\\a' $status >/dev/tty`;
 
 /**
- * Runs inside a sandbox. Bubblewrap, which is process 1 there, would take every process along when the shell exits. So
+ * Runs inside a sandbox that belongs to no chat. Bubblewrap, which is process 1 there, would take every process along when the shell exits. So
  * while others remain, this reports the shell's end and stays.
  */
 const sandboxScript = (marker: string) => `
@@ -93,11 +95,11 @@ export function bashInvocation(
   { command, wrapper, env: added }: { command: string; wrapper: string[]; env: Environment },
   setting: Setting,
 ): Invocation {
-  const { environment, marker, takesInput } = setting;
+  const { environment, enclosure, marker, takesInput } = setting;
   const bash = findBash(environment);
   // Scripts travel in variables: on the command line, `pkill -f name` would match its own shell.
   const env = {
-    ...without(environment, CHANGES_MEANING),
+    ...without({ ...environment, ...enclosure?.env }, CHANGES_MEANING),
     ...UNATTENDED,
     ...added,
     LATHE_UNPAGED: UNPAGED,
@@ -107,8 +109,10 @@ export function bashInvocation(
   if (process.platform === 'win32') {
     return { file: bash, args: running(takesInput ? EVALUATE : `exec </dev/null; ${EVALUATE}`), env };
   }
-  const isWrapped = wrapper.length > 0;
-  const sandbox = isWrapped ? [...wrapper, bash, ...running('eval "$LATHE_SANDBOX_SCRIPT"')] : [];
+  const isWrapped = !enclosure && wrapper.length > 0;
+  const sandbox = isWrapped
+    ? [...wrapper, bash, ...running('eval "$LATHE_SANDBOX_SCRIPT"')]
+    : (enclosure?.wrapper ?? []);
   return {
     file: bash,
     args: [...running('eval "$LATHE_TERMINAL_SCRIPT"'), ...sandbox, bash, ...running(EVALUATE)],

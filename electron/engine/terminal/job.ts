@@ -5,6 +5,7 @@ import type { JobSummary } from '#shared/api/shell.ts';
 import { MIN_COMMAND_COLUMNS, TERMINAL_SIZE } from '#shared/terminal-size.ts';
 import { ellipsize } from '#shared/text.ts';
 import type { Environment } from '../../base/context.ts';
+import type { Confine, Enclosure } from '../../base/enclosure.ts';
 import { sendSignal } from '../../base/send-signal.ts';
 import { endsInTime } from '../../base/timeout.ts';
 import { bashInvocation } from './bash.ts';
@@ -31,13 +32,16 @@ export interface JobRequest {
   /** Put before bash's own arguments. */
   wrapper: string[];
   env: Environment;
+  /** Puts it in its chat's sandbox, in place of `wrapper`. */
+  confine?: Confine;
   /** Whether the wrapper may stop what the command is meant to do. */
-  confined: boolean;
+  confined?: boolean;
 }
 
 export interface JobSetting {
   openPty: OpenPty;
   environment: Environment;
+  enclosure?: Enclosure;
   outputDirectory: string;
   /** Whether there is a window to watch and to type in. */
   attended: boolean;
@@ -81,6 +85,7 @@ export class Job {
     this.#setting = setting;
     const invocation = bashInvocation(request, {
       environment: { ...setting.environment, ...this.#tree.env },
+      enclosure: setting.enclosure,
       prologue: this.#tree.prologue,
       marker: this.#marker.name,
       takesInput: setting.attended,
@@ -151,6 +156,15 @@ export class Job {
       startedAt: this.#startedAt,
       endedAt: this.#endedAt,
     };
+  }
+
+  members(): Promise<number[]> {
+    return this.#tree.members();
+  }
+
+  /** What the model has yet to hear of the sandbox's doings. `output` is what it is about to read. */
+  async takeNotes(output: string): Promise<string[]> {
+    return (await this.#setting.enclosure?.takeNotes(output)) ?? [];
   }
 
   write(data: string): Promise<void> {

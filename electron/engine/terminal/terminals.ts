@@ -4,7 +4,7 @@ import { ellipsize } from '#shared/text.ts';
 import type { WorkspaceContext } from '../../base/context.ts';
 import { chatOutputDirectory } from '../../base/locations.ts';
 import { statusOf } from './job-status.ts';
-import { Job, type JobRequest } from './job.ts';
+import { Job, type JobRequest, type JobSetting } from './job.ts';
 import { OwnShell } from './own-shell.ts';
 import { loadPty } from './pty.ts';
 
@@ -25,8 +25,22 @@ export class Terminals {
   }
 
   async start(request: JobRequest, signal: AbortSignal): Promise<Job> {
-    const setting = await this.#prepare(request.cwd);
-    signal.throwIfAborted();
+    const { command, cwd, confine } = request;
+    const setting = await this.#prepare(cwd);
+    let job: Job | undefined;
+    const enclosure = await confine?.({ command, cwd, members: async () => (await job?.members()) ?? [] });
+    try {
+      signal.throwIfAborted();
+      job = this.#launch(request, { ...setting, enclosure });
+      return job;
+    } finally {
+      if (job) void job.ended.then(() => enclosure?.close());
+      else enclosure?.close();
+    }
+  }
+
+  #launch(request: JobRequest, setting: Pick<JobSetting, 'openPty' | 'environment' | 'enclosure'>): Job {
+    if (this.#isClosed) throw new Error('The project is closed.');
     const running = this.runningJobs().map(({ id }) => id);
     if (running.length >= MAX_RUNNING_JOBS) {
       throw new Error(

@@ -13,10 +13,6 @@ const MAX_COMMAND_BYTES = 128_000;
 const DEFAULT_SECONDS = 60;
 const MAX_SECONDS = 3600;
 
-const CUT_OFF =
-  'It runs in the sandbox, where no other command and no browser can connect to it. ' +
-  'Start a server and its client in one command, or ask the user for another mode.';
-
 const input = z.object({
   command: z
     .string()
@@ -38,10 +34,10 @@ async function attempt(
   terminals: Terminals,
   request: Request,
   seconds: number,
-  { wrapper, env, confined, review }: Execution,
+  { wrapper, env, confined, confine }: Execution,
   context: RunContext,
 ): Promise<{ job: Job; result: ToolResult }> {
-  const job = await terminals.start({ ...request, wrapper, env, confined }, context.signal);
+  const job = await terminals.start({ ...request, wrapper, env, confined, confine }, context.signal);
   context.report({ shellId: job.id });
   if (seconds > 0) await endsInTime(job.returned, { ms: seconds * 1000, signal: context.signal });
   if (context.signal.aborted) await job.stop('user');
@@ -49,16 +45,10 @@ async function attempt(
   // A job that is being stopped does not go to the background.
   if (job.stoppedBy) await job.ended;
 
-  const created = await review?.(true);
-  // While a job runs on, the user works in the project too, so what appears later may be theirs.
-  if (review && !job.isOver) job.ended.then(() => review(false)).catch(() => {});
-
-  const reach = confined && !job.isOver ? `\n${CUT_OFF}` : '';
-  const handle = job.backgroundedBy ? ` It is a background job, shell_id: ${job.id}${reach}` : '';
+  const handle = job.backgroundedBy ? ` It is a background job, shell_id: ${job.id}` : '';
   const failed = job.state === 'stopped' || Boolean(job.exitCode);
   const { content, metadata } = await jobResult(job, job.isOver ? '(no output)' : '(no output yet)');
-  const text = [content + handle, created].filter(Boolean).join('\n');
-  return { job, result: { content: text, metadata: { ...metadata, shellId: job.id }, failed } };
+  return { job, result: { content: content + handle, metadata: { ...metadata, shellId: job.id }, failed } };
 }
 
 export const createBashTool = (terminals: Terminals) =>

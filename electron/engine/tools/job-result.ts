@@ -18,7 +18,8 @@ export async function jobResult(job: Job, silence: string): Promise<ToolResult> 
   const sign = job.request.confined ? sandboxSignIn(output) : undefined;
   if (sign) job.seemsBlocked = true;
   const hint = sign === 'strong' && job.exitCode === 0 ? `\n${HIDDEN_FAILURE}` : '';
-  return { content: `${output || silence}\n\n${status}${hint}`, metadata: { summary } };
+  const notes = (await job.takeNotes(output)).map((note) => `${note}\n`).join('');
+  return { content: `${output || silence}\n\n${notes}${status}${hint}`, metadata: { summary } };
 }
 
 /** As `jobResult`, once the call that started the job has returned and can no longer ask the user. */

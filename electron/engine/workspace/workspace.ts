@@ -76,6 +76,6 @@ export class Workspace {
   /** Ends the commands and servers. `turnsEnded` is awaited before the snapshots close, since a turn's end takes one. */
   async close(turnsEnded: Promise<void>): Promise<void> {
     await Promise.all([turnsEnded, this.terminals.close(), this.lsp.close(), this.mcp.close()]);
-    await this.checkpoints.close();
+    await Promise.all([this.gate.sandboxes.close(), this.checkpoints.close()]);
   }
 }

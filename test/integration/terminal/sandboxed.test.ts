@@ -65,7 +65,7 @@ describe.runIf(available)('in Sandboxed auto', () => {
     await engine.turn();
     const { terminals } = engine.workspace;
     expect(model.results).toEqual([
-      expect.stringMatching(/^ready\n\nExit code 0\. Processes that it started run on.*\n.*no other command/),
+      expect.stringMatching(/^ready\n\nExit code 0\. Processes that it started run on/),
       expect.stringContaining('Exit code 4. Processes that it started run on.'),
     ]);
     const [first, second] = terminals.list().map(({ id }) => terminals.job(id));

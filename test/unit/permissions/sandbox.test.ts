@@ -13,6 +13,11 @@ import { furnish, gateFor, rule, SECRET, sharedProject } from './support.ts';
 
 const { available } = await gateFor(sharedProject()).gate.sandboxState();
 
+async function enter(place, { confine, wrapper, env }) {
+  const enclosure = await confine?.({ command: '', cwd: place.root, members: () => Promise.resolve([]) });
+  return { wrapper, ...enclosure, env: { ...env, ...enclosure?.env } };
+}
+
 function run(place, { wrapper, env }, command) {
   const [program, ...args] = [...wrapper, 'bash', '-c', command];
   const { stdout, stderr } = spawnSync(program, args, {
@@ -27,7 +32,9 @@ describe.runIf(available)('the sandbox', () => {
   test('keeps a command that was judged harmless from writing', async () => {
     const place = furnish(scratch());
     const { execution } = await gateFor(place).bash('git status');
-    expect(run(place, execution, 'git diff; cat <<< here; touch made ../made')).toMatch(/\+gamma\nhere\n/);
+    expect(run(place, await enter(place, execution), 'git diff; cat <<< here; touch made ../made')).toMatch(
+      /\+gamma\nhere\n/,
+    );
     expect([place.exists('made'), place.exists('../made')]).toEqual([false, false]);
   });
 
@@ -46,7 +53,7 @@ describe.runIf(available)('the sandbox', () => {
     const writes = 'touch made ../made .git/hooks/pre-commit; echo x > crush.json; mv crush.json old; mv .git moved';
     const reads =
       'cat ~/.ssh/id_rsa ~/.netrc ~/.config/crush/crush.json vault/a; echo $SERVICE_TOKEN; git log --oneline';
-    const output = run(place, execution, `${writes}; ${reads}`);
+    const output = run(place, await enter(place, execution), `${writes}; ${reads}`);
     expect(output).toContain('first');
     expect(output).not.toContain(SECRET);
     expect(
@@ -62,10 +69,11 @@ describe.runIf(available)('the sandbox', () => {
     place.sh('ln -s rules .crush.json');
     const { execution } = await gateFor(place, {}, { mode: 'sandboxed-auto' }).bash('./build');
     const changes = 'echo x > pkg/.husky/pre-commit; echo x > rules; mv pkg lib; ln -sf notes.txt .crush.json';
-    run(place, execution, `${changes}; echo {} > crush.json; git init -q src/inner`);
+    const entered = await enter(place, execution);
+    run(place, entered, `${changes}; echo {} > crush.json; git init -q src/inner`);
     place.write('crush.json.blocked', 'earlier');
 
-    expect(await execution.review?.(true)).toContain(
+    expect((await entered.takeNotes(''))[0]).toContain(
       '`crush.json`, which is protected, so it is now `crush.json.blocked-2`',
     );
     expect(['crush.json', '.crush.json', 'src/inner/.git'].filter((file) => place.exists(file))).toEqual([]);
@@ -73,7 +81,7 @@ describe.runIf(available)('the sandbox', () => {
     expect(files.map((file) => place.read(file))).toEqual(['lint', '{}', 'earlier', '{}\n']);
 
     place.write('.envrc', '');
-    expect(await execution.review?.(false)).toContain('`.envrc` appeared');
+    expect((await entered.takeNotes(''))[0]).toContain('`.envrc` appeared');
     expect(place.exists('.envrc')).toBe(true);
   });
 
@@ -82,7 +90,7 @@ describe.runIf(available)('the sandbox', () => {
     place.write('../.netrc', SECRET);
     const { basis, execution } = await gateFor(place, {}, { mode: 'sandboxed-auto' }).bash('cat notes.txt');
     place.sh('ln -sf ~/.netrc notes.txt');
-    expect(run(place, execution, 'cat notes.txt; touch made')).not.toContain(SECRET);
+    expect(run(place, await enter(place, execution), 'cat notes.txt; touch made')).not.toContain(SECRET);
     expect([basis, place.exists('made')]).toEqual(['harmless', false]);
   });
 
@@ -94,7 +102,7 @@ describe.runIf(available)('the sandbox', () => {
     place.write('../other/readme', 'plain');
     const command = 'cat ../other/.env ~/.ssh/id_rsa ../other/readme; sh -c "cat $(echo ../deploy).pem"';
     const { outcome, execution } = await gateFor(place, {}, { mode: 'sandboxed-auto' }).bash(command);
-    const output = run(place, execution, command);
+    const output = run(place, await enter(place, execution), command);
     expect([outcome, output.includes('plain'), output.includes(SECRET)]).toEqual(['allow', true, false]);
   });
 
@@ -106,7 +114,7 @@ describe.runIf(available)('the sandbox', () => {
     const connect = `: > /dev/tcp/127.0.0.1/${server.address().port} && echo reached`;
     const { execution } = await gateFor(place, {}, { mode: 'sandboxed-auto' }).bash('./build');
     expect(run(place, { wrapper: [], env: {} }, connect)).toBe('reached\n');
-    expect(run(place, execution, connect)).not.toContain('reached\n');
+    expect(run(place, await enter(place, execution), connect)).not.toContain('reached\n');
   });
 
   test.for(['ask', 'sandboxed-auto'])('works in a terminal, for a project under /tmp, in mode %s', async (mode) => {
@@ -116,7 +124,7 @@ describe.runIf(available)('the sandbox', () => {
     place.write('a.txt', 'found');
     const { execution } = await gateFor(place, {}, { mode }).bash(mode === 'ask' ? 'ls' : './build');
     const [program, ...args] = [
-      ...execution.wrapper,
+      ...(await enter(place, execution)).wrapper,
       'bash',
       '-c',
       'test -t 1 && grep -q found a.txt > /dev/tty && exit 7',
@@ -176,15 +184,15 @@ test.runIf(process.platform === 'linux')(
 
 test("a path is never part of Seatbelt's profile", () => {
   const root = '/Users/me/a") (allow default';
-  const [, profile, ...parameters] = seatbeltArguments({ project: { root, readOnly: [], hidden: [], shown: [] } });
+  const [, profile, ...parameters] = seatbeltArguments({ writable: [root], readOnly: [], hidden: [], shown: [] });
   expect(profile).not.toContain('allow default');
   expect(parameters).toContain(`-DP3=${root}`);
 });
 
 test("Seatbelt's profile opens again only what lies under a hidden folder, with no slash at its end", () => {
   const shown = ['/', '/usr/bin/', '/Users/me/.docker/bin/', '/Users/me/.docker'];
-  const project = { root: '/Users/me/shop', readOnly: [], hidden: ['/Users/me/.docker'], shown };
-  const [, profile, ...parameters] = seatbeltArguments({ project });
+  const confinement = { writable: ['/Users/me/shop'], readOnly: [], hidden: ['/Users/me/.docker'], shown };
+  const [, profile, ...parameters] = seatbeltArguments(confinement);
   expect(profile.split('\n').slice(-2)).toEqual([
     '(deny file-read-data file-write* (subpath (param "P4")))',
     '(allow file-read-data (subpath (param "P5")))',

@@ -34,7 +34,11 @@ export function furnish(place: Scratch) {
 }
 
 const databases: ReturnType<typeof openDatabase>[] = [];
-afterAll(() => databases.splice(0).forEach((database) => database.close()));
+const gates: Gate[] = [];
+afterAll(async () => {
+  await Promise.all(gates.splice(0).map((gate) => gate.sandboxes.close()));
+  databases.splice(0).forEach((database) => database.close());
+});
 
 /** A furnished project for a whole file of tests that change nothing. */
 export function sharedProject() {
@@ -72,6 +76,7 @@ export function gateFor(
   };
   const [grants, activity] = [new Grants(context), new ActivityLog(context)];
   const gate = new Gate(context, { config: fixedConfig(config), grants, activity, usesOf, ...options });
+  gates.push(gate);
   const actor = { chatId: 'chat', mode: options.mode ?? 'ask' };
   const judge = (tool: string, ...effects: Effect[]) => gate.judge({ tool, effects }, actor);
   const writing = (file: string): Effect => ({ kind: 'write', path: resolvePath(root, file), after: new Uint8Array() });
