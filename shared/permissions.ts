@@ -75,6 +75,8 @@ export interface ActivityEntry {
   at: number;
   tool: string;
   title: string;
+  /** Where a command was to run. */
+  folder?: string;
   verdict: Verdict;
   /** Set when the gate asked. */
   answer?: 'allowed' | 'denied' | 'unanswered';

@@ -3,6 +3,7 @@ import type { Checkpoints } from '../checkpoints/checkpoints.ts';
 import type { ConfigSource } from '../config/config.ts';
 import type { LanguageServers } from '../lsp/language-servers.ts';
 import type { Gate } from '../permissions/gate.ts';
+import type { SecretMasks } from '../permissions/secret-masks.ts';
 import type { ModelSource } from './model.ts';
 import type { Skills } from './prompt/skills.ts';
 import type { Tool } from './tool.ts';
@@ -15,6 +16,7 @@ export interface AgentServices {
   config: ConfigSource;
   models: ModelSource;
   gate: Gate;
+  masks: SecretMasks;
   checkpoints: Checkpoints;
   lsp: LanguageServers;
   skills: Skills;

@@ -13,6 +13,8 @@ export interface Search {
   /** The folder or file to search, resolved. */
   path: string;
   signal?: AbortSignal;
+  /** For Lathe's own use: `.crushignore` hides files only from the model. */
+  skipsCrushignore?: boolean;
 }
 
 export interface SearchOutcome {
@@ -37,7 +39,7 @@ function isInRepository(folder: string): boolean {
  * The pattern's first group is a path. Files that are ignored are left out.
  */
 export async function ripgrep(
-  { root, path, signal }: Search,
+  { root, path, signal, skipsCrushignore }: Search,
   args: string[],
   record: RegExp,
   onRecord: (file: string, match: RegExpExecArray) => boolean,
@@ -48,14 +50,15 @@ export async function ripgrep(
   const cwd = isInside(root, path) ? root : stats.isDirectory() ? path : dirname(path);
 
   const flags = ['--no-config', '--hidden', '--null', '--glob=!.git'];
-  const ignoreFiles = ['.crushignore'];
+  const ignoreFiles = skipsCrushignore ? [] : ['.crushignore'];
   if (!isInRepository(path)) {
     // With no repository to stop at, ripgrep would obey every .gitignore up to the top of the disk.
     flags.push('--no-require-git', '--no-ignore-parent');
     if (path !== cwd) ignoreFiles.unshift('.gitignore');
   }
   // Spares ripgrep the walk through what the filter would drop anyway.
-  if (path === cwd && statIfExists(join(cwd, '.crushignore'))?.isFile()) flags.push('--ignore-file=.crushignore');
+  if (!skipsCrushignore && path === cwd && statIfExists(join(cwd, '.crushignore'))?.isFile())
+    flags.push('--ignore-file=.crushignore');
 
   const [program, { ignoreFilter }] = await Promise.all([ripgrepPath(), import('./ignore-rules.ts')]);
   const isIgnored = ignoreFilter(cwd, path, ignoreFiles);

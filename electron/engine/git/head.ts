@@ -9,11 +9,23 @@ function readPointer(file: string): string {
   return stats?.isFile() && stats.size < MAX_POINTER_BYTES ? readFileSync(file, 'utf8').trim() : '';
 }
 
-/** The branch, or the start of a detached commit's id. Read from git's files: it is asked for often, and git need not be installed. */
+/** Read from git's files: it is asked for often, and git need not be installed. */
+function gitDirOf(folder: string): string | undefined {
+  const gitDir = resolve(folder, /^gitdir: (.+)/.exec(readPointer(join(folder, '.git')))?.[1] ?? '.git');
+  if (readPointer(join(gitDir, 'HEAD'))) return gitDir;
+  return dirname(folder) === folder ? undefined : gitDirOf(dirname(folder));
+}
+
+/** The branch, or the start of a detached commit's id. */
 export function branchOf(folder: string): string | undefined {
-  const worktree = /^gitdir: (.+)/.exec(readPointer(join(folder, '.git')))?.[1];
-  const head = readPointer(resolve(folder, worktree ?? '.git', 'HEAD'));
-  if (!head) return dirname(folder) === folder ? undefined : branchOf(dirname(folder));
+  const gitDir = gitDirOf(folder);
+  const head = gitDir ? readPointer(join(gitDir, 'HEAD')) : '';
   // A reftable repository keeps `.invalid` here.
   return /^ref: refs\/heads\/([^.].*)/.exec(head)?.[1] ?? /^[\da-f]{7}/.exec(head)?.[0];
+}
+
+/** The settings file of the repository that holds a folder. A linked worktree shares that of the main one. */
+export function gitConfigFile(folder: string): string | undefined {
+  const gitDir = gitDirOf(folder);
+  return gitDir && resolve(gitDir, readPointer(join(gitDir, 'commondir')), 'config');
 }

@@ -11,6 +11,7 @@ export const remoteToolSchema = z.object({
   name: z.string(),
   description: words,
   inputSchema: z.unknown().optional(),
+  annotations: z.object({ readOnlyHint: z.boolean().optional() }).optional().catch(undefined),
   execution: z.object({ taskSupport: words }).optional().catch(undefined),
 });
 export type RemoteTool = z.infer<typeof remoteToolSchema>;

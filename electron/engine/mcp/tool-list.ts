@@ -12,6 +12,8 @@ export const TURNED_OFF = 'It is in the top-level disabled_tools.';
 
 export interface CatalogEntry extends McpToolStatus {
   server: McpServer;
+  /** As the server says. */
+  onlyReads: boolean;
   /** Present when the model is offered the tool. */
   schema?: AdaptedSchema;
 }
@@ -46,6 +48,7 @@ function entryFor(server: McpServer, tool: RemoteTool, fullName: string, disable
     server,
     name: tool.name,
     fullName,
+    onlyReads: tool.annotations?.readOnlyHint === true,
     description: ellipsize(tool.description?.trim() ?? '', MAX_DESCRIPTION_LENGTH).toWellFormed(),
     enabled: !isNamedIn(disabledTools) && (!enabledTools?.length || isNamedIn(enabledTools)),
   };

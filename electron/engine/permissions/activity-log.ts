@@ -1,4 +1,4 @@
-import type { ActivityEntry } from '#shared/permissions.ts';
+import { type ActivityEntry, briefVerdict } from '#shared/permissions.ts';
 import { ellipsize, messageOf } from '#shared/text.ts';
 import type { ProjectContext } from '../../base/context.ts';
 import { type ActivityBody, ActivityStore } from '../store/activity-store.ts';
@@ -16,13 +16,8 @@ export class ActivityLog {
     this.#store = new ActivityStore(context.database, context.projectRoot);
   }
 
-  add({ tool, title, answer, verdict: { outcome, basis, reason, ruleId } }: ActivityBody, chatId: string): void {
-    const body: ActivityBody = {
-      tool,
-      title: ellipsize(title, MAX_TITLE_LENGTH),
-      answer,
-      verdict: { outcome, basis, reason, ruleId },
-    };
+  add(entry: ActivityBody, chatId: string): void {
+    const body = { ...entry, title: ellipsize(entry.title, MAX_TITLE_LENGTH), verdict: briefVerdict(entry.verdict) };
     try {
       this.#store.add(body, chatId);
       this.#context.emit('permissions.changed', 'activity');

@@ -3,14 +3,16 @@ import { code } from '#shared/rule-words.ts';
 import type { Step } from '../bash-analysis/steps.ts';
 import { decideCommand } from './decide-command.ts';
 import { decideRead, decideWrite } from './decide-files.ts';
+import { decideMcp, type KnownMcpEffect } from './decide-mcp.ts';
 import type { Effect, FileEffect } from './effects.ts';
-import { hostOffer, mergeOffers, toolOffer } from './offers.ts';
-import { allow, ask, type Policy, refuse } from './policy.ts';
+import { hostOffer, mergeOffers } from './offers.ts';
+import { allow, ask, holdsSecrets, type Policy, refuse } from './policy.ts';
 import { findRule, onHost, onTool, verdictBy } from './rules.ts';
 
 /** An effect as the rules see it. A command's text is replaced by its steps, if they could be told. */
 export type KnownEffect =
-  | Exclude<Effect, FileEffect | { kind: 'command' }>
+  | Exclude<Effect, FileEffect | { kind: 'command' | 'mcp' }>
+  | KnownMcpEffect
   | { kind: 'write'; path: string }
   | { kind: 'command'; steps: Step[] | undefined; unconfined?: boolean };
 
@@ -21,6 +23,7 @@ const PRECEDENCE = [
   'refuse mode',
   'refuse default',
   'ask protected',
+  'ask mode',
   'ask default',
   'allow allow-rule',
   'allow mode',
@@ -57,11 +60,8 @@ function decideEffect(tool: string, effect: KnownEffect, policy: Policy): Verdic
       return HARMLESS;
     case 'fetch':
       return decideFetch(tool, effect.url, policy, effect.redirectedBy);
-    case 'mcp': {
-      const rule = findRule(policy.rules, 'allow', onTool(tool, policy.root));
-      const reason = `Lathe cannot tell what ${code(effect.tool)} of the MCP server ${code(effect.server)} does.`;
-      return rule ? verdictBy(rule, policy) : { ...ask('default', reason), offers: [toolOffer(tool)] };
-    }
+    case 'mcp':
+      return decideMcp(tool, effect, policy);
   }
 }
 
@@ -91,4 +91,17 @@ export function decide(tool: string, effects: KnownEffect[], policy: Policy): Ve
   if (verdict.outcome !== 'ask') return verdict;
   if (policy.yolo) return allow('yolo', '`--yolo` waives every prompt.');
   return { ...verdict, ...jointQuestion(verdicts.filter(({ outcome }) => outcome === 'ask')) };
+}
+
+/** The files whose secrets the model may see once a call is allowed. A mode alone allows none. */
+export function revealedFiles(effects: KnownEffect[], { outcome, basis }: Verdict, policy: Policy): string[] {
+  const read = effects.flatMap((effect) => {
+    if (effect.kind === 'read') return effect.reveals === 'content' ? effect.path : [];
+    const accesses = effect.kind === 'command' ? (effect.steps ?? []).flatMap((step) => step.accesses) : [];
+    return accesses.flatMap(({ path, use }) => (use === 'content' ? path : []));
+  });
+  const hasConsent = outcome === 'ask' || basis === 'allow-rule' || basis === 'yolo';
+  const isNamed = (path: string) =>
+    findRule(policy.rules, 'allow', (subject) => subject.kind === 'path' && subject.path === path);
+  return read.filter((path) => (holdsSecrets(path, policy) ? hasConsent : isNamed(path)));
 }

@@ -12,8 +12,8 @@ export type Effect =
   /** Waits for, or ends, a command that was allowed earlier and still runs. */
   | { kind: 'job'; action: 'await' | 'stop' }
   | { kind: 'fetch'; url: string; redirectedBy?: string }
-  /** A server that `isLocal` runs on this machine, so it can change the project's files. */
-  | { kind: 'mcp'; server: string; tool: string; input: JsonObject; isLocal?: boolean };
+  /** A server that `isLocal` runs on this machine, so it can change the project's files. `onlyReads` is its own word. */
+  | { kind: 'mcp'; server: string; tool: string; input: JsonObject; isLocal?: boolean; onlyReads?: boolean };
 
 /** The pipeline itself carries these out. No two of one call may share a path. */
 export type FileEffect =

@@ -10,12 +10,14 @@ import { Sandboxes } from '../sandbox/sandboxes.ts';
 import type { ActivityLog } from './activity-log.ts';
 import { isReadOnly } from './decide-command.ts';
 import { allowRuleOn } from './decide-files.ts';
-import { decide, type KnownEffect } from './decide.ts';
+import { pathsAmong } from './decide-mcp.ts';
+import { decide, type KnownEffect, revealedFiles } from './decide.ts';
 import { type Action, type Actor, type Effect, type Execution, isFileEffect } from './effects.ts';
 import type { Grants } from './grants.ts';
 import { holdsSecrets, type Policy } from './policy.ts';
 import { isProtected, protectedPlaces } from './protected-paths.ts';
 import { denyRuleOn } from './rules.ts';
+import { secretPlacesOf } from './secret-sources.ts';
 
 export interface GateParts {
   config: ConfigSource;
@@ -47,6 +49,7 @@ export class Gate {
   readonly #realFolders = new Map<string, string>();
   /** Those at the project's top, as of the latest call. A search has no time to look again for each file. */
   #linkedSecrets: string[] = [];
+  #secretPlaces?: string[];
 
   constructor(context: WorkspaceContext, parts: GateParts) {
     this.#context = context;
@@ -56,9 +59,18 @@ export class Gate {
     this.sandboxes = new Sandboxes(context);
   }
 
-  async judge({ tool, effects }: Action, actor: Actor): Promise<Verdict & { execution: Execution; steps: Step[] }> {
+  /** Brings what `mayReveal` goes by up to date. */
+  async findSecrets(): Promise<void> {
+    this.#secretPlaces ??= secretPlacesOf(await this.#context.environment(), this.#dataDir);
+    this.#linkedSecrets = targetsOf(linksIn(this.#context.root), isSecret);
+  }
+
+  async judge(
+    { tool, effects }: Action,
+    actor: Actor,
+  ): Promise<Verdict & { execution: Execution; steps: Step[]; revealedFiles: string[] }> {
     const { root } = this.#context;
-    this.#linkedSecrets = targetsOf(linksIn(root), isSecret);
+    await this.findSecrets();
     const policy = this.#policy(actor);
     const runs = effects.some(({ kind }) => kind === 'command');
     const known = (await Promise.all(effects.map((effect) => this.#analyze(effect, policy)))).flat();
@@ -80,14 +92,26 @@ export class Gate {
     const execution = runs
       ? await this.#execution(verdict, steps, policy, actor)
       : { readOnly: effects.every(({ kind }) => kind === 'read'), wrapper: [], env: {}, confined: false };
-    return { marks: [], offers: [], ...verdict, execution, steps };
+    return {
+      marks: [],
+      offers: [],
+      ...verdict,
+      execution,
+      steps,
+      revealedFiles: revealedFiles(known, verdict, policy),
+    };
   }
 
   /** False for a file that a search must leave out: a secret, or one under a deny rule. */
   mayReveal(tool: string, path: string, use: Use, actor: Actor): boolean {
     const { config, usesOf } = this.#parts;
     if (denyRuleOn({ rules: this.#inWorkspace(config.current.rules), usesOf }, tool, path, use)) return false;
-    if (use === 'names' || !holdsSecrets(path, { linkedSecrets: this.#linkedSecrets })) return true;
+    const facts = {
+      linkedSecrets: this.#linkedSecrets,
+      secretPlaces: this.#secretPlaces ?? [],
+      readable: [this.#context.root, chatOutputDirectory(this.#dataDir, actor.chatId)],
+    };
+    if (use === 'names' || !holdsSecrets(path, facts)) return true;
     // Only a rule that names the file itself puts a secret into a search's results.
     const subject = allowRuleOn(tool, path, use, this.#policy(actor))?.subject;
     return subject?.kind === 'path' && subject.path === path;
@@ -129,6 +153,7 @@ export class Gate {
       readable: [root, chatOutputDirectory(this.#dataDir, chatId), ...skills.map((folder) => this.#realFolder(folder))],
       protectedPlaces: [],
       linkedSecrets: this.#linkedSecrets,
+      secretPlaces: this.#secretPlaces ?? [],
       canConfine: false,
     };
   }
@@ -148,6 +173,7 @@ export class Gate {
       return [{ kind: 'write', path: effect.from }, { kind: 'write', path: effect.path }, read];
     }
     if (isFileEffect(effect)) return { kind: 'write', path: effect.path };
+    if (effect.kind === 'mcp') return { ...effect, paths: pathsAmong(effect.input, policy.root) };
     if (effect.kind !== 'command') return effect;
     const [{ analyzeCommand }, env] = await Promise.all([
       import('../bash-analysis/analyze.ts'),

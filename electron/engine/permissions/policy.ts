@@ -1,4 +1,5 @@
 import type { Mode, Rule, Verdict } from '#shared/permissions.ts';
+import { isInside } from '../../base/paths.ts';
 import { isSecret } from '../../base/secret-names.ts';
 import type { Use } from '../bash-analysis/steps.ts';
 import type { Config } from '../config/config.ts';
@@ -17,6 +18,8 @@ export interface Policy extends Pick<Config, 'disabledTools' | 'bans'> {
   protectedPlaces: string[];
   /** Files that a link with a secret's name leads to. */
   linkedSecrets: string[];
+  /** Where the user's programs keep their credentials. */
+  secretPlaces: string[];
   /** Whether "Sandboxed auto" has its sandbox. */
   canConfine: boolean;
 }
@@ -25,5 +28,16 @@ export const allow = (basis: Verdict['basis'], reason: string): Verdict => ({ ou
 export const ask = (basis: Verdict['basis'], reason: string): Verdict => ({ outcome: 'ask', basis, reason });
 export const refuse = (basis: Verdict['basis'], reason: string): Verdict => ({ outcome: 'refuse', basis, reason });
 
-export const holdsSecrets = (path: string, { linkedSecrets }: Pick<Policy, 'linkedSecrets'>): boolean =>
-  isSecret(path) || linkedSecrets.includes(path);
+export function holdsSecrets(
+  path: string,
+  facts: Pick<Policy, 'linkedSecrets' | 'secretPlaces' | 'readable'>,
+): boolean {
+  // A chat's saved output lies within Lathe's data, and is no secret.
+  const isExcepted = (place: string) =>
+    facts.readable.some((folder) => isInside(place, folder) && isInside(folder, path));
+  return (
+    isSecret(path) ||
+    facts.linkedSecrets.includes(path) ||
+    facts.secretPlaces.some((place) => isInside(place, path) && !isExcepted(place))
+  );
+}

@@ -64,7 +64,9 @@ function serverTool(
       const gist = Object.values(input).find((value) => typeof value === 'string') ?? '';
       return {
         title: ellipsize(`${server}: ${tool} ${gist}`, 200).replace(/\s+/g, ' ').trim(),
-        effects: [{ kind: 'mcp', server, tool, input, isLocal: isLocal(entry.server.settings) }],
+        effects: [
+          { kind: 'mcp', server, tool, input, isLocal: isLocal(entry.server.settings), onlyReads: entry.onlyReads },
+        ],
         async run(run) {
           const result = await servers
             .get(server)
@@ -104,7 +106,7 @@ function resourceTools(servers: McpServers, names: string[]): Tool[] {
     kind: 'other',
     prepare: ({ mcp_name: server, uri }, { takesImages }) => ({
       title: `${server} ${uri}`,
-      effects: [{ kind: 'mcp', server, tool: 'resources/read', input: { uri } }],
+      effects: [{ kind: 'mcp', server, tool: 'resources/read', input: { uri }, onlyReads: true }],
       async run(run) {
         const contents = await servers
           .get(server)

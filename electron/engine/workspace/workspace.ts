@@ -10,6 +10,7 @@ import { McpServers } from '../mcp/servers.ts';
 import type { ActivityLog } from '../permissions/activity-log.ts';
 import { Gate } from '../permissions/gate.ts';
 import type { Grants } from '../permissions/grants.ts';
+import { SecretMasks } from '../permissions/secret-masks.ts';
 import { Terminals } from '../terminal/terminals.ts';
 import { createTools, type Tools } from '../tools/all-tools.ts';
 import { WorkspaceLock } from './workspace-lock.ts';
@@ -54,6 +55,7 @@ export class Workspace {
       config,
       models,
       gate: this.gate,
+      masks: new SecretMasks(context, () => config.lookup.origins.map(({ file }) => file)),
       checkpoints,
       lsp,
       skills,

@@ -49,6 +49,10 @@ export function RuleRow({ rule, status, onEdit, onRemove }: RuleRowProps) {
   const description = (
     <>
       {rule.origin.scope === 'user' ? 'Your settings' : 'This project'} · {fileLabel(rule.origin.file, status)}
+      {rule.effect === 'deny' &&
+        rule.kind === 'path' &&
+        rule.tool.startsWith('mcp_') &&
+        ' · Covers the paths among the arguments, and not files that the server finds by itself'}
       {rule.warning && <RuleWarning text={rule.warning} />}
     </>
   );

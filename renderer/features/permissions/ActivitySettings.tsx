@@ -13,6 +13,7 @@ import { SettingsSection } from '#renderer/ui/Settings.tsx';
 import { TextField } from '#renderer/ui/TextField.tsx';
 import type { Tone } from '#renderer/ui/theme.ts';
 import type { ActivityEntry, Verdict } from '#shared/permissions.ts';
+import { code } from '#shared/rule-words.ts';
 import { countOf } from '#shared/text.ts';
 import { visible } from '#shared/visible.ts';
 import { RuleLink } from './RuleLink.tsx';
@@ -61,6 +62,11 @@ function Entry({ entry, today }: { entry: ActivityEntry; today: string }) {
           {entry.tool} <span className="mono muted">{visible(entry.title)}</span>
         </p>
         <p className="settings-row-description">
+          {entry.folder && (
+            <CodeText
+              text={entry.folder === '.' ? 'In the project folder. ' : `In ${code(visible(entry.folder), 200)}. `}
+            />
+          )}
           <CodeText text={entry.verdict.reason} />
         </p>
       </div>

@@ -18,8 +18,17 @@ export interface GatedCall {
 }
 
 function logActivity(turn: Turn, { action, title, verdict }: GatedCall, answer?: ActivityEntry['answer']): void {
-  const entry = { tool: action.tool, title, verdict: briefVerdict(verdict), answer };
+  const command = action.effects.find((effect) => effect.kind === 'command');
+  const folder = command && displayPath(turn.services.root, command.cwd);
+  const entry = { tool: action.tool, title, folder, verdict, answer };
   turn.services.gate.activity.add(entry, turn.actor().chatId);
+}
+
+/** The user said yes, but a rule or the mode has since said otherwise. */
+export function logLateRefusal(turn: Turn, call: GatedCall, reason: string): void {
+  const verdict = { ...call.verdict, outcome: 'refuse' as const, basis: 'default' as const, reason, ruleId: undefined };
+  turn.transcript.updateCall(call.id, { verdict: briefVerdict(verdict) });
+  logActivity(turn, { ...call, verdict });
 }
 
 export const withNote = (text: string, note?: string): string =>

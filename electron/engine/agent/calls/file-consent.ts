@@ -4,7 +4,7 @@ import { summarizeChange } from '../../files/review-text.ts';
 import { jointQuestion } from '../../permissions/decide.ts';
 import { Refusal } from '../tool.ts';
 import type { Turn } from '../turn.ts';
-import { askUser, DENIED, type GatedCall, isStillCovered } from './consent.ts';
+import { askUser, DENIED, type GatedCall, isStillCovered, logLateRefusal } from './consent.ts';
 import { PendingReview } from './pending-review.ts';
 
 const DROPPED = 'The user dropped this change in review. The file is as it was.';
@@ -44,7 +44,9 @@ export async function reviewChanges(
 
   const finals = [...(answer.kind === 'allow' ? review.chosen(answer.files) : []), ...unasked];
   const covered = await Promise.all(calls.map((call) => isStillCovered(turn, call)));
-  const outdated = pathsOf(calls.filter((_call, index) => !covered[index]));
+  const uncovered = calls.filter((_call, index) => !covered[index]);
+  if (answer.kind === 'allow') for (const call of uncovered) logLateRefusal(turn, call, OUTDATED);
+  const outdated = pathsOf(uncovered);
   const files = changes.map((proposed): FileOutcome => {
     const final = finals.find(({ path }) => path === proposed.path);
     if (final && !outdated.has(final.path)) return { proposed, final };

@@ -33,6 +33,7 @@ async function ask(turn: Turn, calls: ReadyCall[], changes: FileChange[]) {
   for (const call of calls.filter(hasOwnQuestion)) {
     const { verdict, note } = await confirm(turn, call);
     call.verdict = verdict;
+    turn.services.masks.reveal(turn.actor().chatId, verdict.revealedFiles);
     notes.push(note);
   }
   const { files, note } = await reviewChanges(turn, calls, changes);
@@ -106,7 +107,9 @@ async function outcomeOf(turn: Turn, call: ReadyCall, allFiles: FileOutcome[]): 
   const outcome = { id: call.id, changes: call.changes, files };
   if (files[0] && !files.some(({ final }) => final)) return { ...outcome, error: files[0].error };
   try {
-    return { ...outcome, result: await run(turn, call) };
+    const runsProgram = call.action.effects.some(({ kind }) => kind === 'command' || kind === 'mcp');
+    const [result] = await Promise.all([run(turn, call), runsProgram && turn.services.masks.searchAllFolders()]);
+    return { ...outcome, result };
   } catch (error) {
     return { ...outcome, error };
   }

@@ -29,6 +29,26 @@ const isAsProposed = ({ proposed, final }: FileOutcome) =>
 
 const hasWritten = ({ files }: CallOutcome) => files.some(({ final }) => final);
 
+const MASK_NOTE =
+  '[Each [secret:…] hides a value from you. The file or program has the real one; an edit can leave it as shown.]';
+
+/** Secrets are masked before the text is cut, which could leave a part of one. */
+function forModel(turn: Turn, result: ToolResult, note?: string): ToolResult {
+  const { masks } = turn.services;
+  const mask = (text: string) => masks.mask(turn.actor().chatId, text);
+  masks.refresh();
+  const content = mask(result.content);
+  const items = result.diagnostics?.items.map((item) => ({ ...item, message: mask(item.message) }));
+  return {
+    ...result,
+    content: cutMiddle(
+      withNote(content === result.content ? content : `${content}\n${MASK_NOTE}`, note),
+      MAX_CONTENT_LENGTH,
+    ),
+    ...(result.diagnostics && items && { diagnostics: { ...result.diagnostics, items } }),
+  };
+}
+
 /** After Stop it leaves the call open, for the turn to close with all the others. */
 export function failCall(turn: Turn, id: string, error: unknown, note?: string): void {
   const call = turn.transcript.find(id);
@@ -36,7 +56,7 @@ export function failCall(turn: Turn, id: string, error: unknown, note?: string):
   turn.transcript.updateCall(id, {
     state: error instanceof Refusal ? 'denied' : 'failed',
     progress: undefined,
-    result: { content: cutMiddle(withNote(messageOf(error), note), MAX_CONTENT_LENGTH), metadata: {}, failed: true },
+    result: forModel(turn, { content: messageOf(error), metadata: {}, failed: true }, note),
   });
 }
 
@@ -93,12 +113,11 @@ export function recordResults(
       failCall(turn, id, outcome.error, ownNote);
       continue;
     }
-    const content = cutMiddle(withNote(result.content, ownNote), MAX_CONTENT_LENGTH);
     turn.transcript.updateCall(id, {
       ...rest,
       state: result.failed ? (turn.signal.aborted ? 'stopped' : 'failed') : 'done',
       progress: undefined,
-      result: { ...result, content, ...(outcome === checked && diagnostics && { diagnostics }) },
+      result: forModel(turn, { ...result, ...(outcome === checked && diagnostics && { diagnostics }) }, ownNote),
     });
   }
 }

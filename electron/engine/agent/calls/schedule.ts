@@ -1,4 +1,3 @@
-// Which calls of a reply go through the pipeline together. Their effects decide that, and nothing else does.
 import type { CallItem } from '#shared/chat.ts';
 import { withTimeout } from '../../../base/timeout.ts';
 import { type Effect, isFileEffect } from '../../permissions/effects.ts';
@@ -7,6 +6,8 @@ import type { Turn } from '../turn.ts';
 import { judge } from './consent.ts';
 import { Drafts } from './drafts.ts';
 import { parseInput } from './input.ts';
+// Which calls of a reply go through the pipeline together. Their effects decide that, and nothing else does.
+import { checkMasks, unmasked } from './masked-input.ts';
 import { carryOut, type ReadyCall } from './pipeline.ts';
 import { failCall } from './results.ts';
 
@@ -38,7 +39,11 @@ async function prepare(turn: Turn, item: CallItem, context: CallContext): Promis
     const names = turn.transcript.epoch?.tools.map(({ name }) => name) ?? [];
     throw new Error(`There is no tool named ${item.name}. The tools are: ${names.join(', ')}.`);
   }
-  return tool.prepare(parseInput(tool, item.arguments), context);
+  const { masks } = turn.services;
+  const json = tool.kind === 'edit' ? unmasked(item.arguments, masks) : item.arguments;
+  const prepared = await tool.prepare(parseInput(tool, json), context);
+  checkMasks(item.arguments, prepared, masks);
+  return prepared;
 }
 
 /** False if the call has to wait for the batch, and be prepared afresh. One that fails or is refused gets its result. */

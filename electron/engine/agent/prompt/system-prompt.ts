@@ -27,11 +27,11 @@ const describeSkills = (root: string, skills: Skill[]) =>
 
 /** Built at the start of each turn. It stays the same, and so cached, for as long as the files and the date do. */
 export async function buildSystemPrompt(
-  { root, config, gate, skills, environment }: AgentServices,
+  { root, config, gate, masks, skills, environment }: AgentServices,
   actor: Actor,
 ): Promise<{ system: string; warnings: string[] }> {
   const env = await environment();
-  const found = await skills.find(env);
+  const [found] = await Promise.all([skills.find(env), gate.findSecrets(), masks.startTurn()]);
   const { files, warnings } = readContextFiles(root, userFolders(env).config, config.current.contextPaths, (path) =>
     gate.mayReveal('view', path, 'content', actor),
   );
@@ -41,5 +41,8 @@ export async function buildSystemPrompt(
     found.skills.length > 0 && describeSkills(root, found.skills),
     ...files.map(({ name, text }) => `# Instructions from ${name}\n${text}`),
   ];
-  return { system: sections.filter(Boolean).join('\n\n').toWellFormed(), warnings: [...warnings, ...found.warnings] };
+  return {
+    system: masks.mask(actor.chatId, sections.filter(Boolean).join('\n\n').toWellFormed()),
+    warnings: [...warnings, ...found.warnings],
+  };
 }
