@@ -16,8 +16,8 @@ import type { DiffSession } from './diff-session.ts';
 import { editor } from './monaco.ts';
 import { Zone } from './Zone.tsx';
 
-/** Monaco gives the removed lines of an inline diff the order 10,000. */
-const BELOW_REMOVED_LINES = 10_001;
+/** A comment on removed lines goes between their hunk's bar and them. Below them, it would shift their numbers. */
+const BELOW_HUNK_BAR = 2;
 
 interface CommentedFile {
   session: DiffSession;
@@ -75,7 +75,7 @@ function CommentZone({ session, comment, text }: { session: DiffSession; comment
   const { start, end, isGone } = useMemo(() => locateComment({ source, lines }, text), [source, lines, text]);
   const label = isGone ? `Comment on former line ${lines.start + 1}` : `Comment on line ${start + 1}`;
   return (
-    <Zone host={session.editor} afterLine={end} order={start === end ? BELOW_REMOVED_LINES : 0}>
+    <Zone host={session.editor} afterLine={end} order={start === end ? BELOW_HUNK_BAR : 0}>
       <CommentField comment={comment} label={label} onDone={() => session.editor.focus()} />
     </Zone>
   );

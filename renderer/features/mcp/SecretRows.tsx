@@ -41,6 +41,7 @@ export function SecretRows({ noun, rows, onChange, onEnter }: SecretRowsProps) {
             onChange={(value) => onChange(rows.with(index, { ...row, value }))}
           />
           <IconButton
+            singleClick
             icon={X}
             label={`Remove ${noun.toLowerCase()} ${index + 1}`}
             onClick={() => onChange(rows.toSpliced(index, 1))}
