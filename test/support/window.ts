@@ -89,6 +89,8 @@ export const test = base.extend<{
       processes.push(app.process());
       const page = await app.firstWindow();
       page.on('pageerror', (error) => pageErrors.push(error));
+      // Chromium drops keys until the first paint, and on a busy machine the composer exists before that.
+      await page.waitForFunction(() => performance.getEntriesByName('first-contentful-paint').length > 0);
       return { app, ...controlsOf(page) };
     });
     for (const child of processes) await killApp(child);
