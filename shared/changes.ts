@@ -6,6 +6,8 @@ export interface FileChangeSummary {
   status: 'added' | 'changed' | 'deleted';
   added: number;
   removed: number;
+  /** It changed while a command ran whose text does not account for it, so it may be somebody else's work. */
+  isUncertain?: boolean;
 }
 
 /**
@@ -47,21 +49,58 @@ export interface ChangeSet {
   gaps: ChangeGap[];
   /** The chat's turns that changed files. */
   turns: { id: string; number: number; text: string }[];
-  /** The latest rewind was of this chat, and can be undone. */
-  canUndo?: boolean;
+  /** The chat's rewinds and reverts, the latest first. */
+  restores: RestoreSummary[];
+}
+
+/** Why a file may hold work that is not the chat's. */
+export type RewindCaution =
+  /** `chat` is the title of the chat that changed it, if Lathe knows of one. */
+  { kind: 'changed'; chat?: string } | { kind: 'uncertain'; command: string } | { kind: 'only-copy' };
+
+export interface RewindRow {
+  path: string;
+  action: 'restore' | 'recreate' | 'delete' | 'move';
+  /** Where it is moved back to. */
+  to?: string;
+  /** Whether it is done unless the user says otherwise. */
+  isDefault: boolean;
+  caution?: RewindCaution;
 }
 
 export interface RewindPlan {
-  /** `changedSince`: by something other than the chat, most likely the user. */
-  files: { path: string; action: 'restore' | 'recreate' | 'delete'; changedSince: boolean }[];
+  files: RewindRow[];
   gaps: ChangeGap[];
+  /** The turns worked on another git branch than is checked out now. */
+  branches?: { earlier: string; current: string };
+  /** The commits that the turns made, the latest first. `obstacle` is a clause on why they have to stay. */
+  commits?: { subjects: string[]; obstacle?: string };
+}
+
+/** Where the user departs from a plan's defaults. */
+export interface RewindChoices {
+  overwrite: string[];
+  keep?: string[];
+  takesBackCommits?: boolean;
 }
 
 export interface RestoreOutcome {
+  /** Its entry in the history, unless it changed nothing. */
+  restoreId?: number;
   restored: string[];
-  /** Left alone, since something else has changed them. */
+  /** Left alone: by choice, or since something else has changed them. */
   kept: string[];
   failed: ChangeGap[];
+}
+
+/** One entry of the history: a rewind, a revert, or anything else that replaced files for the user. */
+export interface RestoreSummary {
+  id: number;
+  at: number;
+  title: string;
+  fileCount: number;
+  /** `partly-undone`: the files that are left had changed since. `cut-short`: Lathe was closed in the middle. */
+  state: 'done' | 'undone' | 'partly-undone' | 'cut-short' | 'undo-cut-short';
 }
 
 export interface SnapshotUsage {

@@ -55,26 +55,32 @@ useChats.subscribe((chats, earlier) => {
   refreshChanges();
 });
 
-/** Says how a rewind or its undo went, and shows the chat to go on in. */
+/** Says how a rewind, a revert or an undo went, and shows the chat to go on in. */
 export function reportRestore(
   done: string,
-  { chatId, restored, kept, failed }: RestoreOutcome & { chatId: string },
-  action?: { label: string; run: () => void },
+  { chatId, restoreId, restored, kept, failed }: RestoreOutcome & { chatId: string },
+  { offersUndo = false } = {},
 ): void {
   selectChat(chatId);
   refreshChanges();
   const sentences = [
     done,
     restored.length > 0 && `Restored ${countOf(restored.length, 'file')}.`,
-    kept.length > 0 && `Kept ${countOf(kept.length, 'file')} that you have changed.`,
+    kept.length > 0 && `Kept ${countOf(kept.length, 'file')}.`,
     failed[0] && `Could not restore \`${failed[0].path}\`: ${failed[0].reason}.`,
     failed.length > 1 && `Nor ${countOf(failed.length - 1, 'other file')}.`,
   ];
+  const action = offersUndo && restoreId ? { label: 'Undo', run: () => undoRestore(restoreId) } : undefined;
   toast(sentences.filter(Boolean).join(' '), { tone: failed.length > 0 ? 'warning' : 'neutral', action });
 }
 
-export function undoRewind(): void {
-  const chatId = useChats.getState().currentId;
-  if (chatId)
-    invoke('changes.undoRewind', { chatId }).then((outcome) => reportRestore('Undid the rewind.', outcome), toastError);
+export function undoRestore(restoreId: number, { force = false } = {}): void {
+  invoke('changes.undo', { restoreId, force }).then((outcome) => {
+    const isWhole = outcome.kept.length + outcome.failed.length === 0;
+    reportRestore(isWhole ? 'Undone.' : 'Partly undone. The rest waits under History, in Changes.', outcome);
+  }, toastError);
+}
+
+export function finishRestore(restoreId: number): void {
+  invoke('changes.finish', { restoreId }).then((outcome) => reportRestore('Finished.', outcome), toastError);
 }

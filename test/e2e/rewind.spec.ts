@@ -40,7 +40,7 @@ test('a turn is rewound and brought back, then reverted in part, commented on an
   await test.step('rewind keeps what the user changed', async () => {
     await button('Rewind').press('Enter');
     await expect(dialog.getByRole('listitem')).toHaveText([
-      /notes.md.*You changed this.*Keep/,
+      /notes.md.*Changed outside this chat.*Keep/,
       /old.txt.*Bring back/,
       /cart.ts.*Restore/,
     ]);
@@ -94,7 +94,7 @@ test('a turn is rewound and brought back, then reverted in part, commented on an
   await test.step('the first message is edited and sent again', async () => {
     model.play('Left it alone.');
     await button('Edit').first().press('Enter');
-    await dialog.getByRole('checkbox', { name: 'Overwrite notes.md' }).check();
+    await dialog.getByRole('checkbox', { name: 'Restore notes.md' }).check();
     await dialog.getByRole('textbox').fill('Change nothing.');
     await button('Rewind and send').click();
     await expect(transcript).toContainText('Left it alone.');

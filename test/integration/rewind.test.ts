@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { revertFile, rewind, turnIdsOf, undoRewind } from '#electron/engine/project/rewind.ts';
+import { revertFile, rewind, turnIdsOf, undoRestore } from '#electron/engine/project/rewind.ts';
 import { serve, startLathe } from '#test/support/cli.ts';
 import { openEngine } from '#test/support/engine.ts';
 import { filesystemServer } from '#test/support/mcp-programs.ts';
@@ -32,7 +32,7 @@ test('a rewind branches the chat, its undo joins it again, and the model hears o
   await engine.turn('Second');
   const turnId = turnIdsOf(project, chatId)[1];
 
-  await rewind(project, { chatId, turnId, restore: 'both', overwrite: [] });
+  const { restoreId } = await rewind(project, { chatId, turnId, restore: 'both', overwrite: [] });
   expect([place.exists('one'), place.exists('two')]).toEqual([true, false]);
   const [branch] = project.chats.list().filter(({ branchOf }) => branchOf === chatId);
   const textsOf = (id) =>
@@ -42,10 +42,10 @@ test('a rewind branches the chat, its undo joins it again, and the model hears o
       .map(({ text }) => text);
   expect([textsOf(chatId), textsOf(branch.id)]).toEqual([['First'], ['First', 'Second']]);
   expect(engine.shown().items.map(({ id }) => id)).toEqual(engine.items().map(({ id }) => id));
-  const inherited = await engine.workspace.checkpoints.history.list(turnIdsOf(project, chatId), {});
+  const inherited = await engine.workspace.checkpoints.changes.list(turnIdsOf(project, chatId), {});
   expect(inherited.files).toMatchObject([{ path: 'one' }]);
 
-  await undoRewind(project, chatId);
+  await undoRestore(project, { restoreId: restoreId! });
   expect(textsOf(chatId)).toEqual(['First', 'Second']);
   expect(place.read('two')).toBe('2\n');
   expect(project.chats.list().map(({ id, branchOf }) => [id, branchOf])).toEqual([[chatId, undefined]]);
@@ -57,7 +57,7 @@ test('a rewind branches the chat, its undo joins it again, and the model hears o
 
   const turnIds = turnIdsOf(project, chatId);
   await project.deleteChat(chatId);
-  expect(engine.workspace.checkpoints.history.chains(turnIds)).toEqual([]);
+  expect(engine.workspace.checkpoints.changes.chains(turnIds)).toEqual([]);
 });
 
 test("what a job changes while the model waits for it is the chat's, and can be rewound", async () => {

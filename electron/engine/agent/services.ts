@@ -27,5 +27,7 @@ export interface AgentServices {
   beginTurn(signal: AbortSignal): Promise<() => void>;
   /** Brings settings and tools up to date before a step, and returns what the model should hear. */
   catchUp(chatId: string): Promise<string[]>;
+  /** Nothing, if the job is over already. */
+  endOfJob(id: string): Promise<void> | undefined;
   stopCommands(chatId: string): Promise<void>;
 }

@@ -4,29 +4,29 @@ import type { ChangeScope } from '#shared/changes.ts';
 import { ellipsize } from '#shared/text.ts';
 import { openInEditor } from '../files/open-in-editor.ts';
 import type { Project } from '../project/project.ts';
-import { revertFile, rewind, turnIdsOf, undoRewind } from '../project/rewind.ts';
+import { finishRestore, revertFile, rewind, turnIdsOf, undoRestore } from '../project/rewind.ts';
 import { capability, type ProjectHandlers } from './handler.ts';
 
 const chainOf = (project: Project, { chatId, scope, path }: { chatId: string; scope: ChangeScope; path: string }) =>
-  project.workspaceOf(chatId).checkpoints.history.chain(turnIdsOf(project, chatId), scope, path);
+  project.workspaceOf(chatId).checkpoints.changes.chain(turnIdsOf(project, chatId), scope, path);
 
 export const changeHandlers: ProjectHandlers<typeof changeRequests> = {
   async 'changes.list'({ chatId, scope }, project) {
-    const { history, restorer } = project.workspaceOf(chatId).checkpoints;
+    const { changes, restores } = project.workspaceOf(chatId).checkpoints;
     const turns = project.chats
       .get(chatId)
       .turns()
       .map(({ id, text }, at) => ({ id, number: at + 1, text: ellipsize(text, 60) }));
     const turnIds = turns.map(({ id }) => id);
-    const active = history.activeTurns(turnIds);
+    const active = changes.activeTurns(turnIds);
     return {
-      ...(await history.list(turnIds, scope)),
+      ...(await changes.list(turnIds, scope)),
       turns: turns.filter(({ id }) => active.has(id)),
-      canUndo: restorer.lastRewind?.chatId === chatId,
+      restores: restores.list(chatId),
     };
   },
   'changes.sides': (input, project) =>
-    project.workspaceOf(input.chatId).checkpoints.history.sides(chainOf(project, input)),
+    project.workspaceOf(input.chatId).checkpoints.changes.sides(chainOf(project, input)),
   'changes.revert': (input, project) => revertFile(project, input),
   async 'changes.openInEditor'(input, project) {
     const { path } = chainOf(project, input);
@@ -37,7 +37,8 @@ export const changeHandlers: ProjectHandlers<typeof changeRequests> = {
   'changes.previewRewind': ({ chatId, turnId }, project) =>
     project.workspaceOf(chatId).checkpoints.restorer.preview(turnIdsOf(project, chatId, turnId)),
   'changes.rewind': (input, project) => rewind(project, input),
-  'changes.undoRewind': ({ chatId }, project) => undoRewind(project, chatId),
+  'changes.undo': (input, project) => undoRestore(project, input),
+  'changes.finish': (input, project) => finishRestore(project, input),
   'snapshots.usage': (_, project) => project.workspace().checkpoints.usage(),
   'snapshots.setCap': ({ bytes }, project) => project.workspace().checkpoints.setCap(bytes),
   'snapshots.clear': (_, project) => project.workspace().checkpoints.clear(),

@@ -1,8 +1,8 @@
 import type { workspaceRequests } from '#shared/api/workspace.ts';
 import { logError } from '../../base/log.ts';
+import { branchOf } from '../files/git-head.ts';
 import { listFiles } from '../files/list-files.ts';
 import { statIfExists } from '../files/read.ts';
-import { branchOf } from '../git/head.ts';
 import type { ProjectHandlers } from './handler.ts';
 
 export const workspaceHandlers: ProjectHandlers<typeof workspaceRequests> = {

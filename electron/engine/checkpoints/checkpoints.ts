@@ -1,15 +1,17 @@
 import { existsSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
-import type { CallChanges, ChangeGap, SnapshotUsage } from '#shared/changes.ts';
+import type { ChangeGap, SnapshotUsage } from '#shared/changes.ts';
 import { messageOf } from '#shared/text.ts';
 import type { WorkspaceContext } from '../../base/context.ts';
 import { type FileChange, sameBytes } from '../files/file-change.ts';
+import { branchOf } from '../files/git-head.ts';
 import { removeLeftovers, writeChange } from '../files/write.ts';
 import { emptyWriteAheadLog } from '../store/database.ts';
 import type { Origin } from '../store/journal.ts';
-import { CommandTracker } from './command-tracker.ts';
+import { type CommandRequest, CommandTracker } from './command-tracker.ts';
 import { sizeOf } from './images.ts';
-import { History } from './recorded-changes.ts';
+import { RecordedChanges } from './recorded-changes.ts';
+import { RestoreHistory } from './restore-history.ts';
 import { Restorer } from './restorer.ts';
 import { Scanner } from './scanner.ts';
 import { SnapshotStore } from './snapshot-store.ts';
@@ -20,7 +22,8 @@ const SWEPT_WRITES = 20;
 
 /** Records what file tools and commands change, so that it can be reviewed and taken back. */
 export class Checkpoints {
-  readonly history: History;
+  readonly changes: RecordedChanges;
+  readonly restores: RestoreHistory;
   readonly restorer: Restorer;
   readonly #context: WorkspaceContext;
   readonly #store: SnapshotStore;
@@ -34,14 +37,18 @@ export class Checkpoints {
     this.#context = context;
     this.#store = new SnapshotStore(context);
     this.#scanner = new Scanner(context, this.#store);
-    this.#commands = new CommandTracker(this.#scanner, this.#store);
-    this.history = new History(this.#store, (callId) => this.#commands.isRunning(callId));
-    this.restorer = new Restorer(context, this.#store, this.history);
+    this.#commands = new CommandTracker(context, this.#scanner, this.#store, () => this.#recorded());
+    this.changes = new RecordedChanges(this.#store, (callId) => this.#commands.isRunning(callId));
+    this.restores = new RestoreHistory(context, this.#store, this.#commands);
+    this.restorer = new Restorer(context, this.#store, this.changes, this.restores, this.#commands);
+    this.restores.warnOfCutShort();
   }
 
   /** A chance to get a snapshot ready while the model thinks. */
   turnStarted(): void {
     this.#swept ??= this.#sweep();
+    // What background jobs have changed until now belongs to the turn before.
+    void this.#commands.catchUp();
     // Only the window gets ready ahead: `lathe run` may be over before it needs a snapshot.
     if (this.#isWarm || !this.#context.capabilities.showsProject) return;
     this.#isWarm = true;
@@ -57,14 +64,9 @@ export class Checkpoints {
     await this.#write({ path, before, after }, origin);
   }
 
-  /** Runs a command that may change files, and tells `onChanges` what it changed. */
-  track<Result>(
-    origin: Origin,
-    run: () => Promise<Result>,
-    onChanges: (changes: CallChanges) => void,
-    signal?: AbortSignal,
-  ): Promise<Result> {
-    return this.#commands.track(origin, run, onChanges, signal).finally(() => this.#recorded());
+  /** Runs a command that may change files, and records what it changes. */
+  track<Result>(request: CommandRequest<Result>): Promise<Result> {
+    return this.#commands.track(request);
   }
 
   /** What would be gone for good if a command destroyed these files or folders, and why. It costs one scan. */
@@ -84,13 +86,13 @@ export class Checkpoints {
 
   async clear(): Promise<void> {
     await Promise.all([this.#commands.trim(0), this.#store.images.clear()]);
-    this.restorer.forgetRewind();
+    this.#store.restores.forgetAll(this.#context.root);
     this.#isWarm = false;
     this.#recorded();
   }
 
   async forgetChat(chatId: string): Promise<void> {
-    const needed = this.#store.journal.forgetChat(chatId);
+    const needed = this.#store.journal.forgetChat(chatId).union(this.restores.savedHashes());
     emptyWriteAheadLog(this.#context.database);
     await this.#store.images.keepOnly(needed);
   }
@@ -119,7 +121,7 @@ export class Checkpoints {
           ]
         : [{ path, before, after }];
       retract = journal.add(sides.map((side) => ({ ...side, turnId, callId, source: 'tool' })));
-      for (const side of sides) this.#commands.noteWrite(side.path, side.after?.hash);
+      journal.noteBranch(turnId, branchOf(this.#context.root));
     };
     await writeChange(change, record, signal).catch((error: unknown) => {
       retract?.();
@@ -133,7 +135,7 @@ export class Checkpoints {
   }
 
   #sweep(): Promise<unknown> {
-    const rewound = this.restorer.lastRewind?.steps.map(({ path }) => path) ?? [];
+    const rewound = this.restores.cutShort().flatMap(({ files }) => files.map(({ path }) => path));
     const folders = new Set([...this.#store.journal.latestPaths(SWEPT_WRITES), ...rewound].map(dirname));
     return Promise.allSettled([...folders].map(removeLeftovers));
   }

@@ -1,99 +1,124 @@
-import { basename } from 'node:path';
-import type { CallChanges } from '#shared/changes.ts';
-import { endsInTime } from '../../base/timeout.ts';
+import type { CallChanges, FileChangeSummary } from '#shared/changes.ts';
+import { ellipsize } from '#shared/text.ts';
+import type { WorkspaceContext } from '../../base/context.ts';
+import { logFailure } from '../../base/log.ts';
+import { isInside } from '../../base/paths.ts';
+import { endsInTime, withTimeout } from '../../base/timeout.ts';
+import { branchOf } from '../files/git-head.ts';
 import { causeOf } from '../files/write.ts';
-import type { Origin } from '../store/journal.ts';
+import type { CommandRecord, Entry, Origin } from '../store/journal.ts';
+import { Attribution, type Change, movesMade, withoutKnown } from './attribution.ts';
 import type { Captured } from './capture.ts';
+import type { Claims } from './claims.ts';
+import { filesAsInGit, headOf } from './commits.ts';
 import type { Scanner } from './scanner.ts';
 import type { SnapshotStore } from './snapshot-store.ts';
 
-/** How long a command waits for each of its two snapshots. */
-const WAIT_SECONDS = 20;
 /** File times come from a clock that lags by up to one tick. */
 const CLOCK_TICK_MS = 10;
+/** How long closing waits for the look at what the last commands did. */
+const CLOSING_MS = 5000;
 const INTERRUPTED = 'Lathe was closed while the command ran';
 
-interface Command extends Origin, Captured {
+export interface CommandRequest<Result> {
+  callId: string;
+  /** The chat's latest turn, which moves on while a background job runs. */
+  turnId(): string;
+  text: string;
+  claims: Claims;
+  /** It only waits for a background job, and shows that job's changes. */
+  awaitsJob?: boolean;
+  run(): Promise<Result>;
+  /** The end of the command, if it goes on in the background after `run`. */
+  jobOf?(result: Result): Promise<unknown> | undefined;
+  /** Told once, when `run` has returned. */
+  onChanges(changes: CallChanges): void;
+  signal?: AbortSignal;
+}
+
+interface Command {
+  request: Pick<CommandRequest<unknown>, 'callId' | 'turnId' | 'text' | 'claims' | 'awaitsJob'>;
+  origin: Origin;
+  /** The turn that its next changes are filed under. */
+  turnId: string;
   startedAt: number;
-  /** What file tools of other chats wrote meanwhile: hashes by path, and none for a deletion. */
-  written: Map<string, string | undefined>;
+  isInBackground: boolean;
+  head?: Awaited<ReturnType<typeof headOf>>;
+  files: Map<string, FileChangeSummary>;
+  gaps: Map<string, Captured['gaps'][number]>;
   missing?: string;
 }
 
 /**
- * A new name for a file that is older than the command was moved, or was ignored until now. Unless it came
- * from within the snapshot, a rewind that took it for the command's work would delete the only copy.
- */
-function withoutOnlyCopies({ changes, gaps }: Captured): Captured {
-  const replaced = new Set(changes.flatMap(({ before }) => before?.hash ?? []));
-  const written = new Set(changes.flatMap(({ after }) => after?.hash ?? []));
-  const hasVanished = changes.some(({ before, after }) => before && !after && !written.has(before.hash));
-  const mayHaveMoved = hasVanished && !changes.some(({ path }) => basename(path) === '.gitignore');
-  const cameFromOutside = ({ isOlder, after }: (typeof changes)[number]) =>
-    isOlder && !mayHaveMoved && !replaced.has(after!.hash);
-  const reason = 'it was ignored, or outside the project, before the command';
-  return {
-    changes: changes.filter((change) => !cameFromOutside(change)),
-    gaps: [...gaps, ...changes.filter(cameFromOutside).map(({ path }) => ({ path, reason }))],
-  };
-}
-
-/**
- * Finds what each command changes, by a look at the project right before it and right after it.
- * Whatever changes between two commands is taken in by the first look, and is nobody's doing.
+ * Finds what commands change, by a look at the project whenever one starts or ends. What changes while none runs
+ * is nobody's doing. What changes while one runs is its work if its text says so, and is otherwise uncertain.
  */
 export class CommandTracker {
+  readonly #context: WorkspaceContext;
   readonly #store: SnapshotStore;
   readonly #scanner: Scanner;
+  readonly #onRecorded: () => void;
   readonly #running = new Set<Command>();
   #queue: Promise<unknown> = Promise.resolve();
+  /** When the previous look ended, and where the journal stood when it started. */
+  #lastLook = { at: 0, position: 0 };
 
-  constructor(scanner: Scanner, store: SnapshotStore) {
+  constructor(context: WorkspaceContext, scanner: Scanner, store: SnapshotStore, onRecorded: () => void) {
+    this.#context = context;
     this.#scanner = scanner;
     this.#store = store;
+    this.#onRecorded = onRecorded;
   }
 
   /** Takes the slow first snapshot ahead of need. If it fails, the first command finds that out again. */
   warmUp(): void {
-    this.#enqueue(() => this.#look([...this.#running].at(-1))).catch(() => {});
+    this.#enqueue(() => this.#look()).catch(logFailure('Taking the first snapshot'));
   }
 
   isRunning(callId: string): boolean {
-    return this.#running.values().some((command) => command.callId === callId);
+    return this.#running.values().some(({ origin }) => origin.callId === callId);
   }
 
-  noteWrite(path: string, hash?: string): void {
-    for (const command of this.#running) command.written.set(path, hash);
+  /** Records what running commands have changed so far. */
+  async catchUp(): Promise<void> {
+    if (this.#running.size > 0) await this.#enqueue(() => this.#look()).catch(logFailure('Taking a snapshot'));
   }
 
-  async track<Result>(
-    { turnId, callId }: Origin,
-    run: () => Promise<Result>,
-    onChanges: (changes: CallChanges) => void,
-    signal?: AbortSignal,
-  ): Promise<Result> {
-    const command: Command = { turnId, callId, startedAt: 0, written: new Map(), changes: [], gaps: [] };
-    const fail = (error: unknown) => void (command.missing ??= causeOf(error));
+  /** Keeps what `work` changes from being put down to a background job. */
+  async apart<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.#running.size === 0) return work();
+    await this.catchUp();
+    return this.#enqueue(() => work().finally(() => this.#look([]).catch(logFailure('Taking a snapshot'))));
+  }
 
-    const before = this.#enqueue(async () => {
-      await this.#look([...this.#running].at(-1));
-      if (command.missing) return;
-      this.#store.journal.setGaps(command, [{ reason: INTERRUPTED }]);
-      command.startedAt = Date.now() - CLOCK_TICK_MS;
-      this.#running.add(command);
-    }).catch(fail);
-    if (!(await endsInTime(before, { ms: WAIT_SECONDS * 1000, signal })))
-      command.missing = `the snapshot took more than ${WAIT_SECONDS} seconds`;
-    if (!this.#running.has(command)) signal?.throwIfAborted();
+  async track<Result>(request: CommandRequest<Result>): Promise<Result> {
+    const { callId, signal } = request;
+    const turnId = request.turnId();
+    const origin = { turnId, callId };
+    const command: Command = {
+      request,
+      origin,
+      turnId,
+      startedAt: 0,
+      isInBackground: false,
+      files: new Map(),
+      gaps: new Map(),
+    };
+    await withTimeout(
+      this.#enqueue(() => this.#start(command, signal)),
+      { signal },
+    );
 
+    let job: Promise<unknown> | undefined;
     try {
-      return await run();
+      const result = await request.run();
+      job = request.jobOf?.(result);
+      return result;
     } finally {
-      const look = () => this.#look(command).finally(() => this.#running.delete(command));
-      const after = this.#running.has(command) ? this.#enqueue(look).catch(fail) : Promise.resolve();
-      if (!(await endsInTime(after, { ms: WAIT_SECONDS * 1000 })))
-        command.missing = `the snapshot took more than ${WAIT_SECONDS} seconds`;
-      onChanges(this.#record(command));
+      await this.#enqueue(() => this.#update(command, job ? 'goes-on' : 'ended'));
+      job?.then(() => this.#enqueue(() => this.#update(command, 'ended'))).catch(logFailure('Recording a job'));
+      const { files, missing } = command;
+      request.onChanges(missing ? { files: [], missing } : { files: [...files.values()] });
     }
   }
 
@@ -102,42 +127,120 @@ export class CommandTracker {
   }
 
   async close(): Promise<void> {
+    if (this.#running.size > 0) await endsInTime(this.#queue, { ms: CLOSING_MS });
     await Promise.all([this.#scanner.close(), this.#queue]);
   }
 
   #enqueue<Result>(work: () => Promise<Result>): Promise<Result> {
+    for (const command of this.#running) command.turnId = command.request.turnId() || command.turnId;
     const result = this.#queue.then(work);
-    this.#queue = result.catch(() => {});
+    this.#queue = Promise.allSettled([result]);
     return result;
   }
 
-  /** Brings the mirror up to date, and puts what has changed down to `command`. */
-  async #look(command?: Command): Promise<void> {
+  async #start(command: Command, signal?: AbortSignal): Promise<void> {
+    const { journal, root } = this.#store;
     try {
-      const found = await this.#scanner.look(command?.startedAt);
-      if (!command) return;
-      const captured = withoutOnlyCopies(found);
-      const own = captured.changes.filter(
-        ({ path, after }) => !command.written.has(path) || command.written.get(path) !== after?.hash,
-      );
-      command.changes = command.changes.concat(own);
-      command.gaps = command.gaps.concat(captured.gaps);
+      journal.noteBranch(command.turnId, branchOf(root));
+      [command.head] = await Promise.all([headOf(this.#context), this.#look()]);
+      if (signal?.aborted) return;
+      journal.setGaps(command.origin, [{ reason: INTERRUPTED }]);
+      command.startedAt = Date.now();
+      this.#running.add(command);
     } catch (error) {
-      for (const running of this.#running) running.missing ??= causeOf(error);
+      command.missing = causeOf(error);
+    }
+  }
+
+  async #update(command: Command, state: 'goes-on' | 'ended'): Promise<void> {
+    const fail = (error: unknown) => void (command.missing ??= causeOf(error));
+    const [head] = await Promise.all([headOf(this.#context), this.#running.has(command) && this.#look().catch(fail)]);
+    if (state === 'ended') this.#running.delete(command);
+    const { origin, request, missing, head: earlier } = command;
+    try {
+      // A switch of branches moves HEAD too. Over a background job's long life, the user may well commit.
+      const mayCommit = request.claims.commits || (head?.branch === earlier?.branch && !command.isInBackground);
+      const hasMoved = head && head.commit !== earlier?.commit && mayCommit;
+      const moved = hasMoved ? { branch: head.branch, from: earlier?.commit, to: head.commit } : undefined;
+      if (moved || !command.isInBackground) this.#store.journal.setCommand(this.#recordOf(command, origin, moved));
+      if (!this.#running.has(command))
+        this.#store.journal.setGaps(origin, missing ? [{ reason: missing }] : [...command.gaps.values()]);
+    } catch (error) {
+      fail(error);
+    }
+    command.isInBackground = true;
+    this.#onRecorded();
+  }
+
+  #recordOf({ request }: Command, origin: Origin, head?: CommandRecord['head']): CommandRecord {
+    const { root } = this.#store;
+    const moves = movesMade(request.claims).filter(({ from, to }) => isInside(root, from) && isInside(root, to));
+    return { ...origin, text: ellipsize(request.text, 200), moves, head };
+  }
+
+  /** Brings the snapshot up to date, and records what has changed under `commands`. */
+  async #look(commands = [...this.#running]): Promise<void> {
+    const { journal } = this.#store;
+    const previous = this.#lastLook;
+    try {
+      const position = journal.position();
+      const found = await this.#scanner.look(commands.length > 0 ? previous.at - CLOCK_TICK_MS : undefined);
+      this.#lastLook = { at: Date.now(), position };
+      if (commands.length === 0) return;
+      for (const { gaps } of commands) for (const gap of found.gaps) gaps.set(gap.path, gap);
+      const entries = await this.#attribute(
+        withoutKnown(found.changes, journal.certainSince(previous.position)),
+        commands,
+      );
+      journal.resolveDoubts(
+        previous.position,
+        entries.filter(({ doubt }) => !doubt),
+      );
+      journal.add(entries);
+      for (const command of commands.filter(({ isInBackground }) => isInBackground)) {
+        const origin = { ...command.origin, turnId: command.turnId };
+        // A later turn's preview needs the job's text too.
+        if (origin.turnId !== command.origin.turnId)
+          journal.setCommand({ ...this.#recordOf(command, origin), moves: [] });
+      }
+      if (entries.length > 0) this.#onRecorded();
+    } catch (error) {
+      // Without an unbroken series of looks, nothing more can be said of these commands.
+      const missing = causeOf(error);
+      const stopped = [...this.#running];
+      this.#running.clear();
+      for (const command of stopped) command.missing ??= missing;
+      for (const { origin } of stopped) journal.setGaps(origin, [{ reason: missing }]);
       throw error;
     }
   }
 
-  #record(command: Command): CallChanges {
-    const { journal } = this.#store;
-    const { turnId, callId, changes, missing } = command;
-    try {
-      if (!missing) journal.add(changes.map((change) => ({ ...change, turnId, callId, source: 'command' })));
-      journal.setGaps(command, missing ? [{ reason: missing }] : command.gaps);
-    } catch (error) {
-      return { files: [], missing: causeOf(error) };
+  async #attribute(changes: Change[], commands: Command[]): Promise<Entry[]> {
+    const checksOut = changes.length > 0 && commands.some(({ request }) => request.claims.checksOut);
+    const asInGit = checksOut ? await filesAsInGit(this.#context, this.#store.images, changes) : new Set<string>();
+    const judges = commands.map(
+      ({ request: { claims }, startedAt }) =>
+        new Attribution(claims, startedAt, changes, claims.checksOut ? asInGit : new Set()),
+    );
+    // One command stands for each turn: the one that the model is waiting for, if there is one.
+    const suspects = Map.groupBy(commands, ({ turnId }) => turnId)
+      .values()
+      .map((ofTurn) => ofTurn.findLast(({ isInBackground }) => !isInBackground) ?? ofTurn.at(-1)!)
+      .toArray();
+
+    const entries: Entry[] = [];
+    for (const change of changes) {
+      const doubts = await Promise.all(judges.map((judge) => judge.doubtOf(change)));
+      const isOnlyCopy = doubts.includes('only-copy') && !doubts.includes(undefined);
+      const author = commands[doubts.lastIndexOf(undefined)];
+      const doubt = isOnlyCopy ? 'only-copy' : author ? undefined : 'uncertain';
+      const waiting = suspects.find(({ request, turnId }) => request.awaitsJob && turnId === author?.turnId);
+      for (const { origin, turnId, files } of author ? [waiting ?? author] : suspects) {
+        const { path, before, after, summary } = change;
+        entries.push({ callId: origin.callId, turnId, source: 'command', path, before, after, doubt });
+        files.set(path, doubt === 'uncertain' ? { ...summary, isUncertain: true } : summary);
+      }
     }
-    const files = new Map(changes.map(({ path, summary }) => [path, summary]));
-    return missing ? { files: [], missing } : { files: [...files.values()] };
+    return entries;
   }
 }

@@ -3,32 +3,12 @@ import { displayPath } from '../../base/paths.ts';
 import { countLines, sidesOf, statusOf } from '../files/review-text.ts';
 import type { Entry } from '../store/journal.ts';
 import { MAX_COUNTED_FILES } from './capture.ts';
+import { breaksIn, type Chain, chainsOf } from './chains.ts';
 import type { SnapshotStore } from './snapshot-store.ts';
-import { isLink, isRunnable, sameVersion, type Version } from './versions.ts';
+import { isLink, isRunnable, sameVersion } from './versions.ts';
 
 const MAX_GAPS = 200;
 const MAX_CACHED_COUNTS = 5000;
-
-/** All that some turns did to one file. */
-export interface Chain {
-  path: string;
-  before?: Version;
-  after?: Version;
-  /** The last turn that touched it. */
-  turnId: string;
-  /** Something else changed the file between two of the steps. */
-  interleaved: boolean;
-}
-
-function chainsOf(entries: Entry[]): Chain[] {
-  const chains = new Map<string, Chain>();
-  for (const { path, before, after, turnId } of entries) {
-    const chain = chains.get(path) ?? { path, before, after: before, turnId, interleaved: false };
-    const interleaved = (chain.interleaved || !sameVersion(chain.after, before)) && !sameVersion(chain.before, after);
-    chains.set(path, { ...chain, after, turnId, interleaved });
-  }
-  return [...chains.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
-}
 
 function isInScope(entry: Entry, { turnId, callId }: ChangeScope): boolean {
   if (!turnId && !callId) return entry.source !== 'view';
@@ -38,15 +18,19 @@ function isInScope(entry: Entry, { turnId, callId }: ChangeScope): boolean {
 }
 
 /** What a diff of the text would not show. */
-function noteOn({ before, after, interleaved }: Chain): string | undefined {
-  if (interleaved) return 'This includes changes made between the steps of the chat.';
+function noteOn({ before, after, steps }: Chain): string | undefined {
+  if (steps.some(({ doubt }) => doubt === 'only-copy'))
+    return 'It came from outside the snapshots, so this may be the only copy.';
+  if (steps.some(({ doubt }) => doubt))
+    return 'It changed while a command ran whose text does not name it, so this may be somebody else’s work.';
+  if (breaksIn(steps).length > 0) return 'This includes changes made between the steps of the chat.';
   if ([before, after].some((version) => version && isLink(version))) return 'A symbolic link: its target is shown.';
   if (!before || !after || isRunnable(before) === isRunnable(after)) return undefined;
   return isRunnable(after) ? 'It was made executable.' : 'It is no longer executable.';
 }
 
 /** Reads the journal. A chat is given as the ids of its turns. */
-export class History {
+export class RecordedChanges {
   readonly #store: SnapshotStore;
   readonly #isRunning: (callId: string) => boolean;
   readonly #counts = new Map<string, ReturnType<typeof countLines>>();
@@ -82,7 +66,7 @@ export class History {
     return new Set([...journal.entries(turnIds), ...journal.gaps(turnIds)].map(({ turnId }) => turnId));
   }
 
-  async list(turnIds: string[], scope: ChangeScope): Promise<Omit<ChangeSet, 'turns'>> {
+  async list(turnIds: string[], scope: ChangeScope): Promise<Pick<ChangeSet, 'files' | 'gaps'>> {
     const files: ChangedFile[] = [];
     for (const chain of this.chains(turnIds, scope)) {
       const { path, before, after } = chain;
@@ -92,6 +76,7 @@ export class History {
         status: statusOf(before, after),
         ...(files.length < MAX_COUNTED_FILES ? await this.#count(chain) : countLines({})),
         revision: `${before?.hash}:${after?.hash}`,
+        isUncertain: chain.steps.some(({ doubt }) => doubt === 'uncertain'),
         note: noteOn(chain),
       });
     }

@@ -1,172 +1,119 @@
-import { z } from 'zod';
-import type { ChangeGap, ChangeScope, RestoreOutcome, RewindPlan } from '#shared/changes.ts';
+import type { RestoreOutcome, RewindChoices, RewindPlan, RewindRow } from '#shared/changes.ts';
 import type { WorkspaceContext } from '../../base/context.ts';
-import { displayPath } from '../../base/paths.ts';
-import { reviseBytes } from '../files/review-text.ts';
-import { causeOf } from '../files/write.ts';
-import { Preference } from '../store/preferences.ts';
-import { carryOver } from './carry-over.ts';
-import { mapInGroups } from './in-groups.ts';
-import type { Chain, History } from './recorded-changes.ts';
+import { displayPath, isInside, resolvePath } from '../../base/paths.ts';
+import { branchOf } from '../files/git-head.ts';
+import type { CommandTracker } from './command-tracker.ts';
+import { planCommits } from './commits.ts';
+import type { RecordedChanges } from './recorded-changes.ts';
+import { byPath, type RestoreHistory, type RestoreRequest } from './restore-history.ts';
+import { planRevert, type RevertRequest } from './revert.ts';
+import { planFiles, planMoves } from './rewind-plan.ts';
 import type { SnapshotStore } from './snapshot-store.ts';
-import { type Content, contentOf, readContent, removeContent, sameVersion, writeContent } from './versions.ts';
 
-const versionSchema = z.object({ hash: z.string(), mode: z.number() }).optional();
-/** One file, from what the disk holds to what it should. */
-const restorationSchema = z.object({ path: z.string(), turnId: z.string(), from: versionSchema, to: versionSchema });
-const rewindSchema = z.object({
-  chatId: z.string(),
-  branchId: z.string().optional(),
-  steps: z.array(restorationSchema),
-});
-
-type Restoration = z.infer<typeof restorationSchema>;
-export type Rewind = z.infer<typeof rewindSchema>;
-
-const byPath = (a: ChangeGap, b: ChangeGap) => (a.path! < b.path! ? -1 : 1);
-
-/** Takes changes back. Whatever it overwrites is saved first. */
+/** Takes a chat's changes back. A chat is given as the ids of its turns. */
 export class Restorer {
+  readonly #context: WorkspaceContext;
   readonly #store: SnapshotStore;
-  readonly #history: History;
-  readonly #lastRewind: Preference<Rewind>;
+  readonly #changes: RecordedChanges;
+  readonly #history: RestoreHistory;
+  readonly #commands: CommandTracker;
 
-  constructor({ database, root }: WorkspaceContext, store: SnapshotStore, history: History) {
+  constructor(
+    context: WorkspaceContext,
+    store: SnapshotStore,
+    changes: RecordedChanges,
+    history: RestoreHistory,
+    commands: CommandTracker,
+  ) {
+    this.#context = context;
     this.#store = store;
+    this.#changes = changes;
     this.#history = history;
-    this.#lastRewind = new Preference(database, `rewind:${root}`, rewindSchema);
+    this.#commands = commands;
   }
 
   /** What taking back these turns would do. */
   async preview(turnIds: string[]): Promise<RewindPlan> {
-    const { steps, gaps } = await this.#plan(turnIds);
+    const { files, moves, gaps, branches, commits } = await this.#plan(turnIds);
+    const isMovedBack = (name: string) => {
+      const path = resolvePath(this.#store.root, name);
+      return moves.some(({ step }) => isInside(step.from, path) || isInside(step.to, path));
+    };
     return {
-      files: steps.map(({ path, from, to, changedSince }) => ({
-        path: this.#name(path),
-        action: from ? (to ? 'restore' : 'delete') : 'recreate',
-        changedSince,
-      })),
-      gaps: [...this.#history.gaps(turnIds), ...gaps],
+      files: [...files, ...moves].map(({ row }) => row),
+      gaps: [...this.#changes.gaps(turnIds).filter(({ path }) => !path || !isMovedBack(path)), ...gaps],
+      branches,
+      commits: commits && { subjects: commits.subjects, obstacle: commits.obstacle },
     };
   }
 
-  /** Files that something else has changed are kept, unless `overwrite` names them. */
-  async rewind(turnIds: string[], overwrite: string[], chats: Omit<Rewind, 'steps'>): Promise<RestoreOutcome> {
-    const { steps, gaps } = await this.#plan(turnIds);
-    const named = new Set(overwrite);
-    const isKept = ({ path, changedSince }: (typeof steps)[number]) => changedSince && !named.has(this.#name(path));
-    const chosen = steps.filter((step) => !isKept(step));
-    // Noted first, so that a rewind which a crash cuts short can be undone too.
-    this.#lastRewind.set(rewindSchema.parse({ ...chats, steps: chosen }));
-    const { restored, failed } = await this.#apply(chosen);
-    return { restored, kept: steps.filter(isKept).map(({ path }) => this.#name(path)), failed: [...gaps, ...failed] };
-  }
-
-  get lastRewind(): Rewind | undefined {
-    return this.#lastRewind.get();
-  }
-
-  forgetRewind(): void {
-    this.#lastRewind.delete();
-  }
-
-  async undoRewind(): Promise<RestoreOutcome> {
-    const steps = this.lastRewind?.steps ?? [];
-    const outcome = await this.#apply(steps.map((step) => ({ ...step, from: step.to, to: step.from })));
-    this.forgetRewind();
-    return outcome;
+  async rewind(
+    turnIds: string[],
+    { overwrite, keep, takesBackCommits }: RewindChoices,
+    label: Pick<RestoreRequest, 'chatId' | 'title' | 'branchId'>,
+  ): Promise<RestoreOutcome> {
+    const { files, moves, gaps, commits } = await this.#plan(turnIds);
+    const [ticked, unticked] = [new Set(overwrite), new Set(keep)];
+    const isChosen = ({ row }: { row: RewindRow }) =>
+      ticked.has(row.path) || (row.isDefault && !unticked.has(row.path));
+    const outcome = await this.#history.perform({
+      ...label,
+      kind: 'rewind',
+      files: files.filter(isChosen).map(({ step }) => step),
+      moves: moves.filter(isChosen).map(({ step }) => step),
+      head: takesBackCommits ? commits?.back : undefined,
+    });
+    const kept = [...files, ...moves].filter((each) => !isChosen(each)).map(({ row }) => row.path);
+    const obstacle = takesBackCommits && commits?.obstacle ? [{ path: 'HEAD', reason: commits.obstacle }] : [];
+    return { ...outcome, kept: [...kept, ...outcome.kept].sort(), failed: [...obstacle, ...gaps, ...outcome.failed] };
   }
 
   /**
-   * Takes back what a scope did to one file: all of it, or as much as leaves the reviewed `text`. Later changes to
-   * other lines stay. False, with nothing written, when the same lines have changed since and `force` is not set.
+   * Takes back what a scope did to one file, and leaves what others did to it. Gives the entry in the history, or
+   * nothing, with nothing written, when they changed the same lines.
    */
   async revert(
     turnIds: string[],
-    scope: ChangeScope,
-    name: string,
-    { text, force = false }: { text?: string; force?: boolean },
-  ): Promise<boolean> {
-    const { images, journal, root } = this.#store;
-    const shown = this.#history.chain(turnIds, scope, name);
-    const whole = this.#history.chain(turnIds, {}, name);
-    const { path } = shown;
-    const [before, after] = [await images.load(shown.before), await images.load(shown.after)];
-    let wanted = before;
-    if (text !== undefined && after && (before || text !== '')) {
-      wanted = contentOf(reviseBytes({ before: before?.bytes, after: after.bytes }, text), after.mode);
-    }
-
-    const current = await readContent(path);
-    const merged = carryOver(after, wanted, current);
-    if (merged === false && !force) return false;
-    const result = merged === false ? wanted : merged;
-    // The journal follows the chat's own work, so that the user's later changes are still known to be theirs.
-    const carried = carryOver(after, wanted, await images.load(whole.after).catch(() => current));
-    const recorded = merged === false || carried === false ? result : carried;
-
-    for (const content of [current, wanted, recorded]) await images.save(content);
-    if (!sameVersion(current, await readContent(path))) throw new Error('it has just changed on disk');
-    if (result) await writeContent(path, result);
-    else if (current) await removeContent(root, path);
-
-    const view = { turnId: shown.turnId, callId: scope.callId ?? '', path, before: after, after: wanted };
-    journal.add([
-      { turnId: whole.turnId, callId: '', source: 'restore', path, before: whole.after, after: recorded },
-      ...(scope.turnId || scope.callId ? [{ ...view, source: 'view' as const }] : []),
-    ]);
-    return true;
-  }
-
-  #name(path: string): string {
-    return displayPath(this.#store.root, path);
+    request: RevertRequest & { chatId: string; path: string },
+  ): Promise<number | undefined> {
+    const { chatId, scope, path, text } = request;
+    await this.#commands.catchUp();
+    const chains = { shown: this.#changes.chain(turnIds, scope, path), whole: this.#changes.chain(turnIds, {}, path) };
+    const step = await planRevert(this.#store.images, chains, request);
+    if (!step) return undefined;
+    const title = `Revert of ${text === undefined ? '' : 'a hunk in '}${path}`;
+    const { restoreId, failed } = await this.#history.perform({ chatId, kind: 'revert', title, files: [step] });
+    if (!restoreId) throw new Error(failed[0]?.reason ?? 'it has just changed on disk');
+    return restoreId;
   }
 
   async #plan(turnIds: string[]) {
-    const gaps: ChangeGap[] = [];
-    const plan = async ({ path, turnId, before, after, interleaved }: Chain) => {
-      const current = await readContent(path);
-      if (sameVersion(current, before)) return [];
-      if (before && !this.#store.images.has(before)) throw new Error('its saved copy is no longer kept');
-      const from = current && { hash: current.hash, mode: current.mode };
-      return [{ path, turnId, from, to: before, changedSince: interleaved || !sameVersion(current, after) }];
-    };
-    const chains = this.#history.chains(turnIds).filter(({ before, after }) => !sameVersion(before, after));
-    const steps = await mapInGroups(chains, (chain) =>
-      plan(chain).catch((error: unknown) => {
-        gaps.push({ path: this.#name(chain.path), reason: causeOf(error) });
-        return [];
+    const { journal, root } = this.#store;
+    await this.#commands.catchUp();
+    const [chains, commands] = [this.#changes.chains(turnIds), journal.commands(turnIds)];
+    const { files, gaps } = await planFiles(this.#store, turnIds, chains, commands);
+
+    // What was saved on one branch would land on another as uncommitted changes.
+    const current = branchOf(root);
+    const earlier = journal.branches(turnIds).find((branch) => branch !== current);
+    const branches = earlier && current ? { earlier, current } : undefined;
+    const rowOf = (path: string, row: Omit<RewindRow, 'path'>): RewindRow => ({
+      ...row,
+      path: displayPath(root, path),
+      isDefault: row.isDefault && !branches,
+    });
+    return {
+      files: files.map(({ step, isDefault, caution }) => {
+        const action = step.from ? (step.to ? 'restore' : 'delete') : 'recreate';
+        return { step, row: rowOf(step.path, { action, isDefault, caution }) };
       }),
-    );
-    return { steps: steps.flat(), gaps: gaps.sort(byPath) };
-  }
-
-  async #apply(steps: Restoration[]): Promise<RestoreOutcome> {
-    const { restored, kept, failed }: RestoreOutcome = { restored: [], kept: [], failed: [] };
-    const apply = async (step: Restoration) => {
-      const name = this.#name(step.path);
-      try {
-        const target = await this.#store.images.load(step.to);
-        const current = await readContent(step.path);
-        if (sameVersion(current, target)) return;
-        const isAsExpected = sameVersion(current, step.from);
-        if (isAsExpected) await this.#replace(step, current, target);
-        (isAsExpected ? restored : kept).push(name);
-      } catch (error) {
-        failed.push({ path: name, reason: causeOf(error) });
-      }
+      moves: planMoves(chains, commands).map((step) => ({
+        step,
+        row: rowOf(step.from, { action: 'move', to: displayPath(root, step.to), isDefault: true }),
+      })),
+      gaps: gaps.sort(byPath),
+      branches,
+      commits: await planCommits(this.#context, commands),
     };
-    // Deletions go first, since a file may need the place of a folder, or the other way round.
-    const { deletions = [], writes = [] } = Object.groupBy(steps, ({ to }) => (to ? 'writes' : 'deletions'));
-    await mapInGroups(deletions, apply);
-    await mapInGroups(writes, apply);
-    return { restored: restored.sort(), kept: kept.sort(), failed: failed.sort(byPath) };
-  }
-
-  async #replace({ path, turnId }: Restoration, before?: Content, after?: Content): Promise<void> {
-    const { images, journal, root } = this.#store;
-    await images.save(before);
-    await (after ? writeContent(path, after) : removeContent(root, path));
-    journal.add([{ turnId, callId: '', source: 'restore', path, before, after }]);
   }
 }

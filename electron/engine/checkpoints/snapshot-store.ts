@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { WorkspaceContext } from '../../base/context.ts';
 import { Journal } from '../store/journal.ts';
 import { Preference } from '../store/preferences.ts';
+import { RestoreStore } from '../store/restore-store.ts';
 import { Images } from './images.ts';
 
 const DEFAULT_CAP = 2 * 2 ** 30;
@@ -13,6 +14,7 @@ export class SnapshotStore {
   readonly root: string;
   readonly folder: string;
   readonly journal: Journal;
+  readonly restores: RestoreStore;
   readonly images: Images;
   readonly #cap: Preference<number>;
 
@@ -20,6 +22,7 @@ export class SnapshotStore {
     this.root = root;
     this.folder = join(dataDir, 'snapshots', hash('sha256', root).slice(0, 16));
     this.journal = new Journal(database, root);
+    this.restores = new RestoreStore(database);
     this.images = new Images(join(this.folder, 'images'));
     this.#cap = new Preference(database, 'snapshots.cap', z.number().positive());
   }

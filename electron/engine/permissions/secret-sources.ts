@@ -6,8 +6,8 @@ import { HOME_SECRETS, isSecret } from '../../base/secret-names.ts';
 // Where secrets are kept.
 import { probe } from '../../base/system-errors.ts';
 import { settingsFolders } from '../config/lookup.ts';
+import { gitConfigFile } from '../files/git-head.ts';
 import { ripgrep } from '../files/ripgrep.ts';
-import { gitConfigFile } from '../git/head.ts';
 
 /** These are read like any file, but often hold a key or a header. */
 const SETTINGS = [

@@ -144,6 +144,14 @@ export const MIGRATIONS = [
     DELETE FROM restores WHERE chat_id = old.id;
   END;
 
+  -- Format 1 kept only the latest rewind.
+  INSERT INTO restores (project, chat_id, at, state, body)
+    SELECT substr(key, 8), chats.id, updated_at, 'done', json_patch(
+      json_object('kind', 'rewind', 'title', 'Rewind', 'files', value -> 'steps', 'moves', json_array()),
+      json_object('branchId', value ->> 'branchId'))
+    FROM preferences JOIN chats ON chats.id = CASE WHEN key LIKE 'rewind:%' THEN value ->> 'chatId' END;
+  DELETE FROM preferences WHERE key LIKE 'rewind:%';
+
   -- Deleted text leaves the search index at once, instead of being marked as deleted.
   INSERT INTO item_text (item_text, rank) VALUES ('secure-delete', 1);
   INSERT INTO item_text (item_text) VALUES ('optimize');

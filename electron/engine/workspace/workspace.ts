@@ -71,6 +71,7 @@ export class Workspace {
         await mcp.settled();
         return terminals.takeNews(chatId);
       },
+      endOfJob: (id) => (terminals.job(id).isOver ? undefined : terminals.job(id).ended),
       stopCommands: (chatId) => terminals.stopChat(chatId),
     };
   }

@@ -1,7 +1,7 @@
 import { FileX, SquareArrowOutUpRight, Undo2 } from 'lucide-react';
 import { useCallback, useRef, useState } from 'react';
 import { DiffView } from '#renderer/editor/DiffView.tsx';
-import { refreshChanges } from '#renderer/store/changes.ts';
+import { reportRestore } from '#renderer/store/changes.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { useReply } from '#renderer/store/use-reply.ts';
@@ -36,8 +36,10 @@ export function ChangedFileDiff({ chatId, scope, file, commentScope }: Props) {
     if (isSpent.current) return;
     isSpent.current = true;
     try {
-      isSpent.current = await invoke('changes.revert', { ...target, ...how });
-      if (isSpent.current) refreshChanges();
+      const restoreId = await invoke('changes.revert', { ...target, ...how });
+      isSpent.current = restoreId !== undefined;
+      const outcome = { chatId, restoreId, restored: [], kept: [], failed: [] };
+      if (isSpent.current) reportRestore('Reverted.', outcome, { offersUndo: true });
       else setQuestion({ ...how, force: true });
     } catch (failure) {
       isSpent.current = false;
@@ -51,7 +53,10 @@ export function ChangedFileDiff({ chatId, scope, file, commentScope }: Props) {
   const looksSame = sides.kind === 'text' && file.status === 'changed' && sides.before === sides.after;
   const note =
     [file.note, unseen].filter(Boolean).join(' ') || (looksSame && 'Only its line ends or encoding changed.');
-  const wholeRevert = file.status === 'added' ? 'deletes it' : 'puts it back as it was before the changes shown';
+  const wholeRevert =
+    file.status === 'added'
+      ? 'deletes it'
+      : 'takes back this chat’s changes, and keeps those that are known to be others’';
   return (
     <>
       {note && <Notice>{note}</Notice>}
@@ -76,10 +81,10 @@ export function ChangedFileDiff({ chatId, scope, file, commentScope }: Props) {
       {question && (
         <Dialog
           size="small"
-          title={question.force ? 'Overwrite the later changes?' : 'Revert this file?'}
+          title={question.force ? 'Overwrite the other changes?' : 'Revert this file?'}
           description={
             question.force
-              ? `\`${file.path}\` has changed since, in a way that cannot be merged with this revert. All later changes to it would be lost.`
+              ? `\`${file.path}\` has been changed outside this chat, in a way that cannot be merged with this revert. You can undo it under History.`
               : `Reverting \`${file.path}\` ${wholeRevert}.`
           }
           onClose={() => setQuestion(undefined)}

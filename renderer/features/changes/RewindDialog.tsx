@@ -1,5 +1,5 @@
 import { useCallback, useState } from 'react';
-import { reportRestore, undoRewind } from '#renderer/store/changes.ts';
+import { reportRestore } from '#renderer/store/changes.ts';
 import { sendMessage, useChats } from '#renderer/store/chats.ts';
 import { putInComposer } from '#renderer/store/drafts.ts';
 import { invoke } from '#renderer/store/ipc.ts';
@@ -13,7 +13,7 @@ import { TextArea } from '#renderer/ui/TextField.tsx';
 import type { UserItem } from '#shared/chat.ts';
 import { typedPrompt } from '#shared/mentions.ts';
 import { ellipsize, messageOf } from '#shared/text.ts';
-import { RewindPreview } from './RewindPreview.tsx';
+import { isTicked, RewindPreview, type Ticks } from './RewindPreview.tsx';
 import './changes.css';
 
 const CHOICES = [
@@ -32,7 +32,8 @@ interface Props {
 export function RewindDialog({ chatId, item, intent, onClose }: Props) {
   const isEdit = intent === 'edit';
   const [restore, setRestore] = useState<(typeof CHOICES)[number]['value']>('both');
-  const [overwrite, setOverwrite] = useState<string[]>([]);
+  const [ticks, setTicks] = useState<Ticks>(new Map());
+  const [takesBackCommits, setTakesBackCommits] = useState(false);
   const [text, setText] = useState(item.text);
   const [failure, setFailure] = useState<string>();
   const [isWorking, setWorking] = useState(false);
@@ -44,16 +45,29 @@ export function RewindDialog({ chatId, item, intent, onClose }: Props) {
     ),
   );
   const plan = preview.value;
-  const hasWork = restore === 'chat' || (plan && (restore === 'both' || plan.files.length > 0));
+  const rows = plan?.files ?? [];
+  const hasWork =
+    restore === 'chat' ||
+    (plan && (restore === 'both' || takesBackCommits || rows.some((row) => isTicked(ticks, row))));
   const canConfirm = hasWork && !isRunning && !isWorking && (!isEdit || text.trim() !== '');
 
   async function confirm() {
     if (!canConfirm) return;
     setWorking(true);
     try {
-      const outcome = await invoke('changes.rewind', { chatId, turnId: item.id, restore, overwrite });
+      // A row that is ticked by default is not named: if the file has been saved since the preview, it is kept.
+      const overwrite = rows.filter((row) => !row.isDefault && isTicked(ticks, row)).map(({ path }) => path);
+      const keep = rows.filter((row) => !isTicked(ticks, row)).map(({ path }) => path);
+      const outcome = await invoke('changes.rewind', {
+        chatId,
+        turnId: item.id,
+        restore,
+        overwrite,
+        keep,
+        takesBackCommits,
+      });
       onClose();
-      reportRestore('Rewound.', { ...outcome, chatId }, isEdit ? undefined : { label: 'Undo', run: undoRewind });
+      reportRestore('Rewound.', { ...outcome, chatId }, { offersUndo: !isEdit });
       const prompt = { ...typedPrompt(item), text };
       if (isEdit) {
         sendMessage(prompt).catch((error: unknown) => {
@@ -105,7 +119,15 @@ export function RewindDialog({ chatId, item, intent, onClose }: Props) {
         {restore === 'chat' ? ', and no file changes.' : '.'} You can undo a rewind.
       </p>
       {isRunning && <Notice actions={stop}>A turn is still running.</Notice>}
-      {restore !== 'chat' && plan && <RewindPreview plan={plan} overwrite={overwrite} onOverwrite={setOverwrite} />}
+      {restore !== 'chat' && plan && (
+        <RewindPreview
+          plan={plan}
+          ticks={ticks}
+          onTicks={setTicks}
+          takesBackCommits={takesBackCommits}
+          onTakesBackCommits={setTakesBackCommits}
+        />
+      )}
       {restore !== 'chat' && !plan && !isRunning && !error && <Spinner label="Comparing the files" />}
       {error && <Notice tone="danger">{error}</Notice>}
     </Dialog>

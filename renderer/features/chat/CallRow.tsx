@@ -34,11 +34,15 @@ function outcomeOf({ look, state, verdict, progress, result }: CallItem): string
 function ChangesButton({ item, isBrief }: { item: CallItem; isBrief?: boolean }) {
   const files = item.changes?.files ?? [];
   if (files.length === 0) return null;
+  const uncertain = files.filter(({ isUncertain }) => isUncertain).length;
   const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + file[side], 0);
   return (
     <button type="button" className="call-note" onClick={() => showChanges(item.id)}>
       <FileDiff size={12} />
-      <span className={isBrief ? 'visually-hidden' : undefined}>changed {countOf(files.length, 'file')}</span>
+      <span className={isBrief ? 'visually-hidden' : undefined}>
+        changed {countOf(files.length, 'file')}
+        {uncertain > 0 && `, ${uncertain} uncertain`}
+      </span>
       <DiffStat added={total('added')} removed={total('removed')} />
     </button>
   );

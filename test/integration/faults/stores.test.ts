@@ -104,17 +104,21 @@ test.each(fs.readdirSync(STORES))('a store of %s opens whole', async (name) => {
 test("the release's last rewind can still be undone", async () => {
   const place = scratch();
   const file = join(place.dataDir, 'lathe.db');
-  fs.mkdirSync(place.dataDir, { recursive: true });
+  fs.cpSync(join(STORES, 'format-1/images'), imagesOf(place), { recursive: true });
   fs.copyFileSync(join(STORES, 'format-1/lathe.db'), file);
   relocate(file, STAND_IN_HOME, place.home);
   const old = new DatabaseSync(file);
   const { id, branch_of } = old.prepare('SELECT id, branch_of FROM chats WHERE branch_of IS NOT NULL').get()!;
-  const record = JSON.stringify({ chatId: id, successorId: branch_of, steps: [] });
+  const { hash: saved } = old.prepare("SELECT after_hash AS hash FROM file_changes WHERE source = 'tool'").get()!;
+  const steps = [{ path: place.path('cart.txt'), turnId: 'turn', from: { hash: saved, mode: 0o100644 } }];
+  const record = JSON.stringify({ chatId: id, successorId: branch_of, steps });
   old.prepare('INSERT INTO preferences VALUES (?, ?)').run(`rewind:${place.root}`, record);
   old.close();
 
   const { request, chat, chatId } = await openEngine(place, { chatId: String(branch_of) });
-  await request('changes.undoRewind', { chatId });
+  const { restores } = await request('changes.list', { chatId, scope: {} });
+  await request('changes.undo', { restoreId: restores[0].id });
+  expect(place.read('cart.txt')).toBe('two\r\n');
   expect(chat.turns().map(({ text }) => text)).toEqual(['Mend the rounding.', 'A second thought.']);
   expect(await request('chats.list')).toMatchObject([{ id: chatId }]);
 });

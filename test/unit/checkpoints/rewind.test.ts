@@ -32,7 +32,14 @@ test('after any run of edits and commands, rewind and its undo restore the tree 
 
   await fc.assert(
     fc.asyncProperty(turns, fc.nat(), async (steps, pick) => {
-      const { place, write, command: run, rewind, restorer } = project({ a: 'one\r\n', 'd/x': 'deep', tool: 'e' });
+      const {
+        place,
+        write,
+        command: run,
+        rewind,
+        restorer,
+        undo,
+      } = project({ a: 'one\r\n', 'd/x': 'deep', tool: 'e' });
       place.sh('printf "echo" > b; chmod +x b; ln -s a ./-dash');
       const trees: object[] = [];
       for (const [turn, actions] of steps.entries()) {
@@ -44,10 +51,21 @@ test('after any run of edits and commands, rewind and its undo restore the tree 
       }
       const end = treeOf(place.root);
       const from = pick % steps.length;
-      const outcome = await rewind([...steps.keys()].slice(from).map(String));
-      expect(outcome).toMatchObject({ kept: [], failed: [] });
+      const turnIds = [...steps.keys()].slice(from).map(String);
+      const restoreIds: number[] = [];
+      // A deleted file first comes back with its uncertain changes, which a second rewind takes back.
+      for (let pass = 0; pass < 2; pass++) {
+        const { files } = await restorer.preview(turnIds);
+        const ticked = files.filter(({ action, isDefault }) => isDefault || action !== 'recreate');
+        const { restoreId, failed } = await rewind(
+          turnIds,
+          ticked.map((row) => row.path),
+        );
+        expect(failed).toEqual([]);
+        if (restoreId) restoreIds.unshift(restoreId);
+      }
       expect(treeOf(place.root)).toEqual(trees[from]);
-      await restorer.undoRewind();
+      for (const restoreId of restoreIds) await undo(restoreId);
       expect(treeOf(place.root)).toEqual(end);
     }),
     { seed: 6, numRuns: 20 },
@@ -94,25 +112,27 @@ test('a change made between two commands is not put down to either', async () =>
 });
 
 test('files that the user changed, since or in between, are flagged and kept unless named', async () => {
-  const { place, write, rewind, restorer } = project();
+  const { place, write, rewind, restorer, undo } = project();
   await write('a.txt', 'agent\n');
   await write('b.txt', 'agent\n');
   place.write('b.txt', 'agent\nmine\n');
   await write('b.txt', 'agent\nmine\nagent\n');
   place.write('a.txt', 'mine\n');
-  expect((await restorer.preview(['turn'])).files.map((file) => file.changedSince)).toEqual([true, true]);
-  expect(await rewind(['turn'], ['a.txt'])).toEqual({ restored: ['a.txt'], kept: ['b.txt'], failed: [] });
+  expect((await restorer.preview(['turn'])).files.map((file) => file.caution?.kind)).toEqual(['changed', 'changed']);
+  const { restoreId, ...outcome } = await rewind(['turn'], ['a.txt']);
+  expect(outcome).toEqual({ restored: ['a.txt'], kept: ['b.txt'], failed: [] });
   expect(place.read('a.txt')).toBe('a\n');
-  await restorer.undoRewind();
+  await undo(restoreId);
   expect(place.read('a.txt')).toBe('mine\n');
+  expect((await rewind()).kept).toEqual(['a.txt', 'b.txt']);
 });
 
 test('an undo keeps what the user changed after the rewind', async () => {
-  const { place, command, rewind, restorer } = project();
+  const { place, command, rewind, undo } = project();
   await command('echo x | tee a.txt b.txt');
-  await rewind();
+  const { restoreId } = await rewind();
   place.write('a.txt', 'mine\n');
-  expect(await restorer.undoRewind()).toEqual({ restored: ['b.txt'], kept: ['a.txt'], failed: [] });
+  expect(await undo(restoreId)).toEqual({ restoreId, restored: ['b.txt'], kept: ['a.txt'], failed: [] });
 });
 
 test('nested repositories, even empty ones, are covered, and a manual edit survives', async () => {
@@ -176,9 +196,9 @@ test('oversized files are named, and a file that was only ignored is never delet
   const { place, command, rewind, history } = project({ '.gitignore': '.env\n', '.env': 'KEY=1\n' });
   place.sh('truncate -s 11M big.bin same.bin gone.bin; mkfifo pipe');
   const changes = await command('echo x >> big.bin; rm gone.bin .gitignore');
-  expect(changes.names).toEqual(['deleted .gitignore']);
+  expect(changes.names).toEqual(['added .env', 'deleted .gitignore']);
   const gaps = history.gaps(['turn']).map(({ path }) => path);
-  expect(gaps).toEqual(['big.bin', 'gone.bin', '.env']);
+  expect(gaps).toEqual(['big.bin', 'gone.bin']);
   await rewind();
   expect(place.read('.env')).toBe('KEY=1\n');
 });
@@ -235,20 +255,20 @@ test('the next process starts from the last one, and blames nothing on its first
 });
 
 test('a hunk is reverted around later changes, and a clash writes nothing', async () => {
-  const { place, write, restorer, history } = project({ f: '1\r\n2\r\n3\r\n4\r\n5\r\n' });
+  const { place, write, restorer, revert, history } = project({ f: '1\r\n2\r\n3\r\n4\r\n5\r\n' });
   await write('f', 'one\r\n2\r\n3\r\n4\r\nfive\r\n');
   place.write('f', 'one\r\n2\r\nmine\r\n4\r\nfive\r\n');
   const scope = { turnId: 'turn' };
-  expect(await restorer.revert(['turn'], scope, 'f', { text: '1\n2\n3\n4\nfive\n' })).toBe(true);
+  expect(await revert('f', { scope, text: '1\n2\n3\n4\nfive\n' })).toBeDefined();
   expect(place.read('f')).toBe('1\r\n2\r\nmine\r\n4\r\nfive\r\n');
   for (const view of [scope, {}]) expect((await history.list(['turn'], view)).files).toMatchObject([{ added: 1 }]);
-  expect((await restorer.preview(['turn'])).files).toMatchObject([{ changedSince: true }]);
+  expect((await restorer.preview(['turn'])).files).toMatchObject([{ isDefault: false }]);
 
   place.write('f', '1\r\n2\r\n3\r\n4\r\nmine\r\n');
-  expect(await restorer.revert(['turn'], {}, 'f', {})).toBe(false);
+  expect(await revert('f')).toBeUndefined();
   expect(place.read('f')).toContain('mine');
-  expect(await restorer.revert(['turn'], {}, 'f', { force: true })).toBe(true);
+  expect(await revert('f', { force: true })).toBeDefined();
   expect(place.read('f')).toBe('1\r\n2\r\n3\r\n4\r\n5\r\n');
   expect((await history.list(['turn'], {})).files).toEqual([]);
-  await expect(restorer.revert(['turn'], {}, '../other', {})).rejects.toThrow('has not changed');
+  await expect(revert('../other')).rejects.toThrow('has not changed');
 });

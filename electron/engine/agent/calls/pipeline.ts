@@ -3,13 +3,13 @@ import type { CallItem } from '#shared/chat.ts';
 import type { ToolResult } from '#shared/tool-result.ts';
 import { withTimeout } from '../../../base/timeout.ts';
 import type { FileChange } from '../../files/file-change.ts';
-import type { Effect } from '../../permissions/effects.ts';
 import type { Origin } from '../../store/journal.ts';
 import type { PreparedCall, RunContext } from '../tool.ts';
 import type { Turn } from '../turn.ts';
 import { confirm, type GatedCall, judge } from './consent.ts';
 import { type FileOutcome, reviewChanges } from './file-consent.ts';
 import { type CallOutcome, failCall, recordResults } from './results.ts';
+import { runTracked } from './tracking.ts';
 
 /** After Stop, how long a tool has to hand in what it has so far. */
 const STOP_GRACE_MS = 1500;
@@ -75,31 +75,14 @@ function runContext(turn: Turn, call: ReadyCall): RunContext {
   };
 }
 
-/** A program's changes can be known only by a look at the files before it and after it. */
-function needsSnapshot({ action, verdict }: ReadyCall): boolean {
-  const runsProgram = (effect: Effect) =>
-    (effect.kind === 'command' && !verdict.execution.readOnly) ||
-    (effect.kind === 'job' && effect.action === 'await') ||
-    (effect.kind === 'mcp' && effect.isLocal);
-  return action.effects.some(runsProgram);
-}
-
 function run(turn: Turn, call: ReadyCall): Promise<ToolResult> {
-  const { transcript, services, signal } = turn;
+  const { signal } = turn;
   const start = () => {
     // A call whose files are written has to say so, even after Stop.
     if (hasOwnQuestion(call)) signal.throwIfAborted();
     return call.prepared.run(runContext(turn, call));
   };
-  const running = needsSnapshot(call)
-    ? services.checkpoints.track(
-        originOf(turn, call),
-        start,
-        (changes) => transcript.updateCall(call.id, { changes }),
-        signal,
-      )
-    : start();
-  return withTimeout(running, { signal, graceMs: STOP_GRACE_MS });
+  return withTimeout(runTracked(turn, call, start), { signal, graceMs: STOP_GRACE_MS });
 }
 
 async function outcomeOf(turn: Turn, call: ReadyCall, allFiles: FileOutcome[]): Promise<CallOutcome> {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { statIfExists } from '../files/read.ts';
+import { statIfExists } from './read.ts';
 
 const MAX_POINTER_BYTES = 8192;
 

@@ -1,0 +1,97 @@
+// Whose change is it? A command's, if its text accounts for it.
+import { lstatSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { rebasePath } from '../../base/paths.ts';
+import { ignoreSystemError, probe } from '../../base/system-errors.ts';
+import { contentHash } from '../../base/text.ts';
+import type { Doubt, Entry } from '../store/journal.ts';
+import type { Captured } from './capture.ts';
+import type { Claims, Transfer } from './claims.ts';
+import { readContent, sameVersion } from './versions.ts';
+
+/** The quick programs at the start of a command have long finished by then. */
+const AT_ONCE_MS = 3000;
+const EMPTY = contentHash(new Uint8Array());
+
+export type Change = Captured['changes'][number];
+
+const statsOf = (path: string) => probe(() => lstatSync(path, { throwIfNoEntry: false }));
+
+/** A path and each folder above it. */
+export function withFolders(path: string): string[] {
+  const folder = dirname(path);
+  return folder === path ? [path] : [path, ...withFolders(folder)];
+}
+
+/** Leaves out what the journal knows to be somebody's work: another chat's edit, or a command in another process. */
+export function withoutKnown(changes: Change[], known: Entry[]): Change[] {
+  const latest = new Map(known.map((entry) => [entry.path, entry]));
+  return changes.flatMap((change) => {
+    const entry = latest.get(change.path);
+    if (!entry) return change;
+    return sameVersion(entry.after, change.after) ? [] : { ...change, before: entry.after, isOlder: false };
+  });
+}
+
+/** Judges the changes that one look has found against one command's text. */
+export class Attribution {
+  readonly #claims: Claims;
+  readonly #startedAt: number;
+  readonly #changes: Map<string, Change>;
+  readonly #replaced: Set<string>;
+  readonly #transfers: Map<string, Transfer[]>;
+  readonly #checkedOut: Set<string>;
+
+  /** `checkedOut` holds the changed files that are now as git has them. */
+  constructor(claims: Claims, startedAt: number, changes: Change[], checkedOut: Set<string>) {
+    this.#claims = claims;
+    this.#startedAt = startedAt;
+    this.#changes = new Map(changes.map((change) => [change.path, change]));
+    this.#replaced = new Set(changes.flatMap(({ before }) => before?.hash ?? []));
+    this.#transfers = Map.groupBy(claims.transfers, ({ to }) => to);
+    this.#checkedOut = checkedOut;
+  }
+
+  /** Nothing when the change is the command's, and taking it back destroys no only copy. */
+  async doubtOf(change: Change): Promise<Doubt | undefined> {
+    const { path, before, after, isOlder } = change;
+    const { writes, removes, touches, checksOut } = this.#claims;
+    const isUnder = (paths: Set<string>) => withFolders(path).some((each) => paths.has(each));
+    if (!after) return isUnder(removes) || writes.has(path) || checksOut ? undefined : 'uncertain';
+
+    const arrival = await this.#arrivalOf(change);
+    if (arrival === 'as-it-was') return undefined;
+    if (arrival === 'from-outside' || (isOlder && !arrival && !this.#replaced.has(after.hash))) return 'only-copy';
+    if (this.#checkedOut.has(path) || this.#isWritten(path)) return undefined;
+    return isUnder(touches) && after.hash === (before?.hash ?? EMPTY) ? undefined : 'uncertain';
+  }
+
+  #isWritten(path: string): boolean {
+    const when = this.#claims.writes.get(path);
+    return when === 'at-once' ? (statsOf(path)?.ctimeMs ?? 0) < this.#startedAt + AT_ONCE_MS : when !== undefined;
+  }
+
+  /** How a copy or a move in the text explains the file. */
+  async #arrivalOf({ path, after, isOlder }: Change): Promise<'as-it-was' | 'edited' | 'from-outside' | undefined> {
+    let arrival: 'edited' | 'from-outside' | undefined;
+    for (const { from, to, inode } of withFolders(path).flatMap((each) => this.#transfers.get(each) ?? [])) {
+      const source = rebasePath(path, to, from);
+      const saved = this.#changes.get(source)?.before;
+      if (saved?.hash === after?.hash) return 'as-it-was';
+      if (saved) arrival = 'edited';
+      else if (inode === undefined) {
+        // The command made the source itself, as in `sort a > tmp && mv tmp a`.
+        if (path === to && !isOlder && this.#claims.writes.has(from)) return 'as-it-was';
+      } else if (statsOf(from)) {
+        if ((await readContent(source).catch(ignoreSystemError))?.hash === after?.hash) return 'as-it-was';
+      } else if (path === to || statsOf(to)?.ino === inode) arrival ??= 'from-outside';
+    }
+    return arrival;
+  }
+}
+
+/** The moves in the text that have happened. */
+export const movesMade = ({ transfers }: Claims) =>
+  transfers.flatMap(({ from, to, inode }) =>
+    inode !== undefined && from !== to && statsOf(to)?.ino === inode ? { from, to, inode } : [],
+  );

@@ -1,0 +1,115 @@
+// What a command's text says that it changes. A change that it does not account for may be somebody else's.
+import { lstatSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type { JsonObject } from '#shared/json.ts';
+import { resolvePath } from '../../base/paths.ts';
+import { probe } from '../../base/system-errors.ts';
+import { programName } from '../bash-analysis/command-match.ts';
+import type { Step } from '../bash-analysis/steps.ts';
+import type { Move } from '../store/journal.ts';
+
+/** A copy or a move. `to` is one of the places where it may land. */
+export interface Transfer extends Move {
+  /** Of the source before the command, if it was there. */
+  inode?: number;
+}
+
+export interface Claims {
+  /** Files. `at-once` when only quick programs run up to that write, so that a much later change is not this one. */
+  writes: Map<string, 'at-once' | 'any-time'>;
+  /** Files or folders. */
+  removes: Set<string>;
+  /** Files or folders of which only the mode or the time is set. */
+  touches: Set<string>;
+  transfers: Transfer[];
+  /** It has git put stored versions into the working tree, and adds nothing to git that it finds there. */
+  checksOut: boolean;
+  commits: boolean;
+}
+
+const QUICK = /^(cd|pwd|ls|rm|rmdir|mkdir|mv|cp|ln|touch|chmod|sed|perl|echo|printf|cat|tee|test|\[|true)$/;
+const REWRITING_FLAG = /^(--write|--fix|--in-place)$/;
+const CHECKS_OUT = /^(checkout|restore|reset|switch|stash|pull|merge|rebase|cherry-pick|revert)$/;
+const COMMITS = /^(commit|merge|cherry-pick|revert|am)$/;
+const CHANGES_DEPENDENCIES = /^(i|install|add|remove|rm|uninstall|update|upgrade|get|mod)$/;
+const MANIFESTS = new Map([
+  ['npm', ['package.json', 'package-lock.json']],
+  ['pnpm', ['package.json', 'pnpm-lock.yaml']],
+  ['yarn', ['package.json', 'yarn.lock']],
+  ['cargo', ['Cargo.toml', 'Cargo.lock']],
+  ['go', ['go.mod', 'go.sum']],
+  ['uv', ['pyproject.toml', 'uv.lock']],
+  ['poetry', ['pyproject.toml', 'poetry.lock']],
+]);
+
+/** The entry that a word names, which may be a link. A word that is no path names nothing. */
+const entryAt = (cwd: string, word: string) => probe(() => join(resolvePath(cwd, dirname(word)), basename(word))) ?? [];
+
+function transfersOf(cwd: string, words: string[]): Transfer[] {
+  const operands = words.filter((word) => !word.startsWith('-'));
+  const option = words.findIndex((word) => word === '-t' || word === '--target-directory');
+  const target = option < 0 ? operands.at(-1) : words[option + 1];
+  if (target === undefined) return [];
+  const landingsOf = (source: string) => [target, join(target, basename(source))].flatMap((to) => entryAt(cwd, to));
+  return operands
+    .filter((word) => word !== target)
+    .flatMap((word) => entryAt(cwd, word))
+    .flatMap((from) => landingsOf(from).map((to) => ({ from, to, inode: probe(() => lstatSync(from).ino) })));
+}
+
+/** `git -C x mv a b` is read as `mv a b`, in `x`. */
+function commandOf({ args, cwd }: Step): { name: string; words: string[]; cwd?: string; isGit: boolean } {
+  let [program = '', ...words] = args.map(({ text }) => text);
+  const isGit = programName(program) === 'git';
+  if (isGit) {
+    while (words[0]?.startsWith('-')) {
+      const [option, value = ''] = words;
+      if (option === '-C') cwd &&= probe(() => resolvePath(cwd!, value));
+      words = words.slice(option === '-C' || option === '-c' ? 2 : 1);
+    }
+    [program = '', ...words] = words;
+  }
+  return { name: programName(program), words, cwd, isGit };
+}
+
+/** Call it right before the command runs, since it notes what is there. */
+export function claimsOf(steps: Step[]): Claims {
+  const commands = steps.map(commandOf);
+  const runsGit = (pattern: RegExp) => commands.some(({ name, isGit }) => isGit && pattern.test(name));
+  const claims: Claims = {
+    writes: new Map(),
+    removes: new Set(),
+    touches: new Set(),
+    transfers: [],
+    checksOut: runsGit(CHECKS_OUT) && !runsGit(/^(add|commit)$/),
+    commits: runsGit(COMMITS),
+  };
+  const firstSlow = commands.findIndex(({ name }) => !QUICK.test(name));
+
+  for (const [at, { name, words, cwd }] of commands.entries()) {
+    const write = (path: string) => claims.writes.set(path, at < firstSlow ? 'at-once' : 'any-time');
+    const written = steps[at]!.accesses.filter(({ use, isGuess }) => use === 'write' && !isGuess);
+    for (const { path } of written.filter(({ byShell }) => byShell)) write(path);
+    if (!cwd) continue;
+    const entriesAt = (names: string[]) => names.flatMap((word) => entryAt(cwd, word));
+    const operands = () => entriesAt(words.filter((word) => !word.startsWith('-')));
+    const editsInPlace = /^(sed|perl)$/.test(name) && words.some((word) => /^-[a-zA-Z]*i/.test(word));
+
+    if (/^(rm|rmdir|unlink|mv)$/.test(name)) for (const path of operands()) claims.removes.add(path);
+    if (/^(mv|cp|rsync)$/.test(name)) claims.transfers.push(...transfersOf(cwd, words));
+    else if (/^(chmod|touch)$/.test(name)) for (const path of operands()) claims.touches.add(path);
+    else if (editsInPlace || words.some((word) => REWRITING_FLAG.test(word))) operands().forEach(write);
+    else if (name === 'ln') [...operands().slice(-1), ...written.map(({ path }) => path)].forEach(write);
+    else if (CHANGES_DEPENDENCIES.test(words[0] ?? '') && MANIFESTS.has(name))
+      entriesAt(MANIFESTS.get(name)!).forEach(write);
+    else if (!/^(rm|rmdir|unlink|mkdir)$/.test(name)) for (const { path } of written) write(path);
+  }
+  return claims;
+}
+
+/** An MCP tool accounts for the files that its arguments name. */
+export function claimsOfArguments(root: string, input: JsonObject): Claims {
+  const words = Object.values(input).flatMap((value) => (Array.isArray(value) ? value : [value]));
+  const paths = words.flatMap((word) => (typeof word === 'string' ? entryAt(root, word) : []));
+  return { ...claimsOf([]), writes: new Map(paths.map((path) => [path, 'any-time'])) };
+}
