@@ -3,11 +3,20 @@ import type { FileChangeSummary } from './changes.ts';
 import type { JsonObject } from './json.ts';
 import type { GrantOffer, Span } from './permissions.ts';
 
+/** What a request holds besides its address. Without a `method` it is a GET. */
+export interface WebRequest {
+  method?: string;
+  headers?: Record<string, string>;
+  body?: string;
+}
+
 export type ApprovalSubject =
   | { kind: 'command'; command: string; description: string; folder: string; marks: Span[] }
   | { kind: 'files'; files: FileChangeSummary[] }
   | { kind: 'read'; paths: string[] }
-  | { kind: 'fetch'; url: string }
+  | ({ kind: 'fetch'; url: string } & WebRequest)
+  /** A `command` in the sandbox is connecting, and waits. */
+  | { kind: 'connect'; host: string; port: number; command: string }
   | { kind: 'mcp'; server: string; tool: string; input: JsonObject };
 
 export interface Approval {

@@ -28,7 +28,7 @@ export interface TrustItem {
 /** A rule as it is typed. `text` is the path, pattern or host, and `tool` belongs to paths and whole tools. */
 export interface RuleDraft {
   effect: 'allow' | 'deny';
-  kind: 'path' | 'command' | 'host' | 'tool';
+  kind: 'path' | 'command' | 'host' | 'tool' | 'connect' | 'writable';
   tool: string;
   text: string;
 }

@@ -8,7 +8,17 @@ export type RuleSubject =
   | { kind: 'path'; tool: string; path: string }
   /** A simple command, written as shell words. A last word of `*` stands for any further arguments. */
   | { kind: 'command'; pattern: string }
-  | { kind: 'host'; host: string };
+  /** Reading from a host, with the fetch tool. */
+  | { kind: 'host'; host: string }
+  /** Any connection to a host, from the sandbox or by the fetch tool. */
+  | { kind: 'connect'; host: string }
+  /** A folder that commands in the sandbox can write to. */
+  | { kind: 'writable'; path: string };
+
+/** In place of a host: the usual package registries. */
+export const REGISTRIES = '@registries';
+/** In place of a tool's name: a connection that leaves the sandbox. */
+export const NETWORK_TOOL = 'network';
 
 export type RuleOrigin =
   | { kind: 'file'; scope: 'user' | 'project'; file: string }

@@ -1,4 +1,4 @@
-import type { RuleSubject } from './permissions.ts';
+import { REGISTRIES, type RuleSubject } from './permissions.ts';
 import { ellipsize } from './text.ts';
 
 /** Marks text as code in a reason or a label: on one line, and with no backtick of its own. */
@@ -15,5 +15,9 @@ export function describeSubject(subject: RuleSubject, showPath = (path: string) 
       return code(subject.pattern, 300);
     case 'host':
       return `fetching from ${code(subject.host)}`;
+    case 'connect':
+      return `connections to ${subject.host === REGISTRIES ? 'the package registries' : code(subject.host)}`;
+    case 'writable':
+      return `writing to ${code(showPath(subject.path), 300)} from the sandbox`;
   }
 }

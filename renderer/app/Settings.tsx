@@ -1,5 +1,6 @@
 import { SnapshotSettings } from '../features/changes/SnapshotSettings.tsx';
 import { RuleSettings } from '../features/config/RuleSettings.tsx';
+import { SandboxSettings } from '../features/config/SandboxSettings.tsx';
 import { ToolSettings } from '../features/config/ToolSettings.tsx';
 import { TrustSettings } from '../features/config/TrustSettings.tsx';
 import { McpSettings } from '../features/mcp/McpSettings.tsx';
@@ -21,6 +22,7 @@ const PAGES = {
       <BanSettings />
     </>
   ),
+  sandbox: <SandboxSettings />,
   activity: <ActivitySettings />,
   tools: <ToolSettings />,
   mcp: <McpSettings />,

@@ -7,6 +7,7 @@ export type SideTab = 'review' | 'changes' | 'terminal' | 'problems';
 export const SETTINGS_PAGES = {
   models: 'Models',
   permissions: 'Permissions',
+  sandbox: 'Sandbox',
   activity: 'Activity',
   tools: 'Tools',
   mcp: 'MCP servers',

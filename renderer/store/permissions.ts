@@ -30,10 +30,15 @@ export function usePermissionChanges(withActivity = false): number {
   return changes;
 }
 
-type Listing = 'permissions.grants' | 'permissions.bans' | 'permissions.activity' | 'permissions.sandbox';
+type Listing =
+  | 'permissions.grants'
+  | 'permissions.bans'
+  | 'permissions.activity'
+  | 'permissions.sandbox'
+  | 'permissions.refusedHosts';
 
 export function usePermissions<Name extends Listing>(name: Name): { value?: RequestOutput<Name>; error?: string } {
-  const changes = usePermissionChanges(name === 'permissions.activity');
+  const changes = usePermissionChanges(name === 'permissions.activity' || name === 'permissions.refusedHosts');
   const [result, setResult] = useState<{ value?: RequestOutput<Name>; error?: string }>({});
   useEffect(() => {
     let isCurrent = true;

@@ -6,7 +6,7 @@ const scope = z.enum(['user', 'project']);
 const id = z.string().max(100_000);
 const draft = z.object({
   effect: z.enum(['allow', 'deny']),
-  kind: z.enum(['path', 'command', 'host', 'tool']),
+  kind: z.enum(['path', 'command', 'host', 'tool', 'connect', 'writable']),
   tool: z.string().trim().max(200),
   text: z.string().trim().max(4096),
 });

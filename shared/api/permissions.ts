@@ -35,6 +35,8 @@ export interface BanList {
 
 export const permissionRequests = {
   'permissions.sandbox': request(z.void()).returns<SandboxState>(),
+  /** Those that the sandbox refused lately, and would still ask about, as a rule would name them. */
+  'permissions.refusedHosts': request(z.void()).returns<string[]>(),
   'permissions.try': request(trialSchema).returns<TrialResult>(),
   'permissions.grants': request(z.void()).returns<GrantEntry[]>(),
   /** `text` replaces the grant's pattern, path, host or tool. */

@@ -1,13 +1,26 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { rgPath } from '@vscode/ripgrep';
 
+/** Not under /tmp or /var/tmp. The sandbox replaces those with writable ones, where a real home folder is read-only. */
+const HOMES = [join(homedir(), '.lathe-tests'), '/var/tmp', tmpdir()].find(canHoldHomes)!;
+
+function canHoldHomes(folder: string) {
+  try {
+    fs.mkdirSync(folder, { recursive: true });
+    fs.accessSync(folder, fs.constants.W_OK);
+  } catch {
+    return false;
+  }
+  // Where the home folder is a repository, git would take every scratch project for a part of it.
+  return !fs.existsSync(join(folder, '../.git'));
+}
+
 /** A throwaway home folder with an empty project in it. Paths are relative to the project. */
 export class Scratch {
-  // Not under /tmp, which the sandbox replaces with a private one.
-  home = fs.realpathSync(fs.mkdtempSync(join(fs.existsSync('/var/tmp') ? '/var/tmp' : tmpdir(), 'lathe-test-')));
+  home = fs.realpathSync(fs.mkdtempSync(join(HOMES, 'lathe-test-')));
   root = join(this.home, 'shop');
   dataDir = join(this.home, '.data/lathe');
   userConfig = join(this.home, '.config/crush/crush.json');
@@ -67,6 +80,9 @@ export class Scratch {
     if (fs.lstatSync(socket, { throwIfNoEntry: false })) {
       fs.rmSync(dirname(fs.readlinkSync(socket)), { recursive: true, force: true });
     }
+    // A cache's layer has a folder that nobody may enter.
+    const caches = join(this.dataDir, 'caches');
+    if (fs.existsSync(caches)) spawnSync('chmod', ['-R', 'u+rwX', caches]);
     fs.rmSync(this.home, { recursive: true, force: true, maxRetries: 10 });
   }
 }

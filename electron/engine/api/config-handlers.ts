@@ -8,7 +8,7 @@ import { capability, type ProjectHandlers } from './handler.ts';
 
 function examine(project: Project, written: Omit<WrittenRule, 'at'>) {
   const { subject } = written.rule;
-  return { resolved: subject.kind === 'path' ? subject.path : undefined, warning: ruleWarning(project, written) };
+  return { resolved: 'path' in subject ? subject.path : undefined, warning: ruleWarning(project, written) };
 }
 
 export const configHandlers: ProjectHandlers<typeof configRequests> = {

@@ -1,5 +1,6 @@
 import type { permissionRequests } from '#shared/api/permissions.ts';
 import { addBan, removeBan } from '../config/rule-editing.ts';
+import { refusedHosts } from '../permissions/refused-hosts.ts';
 import { whyNeverMatches } from '../permissions/rule-faults.ts';
 import { scopeOf } from '../permissions/rules.ts';
 import { checkBan, listBans, rewordGrant, tryCall } from '../permissions/settings.ts';
@@ -7,6 +8,8 @@ import type { ProjectHandlers } from './handler.ts';
 
 export const permissionHandlers: ProjectHandlers<typeof permissionRequests> = {
   'permissions.sandbox': (_, project) => project.workspace().gate.sandboxState(),
+  'permissions.refusedHosts': async (_, project) =>
+    refusedHosts(project.workspace().gate, await project.context.environment()),
   'permissions.try': (trial, project) =>
     tryCall(project.workspace().gate, project.root, trial, project.config.current.defaultMode),
   'permissions.grants'(_, project) {

@@ -37,6 +37,10 @@ const DESCRIPTIONS: Record<string, string> = {
   '/lathe': "Lathe's own settings, which Crush passes over.",
   '/deny': 'What is refused without asking.',
   '/commands': `Command patterns. ${PATTERNS}`,
+  '/sandbox': 'What commands in the sandbox can do without asking.',
+  '/sandbox/hosts':
+    'Hosts to connect to: "example.com", "*.example.com", "localhost:5432", or "@registries" for packages.',
+  '/sandbox/writable': 'Folders to write to, besides the project.',
   '/hosts': 'Hosts for the fetch tool, such as "docs.rs", "*.example.com" or "localhost:3000".',
   '/deny/paths': 'Folders and files, for every tool or for one.',
   '/bans': "Changes to the banned commands. They count only in the user's own file.",

@@ -60,11 +60,11 @@ function resolveExactly(written: string, base: string, { root, home }: Lookup): 
 
 /** What shows only in a path as it is typed. Backticks mark code. */
 export function spellingFault({ draft, rule: { subject } }: Pick<WrittenRule, 'draft' | 'rule'>): string | undefined {
-  if (subject.kind !== 'path') return undefined;
+  if (!('path' in subject)) return undefined;
   const text = draft.text.trim();
   if (/^["']?(\$(?!HOME\b|\{HOME\})|%\w+%|~[^/\\"'])/.test(text)) return 'Only `~` and `$HOME` expand in a path.';
   if (process.platform !== 'win32' && /^["']?[a-z]:[/\\]/i.test(text)) return 'This is a path on Windows.';
-  if (subject.tool === 'bash' && /^[^/\\]+ /.test(text) && !existsSync(subject.path)) {
+  if (subject.kind === 'path' && subject.tool === 'bash' && /^[^/\\]+ /.test(text) && !existsSync(subject.path)) {
     return `There is no such folder. A command goes under \`lathe.${draft.effect}.commands\`.`;
   }
   return undefined;
@@ -79,17 +79,19 @@ export function ruleFrom(draft: RuleDraft, origin: FileOrigin, lookup: Lookup): 
   const { effect, kind, text } = draft;
   const tool = toolName(draft.tool);
   const base = origin.scope === 'user' ? lookup.root : dirname(origin.file);
-  const resolved = kind === 'path' ? resolveWritten(text, base, lookup) : undefined;
+  const resolved = kind === 'path' || kind === 'writable' ? resolveWritten(text, base, lookup) : undefined;
   const subject: RuleSubject = resolved
-    ? { kind: 'path', tool, path: resolved.path }
+    ? { ...(kind === 'writable' ? { kind } : { kind: 'path', tool }), path: resolved.path }
     : kind === 'command'
       ? { kind, pattern: text.trim() }
-      : kind === 'host'
+      : kind === 'host' || kind === 'connect'
         ? { kind, host: hostOf(text) }
         : { kind: 'tool', tool };
   const id = `file:${JSON.stringify([origin.file, effect, kind, tool, text])}`;
   return { rule: { id, effect, subject, origin }, draft, origin, escapes: resolved?.escapes ?? false };
 }
+
+const SANDBOX_LISTS = { connect: 'hosts', writable: 'writable' } as const;
 
 export function rulesOf(settings: Settings, origin: FileOrigin, lookup: Lookup): WrittenRule[] {
   const rules: WrittenRule[] = [];
@@ -111,6 +113,11 @@ export function rulesOf(settings: Settings, origin: FileOrigin, lookup: Lookup):
       );
     }
   }
+  for (const kind of ['connect', 'writable'] as const) {
+    settings.lathe?.sandbox?.[SANDBOX_LISTS[kind]]?.forEach((text, index) =>
+      add(['lathe', 'sandbox', SANDBOX_LISTS[kind], index], { effect: 'allow', kind, tool: '', text }),
+    );
+  }
   settings.lathe?.deny?.paths?.forEach((entry, index) => {
     const { tool, path } = typeof entry === 'string' ? { tool: '*', path: entry } : entry;
     add(['lathe', 'deny', 'paths', index], { effect: 'deny', kind: 'path', tool, text: path });
@@ -121,6 +128,10 @@ export function rulesOf(settings: Settings, origin: FileOrigin, lookup: Lookup):
 /** The list that a rule belongs in, and its entry there. */
 export function spell({ effect, kind, tool, text }: RuleDraft): { list: JSONPath; entry: Json } {
   if (kind === 'command' || kind === 'host') return { list: ['lathe', effect, `${kind}s`], entry: text };
+  if (kind === 'connect' || kind === 'writable') {
+    if (effect === 'deny') throw new Error("The sandbox's lists only allow.");
+    return { list: ['lathe', 'sandbox', SANDBOX_LISTS[kind]], entry: text };
+  }
   if (kind === 'tool') {
     return { list: effect === 'allow' ? ['permissions', 'allowed_tools'] : ['disabled_tools'], entry: tool };
   }

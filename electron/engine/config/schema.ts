@@ -101,6 +101,7 @@ export const fileSchema = optional({
     default_mode: z.enum(MODES),
     allow: optional({ commands: texts, hosts: texts }),
     deny: optional({ commands: texts, hosts: texts, paths: z.array(deniedPath) }),
+    sandbox: optional({ hosts: texts, writable: texts }),
     bans: optional({ add: texts, lift: texts }),
   }),
 });

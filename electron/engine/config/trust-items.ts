@@ -42,6 +42,8 @@ function serverLines(name: string, { command, args, ...rest }: { command?: strin
 function describeRule(subject: RuleSubject): [string, ...string[]] {
   if (subject.kind === 'command') return ['Run this command without asking', subject.pattern];
   if (subject.kind === 'host') return ['Fetch from this host without asking', subject.host];
+  if (subject.kind === 'connect') return ['Let commands in the sandbox connect to this host', subject.host];
+  if (subject.kind === 'writable') return ['Let commands in the sandbox write to this folder', subject.path];
   if (subject.kind === 'tool') return ['Use this tool anywhere without asking', subject.tool];
   if (subject.tool === 'bash') return ['Run any command in this folder without asking', subject.path];
   const tool = subject.tool === '*' ? 'every tool' : subject.tool;

@@ -12,6 +12,7 @@ import { settingsFolders } from '../config/lookup.ts';
 import type { Confinement } from '../sandbox/confinement.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
 import type { Policy } from './policy.ts';
+import { guardProtected } from './protected-guard.ts';
 import { withTarget } from './protected-paths.ts';
 import { watchProtected } from './protected-watch.ts';
 import { denyRuleOn } from './rules.ts';
@@ -29,6 +30,12 @@ async function homeSecrets(home: string, root: string, steps: Step[]): Promise<s
 }
 
 const isReal = (path: string) => withTarget(path).every((one) => one === path);
+
+/** Those of `lathe.sandbox.writable`. None opens what is hidden, or the system's /tmp with its sockets. */
+const listedFolders = ({ rules }: Policy, hidden: string[]) =>
+  rules
+    .flatMap(({ effect, subject }) => (effect === 'allow' && subject.kind === 'writable' ? subject.path : []))
+    .filter((path) => !isInside(path, '/tmp') && !hidden.some((secret) => isInside(secret, path)));
 
 export interface ConfineRequest {
   context: WorkspaceContext;
@@ -58,19 +65,21 @@ export async function confinementOf({ context, policy, steps, project }: Confine
   ];
   const programFolders = (env.PATH ?? '').split(delimiter).filter(isAbsolute);
   const shown = [...readable, ...programFolders].filter((path) => !denyRuleOn(policy, 'bash', path, 'content'));
-  const inProject = (paths: string[]) =>
+  const writable = [root, ...(project === 'writable' ? listedFolders(policy, hidden) : [])];
+  const inWritable = (paths: string[]) =>
     paths
       .flatMap(withTarget)
-      .map((path) => (isInside(path, root) ? root : path))
-      .filter((path) => isInside(root, path));
-  const unwritable = inProject([
+      .flatMap((path) =>
+        writable.flatMap((folder) => (isInside(folder, path) ? path : isInside(path, folder) ? folder : [])),
+      );
+  const unwritable = inWritable([
     ...protectedPlaces,
     ...denied.filter((path) => denyRuleOn(policy, 'bash', path, 'write')),
   ]);
-  const watch = project === 'writable' ? await watchProtected(root, unwritable) : undefined;
-  // A mount on a link would land on its target, which is listed too if it lies in the project.
-  const readOnly = watch ? [...new Set([...unwritable, ...inProject(watch.existing)])].filter(isReal) : [root];
-  const confinement: Confinement = { writable: [root], readOnly, hidden, shown };
+  const watch = project === 'writable' ? await watchProtected(root, writable, unwritable) : undefined;
+  // A mount on a link would land on its target, which is listed too if it can be written.
+  const readOnly = watch ? [...new Set([...unwritable, ...inWritable(watch.existing)])].filter(isReal) : [root];
+  const confinement: Confinement = { writable, readOnly, hidden, shown };
   return { confinement, watch };
 }
 
@@ -82,16 +91,14 @@ export const confineCommand =
     const [sandbox, { confinement, watch }] = await Promise.all([sandboxes.of(chatId), confinementOf(request)]);
     const enclosure = await sandbox.enter(confinement, command);
     const secrets = Object.keys(await context.environment()).filter((name) => SECRET_VARIABLE.test(name));
-    let isFirstLook = true;
+    const guard = watch && guardProtected(watch, command, (note) => context.warn(note));
     return {
-      ...enclosure,
+      wrapper: enclosure.wrapper,
       env: { ...Object.fromEntries(secrets.map((name) => [name, undefined])), ...enclosure.env },
-      async takeNotes(output) {
-        // While a job runs on, the user works in the project too, so what appears later may be theirs.
-        const created = await watch?.review(isFirstLook);
-        isFirstLook = false;
-        if (created) context.warn(created);
-        return [...(await enclosure.takeNotes(output)), ...(created ? [created] : [])];
+      takeNotes: async (output) => [...(await enclosure.takeNotes(output)), ...((await guard?.takeNotes()) ?? [])],
+      close() {
+        guard?.close();
+        enclosure.close();
       },
     };
   };

@@ -21,7 +21,7 @@ export function readingConcern(path: string, use: Use, policy: Policy): string |
 }
 
 export function protectedWrite(path: string, policy: Policy): Verdict | undefined {
-  if (!isProtected(path, policy.root, policy.protectedPlaces)) return undefined;
+  if (isInside(policy.temp, path) || !isProtected(path, policy.root, policy.protectedPlaces)) return undefined;
   const reason = `${shown(path, policy)} is protected: it sets what may run, so writing to it always asks.`;
   return { ...ask('protected', reason), concerns: [reason] };
 }
@@ -54,6 +54,7 @@ export function decideRead(tool: string, path: string, use: 'names' | 'content',
 export function decideWrite(tool: string, path: string, policy: Policy): Verdict {
   const denied = denyRuleOn(policy, tool, path, 'write');
   if (denied) return verdictBy(denied, policy);
+  if (isInside(policy.temp, path)) return allow('harmless', "It writes to the chat's own /tmp.");
   if (policy.mode === 'plan') return refuse('mode', PLAN_REFUSAL);
   const guarded = protectedWrite(path, policy);
   if (guarded) return guarded;

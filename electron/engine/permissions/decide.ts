@@ -4,15 +4,18 @@ import type { Step } from '../bash-analysis/steps.ts';
 import { decideCommand } from './decide-command.ts';
 import { decideRead, decideWrite } from './decide-files.ts';
 import { decideMcp, type KnownMcpEffect } from './decide-mcp.ts';
-import type { Effect, FileEffect } from './effects.ts';
-import { hostOffer, mergeOffers } from './offers.ts';
-import { allow, ask, holdsSecrets, type Policy, refuse } from './policy.ts';
-import { findRule, onHost, onTool, verdictBy } from './rules.ts';
+import { decideConnection, decideFetch } from './decide-network.ts';
+import type { Effect, FetchEffect, FileEffect } from './effects.ts';
+import { mergeOffers } from './offers.ts';
+import { allow, holdsSecrets, type Policy, refuse } from './policy.ts';
+import { findRule, onTool, verdictBy } from './rules.ts';
 
 /** An effect as the rules see it. A command's text is replaced by its steps, if they could be told. */
 export type KnownEffect =
   | Exclude<Effect, FileEffect | { kind: 'command' | 'mcp' }>
   | KnownMcpEffect
+  /** `isChats`: it goes to a server that the chat started in its sandbox. */
+  | (FetchEffect & { isChats: boolean })
   | { kind: 'write'; path: string }
   | { kind: 'command'; steps: Step[] | undefined; unconfined?: boolean };
 
@@ -33,19 +36,6 @@ const rank = ({ outcome, basis }: Verdict) => PRECEDENCE.indexOf(`${outcome} ${b
 
 const HARMLESS = allow('harmless', 'It changes nothing.');
 
-function decideFetch(tool: string, address: string, policy: Policy, redirectedBy?: string): Verdict {
-  const url = URL.parse(address);
-  if (!url?.host) return refuse('default', `${code(address)} is not a web address.`);
-  const { rules, root } = policy;
-  const rule =
-    findRule(rules, 'deny', onHost(url)) ??
-    findRule(rules, 'allow', onHost(url)) ??
-    findRule(rules, 'allow', onTool(tool, root));
-  if (rule) return verdictBy(rule, policy);
-  const action = redirectedBy ? `${code(redirectedBy)} redirects` : 'It sends a request';
-  return { ...ask('default', `${action} to ${code(url.host)}.`), offers: [hostOffer(url)] };
-}
-
 function decideEffect(tool: string, effect: KnownEffect, policy: Policy): Verdict {
   switch (effect.kind) {
     case 'read':
@@ -59,7 +49,9 @@ function decideEffect(tool: string, effect: KnownEffect, policy: Policy): Verdic
     case 'job':
       return HARMLESS;
     case 'fetch':
-      return decideFetch(tool, effect.url, policy, effect.redirectedBy);
+      return decideFetch(tool, effect, policy);
+    case 'connect':
+      return decideConnection(effect, policy);
     case 'mcp':
       return decideMcp(tool, effect, policy);
   }

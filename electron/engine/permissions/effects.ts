@@ -1,6 +1,7 @@
+import type { WebRequest } from '#shared/approval.ts';
 import type { JsonObject } from '#shared/json.ts';
 import type { Mode } from '#shared/permissions.ts';
-import type { Confine } from '../../base/enclosure.ts';
+import type { Confine, Connection } from '../../base/enclosure.ts';
 
 /** What a call would do. Paths are absolute, with links resolved. `named` is the path as it was given. */
 export type Effect =
@@ -11,9 +12,13 @@ export type Effect =
   | { kind: 'command'; command: string; description: string; cwd: string; unconfined?: boolean }
   /** Waits for, or ends, a command that was allowed earlier and still runs. */
   | { kind: 'job'; action: 'await' | 'stop' }
-  | { kind: 'fetch'; url: string; redirectedBy?: string }
+  | FetchEffect
+  /** A command in the sandbox is connecting. */
+  | ({ kind: 'connect' } & Connection)
   /** A server that `isLocal` runs on this machine, so it can change the project's files. `onlyReads` is its own word. */
   | { kind: 'mcp'; server: string; tool: string; input: JsonObject; isLocal?: boolean; onlyReads?: boolean };
+
+export type FetchEffect = { kind: 'fetch'; url: string; redirectedBy?: string } & WebRequest;
 
 /** The pipeline itself carries these out. No two of one call may share a path. */
 export type FileEffect =

@@ -1,7 +1,7 @@
 import type { GrantOffer, Rule, RuleSubject, SandboxState, Verdict } from '#shared/permissions.ts';
 import type { WorkspaceContext } from '../../base/context.ts';
 import { type Link, linksFrom, linksIn } from '../../base/links.ts';
-import { chatOutputDirectory } from '../../base/locations.ts';
+import { chatOutputDirectory, chatTempDirectory } from '../../base/locations.ts';
 import { isInside, rebasePath, resolvePath } from '../../base/paths.ts';
 import { isSecret } from '../../base/secret-names.ts';
 import type { Step, Use } from '../bash-analysis/steps.ts';
@@ -73,7 +73,7 @@ export class Gate {
     await this.findSecrets();
     const policy = this.#policy(actor);
     const runs = effects.some(({ kind }) => kind === 'command');
-    const known = (await Promise.all(effects.map((effect) => this.#analyze(effect, policy)))).flat();
+    const known = (await Promise.all(effects.map((effect) => this.#analyze(effect, policy, actor)))).flat();
     const steps = known.flatMap((effect) => (effect.kind === 'command' ? (effect.steps ?? []) : []));
     const links = [
       ...effects.flatMap((effect) => ('named' in effect && effect.named ? linksFrom(root, effect.named) : [])),
@@ -151,6 +151,7 @@ export class Gate {
       usesOf,
       yolo,
       readable: [root, chatOutputDirectory(this.#dataDir, chatId), ...skills.map((folder) => this.#realFolder(folder))],
+      temp: chatTempDirectory(this.#dataDir, chatId),
       protectedPlaces: [],
       linkedSecrets: this.#linkedSecrets,
       secretPlaces: this.#secretPlaces ?? [],
@@ -164,7 +165,7 @@ export class Gate {
     return real;
   }
 
-  async #analyze(effect: Effect, policy: Policy): Promise<KnownEffect | KnownEffect[]> {
+  async #analyze(effect: Effect, policy: Policy, { chatId }: Actor): Promise<KnownEffect | KnownEffect[]> {
     // Resolved afresh: a call is judged again after its question, and a link may have come meanwhile.
     if (effect.kind === 'read') return { ...effect, path: resolvePath(policy.root, effect.path) };
     if (effect.kind === 'move') {
@@ -174,6 +175,7 @@ export class Gate {
     }
     if (isFileEffect(effect)) return { kind: 'write', path: effect.path };
     if (effect.kind === 'mcp') return { ...effect, paths: pathsAmong(effect.input, policy.root) };
+    if (effect.kind === 'fetch') return { ...effect, isChats: await this.sandboxes.serves(chatId, effect.url) };
     if (effect.kind !== 'command') return effect;
     const [{ analyzeCommand }, env] = await Promise.all([
       import('../bash-analysis/analyze.ts'),

@@ -15,6 +15,8 @@ export interface Policy extends Pick<Config, 'disabledTools' | 'bans'> {
   yolo: boolean;
   /** Folders that are read unasked: the project, the chat's saved output and the skills. */
   readable: string[];
+  /** The chat's own /tmp, by its real path. It lies in Lathe's data, and is not protected as the rest of that is. */
+  temp: string;
   protectedPlaces: string[];
   /** Files that a link with a secret's name leads to. */
   linkedSecrets: string[];

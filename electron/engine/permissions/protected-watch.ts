@@ -9,11 +9,11 @@ import { isProtectedName } from './protected-paths.ts';
 const MAX_FOLDERS = 5000;
 
 /** Goes level by level, as far as `mayEnter` lets it. */
-async function search(root: string, mayEnter: (depth: number, folders: number) => boolean) {
+async function search(roots: string[], mayEnter: (depth: number, folders: number) => boolean) {
   const paths: string[] = [];
   let depth = 0;
   let folders = 1;
-  for (let level = [root]; level.length > 0 && mayEnter(depth, folders); depth++) {
+  for (let level = roots; level.length > 0 && mayEnter(depth, folders); depth++) {
     const listings = level.map((folder) => readdir(folder, { withFileTypes: true }).catch((): Dirent[] => []));
     level = [];
     for (const entry of (await Promise.all(listings)).flat()) {
@@ -56,23 +56,24 @@ function setAside(path: string): string | undefined {
 export interface ProtectedWatch {
   /** The protected paths throughout the project, for the sandbox to guard. */
   existing: string[];
-  /** Says what has appeared since, if anything. With `undo`, that is renamed, so that nothing obeys it. */
-  review(undo: boolean): Promise<string | undefined>;
+  /** Says what has appeared since, if anything. What `isCommands` is renamed, so that nothing obeys it. */
+  review(isCommands: (madeAt: number) => boolean): Promise<string | undefined>;
 }
 
-/** `places` are further paths in the project that a command may not write to. */
-export async function watchProtected(root: string, places: string[]): Promise<ProtectedWatch> {
-  const before = await search(root, (_depth, folders) => folders <= MAX_FOLDERS);
+/** `places` are further paths in the writable `folders` that a command may not write to. */
+export async function watchProtected(root: string, folders: string[], places: string[]): Promise<ProtectedWatch> {
+  const before = await search(folders, (_depth, count) => count <= MAX_FOLDERS);
   const known = new Set([...before.paths, ...places].map(identityOf));
   const named = (path: string) => code(displayPath(root, path), 200);
   return {
     existing: before.paths,
-    async review(undo) {
-      const after = await search(root, (depth) => depth < before.depth);
+    async review(isCommands) {
+      const after = await search(folders, (depth) => depth < before.depth);
       const notes: string[] = [];
       for (const path of new Set([...after.paths, ...places])) {
         const identity = identityOf(path);
         if (!identity || known.has(identity)) continue;
+        const undo = isCommands(entryAt(path)?.birthtimeMs ?? 0);
         // Behind a link that the command made, a place may be any file of the user's.
         const aside = undo && resolvePath(root, dirname(path)) === dirname(path) ? setAside(path) : undefined;
         if (!aside) known.add(identity);

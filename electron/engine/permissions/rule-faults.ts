@@ -1,5 +1,5 @@
 import { parsePattern, patternFault } from '#shared/command-pattern.ts';
-import type { Rule, RuleSubject } from '#shared/permissions.ts';
+import { REGISTRIES, type Rule, type RuleSubject } from '#shared/permissions.ts';
 import { code } from '#shared/rule-words.ts';
 import { isInside } from '../../base/paths.ts';
 import { matchesLoosely, plainArgs } from '../bash-analysis/command-match.ts';
@@ -22,14 +22,20 @@ const HOST = /^(\*\.)?([\w-]+(\.[\w-]+)*|\[[\da-f:.]+\])(:\d+)?$/i;
 /** Why nothing could match a subject as it is written. */
 export function subjectFault(subject: RuleSubject, tools?: string[]): string | undefined {
   if (subject.kind === 'command') return patternFault(subject.pattern);
-  if (subject.kind === 'host') {
+  if (subject.kind === 'connect' && subject.host === REGISTRIES) return undefined;
+  if ('host' in subject) {
     return HOST.test(subject.host) ? undefined : 'Give only a host, such as `example.com` or `*.example.com`.';
   }
   // An MCP server's tools are not known while it is down.
-  if (tools && !subject.tool.startsWith('mcp_') && !tools.some((tool) => namesTool(subject.tool, tool))) {
+  if (
+    tools &&
+    'tool' in subject &&
+    !subject.tool.startsWith('mcp_') &&
+    !tools.some((tool) => namesTool(subject.tool, tool))
+  ) {
     return `There is no tool named ${code(subject.tool)}.`;
   }
-  if (subject.kind === 'path' && /[*?]/.test(subject.path)) {
+  if ('path' in subject && /[*?]/.test(subject.path)) {
     return 'A path takes no wildcards. Name a folder to cover everything in it.';
   }
   return undefined;
@@ -48,7 +54,7 @@ function overruled(subject: RuleSubject, { root, config, usesOf }: RuleSetting):
   const denies = (other: RuleSubject) =>
     onTool(tool, path)(other) ||
     (other.kind === 'command' && matchesLoosely(parsePattern(other.pattern), args)) ||
-    (other.kind === 'host' && subject.kind === 'host' && other.host === subject.host);
+    (other.kind === 'host' && 'host' in subject && other.host === subject.host);
   return findRule(config.rules, 'deny', denies) && 'A deny rule covers all of it, and deny rules come first.';
 }
 

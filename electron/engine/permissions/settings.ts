@@ -35,10 +35,12 @@ function reworded(subject: RuleSubject, text: string, root: string): RuleSubject
     case 'tool':
       return { ...subject, tool: text };
     case 'path':
+    case 'writable':
       return { ...subject, path: resolvePath(root, text) };
     case 'command':
       return { ...subject, pattern: text };
     case 'host':
+    case 'connect':
       return { ...subject, host: text.toLowerCase() };
   }
 }

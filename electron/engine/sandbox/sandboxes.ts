@@ -1,6 +1,9 @@
+import { existsSync, mkdirSync } from 'node:fs';
 import type { WorkspaceContext } from '../../base/context.ts';
+import { chatTempDirectory } from '../../base/locations.ts';
 import type { ChatSandbox } from './chat-sandbox.ts';
 import type { Platform } from './platform.ts';
+import { inChatsTemp } from './temp-paths.ts';
 
 /** A workspace's sandboxes, one for each chat. Nothing is loaded or started before it is needed. */
 export class Sandboxes {
@@ -22,6 +25,25 @@ export class Sandboxes {
     const sandbox = this.#chats.get(chatId) ?? this.#create(chatId);
     this.#chats.set(chatId, sandbox);
     return sandbox;
+  }
+
+  /** Whether an address leads to a server that the chat started in its sandbox. */
+  async serves(chatId: string, address: string): Promise<boolean> {
+    const { hostname = '', port, protocol } = URL.parse(address) ?? {};
+    if (!['localhost', '127.0.0.1', '[::1]', '0.0.0.0'].includes(hostname)) return false;
+    const sandbox = await this.#chats.get(chatId);
+    return (await sandbox?.serves(Number(port || (protocol === 'https:' ? 443 : 80)))) ?? false;
+  }
+
+  /** Where a file tool finds `path`, once the chat's commands have a /tmp of their own or, with `willConfine`, are about to. */
+  async locate(chatId: string, path: string, willConfine: boolean): Promise<string> {
+    if (!path.startsWith('/tmp')) return path;
+    const temp = chatTempDirectory(this.#context.dataDir, chatId);
+    if (!existsSync(temp)) {
+      if (!willConfine || !(await this.platform()).keeps.includes('tmp')) return path;
+      mkdirSync(temp, { recursive: true, mode: 0o700 });
+    }
+    return process.platform === 'linux' ? inChatsTemp(path, temp, this.#context.root) : path;
   }
 
   async close(): Promise<void> {

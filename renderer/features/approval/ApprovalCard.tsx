@@ -1,4 +1,4 @@
-import { Eye, FilePen, Globe, Plug, SquareTerminal } from 'lucide-react';
+import { Eye, FilePen, Globe, Network, Plug, SquareTerminal } from 'lucide-react';
 import { useEffect, useId, useRef, useState } from 'react';
 import { sendAnswer } from '#renderer/store/answers.ts';
 import { useChats } from '#renderer/store/chats.ts';
@@ -20,7 +20,7 @@ import './approval.css';
 /** A click this soon after a question appears was meant for whatever was there before. */
 const ARMING_MS = 400;
 
-const ICONS = { command: SquareTerminal, files: FilePen, read: Eye, fetch: Globe, mcp: Plug };
+const ICONS = { command: SquareTerminal, files: FilePen, read: Eye, fetch: Globe, connect: Network, mcp: Plug };
 
 function headingOf(subject: ApprovalSubject): string {
   switch (subject.kind) {
@@ -33,7 +33,9 @@ function headingOf(subject: ApprovalSubject): string {
     case 'read':
       return `Read ${subject.paths.length === 1 ? 'this path' : 'these paths'}`;
     case 'fetch':
-      return 'Fetch a web address';
+      return subject.method ? `Send a ${subject.method} request` : 'Fetch a web address';
+    case 'connect':
+      return `Connect to ${subject.host}${subject.port === 443 ? '' : `:${subject.port}`}`;
     case 'mcp':
       return `Use ${subject.tool} of ${subject.server}`;
   }

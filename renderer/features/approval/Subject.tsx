@@ -69,7 +69,26 @@ export function Subject({ subject }: { subject: Exclude<ApprovalSubject, { kind:
     case 'read':
       return <Box label="Paths">{subject.paths.map(visible).join('\n')}</Box>;
     case 'fetch':
-      return <Box label="Address">{visible(subject.url)}</Box>;
+      return (
+        <>
+          <Box label="Address">{visible(subject.url)}</Box>
+          {subject.headers && (
+            <Box label="Headers">
+              {Object.entries(subject.headers)
+                .map((header) => visible(header.join(': ')))
+                .join('\n')}
+            </Box>
+          )}
+          {subject.body && <Box label="Body">{visibleLines(subject.body)}</Box>}
+        </>
+      );
+    case 'connect':
+      return (
+        <>
+          <Box label="Command">{visibleLines(subject.command)}</Box>
+          <p className="approval-facts">It runs in the sandbox, which holds this connection until you answer.</p>
+        </>
+      );
     case 'mcp':
       return (
         <Box label="Arguments">

@@ -2,6 +2,7 @@ import { FolderOpen } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { useConfigList } from '#renderer/store/config.ts';
 import { invoke } from '#renderer/store/ipc.ts';
+import { useLayout } from '#renderer/store/layout.ts';
 import { showSetting } from '#renderer/store/settings-target.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Dialog } from '#renderer/ui/Dialog.tsx';
@@ -19,12 +20,21 @@ const KINDS: { value: RuleDraft['kind']; label: string }[] = [
   { value: 'command', label: 'A command' },
   { value: 'host', label: 'Fetching from a host' },
   { value: 'tool', label: 'A tool anywhere' },
+  { value: 'connect', label: 'Connecting from the sandbox' },
+  { value: 'writable', label: 'Writing from the sandbox' },
 ];
+const DENIABLE = ['path', 'command', 'host'];
 
 const TEXT_FIELDS = {
   path: { label: 'Folder or file', placeholder: '~/code/shop/src', hint: 'It covers everything under it.' },
   command: { label: 'Command', placeholder: 'npm test *', hint: 'A last `*` stands for any further arguments.' },
   host: { label: 'Host', placeholder: 'docs.rs', hint: 'The host name alone, without a path.' },
+  connect: {
+    label: 'Host',
+    placeholder: 'api.example.com',
+    hint: 'Also `*.example.com`, or `localhost:5432` for a server of yours.',
+  },
+  writable: { label: 'Folder', placeholder: '~/code/shared', hint: 'It covers everything under it.' },
 };
 
 function pathHint({ tool, text }: RuleDraft, resolved: string, scope: Scope, status: ConfigStatus): string {
@@ -38,12 +48,14 @@ interface RuleDialogProps {
   effect: RuleDraft['effect'];
   /** Absent for a new rule. */
   rule?: RuleEntry;
+  /** What a new rule starts as. */
+  kind?: RuleDraft['kind'];
   status: ConfigStatus;
   onClose: () => void;
 }
 
-export function RuleDialog({ effect, rule, status, onClose }: RuleDialogProps) {
-  const [kind, setKind] = useState(rule?.kind ?? 'path');
+export function RuleDialog({ effect, rule, kind: firstKind = 'path', status, onClose }: RuleDialogProps) {
+  const [kind, setKind] = useState(rule?.kind ?? firstKind);
   const [tool, setTool] = useState(rule?.tool || (effect === 'allow' ? 'edit' : '*'));
   const [text, setText] = useState(rule?.text ?? '');
   const [scope, setScope] = useState(rule?.origin.scope ?? 'user');
@@ -70,7 +82,7 @@ export function RuleDialog({ effect, rule, status, onClose }: RuleDialogProps) {
   const finish = (id: string) => {
     onClose();
     // The row that opened this dialog is gone, so the focus has nothing to return to.
-    if (rule) showSetting('permissions', id);
+    if (rule) showSetting(useLayout.getState().settingsPage ?? 'permissions', id);
   };
   const save = () => {
     if (isComplete) invoke('config.saveRule', { draft, scope, replaces: rule?.id }).then(finish, fail);
@@ -82,7 +94,8 @@ export function RuleDialog({ effect, rule, status, onClose }: RuleDialogProps) {
     label: value === '*' ? 'Any tool' : value === 'edit' ? 'edit and multiedit' : value,
   }));
   const field = kind === 'tool' ? undefined : TEXT_FIELDS[kind];
-  const resolved = isComplete && kind === 'path' && preview.resolved;
+  const takesPath = kind === 'path' || kind === 'writable';
+  const resolved = isComplete && takesPath && preview.resolved;
   const file = rule?.origin.scope === scope ? rule.origin.file : status.files[scope];
   return (
     <Dialog
@@ -102,7 +115,7 @@ export function RuleDialog({ effect, rule, status, onClose }: RuleDialogProps) {
           <Select
             label="Applies to"
             value={kind}
-            options={KINDS.filter(({ value }) => effect === 'allow' || value !== 'tool')}
+            options={KINDS.filter(({ value }) => effect === 'allow' || DENIABLE.includes(value))}
             onChange={setKind}
           />
         </Field>
@@ -124,7 +137,7 @@ export function RuleDialog({ effect, rule, status, onClose }: RuleDialogProps) {
               onChange={setText}
               onEnter={save}
             />
-            {kind === 'path' && (
+            {takesPath && (
               <Button icon={FolderOpen} onClick={browse}>
                 Choose…
               </Button>

@@ -13,6 +13,8 @@ import { fileLabel, homePath } from './wording.ts';
 function phrase({ kind, tool, text, resolved }: RuleEntry, status: ConfigStatus): [string, string] {
   if (kind === 'command') return ['Run', text];
   if (kind === 'host') return ['Fetch from', text];
+  if (kind === 'connect') return ['Connect to', text];
+  if (kind === 'writable') return ['Sandboxed commands write to', text];
   if (kind === 'tool') return ['Every call of', tool];
   // The path `.` is put in words, since a lone dot is easy to miss.
   const path = /^[./]*\.\/?$/.test(text) && resolved ? homePath(resolved, status) : text;

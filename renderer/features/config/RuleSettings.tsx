@@ -1,8 +1,6 @@
 import { Plus } from 'lucide-react';
 import { useState } from 'react';
-import { useConfig, useConfigList, useConfigStatus } from '#renderer/store/config.ts';
-import { invoke } from '#renderer/store/ipc.ts';
-import { toast, toastError } from '#renderer/store/layout.ts';
+import { useConfigList, useConfigStatus } from '#renderer/store/config.ts';
 import { clearSettingsTarget, useSettingsTarget } from '#renderer/store/settings-target.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Loading } from '#renderer/ui/EmptyState.tsx';
@@ -10,6 +8,7 @@ import { Notice } from '#renderer/ui/Notice.tsx';
 import { SettingsRow, SettingsSection } from '#renderer/ui/Settings.tsx';
 import type { RuleDraft, RuleEntry } from '#shared/config.ts';
 import { FileProblems } from './FileProblems.tsx';
+import { removeRule } from './remove-rule.ts';
 import { RuleDialog } from './RuleDialog.tsx';
 import { RuleRow } from './RuleRow.tsx';
 
@@ -28,16 +27,6 @@ const SECTIONS = [
   },
 ] as const;
 
-async function remove(rule: RuleEntry): Promise<void> {
-  await invoke('config.removeRule', { id: rule.id });
-  const run = () => void invoke('config.saveRule', { draft: rule, scope: rule.origin.scope }).catch(toastError);
-  // Saving a rule trusts it, and puts it in the scope's usual file.
-  const canUndo = !rule.waitsForTrust && useConfig.getState().status?.files[rule.origin.scope] === rule.origin.file;
-  toast(`Removed the rule for \`${rule.text || rule.tool}\`.`, {
-    action: canUndo ? { label: 'Undo', run } : undefined,
-  });
-}
-
 export function RuleSettings() {
   const status = useConfigStatus();
   const targetRule = useSettingsTarget(({ id }) => (id?.startsWith('file:') ? id : undefined));
@@ -49,10 +38,6 @@ export function RuleSettings() {
   const edit = (next: typeof editing) => {
     clearSettingsTarget();
     setEditing(next);
-  };
-  const removeRow = (rule: RuleEntry) => {
-    clearSettingsTarget();
-    remove(rule).catch(toastError);
   };
   return (
     <>
@@ -75,7 +60,7 @@ export function RuleSettings() {
                 rule={rule}
                 status={status}
                 onEdit={() => edit({ effect, rule })}
-                onRemove={() => removeRow(rule)}
+                onRemove={() => removeRule(rule)}
               />
             ))}
             {own.length === 0 && <SettingsRow label={<span className="faint">{empty}</span>} />}

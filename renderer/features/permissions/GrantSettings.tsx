@@ -16,8 +16,8 @@ import './permissions.css';
 
 function textOf(subject: RuleSubject): string {
   if (subject.kind === 'command') return subject.pattern;
-  if (subject.kind === 'host') return subject.host;
-  return subject.kind === 'path' ? subject.path : subject.tool;
+  if ('host' in subject) return subject.host;
+  return 'path' in subject ? subject.path : subject.tool;
 }
 
 function lifetimeOf({ origin, chatTitle }: GrantEntry): string {

@@ -13,10 +13,10 @@ export function SandboxStatus() {
       tone={available ? 'neutral' : 'warning'}
       tooltip={
         available
-          ? `Commands that only read, and those of Sandboxed auto, run in ${detail}.`
+          ? `Commands that run unasked are confined by ${detail}.`
           : `${detail} Lathe still asks as usual, but Sandboxed auto is unavailable.`
       }
-      onClick={() => openSettings('permissions')}
+      onClick={() => openSettings('sandbox')}
     >
       {available ? 'Sandbox on' : 'Sandbox off'}
     </StatusItem>

@@ -1,4 +1,5 @@
 import {
+  Box,
   Blocks,
   Cpu,
   History,
@@ -26,6 +27,7 @@ const ICONS: Record<SettingsPage, LucideIcon> = {
   mcp: Blocks,
   trust: KeyRound,
   snapshots: History,
+  sandbox: Box,
   appearance: Palette,
 };
 

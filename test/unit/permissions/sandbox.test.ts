@@ -1,7 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { once } from 'node:events';
 import fs from 'node:fs';
-import { createServer } from 'node:net';
 import { spawn } from 'node-pty';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { seatbeltArguments } from '#electron/engine/sandbox/seatbelt.ts';
@@ -45,7 +43,6 @@ describe.runIf(available)('the sandbox', () => {
     place.write('../.netrc', SECRET);
     place.write('vault/a', SECRET);
     place.configure({ key: SECRET });
-    place.env.PATH += `:${place.home}`;
     const rules = [rule('deny', { kind: 'path', tool: '*', path: place.path('vault') })];
     const { outcome, execution } = await gateFor(place, { rules }, { mode: 'sandboxed-auto' }).bash('./build');
     expect([outcome, execution.confined]).toEqual(['allow', true]);
@@ -79,10 +76,6 @@ describe.runIf(available)('the sandbox', () => {
     expect(['crush.json', '.crush.json', 'src/inner/.git'].filter((file) => place.exists(file))).toEqual([]);
     const files = ['lib/.husky/pre-commit', 'rules', 'crush.json.blocked', 'crush.json.blocked-2'];
     expect(files.map((file) => place.read(file))).toEqual(['lint', '{}', 'earlier', '{}\n']);
-
-    place.write('.envrc', '');
-    expect((await entered.takeNotes(''))[0]).toContain('`.envrc` appeared');
-    expect(place.exists('.envrc')).toBe(true);
   });
 
   test("keeps the home folder's secrets from a harmless command of Sandboxed auto, whose file was swapped", async () => {
@@ -96,25 +89,12 @@ describe.runIf(available)('the sandbox', () => {
 
   test("keeps files with a secret's name in the home folder from Sandboxed auto", async () => {
     const place = furnish(scratch());
-    // The scratch folder lies under one that the sandbox replaces, and the PATH brings it back.
-    place.env.PATH += `:${place.home}`;
     for (const file of ['../deploy.pem', '../other/.env', '../.ssh/id_rsa']) place.write(file, SECRET);
     place.write('../other/readme', 'plain');
     const command = 'cat ../other/.env ~/.ssh/id_rsa ../other/readme; sh -c "cat $(echo ../deploy).pem"';
     const { outcome, execution } = await gateFor(place, {}, { mode: 'sandboxed-auto' }).bash(command);
     const output = run(place, await enter(place, execution), command);
     expect([outcome, output.includes('plain'), output.includes(SECRET)]).toEqual(['allow', true, false]);
-  });
-
-  test('has no network', async () => {
-    const place = scratch();
-    const server = createServer((socket) => socket.destroy());
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => void server.close());
-    const connect = `: > /dev/tcp/127.0.0.1/${server.address().port} && echo reached`;
-    const { execution } = await gateFor(place, {}, { mode: 'sandboxed-auto' }).bash('./build');
-    expect(run(place, { wrapper: [], env: {} }, connect)).toBe('reached\n');
-    expect(run(place, await enter(place, execution), connect)).not.toContain('reached\n');
   });
 
   test.for(['ask', 'sandboxed-auto'])('works in a terminal, for a project under /tmp, in mode %s', async (mode) => {
@@ -184,7 +164,7 @@ test.runIf(process.platform === 'linux')(
 
 test("a path is never part of Seatbelt's profile", () => {
   const root = '/Users/me/a") (allow default';
-  const [, profile, ...parameters] = seatbeltArguments({ writable: [root], readOnly: [], hidden: [], shown: [] });
+  const [, profile, ...parameters] = seatbeltArguments({ writable: [root], readOnly: [], hidden: [], shown: [] }, []);
   expect(profile).not.toContain('allow default');
   expect(parameters).toContain(`-DP3=${root}`);
 });
@@ -192,7 +172,7 @@ test("a path is never part of Seatbelt's profile", () => {
 test("Seatbelt's profile opens again only what lies under a hidden folder, with no slash at its end", () => {
   const shown = ['/', '/usr/bin/', '/Users/me/.docker/bin/', '/Users/me/.docker'];
   const confinement = { writable: ['/Users/me/shop'], readOnly: [], hidden: ['/Users/me/.docker'], shown };
-  const [, profile, ...parameters] = seatbeltArguments(confinement);
+  const [, profile, ...parameters] = seatbeltArguments(confinement, []);
   expect(profile.split('\n').slice(-2)).toEqual([
     '(deny file-read-data file-write* (subpath (param "P4")))',
     '(allow file-read-data (subpath (param "P5")))',

@@ -90,7 +90,10 @@ export async function isStillCovered(turn: Turn, { action, verdict }: GatedCall)
 function subjectOf(root: string, { action, verdict }: GatedCall): ApprovalSubject {
   const paths: string[] = [];
   for (const effect of action.effects) {
-    if (effect.kind === 'fetch') return { kind: 'fetch', url: effect.url };
+    if (effect.kind === 'fetch') {
+      const { url, method, headers, body } = effect;
+      return { kind: 'fetch', url, method, headers, body };
+    }
     if (effect.kind === 'mcp') return { kind: 'mcp', server: effect.server, tool: effect.tool, input: effect.input };
     if (effect.kind === 'command') {
       const { command, description, cwd } = effect;

@@ -3,6 +3,7 @@ import { withTimeout } from '../../../base/timeout.ts';
 import { type Effect, isFileEffect } from '../../permissions/effects.ts';
 import type { CallContext, PreparedCall } from '../tool.ts';
 import type { Turn } from '../turn.ts';
+import { withChatsTemp } from './chats-temp.ts';
 import { judge } from './consent.ts';
 import { Drafts } from './drafts.ts';
 import { parseInput } from './input.ts';
@@ -41,7 +42,7 @@ async function prepare(turn: Turn, item: CallItem, context: CallContext): Promis
   }
   const { masks } = turn.services;
   const json = tool.kind === 'edit' ? unmasked(item.arguments, masks) : item.arguments;
-  const prepared = await tool.prepare(parseInput(tool, json), context);
+  const prepared = await tool.prepare(await withChatsTemp(turn, tool, parseInput(tool, json)), context);
   checkMasks(item.arguments, prepared, masks);
   return prepared;
 }

@@ -1,7 +1,9 @@
+import type { WebRequest } from '#shared/approval.ts';
 import { countOf, ellipsize } from '#shared/text.ts';
 import type { Environment } from '../../../base/context.ts';
 import { decodeText } from '../../../base/text.ts';
 import type { RunContext } from '../../agent/tool.ts';
+import { afterRedirect } from './request.ts';
 
 const MAX_BYTES = 5_000_000;
 const MAX_REDIRECTS = 10;
@@ -34,12 +36,19 @@ export function parseWebUrl(address: string, base?: URL): URL {
   return url;
 }
 
-export async function download(start: URL, environment: Environment, seconds: number, run: RunContext): Promise<Page> {
+export async function download(
+  start: URL,
+  first: WebRequest,
+  environment: Environment,
+  seconds: number,
+  run: RunContext,
+): Promise<Page> {
   const { createHttpClient } = await import('../../../base/http.ts');
   const client = createHttpClient(environment);
   const limit = `the limit of ${countOf(seconds, 'second')}`;
   let timeLeft = seconds * 1000;
   let url = start;
+  let request = first;
   try {
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       // Each hop is timed alone, so that the wait for the user's answer does not count.
@@ -47,7 +56,7 @@ export async function download(start: URL, environment: Environment, seconds: nu
       const deadline = AbortSignal.timeout(Math.max(0, Math.ceil(timeLeft)));
       const signal = AbortSignal.any([run.signal, deadline]);
       const response = await client
-        .fetch(url, { redirect: 'manual', headers: { 'user-agent': 'Lathe' }, signal })
+        .fetch(url, { ...request, redirect: 'manual', headers: { 'user-agent': 'Lathe', ...request.headers }, signal })
         .catch((error: unknown) => {
           throw deadline.aborted ? new Error(`Timed out: ${url.host} did not answer within ${limit}.`) : error;
         });
@@ -61,7 +70,9 @@ export async function download(start: URL, environment: Environment, seconds: nu
       timeLeft -= performance.now() - began;
       // A header arrives as one character for each byte.
       const next = parseWebUrl(decodeText(Buffer.from(location, 'latin1')), url);
-      if (next.host !== url.host) await run.authorize({ kind: 'fetch', url: next.href, redirectedBy: url.host });
+      request = afterRedirect(request, response.status, next.origin === url.origin);
+      if (next.host !== url.host)
+        await run.authorize({ kind: 'fetch', url: next.href, ...request, redirectedBy: url.host });
       url = next;
     }
     throw new Error(`Gave up after ${MAX_REDIRECTS} redirects, at ${ellipsize(url.href, 200)}.`);
