@@ -1,5 +1,6 @@
 import { describeReport } from './diagnostics-text.ts';
 import type { DiagnosticsReport } from './diagnostics.ts';
+import type { LineRange } from './line-diff.ts';
 import type { Image, Usage } from './model.ts';
 
 export interface Todo {
@@ -7,8 +8,16 @@ export interface Todo {
   status: 'pending' | 'in_progress' | 'completed';
 }
 
+/** What a result, or a message's mentions, let the model know of files. Both are by real path. */
+export interface FileKnowledge {
+  /** Content hashes. An edit needs one that is current. */
+  seen?: Record<string, string>;
+  /** For a file whose lines were shown: those that were not. */
+  unseen?: Record<string, LineRange[]>;
+}
+
 /** What the window draws a call from. */
-export interface ToolMetadata {
+export interface ToolMetadata extends FileKnowledge {
   /** The outcome in a few words, such as "3 matches". */
   summary?: string;
   /** The command's terminal. */
@@ -16,8 +25,6 @@ export interface ToolMetadata {
   todos?: Todo[];
   /** What the call spent on a model of its own. */
   usage?: Usage;
-  /** Content hashes, by real path, of the files that the model now knows. An edit needs one that is current. */
-  seen?: Record<string, string>;
 }
 
 export interface ToolResult {

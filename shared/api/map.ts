@@ -1,3 +1,4 @@
+// The engine's API: every request that a front end can make, and every event that it gets.
 import type { z } from 'zod';
 import { type ChangeEvents, changeRequests } from './changes.ts';
 import { type ChatEvents, chatRequests } from './chats.ts';
@@ -9,7 +10,6 @@ import { type ModelEvents, modelRequests } from './models.ts';
 import { type PermissionEvents, permissionRequests } from './permissions.ts';
 import { reviewRequests } from './review.ts';
 import { type ShellEvents, shellRequests } from './shell.ts';
-// The engine's API: every request that a front end can make, and every event that it gets.
 import { workspaceRequests } from './workspace.ts';
 
 export const requests = {

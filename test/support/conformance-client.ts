@@ -1,5 +1,5 @@
-import type { WorkspaceContext } from '#electron/base/context.ts';
 // The client that the MCP conformance suite drives: Lathe's own parts, and a user who signs in when asked to.
+import type { WorkspaceContext } from '#electron/base/context.ts';
 import { ProjectConfig } from '#electron/engine/config/project-config.ts';
 import { McpServers } from '#electron/engine/mcp/servers.ts';
 import { openDatabase } from '#electron/engine/store/database.ts';

@@ -1,5 +1,5 @@
-import { expect, onTestFinished } from 'vitest';
 // A real project in the test's own process, with a user who can answer.
+import { expect, onTestFinished } from 'vitest';
 import { engineOf } from '#electron/engine/api/engine.ts';
 import { Project } from '#electron/engine/project/project.ts';
 import type { Events } from '#shared/api/map.ts';

@@ -98,6 +98,8 @@ export async function callTool(
     chatId: 'chat',
     takesImages: true,
     seen: new Map(),
+    unseen: new Map(),
+    mayQuote: () => false,
     drafts: new Map(),
     signal: new AbortController().signal,
     execution,

@@ -19,7 +19,7 @@ function jsonSchemaOf(input: z.ZodType): JsonObject {
   return schema as JsonObject;
 }
 
-function specOf(tool: Tool): ToolSpec {
+export function specOf(tool: Tool): ToolSpec {
   const { name, description } = tool;
   const spec = specs.get(tool) ?? { name, description, parameters: tool.parameters ?? jsonSchemaOf(tool.input) };
   specs.set(tool, spec);

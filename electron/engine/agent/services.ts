@@ -1,4 +1,5 @@
 import type { Environment } from '../../base/context.ts';
+import type { GitHost } from '../../base/git.ts';
 import type { Checkpoints } from '../checkpoints/checkpoints.ts';
 import type { ConfigSource } from '../config/config.ts';
 import type { LanguageServers } from '../lsp/language-servers.ts';
@@ -29,5 +30,9 @@ export interface AgentServices {
   catchUp(chatId: string): Promise<string[]>;
   /** Nothing, if the job is over already. */
   endOfJob(id: string): Promise<void> | undefined;
+  /** Keeps a text where the chat's model reads it unasked, and returns the file's path. */
+  saveOutput(chatId: string, text: string): string;
+  /** The user's git, for a look at the repository. */
+  git: GitHost;
   stopCommands(chatId: string): Promise<void>;
 }

@@ -1,13 +1,14 @@
 import type { z } from 'zod';
 import type { CallItem, CallKind } from '#shared/chat.ts';
 import type { JsonObject } from '#shared/json.ts';
-import type { ToolResult } from '#shared/tool-result.ts';
+import type { LineRange } from '#shared/line-diff.ts';
+import type { FileKnowledge, ToolResult } from '#shared/tool-result.ts';
 import type { Use } from '../bash-analysis/steps.ts';
 import type { FileChange } from '../files/file-change.ts';
 import type { Effect, Execution } from '../permissions/effects.ts';
 import type { Turn } from './turn.ts';
 
-/** The pipeline cuts the middle out of longer content. A tool that can page stays below it by itself. */
+/** The pipeline saves longer content to a file, and cuts its middle out. A tool that can page stays below it by itself. */
 export const MAX_CONTENT_LENGTH = 50_000;
 
 export interface CallContext {
@@ -17,6 +18,10 @@ export interface CallContext {
   takesImages: boolean;
   /** The content hash of each file as the model last knew it. */
   seen: ReadonlyMap<string, string>;
+  /** The lines of those files that it has never been shown. */
+  unseen: ReadonlyMap<string, LineRange[]>;
+  /** Whether an error may quote this file, although the gate has yet to judge the call. */
+  mayQuote(path: string): boolean;
   /** Changes proposed by earlier calls of the same review, by path. They are not on disk yet. */
   drafts: ReadonlyMap<string, FileChange>;
 }
@@ -40,7 +45,7 @@ export interface PreparedCall {
   /** All that it would do. These alone decide when it runs, what is asked, and what is recorded. */
   effects: Effect[];
   /** Why the call cannot be made. It is told only if the gate does not refuse the call. */
-  obstacle?: string;
+  obstacle?: Error;
   /**
    * Runs once the gate allows it, and the pipeline has carried out its writes, moves and deletions.
    * On abort it ends at once, by throwing or with what it has so far.
@@ -72,3 +77,13 @@ export const defineTool = <Input>(tool: Tool<Input>): Tool<Input> => tool;
 
 /** The gate, or the user, said no. */
 export class Refusal extends Error {}
+
+/** Its message shows lines of a file, which counts as a view of them. */
+export class ErrorWithLines extends Error {
+  readonly shown: FileKnowledge;
+
+  constructor(message: string, shown: FileKnowledge) {
+    super(message);
+    this.shown = shown;
+  }
+}

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { provisionalTitle } from '#shared/call-title.ts';
 import type { CallItem, ChatEvent, ChatItem, EpochItem, NoticeItem } from '#shared/chat.ts';
+import { KnownFiles } from './known-files.ts';
 import type { ToolCall } from './model.ts';
 
 /** A crash loses no more of a streaming reply than this. */
@@ -26,8 +27,7 @@ export interface TranscriptSink {
 
 /** The part of a chat that the model still sees. Every change to it is stored first, and published then. */
 export class Transcript {
-  /** Content hashes of the files as the model last knew them. */
-  readonly seen = new Map<string, string>();
+  files = new KnownFiles();
   #items: ChatItem[] = [];
   #savedAt = 0;
   readonly #sink: TranscriptSink;
@@ -59,6 +59,12 @@ export class Transcript {
 
   notice(level: NoticeItem['level'], text: string): void {
     this.put({ ...newItem(), kind: 'notice', level, text });
+  }
+
+  /** For faults that are met again at each turn. */
+  warnOnce(warnings: string[]): void {
+    const isTold = (warning: string) => this.#items.some((item) => item.kind === 'notice' && item.text === warning);
+    for (const warning of warnings) if (!isTold(warning)) this.notice('warning', warning);
   }
 
   tell(text: string): void {
@@ -118,12 +124,12 @@ export class Transcript {
 
   #reset(items: ChatItem[]): void {
     this.#items = items;
-    this.seen.clear();
+    this.files = new KnownFiles();
     for (const item of items) this.#learn(item);
   }
 
   #learn(item: ChatItem): void {
-    const seen = item.kind === 'call' ? item.result?.metadata.seen : item.kind === 'user' ? item.seen : undefined;
-    for (const [path, hash] of Object.entries(seen ?? {})) this.seen.set(path, hash);
+    if (item.kind === 'user') this.files.learn(item);
+    if (item.kind === 'call' && item.result) this.files.learn(item.result.metadata);
   }
 }

@@ -15,6 +15,8 @@ export interface Turn {
   approvals: Approvals;
   signal: AbortSignal;
   system: string;
+  /** Where calls have worked since the last step. Such a folder may have instructions of its own. */
+  visitedFolders: Set<string>;
   /** For a loop that runs inside a call: that call, which the user sees in place of the loop's own. */
   parentCallId?: string;
   actor(): Actor;

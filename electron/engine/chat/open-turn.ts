@@ -1,4 +1,6 @@
 import { withTimeout } from '../../base/timeout.ts';
+import { tellFolderInstructions } from '../agent/prompt/folder-news.ts';
+import { gitNews } from '../agent/prompt/git-news.ts';
 import { withMentions } from '../agent/prompt/mentions.ts';
 import { modeNews } from '../agent/prompt/mode-news.ts';
 import { buildSystemPrompt } from '../agent/prompt/system-prompt.ts';
@@ -26,12 +28,14 @@ export function turnOf(
   signal: AbortSignal,
   news: string[],
 ): Turn {
+  let isFirstStep = true;
   const turn: Turn = {
     services,
     transcript,
     signal,
     approvals: state.approvals,
     system: '',
+    visitedFolders: new Set(),
     actor: () => ({ chatId: state.id, mode: state.settings.mode }),
     model: () => state.settings.model,
     tools: () => services.tools(),
@@ -40,9 +44,15 @@ export function turnOf(
     hasInput: () => state.settings.queue.length > 0,
     report: (progress) => state.report(progress),
     async takeInput() {
+      const opensTurn = isFirstStep && turn.hasInput();
+      isFirstStep = false;
       await takeQueue(turn, state);
-      const happenings = await withTimeout(services.catchUp(state.id), { signal });
-      const texts = [...news.splice(0), ...happenings, modeNews(transcript.items, state.settings.mode)];
+      const [happenings, git] = await withTimeout(
+        Promise.all([services.catchUp(state.id), opensTurn && gitNews(turn)]),
+        { signal },
+      );
+      await tellFolderInstructions(turn);
+      const texts = [git, ...news.splice(0), ...happenings, modeNews(transcript.items, state.settings.mode)];
       for (const text of texts) if (text) transcript.tell(text);
     },
   };
@@ -53,6 +63,5 @@ export function turnOf(
 export async function instruct(turn: Turn): Promise<void> {
   const { system, warnings } = await buildSystemPrompt(turn.services, turn.actor());
   turn.system = system;
-  const told = new Set(turn.transcript.items.flatMap((item) => (item.kind === 'notice' ? [item.text] : [])));
-  for (const warning of warnings) if (!told.has(warning)) turn.transcript.notice('warning', warning);
+  turn.transcript.warnOnce(warnings);
 }

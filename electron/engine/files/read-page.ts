@@ -6,7 +6,6 @@ import { errorCode } from '../../base/system-errors.ts';
 import { type Encoding, HASH_ALGORITHM } from '../../base/text.ts';
 import { MAX_EDIT_BYTES } from './read.ts';
 
-export const MAX_LINE_LENGTH = 2000;
 const CHUNK_BYTES = 2 ** 18;
 
 export interface PageRequest {
@@ -17,6 +16,9 @@ export interface PageRequest {
   endsInCr: boolean;
   offset: number;
   limit: number;
+  /** Characters to skip in each line. */
+  column: number;
+  maxLineLength: number;
   maxLength: number;
   signal: AbortSignal;
 }
@@ -24,6 +26,10 @@ export interface PageRequest {
 export interface Page {
   /** Numbered. */
   lines: string[];
+  /** Those among them that are not whole, counted from 0. */
+  cutLines: number[];
+  /** Where the first of those goes on. */
+  firstCut?: { line: number; column: number };
   /** Both are absent for a file too large to edit, which is not read past the page. */
   total?: number;
   hash?: string;
@@ -31,12 +37,14 @@ export interface Page {
 }
 
 async function scan(request: PageRequest, undecodable: boolean): Promise<Page> {
-  const { descriptor, size, offset, limit, signal } = request;
+  const { descriptor, size, offset, limit, column, maxLineLength, signal } = request;
   const decoder = new TextDecoder(request.encoding, { fatal: !undecodable });
   const hash = size <= MAX_EDIT_BYTES ? createHash(HASH_ALGORITHM) : undefined;
   // Files of the system, as under /proc, have content although their size is 0.
   const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, Math.max(size, 4096)));
   const lines: string[] = [];
+  const cutLines: number[] = [];
+  let firstCut: Page['firstCut'];
   let room = request.maxLength;
   let full = false;
   let count = 0;
@@ -45,12 +53,15 @@ async function scan(request: PageRequest, undecodable: boolean): Promise<Page> {
 
   const endLine = () => {
     if (count++ >= offset && !full) {
-      const head = lineLength === line.length ? line.replace(/\r$/, '') : line;
-      const shown = headOf(head, MAX_LINE_LENGTH);
-      const cut = shown === head ? '' : ` [… ${countOf(lineLength - shown.length, 'more character')}]`;
-      const numbered = `${count}|${shown}${cut}`;
+      const rest = Math.max(0, lineLength - column);
+      const head = rest === line.length ? line.replace(/\r$/, '') : line;
+      const shown = headOf(head, maxLineLength);
+      const cut = shown === head ? '' : ` [… ${countOf(rest - shown.length, 'more character')}]`;
+      const numbered = `${count}|${shown.toWellFormed()}${cut}`;
       room -= numbered.length + 1;
       if (room >= 0) lines.push(numbered);
+      if (room >= 0 && (cut || column > 0)) cutLines.push(count - 1);
+      if (room >= 0 && cut) firstCut ??= { line: count - 1, column: column + shown.length };
       full = room < 0 || lines.length === limit;
     }
     line = '';
@@ -65,17 +76,18 @@ async function scan(request: PageRequest, undecodable: boolean): Promise<Page> {
     const decoded = decoder.decode(chunk, { stream: read > 0 });
     const text = request.endsInCr ? decoded.replace(/\r\n?/g, '\n') : decoded;
     for (let start = 0; start < text.length;) {
-      if (full && (!hash || position > MAX_EDIT_BYTES)) return { lines, undecodable };
+      if (full && (!hash || position > MAX_EDIT_BYTES)) return { lines, cutLines, firstCut, undecodable };
       const newline = text.indexOf('\n', start);
       const end = newline < 0 ? text.length : newline;
-      if (count >= offset && !full) line += text.slice(start, Math.min(end, start + MAX_LINE_LENGTH + 1 - line.length));
+      const from = start + Math.max(0, column - lineLength);
+      if (count >= offset && !full) line += text.slice(from, Math.min(end, from + maxLineLength + 1 - line.length));
       lineLength += end - start;
       if (newline >= 0) endLine();
       start = end + 1;
     }
   }
   if (lineLength > 0) endLine();
-  return { lines, total: count, hash: hash?.digest('hex'), undecodable };
+  return { lines, cutLines, firstCut, total: count, hash: hash?.digest('hex'), undecodable };
 }
 
 /** Some lines of a text file of any size, in bounded memory. */

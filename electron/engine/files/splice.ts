@@ -1,6 +1,7 @@
 import { alignLines, linesOf, toLf } from '#shared/line-diff.ts';
 import { countOf, ellipsize } from '#shared/text.ts';
 import { hasOnlyCrEnds, RawText } from '../../base/text.ts';
+import { spelledOut } from './look-alikes.ts';
 import { exactMatches, looseMatches, type Match, nearestLine } from './match.ts';
 
 export interface Edit {
@@ -20,12 +21,6 @@ const MAX_QUOTED_LINES = 30;
 const MAX_QUOTED_PLACES = 5;
 
 const lineAt = (text: string, offset: number) => text.slice(0, offset).split('\n').length;
-
-/** Characters that pass for a plain space, for nothing, or for a part of the letter before them. */
-const LOOK_ALIKES = /(?! )[\p{Z}\p{Cf}]|[\u0300-\u036f]/gu;
-
-const spelledOut = (line: string) =>
-  JSON.stringify(line).replace(LOOK_ALIKES, (found) => `\\u${found.codePointAt(0)!.toString(16).padStart(4, '0')}`);
 
 /** Lines as `view` numbers them, but quoted, so that tabs and trailing spaces show. */
 const quote = (file: RawText, lines: string[], from: number, count: number) =>

@@ -1,11 +1,10 @@
 import type { Image } from '#shared/model.ts';
 import { PROMPT_LIMITS } from '#shared/prompt-limits.ts';
-import { countOf, cutMiddle, ellipsize } from '#shared/text.ts';
+import { countOf, ellipsize } from '#shared/text.ts';
 import type { ToolResult } from '#shared/tool-result.ts';
 import { decodeText } from '../../base/text.ts';
 import type { CallResult, Resource } from './connection.ts';
 
-const MAX_LENGTH = 48_000;
 const MAX_IMAGES = 8;
 
 /** A provider refuses the whole request when an image is not what its label says, so the bytes decide. */
@@ -21,7 +20,7 @@ export function describeResource({ uri, uriTemplate, name, mimeType, description
   return [uri ?? `${uriTemplate} (template)`, ...details].join(' | ');
 }
 
-/** Turns a server's answer into a result for the model, cut to the size limits. */
+/** Turns a server's answer into a result for the model. */
 export function presentResult(result: CallResult, takesImages: boolean): ToolResult {
   const images: Image[] = [];
 
@@ -56,8 +55,7 @@ export function presentResult(result: CallResult, takesImages: boolean): ToolRes
   const failed = result.isError === true;
   const summary = images.length > 0 ? countOf(images.length, 'image') : countOf(text.length, 'character');
   return {
-    content:
-      cutMiddle(text, MAX_LENGTH).toWellFormed() || (failed ? 'The tool failed without saying why.' : 'No output.'),
+    content: text.toWellFormed() || (failed ? 'The tool failed without saying why.' : 'No output.'),
     metadata: failed ? {} : { summary },
     ...(images.length > 0 && { images }),
     failed,

@@ -1,9 +1,9 @@
+// Where secrets are kept.
 import { basename, join } from 'node:path';
 import type { Environment } from '../../base/context.ts';
 import { userFolders } from '../../base/locations.ts';
 import { resolvePath } from '../../base/paths.ts';
 import { HOME_SECRETS, isSecret } from '../../base/secret-names.ts';
-// Where secrets are kept.
 import { probe } from '../../base/system-errors.ts';
 import { settingsFolders } from '../config/lookup.ts';
 import { gitConfigFile } from '../files/git-head.ts';

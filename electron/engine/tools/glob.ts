@@ -4,6 +4,7 @@ import { countOf } from '#shared/text.ts';
 import { displayPath, resolvePath } from '../../base/paths.ts';
 import { defineTool } from '../agent/tool.ts';
 import { findFiles } from '../files/list-files.ts';
+import { resolveLookAlike } from '../files/look-alikes.ts';
 import { searchNotes } from '../files/ripgrep.ts';
 import { fitLines, requireFolder } from './listing.ts';
 
@@ -23,7 +24,7 @@ export const globTool = defineTool({
   uses: ['names'],
   prepare({ pattern, path: given }, { root }) {
     const folders = LEADING_FOLDERS.exec(pattern)?.[0];
-    const base = resolvePath(root, given || '.');
+    const base = resolveLookAlike(root, given || '.');
     const path = folders ? resolvePath(base, folders) : base;
     const glob = folders ? `/${pattern.slice(folders.length) || '*'}` : pattern;
     return {
@@ -39,10 +40,9 @@ export const globTool = defineTool({
         const shown = fitLines(names, MAX_SHOWN);
         const summary = countOf(files.length, 'file');
         const notes = [
-          files.length === 0 ? 'No files match.' : `${summary}.`,
+          files.length === 0 ? 'No files match. Links, and ignored and denied files, are left out.' : `${summary}.`,
           ...(shown.length < files.length ? [`Only the first ${shown.length} are shown: narrow the pattern.`] : []),
           ...searchNotes(outcome),
-          'Links, and ignored and denied files, are left out.',
         ];
         return { content: [...shown, `[${notes.join(' ')}]`].join('\n'), metadata: { summary } };
       },

@@ -1,18 +1,10 @@
 import { basename, relative, sep } from 'node:path';
 import { z } from 'zod';
-import { countOf, ellipsize } from '#shared/text.ts';
-import { displayPath, resolvePath } from '../../base/paths.ts';
+import { displayPath } from '../../base/paths.ts';
 import { defineTool } from '../agent/tool.ts';
-import { ripgrep, searchNotes } from '../files/ripgrep.ts';
-import { fitLines } from './listing.ts';
-
-const MAX_SHOWN = 200;
-const MAX_COUNTED = 10_000;
-const MAX_COLUMNS = 500;
-
-/** `path NUL number : text`, after any of ripgrep's remarks on binary files. */
-// oxlint-disable-next-line no-control-regex -- NUL ends the path.
-const MATCH = /(?:[^\0\n]*binary file[^\0\n]*offset \d+\)\n)*([^\0]+)\0(\d+):([^\n]*)\n/gy;
+import { resolveLookAlike } from '../files/look-alikes.ts';
+import { searchNotes } from '../files/ripgrep.ts';
+import { matchingFiles, matchingLines } from './grep-results.ts';
 
 /** Said whether or not such a file matched: otherwise a secret could be guessed piece by piece. */
 const UNSEARCHED = 'Ignored, binary, secret and denied files are left out.';
@@ -36,18 +28,14 @@ export const grepTool = defineTool({
     path: z.string().optional().describe('A folder or file; the project by default'),
     include: z.string().max(1000).optional().describe('A glob of the files to search, such as *.{ts,tsx}'),
     literal_text: z.boolean().optional().describe('Take the pattern as plain text'),
+    context: z.int().min(0).max(100).optional().describe('Lines to show around each match'),
+    files_only: z.boolean().optional(),
   }),
   kind: 'search',
   uses: ['content', 'tree'],
-  prepare({ pattern, path: given, include, literal_text }, { root }) {
-    const path = resolvePath(root, given || '.');
-    const args = [
-      '--line-number',
-      '--with-filename',
-      '--crlf',
-      `--max-columns=${MAX_COLUMNS}`,
-      '--max-columns-preview',
-    ];
+  prepare({ pattern, path: given, include, literal_text, context: margin = 0, files_only }, { root }) {
+    const path = resolveLookAlike(root, given || '.');
+    const args = ['--crlf'];
     // As a file type, since ripgrep's --glob would bring ignored files back.
     if (include && /^[\w*.-]*(\{[\w.,-]+\})?$/.test(include)) args.push(`--type-add=only:${include}`, '--type=only');
     args.push(...patternOptions(pattern, literal_text));
@@ -64,29 +52,12 @@ export const grepTool = defineTool({
             : (included(relative(path, file).replaceAll(sep, '/')) || included(displayPath(root, file))) &&
               context.mayReveal(file);
 
-        const files = new Map<string, string[] | undefined>();
-        let count = 0;
-        const outcome = await ripgrep({ root, path, signal: context.signal }, args, MATCH, (file, [, , line, text]) => {
-          if (!files.has(file)) files.set(file, wanted(file) ? [] : undefined);
-          const lines = files.get(file);
-          lines?.push(`${line}:${ellipsize(text!.replace(/\r$/, ''), MAX_COLUMNS)}`);
-          return !lines || ++count < MAX_COUNTED;
-        });
-
-        const matching = [...files.keys()].filter((file) => files.get(file)).sort();
-        const all = matching.flatMap((file) => {
-          const name = displayPath(root, file);
-          return files.get(file)!.map((line) => `${name}:${line}`);
-        });
-        const shown = fitLines(all, MAX_SHOWN);
-        const summary = countOf(count, 'match', 'matches');
-        const notes = [
-          count === 0 ? 'No matches.' : `${summary} in ${countOf(matching.length, 'file')}.`,
-          ...(shown.length < count ? [`Only the first ${shown.length} are shown: narrow the search.`] : []),
-          ...searchNotes(outcome),
-          UNSEARCHED,
-        ];
-        return { content: [...shown, `[${notes.join(' ')}]`].join('\n'), metadata: { summary } };
+        const search = { root, path, signal: context.signal };
+        const { lines, summary, notes, outcome } = await (files_only
+          ? matchingFiles(search, args, wanted)
+          : matchingLines(search, args, wanted, margin));
+        const footer = `[${[...notes, ...searchNotes(outcome), ...(lines.length === 0 ? [UNSEARCHED] : [])].join(' ')}]`;
+        return { content: [...lines, footer].join('\n'), metadata: { summary } };
       },
     };
   },

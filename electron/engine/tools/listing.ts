@@ -1,4 +1,4 @@
-// What grep, glob and ls share.
+// What the tools that list things share.
 import { MAX_CONTENT_LENGTH } from '../agent/tool.ts';
 import { statIfExists } from '../files/read.ts';
 

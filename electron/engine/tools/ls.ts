@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { countOf } from '#shared/text.ts';
-import { displayPath, resolvePath } from '../../base/paths.ts';
+import { displayPath } from '../../base/paths.ts';
 import { defineTool } from '../agent/tool.ts';
 import { findFiles } from '../files/list-files.ts';
+import { resolveLookAlike } from '../files/look-alikes.ts';
 import { searchNotes } from '../files/ripgrep.ts';
 import { drawTree } from '../files/tree.ts';
 import { requireFolder } from './listing.ts';
@@ -20,7 +21,7 @@ export const lsTool = defineTool({
   label: 'List',
   uses: ['names'],
   prepare({ path: given, depth, ignore = [] }, { root }) {
-    const path = resolvePath(root, given || '.');
+    const path = resolveLookAlike(root, given || '.');
     const title = displayPath(root, path);
     return {
       title,

@@ -1,11 +1,16 @@
 // What edit, multiedit and write share.
 import { z } from 'zod';
+import { type LineRange, toLf } from '#shared/line-diff.ts';
 import { countOf, messageOf } from '#shared/text.ts';
-import { displayPath, isInside, resolvePath } from '../../base/paths.ts';
-import { contentHash, isBinary } from '../../base/text.ts';
+import { displayPath, isInside } from '../../base/paths.ts';
+import { contentHash, decodeText, isBinary } from '../../base/text.ts';
 import type { CallContext, PreparedCall } from '../agent/tool.ts';
+import { resolveLookAlike } from '../files/look-alikes.ts';
+import { cellsOf, inNotebookForm, isNotebook } from '../files/notebook.ts';
 import { readIfExists, statIfExists } from '../files/read.ts';
 import { type Edit, splice } from '../files/splice.ts';
+import { checkForSlips } from './slips.ts';
+import { unviewedError } from './unviewed.ts';
 
 export const editSchema = z.object({
   old_string: z.string(),
@@ -21,57 +26,92 @@ interface Proposal {
 
 /**
  * Prepares the write of what `propose` makes of a file as the model knows it: nothing, if it is new.
- * A file that the model has not viewed is not read, since the gate has yet to judge the call.
+ * `oldTexts` are what edits look for. With none, all of the file is replaced, or it is created.
  */
 export function prepareWrite(
   filePath: string,
-  { root, seen, drafts }: CallContext,
-  creates: boolean,
+  context: CallContext,
+  oldTexts: string[],
   propose: (current: Uint8Array | undefined, name: string) => Proposal,
 ): PreparedCall {
   if (filePath.endsWith('/')) throw new Error(`${filePath} names a folder. Writing a file makes its folders.`);
-  const path = resolvePath(root, filePath);
+  const { root, seen, unseen, drafts } = context;
+  const path = resolveLookAlike(root, filePath);
   const title = displayPath(root, path);
+  const isEdit = oldTexts.length > 0;
   let before = drafts.get(path)?.after;
 
   if (!before && seen.has(path)) {
     before = readIfExists(path);
-    if (!before && !creates) throw new Error(`${title} no longer exists.`);
+    if (!before && isEdit) throw new Error(`${title} no longer exists.`);
     if (before && contentHash(before) !== seen.get(path)) {
-      throw new Error(`${title} has changed since you last saw it. View it again, then redo the change.`);
+      throw unviewedError(
+        path,
+        context,
+        `${title} has changed since you last saw it.`,
+        'View it again, then redo the change.',
+        oldTexts,
+      );
     }
-  } else if (!before && !creates) {
-    throw new Error(`View ${title} before editing it. To create a file, use write.`);
+  } else if (!before && isEdit) {
+    throw unviewedError(
+      path,
+      context,
+      `You have not viewed ${title}.`,
+      'View it before editing it. To create a file, use write.',
+      oldTexts,
+    );
   }
-  // Outside the project, where even a file's name is the gate's to reveal, the write itself finds this out.
-  const isUnviewed = !before && isInside(root, path) && statIfExists(path);
 
   const { after, content } = propose(before, title);
   if (before && Buffer.compare(before, after) === 0) throw new Error(`${title} holds exactly that already.`);
+  let obstacle: Error | undefined;
+  // Outside the project, where even a file's name is the gate's to reveal, the write itself finds this out.
+  if (!before && isInside(root, path) && statIfExists(path)) {
+    obstacle = unviewedError(path, context, `${title} exists already.`, 'View it before changing it.');
+  } else if (before && !isEdit) obstacle = unseenLinesError(title, unseen.get(path));
   return {
     title,
     effects: [{ kind: 'write', path, named: filePath, before, after }],
-    obstacle: isUnviewed ? `${title} exists already. View it before changing it.` : undefined,
+    obstacle,
     run: () => Promise.resolve({ content, metadata: {} }),
   };
 }
 
-function applyEdit(bytes: Uint8Array | undefined, edit: Edit) {
-  if (bytes && edit.old_string !== '') return splice(bytes, edit);
+function unseenLinesError(name: string, [first]: LineRange[] = []): Error | undefined {
+  if (!first) return undefined;
+  const which = Number.isFinite(first.end) ? `, such as lines ${first.start + 1} to ${first.end}` : '';
+  return new Error(
+    `${name} is unchanged: the write would replace text that you have not been shown${which}. Use edit, or view all of it first.`,
+  );
+}
+
+/** The model may quote a cell as it was shown, or the file's own JSON. */
+function editNotebook(bytes: Uint8Array, edit: Edit) {
+  const json = toLf(decodeText(bytes));
+  const ofCell = inNotebookForm(json, edit);
+  const spliced = splice(bytes, json.includes(ofCell.old_string) ? ofCell : edit);
+  if (cellsOf(json) && !cellsOf(decodeText(spliced.bytes))) throw new Error('The edit would leave no valid notebook.');
+  return spliced;
+}
+
+function applyEdit(name: string, bytes: Uint8Array | undefined, edit: Edit) {
+  checkForSlips(name, edit.old_string, edit.new_string);
+  if (bytes && edit.old_string !== '') return isNotebook(name) ? editNotebook(bytes, edit) : splice(bytes, edit);
   if (bytes?.length) throw new Error('old_string is empty, but the file is not. Use write to replace all of it.');
   return { bytes: Buffer.from(edit.new_string), replacements: 1, loose: false };
 }
 
 /** All of the edits, in order, or none. An empty `old_string` in the first creates the file. */
 export const prepareEdits = (filePath: string, edits: Edit[], context: CallContext): PreparedCall =>
-  prepareWrite(filePath, context, edits[0]?.old_string === '', (current, name) => {
+  prepareWrite(filePath, context, edits[0]?.old_string ? edits.map((edit) => edit.old_string) : [], (current, name) => {
     if (current && isBinary(current)) throw new Error(`${name} is a binary file, and cannot be edited as text.`);
     let after = current;
     let replacements = 0;
     let loose = false;
     for (const [at, edit] of edits.entries()) {
       try {
-        const spliced = applyEdit(after, edit);
+        const spliced = applyEdit(name, after, edit);
         after = spliced.bytes;
         replacements += spliced.replacements;
         loose ||= spliced.loose;

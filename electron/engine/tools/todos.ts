@@ -6,8 +6,11 @@ export const todosTool = defineTool({
   description:
     'Replace your to-do list, which the user sees. For work of three steps or more; keep one item in progress.',
   input: z.object({
+    // Loose, since models that know other agents add an `active_form` or an `id`, which mean nothing here.
     todos: z
-      .array(z.object({ content: z.string().min(1).max(500), status: z.enum(['pending', 'in_progress', 'completed']) }))
+      .array(
+        z.looseObject({ content: z.string().min(1).max(500), status: z.enum(['pending', 'in_progress', 'completed']) }),
+      )
       .max(100),
   }),
   kind: 'think',
@@ -16,7 +19,11 @@ export const todosTool = defineTool({
     return {
       title: todos.find(({ status }) => status === 'in_progress')?.content ?? '',
       effects: [],
-      run: () => Promise.resolve({ content: `The list is updated: ${summary}.`, metadata: { summary, todos } }),
+      run: () =>
+        Promise.resolve({
+          content: `The list is updated: ${summary}.`,
+          metadata: { summary, todos: todos.map(({ content, status }) => ({ content, status })) },
+        }),
     };
   },
 });

@@ -1,16 +1,23 @@
 import { closeSync, readFileSync, readSync } from 'node:fs';
 import { z } from 'zod';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
+import type { LineRange } from '#shared/line-diff.ts';
 import type { Image } from '#shared/model.ts';
-import { countOf, formatBytes } from '#shared/text.ts';
+import { countOf, cutMiddle, formatBytes } from '#shared/text.ts';
 import type { ToolResult } from '#shared/tool-result.ts';
-import { displayPath, resolvePath } from '../../base/paths.ts';
+import { displayPath } from '../../base/paths.ts';
 import { contentHash, decodeText, encodingOf, hasOnlyCrEnds, isBinary } from '../../base/text.ts';
 import { defineTool, MAX_CONTENT_LENGTH } from '../agent/tool.ts';
+import { resolveLookAlike } from '../files/look-alikes.ts';
+import { cellsOf, isNotebook } from '../files/notebook.ts';
 import { type Page, readPage } from '../files/read-page.ts';
 import { MAX_EDIT_BYTES, openFile } from '../files/read.ts';
+import { fitLines } from './listing.ts';
 
 const DEFAULT_LINES = 2000;
+const MAX_LINE_LENGTH = 2000;
+/** Of the one line that is read from a column on. */
+const MAX_PIECE_LENGTH = 20_000;
 /** Providers take 5 MB, once it is in base64. */
 const MAX_IMAGE_BYTES = 3.75 * 2 ** 20;
 /** In place of the hash of a file that is too large to edit. */
@@ -38,17 +45,48 @@ function describeImage(file: OpenFile, mediaType: Image['mediaType'], takesImage
   return { content: `${about}.`, metadata, images: [{ mediaType, base64 }] };
 }
 
-function describePage({ lines, total, undecodable }: Page, offset: number): string {
+function describePage({ lines, firstCut, total, undecodable }: Page, offset: number): string {
   const last = offset + lines.length;
   const notes: string[] = [];
   if (total === 0) notes.push('The file is empty.');
   else if (lines.length === 0) notes.push(`The offset is past the end: the file has ${countOf(total ?? 0, 'line')}.`);
   else if (total === undefined) notes.push(`More lines follow. Continue with offset ${last}.`);
   else if (last < total) notes.push(`${countOf(total - last, 'more line')}. Continue with offset ${last}.`);
+  if (firstCut)
+    notes.push(`To read on in line ${firstCut.line + 1}, give offset ${firstCut.line} and column ${firstCut.column}.`);
   if (undecodable) {
     notes.push('Some bytes are not valid UTF-8 and show as U+FFFD. Edits keep them, and can add only ASCII text.');
   }
   return [...lines, ...notes.map((note) => `[${note}]`)].join('\n');
+}
+
+const unseenLines = ({ lines, cutLines, total = 0 }: Page, offset: number): LineRange[] =>
+  [
+    { start: 0, end: Math.min(offset, total) },
+    ...cutLines.map((line) => ({ start: line, end: line + 1 })),
+    { start: offset + lines.length, end: total },
+  ].filter(({ start, end }) => start < end);
+
+/** Pages by cells, not lines. */
+function describeNotebook(path: string, bytes: Buffer, offset: number, limit: number): ToolResult | undefined {
+  const json = decodeText(bytes);
+  const cells = cellsOf(json)?.map((cell) => cutMiddle(cell, MAX_PIECE_LENGTH));
+  if (!cells) return undefined;
+  const shown = fitLines(cells.slice(offset), limit);
+  const last = offset + shown.length;
+  const more =
+    last < cells.length ? ` ${countOf(cells.length - last, 'more cell')}: continue with offset ${last}.` : '';
+  return {
+    content: [
+      ...shown,
+      `[A notebook of ${countOf(cells.length, 'cell')}. edit takes a cell's text as it is shown.${more}]`,
+    ].join('\n'),
+    metadata: {
+      summary: countOf(shown.length, 'cell'),
+      seen: { [path]: contentHash(bytes) },
+      unseen: { [path]: [{ start: 0, end: json.split('\n').length }] },
+    },
+  };
 }
 
 export const createViewTool = (
@@ -62,11 +100,12 @@ export const createViewTool = (
       file_path: z.string().min(1),
       offset: z.int().nonnegative().optional().describe('Lines to skip'),
       limit: z.int().nonnegative().optional().describe(`Lines to read; ${DEFAULT_LINES} by default`),
+      column: z.int().nonnegative().optional().describe('Characters to skip, to read on in one long line'),
     }),
     kind: 'read',
     uses: ['content', 'tree', 'mention'],
-    prepare({ file_path, offset = 0, limit }, { root, takesImages }) {
-      const path = resolvePath(root, file_path);
+    prepare({ file_path, offset = 0, limit, column = 0 }, { root, takesImages }) {
+      const path = resolveLookAlike(root, file_path);
       const title = displayPath(root, path);
 
       async function read(file: OpenFile, signal: AbortSignal): Promise<ToolResult> {
@@ -82,12 +121,28 @@ export const createViewTool = (
             metadata: { summary: 'binary', seen: { [path]: hash } },
           };
         }
-        const range = { offset, limit: limit || DEFAULT_LINES, maxLength: MAX_CONTENT_LENGTH - 1000 };
+        const notebook =
+          isNotebook(path) &&
+          file.size <= MAX_EDIT_BYTES &&
+          describeNotebook(path, readFileSync(file.descriptor), offset, limit || DEFAULT_LINES);
+        if (notebook) return notebook;
+        const maxLineLength = column > 0 ? MAX_PIECE_LENGTH : MAX_LINE_LENGTH;
+        const range = {
+          offset,
+          limit: column > 0 ? 1 : limit || DEFAULT_LINES,
+          column,
+          maxLineLength,
+          maxLength: MAX_CONTENT_LENGTH - 1000,
+        };
         const format = { encoding: encodingOf(head), endsInCr: hasOnlyCrEnds(decodeText(head)) };
         const page = await readPage({ ...file, ...range, ...format, signal });
         return {
           content: describePage(page, offset),
-          metadata: { summary: countOf(page.lines.length, 'line'), seen: { [path]: page.hash ?? UNHASHED } },
+          metadata: {
+            summary: countOf(page.lines.length, 'line'),
+            seen: { [path]: page.hash ?? UNHASHED },
+            unseen: { [path]: unseenLines(page, offset) },
+          },
           diagnostics: page.hash ? await diagnose(path, signal) : undefined,
         };
       }

@@ -1,13 +1,15 @@
 import { z } from 'zod';
 import { linesOf } from '#shared/line-diff.ts';
 import { countOf } from '#shared/text.ts';
-import { isBinary, RawText } from '../../base/text.ts';
+import { decodeText, isBinary, RawText } from '../../base/text.ts';
 import { defineTool } from '../agent/tool.ts';
 import { reviseBytes } from '../files/review-text.ts';
 import { prepareWrite } from './propose.ts';
+import { checkForSlips } from './slips.ts';
 
 /** The file keeps its encoding and BOM, and its line ends unless the content brings its own. */
-function rewrite(current: Uint8Array | undefined, content: string): Uint8Array {
+function rewrite(name: string, current: Uint8Array | undefined, content: string): Uint8Array {
+  checkForSlips(name, current ? decodeText(current) : '', content);
   if (!current?.length || isBinary(current)) return Buffer.from(content);
   const text = content.replace(/^\ufeff/, '');
   if (!text.includes('\r')) return reviseBytes({ after: current }, text);
@@ -22,8 +24,8 @@ export const writeTool = defineTool({
   kind: 'edit',
   uses: ['write'],
   prepare: ({ file_path, content }, context) =>
-    prepareWrite(file_path, context, true, (current, name) => ({
-      after: rewrite(current, content),
+    prepareWrite(file_path, context, [], (current, name) => ({
+      after: rewrite(name, current, content),
       content: `${current ? 'Rewrote' : 'Created'} ${name}: ${countOf(linesOf(content).length, 'line')}.`,
     })),
 });

@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import type { WorkspaceContext } from '../../base/context.ts';
+import { chatOutputDirectory } from '../../base/locations.ts';
 import type { ModelSource } from '../agent/model.ts';
 import { Skills } from '../agent/prompt/skills.ts';
 import type { AgentServices } from '../agent/services.ts';
 import { Checkpoints } from '../checkpoints/checkpoints.ts';
 import type { ProjectConfig } from '../config/project-config.ts';
+import { saveText } from '../files/save-text.ts';
 import { LanguageServers } from '../lsp/language-servers.ts';
 import { McpServers } from '../mcp/servers.ts';
 import type { ActivityLog } from '../permissions/activity-log.ts';
@@ -72,6 +74,8 @@ export class Workspace {
         return terminals.takeNews(chatId);
       },
       endOfJob: (id) => (terminals.job(id).isOver ? undefined : terminals.job(id).ended),
+      saveOutput: (chatId, text) => saveText(chatOutputDirectory(context.dataDir, chatId), text),
+      git: context,
       stopCommands: (chatId) => terminals.stopChat(chatId),
     };
   }

@@ -60,3 +60,20 @@ test("Activity has a command's folder, and a refusal that came after the user's 
     { tool: 'bash', folder: 'src' },
   ]);
 });
+
+test.each(['', 'a'])('a long result is cut between characters, saved, and paged unasked', async (start) => {
+  const place = scratch();
+  const text = `${start}${'\u{1F680}'.repeat(20_000)}heron${'\u{1F680}'.repeat(20_000)}`;
+  place.write('f', text);
+  const search = (_response, body) =>
+    call('grep', { pattern: 'heron', path: /are in (\S+);/.exec(body.messages.at(-1).content)![1] });
+  const steps = [call('mcp_files_read_text_file', { path: place.path('f') }), search];
+  const model = await serve(place, steps, {
+    mcp: { files: filesystemServer(place.root) },
+    permissions: { allowed_tools },
+  });
+  await (await openEngine(place)).turn();
+  expect(model.results[0].length).toBeLessThan(50_000);
+  expect(model.results[0].replace(/\[….*…\]|\[All .*\]/g, '')).toMatch(/^[a\n\u{1F680}]+$/u);
+  expect(model.results[1]).toContain('\u{1F680}heron\u{1F680}');
+});

@@ -107,14 +107,6 @@ describe('results', () => {
   const png = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
   const image = (bytes: Buffer) => ({ type: 'image', mimeType: 'image/jpeg', data: bytes.toString('base64') });
 
-  test('a cut never splits a character', () => {
-    for (const start of ['', 'a']) {
-      const { content } = presentResult({ content: [{ text: start + '\u{1F680}'.repeat(40_000) + start }] }, true);
-      expect(content.length).toBeLessThan(50_000);
-      expect(content.replace(/\[….*…\]/, '')).toMatch(/^[a\n\u{1F680}]+$/u);
-    }
-  });
-
   test('only real images within the limits go to a model that takes them', () => {
     const content = [
       image(Buffer.from('<svg/>')),

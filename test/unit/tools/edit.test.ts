@@ -95,7 +95,7 @@ test('the error for a file that was not viewed is the same whatever is there', a
   place.sh('echo secret > ../a; mkfifo ../b; mkdir ../c');
   for (const name of 'abcd') {
     await expect(callTool(editTool, { file_path: `../${name}`, ...swap('secret', 'x') }, place)).rejects.toThrow(
-      /^View /,
+      /^You have not viewed \S+ View it before editing it\. To create a file, use write\.$/,
     );
     const { effects } = await callTool(writeTool, { file_path: `../${name}`, content: 'x' }, place);
     expect(effects).toMatchObject([{ kind: 'write', before: undefined }]);

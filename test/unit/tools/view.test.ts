@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { contentHash } from '#electron/base/text.ts';
 import { MAX_CONTENT_LENGTH } from '#electron/engine/agent/tool.ts';
-import { MAX_LINE_LENGTH } from '#electron/engine/files/read-page.ts';
 import { createViewTool } from '#electron/engine/tools/view.ts';
 import { callTool, scratch } from '#test/support/unit.ts';
 
@@ -34,9 +33,9 @@ test.each([700_000, 1_500_000])('lines deep in a log of %i come numbered, with a
 });
 
 test('a long line is cut between characters', async () => {
-  const head = 'x'.repeat(MAX_LINE_LENGTH - 1);
+  const head = 'x'.repeat(1999);
   expect((await view(`${head}🚀${'y'.repeat(1e6)}\nnext`)).content).toBe(
-    `1|${head} [… 1,000,002 more characters]\n2|next`,
+    `1|${head} [… 1,000,002 more characters]\n2|next\n[To read on in line 1, give offset 0 and column 1999.]`,
   );
 });
 

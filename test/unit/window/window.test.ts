@@ -4,7 +4,8 @@ import { renderToStaticMarkup } from 'react-dom/server';
 import ReactMarkdown from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { expect, onTestFinished, test } from 'vitest';
-import { folderArguments, folderStatus } from '#electron/frontends/window/folders.ts';
+import { workspaceHandlers } from '#electron/engine/api/workspace-handlers.ts';
+import { folderArguments } from '#electron/frontends/window/folders.ts';
 import { splitBlocks } from '#renderer/features/chat/markdown-blocks.ts';
 import { describeCost } from '#renderer/features/chat/usage.ts';
 import { chatRows } from '#renderer/features/sidebar/chat-rows.ts';
@@ -69,6 +70,8 @@ test('folders are told from switches and from the app itself', () => {
   expect(folderArguments(['electron', '--no-sandbox', '.', '/code/shop'], true)).toEqual(['/code/shop']);
   expect(folderArguments(['lathe', '/code/shop', '--inspect=0'], false)).toEqual(['/code/shop']);
 });
+
+const folderStatus = async (root: string) => workspaceHandlers['workspace.status'](undefined, { root } as never);
 
 test('the branch is found from a subfolder, in a worktree and when detached', async () => {
   const place = new Scratch();

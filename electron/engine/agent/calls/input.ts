@@ -1,11 +1,14 @@
+// Reads a call's arguments as the model meant them, or says what to correct. Nothing that it sent is passed over.
 import { z } from 'zod';
+import type { Json, JsonObject } from '#shared/json.ts';
 import { ellipsize, messageOf } from '#shared/text.ts';
+import { specOf } from '../epoch.ts';
 import type { Tool } from '../tool.ts';
 
-const isObject = (value: unknown): value is Record<string, unknown> =>
+const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-function parseObject(text: string): Record<string, unknown> {
+function parseObject(text: string): JsonObject {
   let value: unknown;
   try {
     value = JSON.parse(text.trim() || '{}');
@@ -16,31 +19,82 @@ function parseObject(text: string): Record<string, unknown> {
   return value;
 }
 
-/** Smaller models put numbers, booleans and lists in quotes. Only a parameter that cannot be text is taken out of them. */
-function unquoted(input: Record<string, unknown>, { issues }: z.ZodError): Record<string, unknown> {
-  const mended = { ...input };
-  for (const { code, path } of issues) {
-    const name = String(path[0]);
-    const value = input[name];
-    if (code !== 'invalid_type' || typeof value !== 'string') continue;
-    try {
-      mended[name] = JSON.parse(value);
-    } catch {
-      // The second parse names the parameter.
-    }
-  }
-  return mended;
+/** The schema itself or, for a union, each of its members. */
+function alternativesOf(schema: Json | undefined): JsonObject[] {
+  if (!isObject(schema)) return [];
+  const members = schema.anyOf ?? schema.oneOf;
+  return Array.isArray(members) ? members.flatMap(alternativesOf) : [schema];
 }
 
-/** Throws an error that tells the model what to correct. */
+const typeOf = (value: Json) => (value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value);
+
+const takes = ({ type }: JsonObject, value: Json) =>
+  type === undefined || [type].flat().some((name) => (name === 'integer' ? 'number' : name) === typeOf(value));
+
+/** Smaller models put numbers, booleans and lists in quotes. Only a value that cannot be text is taken out of them. */
+function unquoted(value: Json, schemas: JsonObject[]): Json {
+  if (typeof value !== 'string' || schemas.length === 0 || schemas.some((schema) => takes(schema, value))) return value;
+  try {
+    const parsed = JSON.parse(/^(True|False)$/.test(value) ? value.toLowerCase() : value) as Json;
+    return schemas.some((schema) => takes(schema, parsed)) ? parsed : value;
+  } catch {
+    // The tool's own check names the parameter.
+    return value;
+  }
+}
+
+/** The known name that shares the most pairs of letters with a wrong one. */
+function likeliest(wrong: string, names: string[]): string | undefined {
+  const pairsOf = (name: string) =>
+    new Set(
+      Array.from(
+        name
+          .toLowerCase()
+          .replace(/[^a-z]/g, '')
+          .matchAll(/(?=(..))/g),
+        ([, pair]) => pair,
+      ),
+    );
+  const likeness = (name: string) => {
+    const [one, other] = [pairsOf(wrong), pairsOf(name)];
+    return one.intersection(other).size / Math.min(one.size, other.size);
+  };
+  return names.filter((name) => likeness(name) >= 0.5).toSorted((one, other) => likeness(other) - likeness(one))[0];
+}
+
+function fitted(given: Json, schema: Json | undefined, keepsNull: boolean): Json {
+  const schemas = alternativesOf(schema);
+  const value = unquoted(given, schemas);
+  const [only, ...others] = schemas.filter((each) => takes(each, value));
+  if (!only || others.length > 0) return value;
+  if (Array.isArray(value)) return value.map((item) => fitted(item, only.items, keepsNull));
+  const { properties } = only;
+  if (!isObject(value) || !isObject(properties)) return value;
+
+  const names = Object.keys(properties);
+  // Models write null for an option that they mean to leave out.
+  const entries = Object.entries(value).filter(([, each]) => keepsNull || each !== null);
+  const [unknown] = entries.find(([name]) => !names.includes(name)) ?? [];
+  if (
+    unknown !== undefined &&
+    !only.additionalProperties &&
+    (names.length > 0 || only.additionalProperties === false)
+  ) {
+    const meant = likeliest(
+      unknown,
+      names.filter((name) => !(name in value)),
+    );
+    throw new Error(
+      `There is no parameter ${JSON.stringify(ellipsize(unknown, 100))}, so nothing was done.${meant ? ` Did you mean ${meant}?` : ''} ` +
+        `The parameters are: ${names.join(', ') || 'none'}.`,
+    );
+  }
+  return Object.fromEntries(entries.map(([name, each = null]) => [name, fitted(each, properties[name], keepsNull)]));
+}
+
 export function parseInput(tool: Tool, text: string): unknown {
-  const given = parseObject(text);
-  // Models write null for an option that they mean to leave out. A tool with its own schema may give null a meaning.
-  const input = tool.parameters
-    ? given
-    : Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
-  let parsed = tool.input.safeParse(input);
-  if (!parsed.success) parsed = tool.input.safeParse(unquoted(input, parsed.error));
+  // An MCP server may give null a meaning.
+  const parsed = tool.input.safeParse(fitted(parseObject(text), specOf(tool).parameters, tool.kind === 'mcp'));
   if (!parsed.success) throw new Error(`The arguments do not fit ${tool.name}:\n${z.prettifyError(parsed.error)}`);
   return parsed.data;
 }

@@ -1,16 +1,16 @@
 // Gives each call its one result, which says what really happened to its files.
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
 import { toLf } from '#shared/line-diff.ts';
-import { cutMiddle, messageOf } from '#shared/text.ts';
+import { messageOf } from '#shared/text.ts';
 import type { ToolResult } from '#shared/tool-result.ts';
 import { displayPath } from '../../../base/paths.ts';
 import { contentHash, decodeText } from '../../../base/text.ts';
 import { type FileChange, sameBytes } from '../../files/file-change.ts';
 import { summarizeChange, unifiedDiff } from '../../files/review-text.ts';
-import { MAX_CONTENT_LENGTH, Refusal } from '../tool.ts';
+import { ErrorWithLines, Refusal } from '../tool.ts';
 import type { Turn } from '../turn.ts';
-import { withNote } from './consent.ts';
 import type { FileOutcome } from './file-consent.ts';
+import { forModel } from './result-text.ts';
 
 export interface CallOutcome {
   id: string;
@@ -29,26 +29,6 @@ const isAsProposed = ({ proposed, final }: FileOutcome) =>
 
 const hasWritten = ({ files }: CallOutcome) => files.some(({ final }) => final);
 
-const MASK_NOTE =
-  '[Each [secret:…] hides a value from you. The file or program has the real one; an edit can leave it as shown.]';
-
-/** Secrets are masked before the text is cut, which could leave a part of one. */
-function forModel(turn: Turn, result: ToolResult, note?: string): ToolResult {
-  const { masks } = turn.services;
-  const mask = (text: string) => masks.mask(turn.actor().chatId, text);
-  masks.refresh();
-  const content = mask(result.content);
-  const items = result.diagnostics?.items.map((item) => ({ ...item, message: mask(item.message) }));
-  return {
-    ...result,
-    content: cutMiddle(
-      withNote(content === result.content ? content : `${content}\n${MASK_NOTE}`, note),
-      MAX_CONTENT_LENGTH,
-    ),
-    ...(result.diagnostics && items && { diagnostics: { ...result.diagnostics, items } }),
-  };
-}
-
 /** After Stop it leaves the call open, for the turn to close with all the others. */
 export function failCall(turn: Turn, id: string, error: unknown, note?: string): void {
   const call = turn.transcript.find(id);
@@ -56,7 +36,11 @@ export function failCall(turn: Turn, id: string, error: unknown, note?: string):
   turn.transcript.updateCall(id, {
     state: error instanceof Refusal ? 'denied' : 'failed',
     progress: undefined,
-    result: forModel(turn, { content: messageOf(error), metadata: {}, failed: true }, note),
+    result: forModel(
+      turn,
+      { content: messageOf(error), metadata: error instanceof ErrorWithLines ? error.shown : {}, failed: true },
+      note,
+    ),
   });
 }
 

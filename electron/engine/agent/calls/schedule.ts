@@ -1,4 +1,7 @@
+// Which calls of a reply go through the pipeline together. Their effects decide that, and nothing else does.
+import { dirname } from 'node:path';
 import type { CallItem } from '#shared/chat.ts';
+import { isInside } from '../../../base/paths.ts';
 import { withTimeout } from '../../../base/timeout.ts';
 import { type Effect, isFileEffect } from '../../permissions/effects.ts';
 import type { CallContext, PreparedCall } from '../tool.ts';
@@ -7,7 +10,6 @@ import { withChatsTemp } from './chats-temp.ts';
 import { judge } from './consent.ts';
 import { Drafts } from './drafts.ts';
 import { parseInput } from './input.ts';
-// Which calls of a reply go through the pipeline together. Their effects decide that, and nothing else does.
 import { checkMasks, unmasked } from './masked-input.ts';
 import { carryOut, type ReadyCall } from './pipeline.ts';
 import { failCall } from './results.ts';
@@ -30,6 +32,9 @@ function groupingOf(effects: Effect[]): Grouping {
   if (!effects.some(isFileEffect)) return 'reads';
   return has('fetch', 'job') ? 'alone' : 'changes';
 }
+
+const foldersOf = (effects: Effect[]) =>
+  effects.flatMap((effect) => (effect.kind === 'command' ? effect.cwd : 'path' in effect ? dirname(effect.path) : []));
 
 const isFull = ({ grouping, calls }: Batch) =>
   grouping === 'alone' || (grouping === 'reads' && calls.length === MAX_PARALLEL_READS);
@@ -57,7 +62,8 @@ async function addToBatch(turn: Turn, batch: Batch, item: CallItem, context: Cal
     const changes = effects.filter(isFileEffect);
     if (batch.grouping && (grouping !== batch.grouping || !batch.drafts.canAdd(changes))) return false;
     const judged = await judge(turn, { id: item.id, title, action: { tool: item.name, effects } });
-    if (obstacle) throw new Error(obstacle);
+    if (obstacle) throw obstacle;
+    for (const folder of foldersOf(effects)) turn.visitedFolders.add(folder);
     batch.grouping = grouping;
     batch.calls.push({ ...judged, prepared, changes });
     batch.drafts.add(changes);
@@ -79,7 +85,11 @@ async function takeBatch(turn: Turn, waiting: CallItem[], takesImages: boolean):
     chatId,
     signal,
     takesImages,
-    seen: transcript.seen,
+    // Copied, so that lines which one call's error shows do not count for the next call, which was written without them.
+    seen: new Map(transcript.files.seen),
+    unseen: new Map(transcript.files.unseen),
+    mayQuote: (path: string) =>
+      isInside(services.root, path) && services.gate.mayReveal('view', path, 'content', turn.actor()),
     drafts: batch.drafts.byPath,
   };
   while (waiting[0] && !isFull(batch) && !signal.aborted && (await addToBatch(turn, batch, waiting[0], context))) {

@@ -4,7 +4,7 @@ import { type Mention, mentionsIn } from '#shared/mentions.ts';
 import { PROMPT_LIMITS } from '#shared/prompt-limits.ts';
 import { code } from '#shared/rule-words.ts';
 import { ellipsize } from '#shared/text.ts';
-import type { ToolResult } from '#shared/tool-result.ts';
+import type { FileKnowledge, ToolResult } from '#shared/tool-result.ts';
 import { resolvePath } from '../../../base/paths.ts';
 import { runCalls } from '../calls/schedule.ts';
 import { newCall, Transcript } from '../transcript.ts';
@@ -44,7 +44,7 @@ function isMeantAsPath(root: string, { spellings, isQuoted }: Mention): boolean 
 }
 
 interface ReadMentions {
-  prompt: Prompt & Pick<UserItem, 'seen' | 'mentionedImages'>;
+  prompt: Prompt & FileKnowledge & Pick<UserItem, 'mentionedImages'>;
   /** For the user: which paths were not attached, and why. */
   warnings: string[];
 }
@@ -69,7 +69,7 @@ export async function withMentions(turn: Turn, typed: Prompt): Promise<ReadMenti
     }
   }
 
-  const prompt = { text: typed.text, images: [...typed.images], attachments: typed.attachments, seen: {} };
+  const prompt = { text: typed.text, images: [...typed.images], attachments: typed.attachments, seen: {}, unseen: {} };
   const warnings: string[] = [];
   for (const [path, outcome] of outcomes) {
     if (typeof outcome === 'string') {
@@ -84,6 +84,7 @@ export async function withMentions(turn: Turn, typed: Prompt): Promise<ReadMenti
     const isNew = (base64: string) => prompt.images.every((image) => image.base64 !== base64);
     prompt.images.push(...(outcome.images ?? []).filter(({ base64 }) => isNew(base64)));
     Object.assign(prompt.seen, outcome.metadata.seen);
+    Object.assign(prompt.unseen, outcome.metadata.unseen);
   }
   const unnamed = warnings.splice(MAX_WARNINGS).length;
   if (unnamed > 0) warnings.push(`Nor were ${unnamed} more of the mentioned paths.`);

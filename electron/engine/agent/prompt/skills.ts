@@ -1,18 +1,16 @@
 import { basename, join } from 'node:path';
-import { z } from 'zod';
 import { ellipsize, messageOf } from '#shared/text.ts';
 import type { Environment } from '../../../base/context.ts';
 import { userFolders } from '../../../base/locations.ts';
 import { displayPath, isInside, resolvePath } from '../../../base/paths.ts';
 import type { ConfigSource } from '../../config/config.ts';
 import { namesIn } from './context-files.ts';
+import { readFrontMatter } from './front-matter.ts';
 import { readInstructions } from './instruction-file.ts';
 
 const PROJECT_FOLDERS = ['.agents/skills', '.crush/skills', '.claude/skills'];
 const MAX_SKILLS = 100;
 const MAX_DESCRIPTION_LENGTH = 1024;
-
-const frontMatter = z.object({ name: z.string().optional(), description: z.string() });
 
 export interface Skill {
   name: string;
@@ -22,12 +20,14 @@ export interface Skill {
 }
 
 async function parseSkill(folder: string, text: string): Promise<Skill> {
-  const { parse } = await import('yaml');
-  const header = /^---[ \t]*\n(.*?)\n---/s.exec(text)?.[1] ?? '';
-  const fields = frontMatter.safeParse(parse(header, { logLevel: 'silent' })).data;
-  if (!fields) throw new Error('its SKILL.md does not start with a `description` between two lines of `---`');
-  const description = ellipsize(fields.description.replace(/\s+/g, ' ').trim(), MAX_DESCRIPTION_LENGTH);
-  return { name: fields.name ?? basename(folder), description, folder };
+  const { fields } = await readFrontMatter(text);
+  const description = fields.get('description');
+  if (!description) throw new Error('its SKILL.md does not start with a `description` between two lines of `---`');
+  return {
+    name: fields.get('name') || basename(folder),
+    description: ellipsize(description, MAX_DESCRIPTION_LENGTH),
+    folder,
+  };
 }
 
 /** Folders with a SKILL.md. The model gets their names, and views one when it needs it. */

@@ -5,7 +5,7 @@ import { userFolders } from '../../../base/locations.ts';
 import { displayPath } from '../../../base/paths.ts';
 import type { Actor } from '../../permissions/effects.ts';
 import type { AgentServices } from '../services.ts';
-import { readContextFiles } from './context-files.ts';
+import { readContextFiles, standingInstructions } from './context-files.ts';
 import type { Skill } from './skills.ts';
 
 const PLATFORM_NAMES: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macOS', win32: 'Windows', linux: 'Linux' };
@@ -27,14 +27,14 @@ const describeSkills = (root: string, skills: Skill[]) =>
 
 /** Built at the start of each turn. It stays the same, and so cached, for as long as the files and the date do. */
 export async function buildSystemPrompt(
-  { root, config, gate, masks, skills, environment }: AgentServices,
+  services: AgentServices,
   actor: Actor,
 ): Promise<{ system: string; warnings: string[] }> {
+  const { root, config, gate, masks, skills, environment } = services;
   const env = await environment();
   const [found] = await Promise.all([skills.find(env), gate.findSecrets(), masks.startTurn()]);
-  const { files, warnings } = readContextFiles(root, userFolders(env).config, config.current.contextPaths, (path) =>
-    gate.mayReveal('view', path, 'content', actor),
-  );
+  const candidates = standingInstructions(root, userFolders(env).config, config.current.contextPaths);
+  const { files, warnings } = await readContextFiles(services, actor, candidates);
   const sections = [
     INSTRUCTIONS.trim(),
     `# Where you are\n${describeSurroundings(root)}`,
