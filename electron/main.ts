@@ -1,6 +1,7 @@
 import { enableCompileCache, flushCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { app, dialog } from 'electron';
+import { KEY_HELPER_FLAG } from '#shared/key-helper.ts';
 import { messageOf } from '#shared/text.ts';
 import { rememberNamedSecrets } from './base/known-secrets.ts';
 import { dataDirectory } from './base/locations.ts';
@@ -9,6 +10,7 @@ import { configureChromium, restrictSession } from './frontends/window/chromium.
 import { Desktop } from './frontends/window/desktop.ts';
 import { folderArguments } from './frontends/window/folders.ts';
 import { registerIpc } from './frontends/window/ipc.ts';
+import { runKeyHelper } from './frontends/window/key-helper.ts';
 import { installMenu } from './frontends/window/menu.ts';
 import { servePage } from './frontends/window/page.ts';
 import { guardQuit } from './frontends/window/quit.ts';
@@ -52,7 +54,9 @@ handleUncaughtErrors(() => {
     open.warn('Lathe hit an unexpected error. Help > Show log has the details.');
 });
 configureChromium(dataDir);
-if (app.requestSingleInstanceLock(folders)) {
+if (process.argv.includes(KEY_HELPER_FLAG)) {
+  runKeyHelper();
+} else if (app.requestSingleInstanceLock(folders)) {
   const started = app.whenReady().then(start).catch(fail);
   const show = (paths: string[]) => void started.then((desktop) => desktop?.show(paths));
   app.on('second-instance', (_event, _argv, _cwd, paths) => show(paths as string[]));

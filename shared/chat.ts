@@ -30,6 +30,8 @@ export interface UserItem extends ItemBase, Prompt {
   seen?: Record<string, string>;
   /** How many of the images, at their end, came from mentions. */
   mentionedImages?: number;
+  /** What it took to write the chat's title from this message. */
+  titleUsage?: Usage;
 }
 
 export interface AssistantItem extends ItemBase {
@@ -103,7 +105,13 @@ export interface EpochItem extends ItemBase {
   system: string;
   tools: ToolSpec[];
   /** For the model, the summary replaces every item before `keepFrom`, or before this one if that is absent. */
-  compaction?: { summary: string; keepFrom?: string; todos?: Todo[]; usage?: Usage };
+  compaction?: { summary: string; keepFrom?: string; todos?: Todo[]; skills?: KeptSkill[]; usage?: Usage };
+}
+
+/** A skill that the model read before a compaction, with its text if there was room for it. */
+export interface KeptSkill {
+  path: string;
+  text?: string;
 }
 
 export type ChatItem = UserItem | AssistantItem | CallItem | NoticeItem | NewsItem | EpochItem;

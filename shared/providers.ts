@@ -26,7 +26,10 @@ export interface ModelStatus {
 export interface ProviderDetails {
   id: string;
   name: string;
+  /** As in crush.json. */
+  type: string;
   isSetUp: boolean;
+  isPreset: boolean;
   /** The user's own crush.json has an entry for it. */
   isRemovable: boolean;
   /** With no password or query. */
@@ -48,5 +51,6 @@ export interface ProviderDraft {
   id?: string;
   type?: 'openai-compat' | 'openai' | 'anthropic';
   baseUrl?: string;
+  /** The key, or `$NAME` for the variable that holds it. */
   key?: string;
 }

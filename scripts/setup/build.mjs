@@ -7,7 +7,7 @@ const COMMON = ['shared', 'package-lock.json', 'vite.config.ts'];
 
 /** Each Vite mode, with what it is built from. */
 const TARGETS = {
-  main: ['electron', 'resources/prompts', ...COMMON],
+  main: ['electron', 'resources/prompts', 'resources/model-catalog.json', ...COMMON],
   preload: ['electron/preload.ts', ...COMMON],
   renderer: ['renderer', ...COMMON],
 };

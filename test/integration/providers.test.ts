@@ -12,7 +12,9 @@ import { scratch } from '#test/support/unit.ts';
 const PROTOCOLS = { chat: deepSeek, responses, anthropic };
 const LOOK = { reasoning: 'Look first.', text: 'Looking.', calls: [view('notes.txt'), view('missing.txt')] };
 
-/** The first of the dialects is the default, and each is the provider of its model's name. */
+const idOf = (dialect) => (dialect === deepSeek ? 'deepseek' : dialect.model);
+
+/** The first of the dialects is the default. */
 async function start(...dialects) {
   const services = await Promise.all(dialects.map((dialect) => new StrictService(dialect).start()));
   onTestFinished(() => {
@@ -21,7 +23,7 @@ async function start(...dialects) {
   });
   const place = scratch();
   place.write('notes.txt', 'The password is swordfish.\n');
-  place.configure({ providers: Object.fromEntries(services.map((each) => [each.dialect.model, each.provider()])) });
+  place.configure({ providers: Object.fromEntries(services.map((each) => [idOf(each.dialect), each.provider()])) });
   return { place, services, service: services[0]!, engine: await openEngine(place) };
 }
 
@@ -118,7 +120,7 @@ test('one chat switches from each protocol to each of the others', async () => {
   for (const [turn, at] of [0, 1, 2, 0, 2, 1, 0, 3].entries()) {
     const service = services[at]!;
     const { model } = service.dialect;
-    engine.chat.state.set('model', { provider: model, model, effort: turn % 2 ? 'low' : 'high' });
+    engine.chat.state.set('model', { provider: idOf(service.dialect), model, effort: turn % 2 ? 'low' : 'high' });
     service.play({ ...LOOK, reasoning: `Private to ${at}.` });
     expect(await engine.turn(`Turn ${turn}.`)).toBe('done');
     expect(lastRequest(service).match(/swordfish/g)).toHaveLength(turn + 1);

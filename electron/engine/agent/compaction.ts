@@ -2,6 +2,7 @@ import type { ChatItem } from '#shared/chat.ts';
 import { cutMiddle } from '#shared/text.ts';
 import type { Todo } from '#shared/tool-result.ts';
 import { currentEpoch } from './epoch.ts';
+import { describeSkill, skillsToKeep } from './kept-skills.ts';
 import { latestCompaction } from './model-messages.ts';
 import type { Model } from './model.ts';
 import { summarize } from './summary.ts';
@@ -13,7 +14,7 @@ import type { Turn } from './turn.ts';
 const RESERVE = { share: 0.2, tokens: 40_000 };
 /** The latest steps stay word for word, up to this share of the history. */
 const KEPT = { share: 0.2, tokens: 20_000 };
-/** The user's messages are quoted, up to this share of the window. */
+/** The user's messages are quoted, and so are the skills in use, each up to this share of the window. */
 const QUOTED = { share: 0.1, tokens: 10_000 };
 const SHORTEST_QUOTE = 500;
 /** What the model has yet to read stays too, up to this share of the room that the instructions leave. */
@@ -90,16 +91,24 @@ export async function compact(turn: Turn, model: Model, overflows = 0): Promise<
   const summarised = texts.length - items.slice(cut).filter((item) => item.kind === 'user').length;
   const room = (Math.min(window * QUOTED.share, QUOTED.tokens) * CHARACTERS_PER_TOKEN) / 4 ** overflows;
   const todos = latestTodos(items);
+  const skills = skillsToKeep(items, items.slice(0, cut), room);
   const summary = [
     'The earlier part of this chat was replaced by the notes below. View a file again before you edit it.',
     `# What the user wrote\n${quote(texts.slice(0, summarised), room)}`,
+    skills.length > 0 && `# Skills in use\n${skills.map(describeSkill).join('\n')}`,
     `# Notes\n${notes}`,
     todos?.length && `# To-do list\n${todos.map(({ status, content }) => `- [${status}] ${content}`).join('\n')}`,
   ]
     .filter(Boolean)
     .join('\n\n');
 
-  const compaction = { summary, keepFrom: items[cut]?.id, todos, usage };
+  const compaction = {
+    summary,
+    keepFrom: items[cut]?.id,
+    todos,
+    skills: skills.length > 0 ? skills : undefined,
+    usage,
+  };
   const epoch = { ...newItem(), kind: 'epoch' as const, system, tools, compaction };
   transcript.compact(epoch);
   const lostInPart = (item: ChatItem) =>

@@ -25,6 +25,7 @@ export async function explore(prompt: string, { turn: parent, callId, report }: 
       // An answer that hit the output limit goes on in the next reply.
       answer += item.text;
     }
+    if (item.kind === 'assistant' && item.state === 'streaming' && item.usage) usages.push(item.usage);
     if (item.kind !== 'call' || event.type !== 'add') return;
     calls++;
     answer = '';

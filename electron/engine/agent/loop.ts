@@ -6,6 +6,7 @@ import { currentEpoch } from './epoch.ts';
 import { type Model, ModelError, type Reply } from './model.ts';
 import { RepeatWatch } from './repeats.ts';
 import { requestReply } from './reply.ts';
+import { holdsTextCall } from './text-calls.ts';
 import { contextTokens } from './tokens.ts';
 import type { Turn } from './turn.ts';
 
@@ -13,10 +14,26 @@ const MAX_COMPACTIONS_PER_STEP = 3;
 /** How often in a row a reply that ended early is asked to go on. */
 const MAX_CONTINUATIONS = 3;
 
+/** How often in a row a reply that is of no use is asked for again. */
+const MAX_CORRECTIONS = 2;
+
 const CUT_OFF =
   'Your reply hit the output limit, so none of its calls ran. Go on from where it stopped, in smaller pieces.';
+const DECLINED = 'The model declined to answer. Rewind and reword the message, or pick another model.';
 const NO_ROOM = 'Compacting did not help: pick a model with a larger window, or turn off some tools.';
 const REPEATING = 'You keep making the same calls. Try another way, or tell the user what is in the way.';
+/** For each kind of useless reply, what the model is told, and what the user is told if that does not help. */
+const USELESS = {
+  empty: {
+    correction: 'Your reply was empty. Go on with the task or, if it is done, tell the user the outcome.',
+    failure: 'The model keeps sending empty replies. Try again, or pick another model.',
+  },
+  textCall: {
+    correction: 'Your reply holds a tool call written as text, so it did not run. Make it as a real tool call.',
+    failure:
+      "The model keeps writing its tool calls as text, so none of them ran. Check that its server parses this model's calls (llama.cpp needs --jinja), or pick another model.",
+  },
+};
 
 export const modelOf = (turn: Turn): Promise<Model> =>
   withTimeout(turn.services.models.resolve(turn.model()), { signal: turn.signal });
@@ -65,16 +82,18 @@ function warnOfUnseenImages({ transcript }: Turn, { takesImages, choice }: Model
   if (latest?.kind === 'user') transcript.notice('warning', warning);
 }
 
-function explainEnd({ transcript }: Turn, reply: Reply): void {
-  if (reply.finish === 'refusal')
-    transcript.notice('warning', 'The model declined to answer. Rewind and reword the message, or pick another model.');
-  else if (!reply.text.trim()) transcript.notice('warning', 'The model ended its turn without a word.');
+function faultOf(turn: Turn, { finish, calls, text }: Reply): (typeof USELESS)['empty'] | undefined {
+  if (finish === 'refusal' || calls.length > 0) return undefined;
+  if (!text.trim()) return USELESS.empty;
+  const toolNames = currentEpoch(turn).tools.map(({ name }) => name);
+  return holdsTextCall(text, toolNames) ? USELESS.textCall : undefined;
 }
 
 /** Asks the model and runs its calls until it has answered. Throws when the turn fails or is stopped. */
 export async function runLoop(turn: Turn): Promise<void> {
   const repeats = new RepeatWatch();
   let continuations = 0;
+  let corrections = 0;
   for (;;) {
     await turn.takeInput();
     turn.signal.throwIfAborted();
@@ -89,11 +108,17 @@ export async function runLoop(turn: Turn): Promise<void> {
       if (reply.finish === 'length') turn.transcript.tell(CUT_OFF);
       continue;
     }
-    continuations = 0;
+    const fault = faultOf(turn, reply);
+    if (fault) {
+      if (++corrections > MAX_CORRECTIONS) throw new Error(fault.failure);
+      turn.transcript.tell(fault.correction);
+      continue;
+    }
+    continuations = corrections = 0;
     if (calls.length > 0) {
       await act(turn, model, calls, repeats);
     } else {
-      explainEnd(turn, reply);
+      if (reply.finish === 'refusal') turn.transcript.notice('warning', DECLINED);
       if (!turn.hasInput()) return;
     }
   }

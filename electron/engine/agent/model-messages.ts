@@ -6,7 +6,7 @@ import type { AssistantMessage, Message, ToolCall, ToolMessage, UserMessage } fr
 /** What reaches the model in the user's role. */
 type InputItem = UserItem | NewsItem | EpochItem;
 
-/** Each epoch's messages by item, so that a step builds, and a provider serialises, only what is new. */
+/** Each epoch's messages by item, so that a step builds only what is new. */
 const caches = new WeakMap<EpochItem, WeakMap<ChatItem, Message>>();
 
 const fromLathe = (text: string) => `<lathe>\n${text}\n</lathe>`;

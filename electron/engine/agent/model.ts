@@ -41,7 +41,6 @@ export type Message = UserMessage | AssistantMessage | ToolMessage;
 export interface ModelRequest {
   system: string;
   tools: ToolSpec[];
-  /** The same objects from one step to the next, so that a provider may cache their wire form. */
   messages: readonly Message[];
 }
 
@@ -64,6 +63,8 @@ export interface Model {
   choice: ModelChoice;
   contextWindow?: number;
   takesImages: boolean;
+  /** In US dollars, if the price is known. */
+  costOf(usage: Usage): number | undefined;
   /** Makes one attempt. Throws the signal's reason on abort, and otherwise only a `ModelError`. */
   stream(request: ModelRequest, sink: DeltaSink, signal: AbortSignal): Promise<Reply>;
 }
@@ -75,9 +76,9 @@ export interface ModelSource {
   resolveSmall(): Promise<Model | undefined>;
 }
 
-/** Its message says what happened and what to do next, and holds no key. Only `transient` is worth a retry. */
+/** Its message says what happened and what to do next, and holds no key. `transient` and `loading` are worth a retry. */
 export class ModelError extends Error {
-  readonly kind: 'config' | 'auth' | 'overflow' | 'transient' | 'rejected';
+  readonly kind: 'config' | 'auth' | 'overflow' | 'transient' | 'loading' | 'rejected';
   readonly retryAfterMs?: number;
 
   constructor(kind: ModelError['kind'], message: string, retryAfterMs?: number) {

@@ -2,6 +2,7 @@ import type { AssistantItem, CallItem, EpochItem } from '#shared/chat.ts';
 import { historyOf } from './model-messages.ts';
 import type { DeltaSink, Model, Reply } from './model.ts';
 import { withRetries } from './retry.ts';
+import { estimatedUsage } from './tokens.ts';
 import { newCall, newItem } from './transcript.ts';
 import type { Turn } from './turn.ts';
 
@@ -34,7 +35,17 @@ export function requestReply(turn: Turn, model: Model, epoch: EpochItem): Promis
       return { reply, calls };
     } catch (error) {
       // What the user stopped stays on screen. What broke off is asked for again.
+      const shown = transcript.find(blank.id);
       if (!signal.aborted) transcript.discard(blank.id);
+      else if (shown?.kind === 'assistant') {
+        // It is billed all the same, though the service sends its count only at the end.
+        const usage = estimatedUsage(
+          shown,
+          transcript.items.filter((item) => item !== shown),
+          epoch,
+        );
+        transcript.put({ ...shown, usage: { ...usage, cost: model.costOf(usage) } });
+      }
       throw error;
     }
   });

@@ -1,4 +1,4 @@
-import type { ChatItem, EpochItem } from '#shared/chat.ts';
+import type { AssistantItem, ChatItem, EpochItem } from '#shared/chat.ts';
 import type { Usage } from '#shared/model.ts';
 import { latestCompaction } from './model-messages.ts';
 
@@ -45,6 +45,15 @@ export function contextTokens(items: readonly ChatItem[], epoch: EpochItem): num
   if (counted > 0) return counted + totalTokens(items.slice(index + 1));
   const summary = latestCompaction(items)?.compaction?.summary ?? '';
   return instructionTokens(epoch) + estimate(summary.length) + totalTokens(items);
+}
+
+/** For a reply that the service did not get to count. If it cached the last request, that part is taken as cached now. */
+export function estimatedUsage(reply: AssistantItem, before: readonly ChatItem[], epoch: EpochItem): Usage {
+  const prompt = contextTokens(before, epoch);
+  const last = before.findLast((item) => item === epoch || countedTokens(item) > 0);
+  const usage = last?.kind === 'assistant' ? last.usage : undefined;
+  const cacheRead = usage && usage.cacheRead + usage.cacheWrite > 0 ? countedTokens(last) - usage.output : 0;
+  return { input: prompt - cacheRead, output: tokensOf(reply), cacheRead, cacheWrite: 0 };
 }
 
 /** The cost is known only if that of each part is. */

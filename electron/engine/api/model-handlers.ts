@@ -7,7 +7,7 @@ import type { ProjectHandlers } from './handler.ts';
 const setup = ({ config, context }: Project) => new ProviderSetup(config, context);
 
 export const modelHandlers: ProjectHandlers<typeof modelRequests> = {
-  'models.status': (_, project) => modelStatus(project.config.current),
+  'models.status': (_, project) => modelStatus(project.config, project.context),
   'models.providers': (_, project) => providerOverview(project.config, project.context),
   'models.list': (draft, project) => setup(project).list(draft),
   'models.test': ({ draft, model }, project) => setup(project).test(draft, model),

@@ -1,4 +1,5 @@
 import type { Activity, ChatEvent, ChatStatus } from '#shared/chat.ts';
+import type { Usage } from '#shared/model.ts';
 import { Approvals } from '../agent/calls/approvals.ts';
 import { newItem, Transcript } from '../agent/transcript.ts';
 import type { Progress } from '../agent/turn.ts';
@@ -51,6 +52,14 @@ export class ChatState {
     this.#progress = { ...this.#progress, ...progress };
     if (progress.context) this.set('context', progress.context);
     else this.publishStatus();
+  }
+
+  addTitleUsage(titleUsage: Usage): void {
+    const [first] = this.items.userItems();
+    if (!first) return;
+    if (this.#live?.find(first.id)) this.#live.put({ ...first, titleUsage });
+    else this.items.save([{ ...first, titleUsage }]);
+    this.publishStatus();
   }
 
   /** Another process may have sent the queued messages, or picked another model. */

@@ -13,6 +13,8 @@ const REUSE_MS = 5 * 60_000;
 
 const REFERENCE = /\\\$|\$([A-Za-z_]\w*)|\$[({]/;
 
+export class UnsetVariable extends Error {}
+
 /** The offset of the bracket that closes the one at `open`. Quotes count in a command only. */
 function closingOf(text: string, open: number): number {
   const [opener, closer] = text[open] === '(' ? '()' : '{}';
@@ -85,9 +87,8 @@ export class Expander {
     if (operator?.endsWith('+')) return isSet ? this.expand(word) : '';
     if (isSet) return value;
     if (operator?.endsWith('-')) return this.expand(word);
-    throw new Error(
-      `$${name} is not set in the environment${word ? `: ${visible(word)}` : ', and crush.json uses it.'}`,
-    );
+    const message = `$${name} is not set in the environment${word ? `: ${visible(word)}` : ', and crush.json uses it.'}`;
+    throw operator ? new Error(message) : new UnsetVariable(message);
   }
 
   #output(command: string): Promise<string> {

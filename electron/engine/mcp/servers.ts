@@ -33,7 +33,7 @@ export class McpServers {
       dialer: new Dialer(context, config),
       signInAdvice: context.capabilities.openUrl
         ? 'Do that in Settings, under MCP servers.'
-        : 'Sign-in needs the window; for `lathe run`, give it an Authorization header in crush.json.',
+        : 'Sign-in needs the window. Do it there once, or give it an Authorization header in crush.json.',
       changed: () => this.#changed(),
       failed: (server) => this.#warn(describeFailure(server)),
     };

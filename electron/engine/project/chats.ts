@@ -126,9 +126,11 @@ export class Chats {
 
   async #retitle(id: string, prompt: Prompt): Promise<void> {
     const { signal } = this.#closing;
-    const title = await suggestTitle(this.#models, this.get(id).model, prompt.text, signal);
-    const isAsLeft = !signal.aborted && this.#opened.has(id) && this.#store.heading(id).title === plainTitle(prompt);
-    if (title && isAsLeft) this.rename(id, title);
+    const { title, usage } = await suggestTitle(this.#models, this.get(id).model, prompt.text, signal);
+    if (signal.aborted || !this.#opened.has(id)) return;
+    if (usage) this.get(id).state.addTitleUsage(usage);
+    // The user may have named it meanwhile.
+    if (title && this.#store.heading(id).title === plainTitle(prompt)) this.rename(id, title);
   }
 
   #summary(heading: ChatHeading): ChatSummary {

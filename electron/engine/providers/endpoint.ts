@@ -4,13 +4,15 @@ import type { Environment, Host } from '../../base/context.ts';
 import { rememberSecret, rememberSecretHeaders } from '../../base/known-secrets.ts';
 import { ModelError } from '../agent/model.ts';
 import type { ProviderConfig } from '../config/config.ts';
-import { type Preset, presetAt, presetNamed } from './presets.ts';
+import { UnsetVariable } from '../config/expand.ts';
+import { isLocalPreset, type Preset, presetAt, presetNamed } from './presets.ts';
 
 /** A provider, ready to be called. */
 export interface Endpoint {
   id: string;
   name: string;
-  api: 'openai' | 'compatible' | 'anthropic';
+  /** As in crush.json. */
+  type: string;
   /** The known service whose habits it has. */
   preset?: Preset;
   url: URL;
@@ -26,29 +28,51 @@ export interface Endpoint {
 export type Expand = (value: string) => Promise<string>;
 export type ProviderSettings = Partial<Omit<ProviderConfig, 'origin'>>;
 
-const APIS = new Map<string, Endpoint['api']>([
-  ['openai', 'openai'],
-  ['anthropic', 'anthropic'],
-  ...['openai-compat', 'openrouter', 'gemini', 'google', 'ollama', 'llamacpp', 'lmstudio', 'litellm', 'omlx'].map(
-    (type) => [type, 'compatible'] as const,
-  ),
-]);
+const TYPES =
+  /^(openai|openai-compat|anthropic|azure|bedrock|vercel|openrouter|gemini|google|ollama|llamacpp|lmstudio|litellm|omlx)$/;
 
 /** The address is part of the name, so no change to crush.json can send a stored key elsewhere. */
 export const storedKeyName = ({ id, url }: Pick<Endpoint, 'id' | 'url'>): string => `model-key ${url.href} ${id}`;
 
-function parseBaseUrl(id: string, text: string, api: Endpoint['api']): URL {
+function parseBaseUrl(id: string, text: string, type: string, named: Preset | undefined): URL {
   const url = URL.parse(text.trim());
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new ModelError('config', `The base_url of provider "${id}" must start with http:// or https://.`);
   }
   const path = url.pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|responses|messages)$/, '');
-  url.pathname = api === 'anthropic' && !path.endsWith('/v1') ? `${path}/v1` : path;
+  url.pathname = type === 'anthropic' && !path.endsWith('/v1') ? `${path}/v1` : path;
+  if (type === 'azure') {
+    // The portal shows addresses of the versioned API. The one beside them takes any deployment as the model.
+    url.pathname = `${path.replace(/\/openai(\/.*)?$/, '')}/openai/v1`;
+    url.searchParams.delete('api-version');
+  }
+  // Ollama and LM Studio show their address without the path, and Crush has that of Gemini's native API.
+  const known = presetAt(url) ?? (isLocalPreset(named) || type === 'bedrock' ? named : undefined);
+  if (known?.baseUrl && (url.pathname === '/' || known.id === 'gemini')) url.pathname = new URL(known.baseUrl).pathname;
   return url;
 }
 
+/** MiniMax, Azure and the like also speak Chat Completions, and so may a gateway that is named after one of them. */
+function presetType(preset: Preset | undefined, baseUrl = ''): string {
+  const isCompatible = /\/v1\/?$/.test(baseUrl) && !baseUrl.includes('/anthropic');
+  return preset && (!isCompatible || /^(anthropic|openai|openrouter)$/.test(preset.id)) ? preset.type : 'openai-compat';
+}
+
+function presetAddress({ id, baseUrl, addressVariable = '' }: Preset, environment: Environment): string {
+  const region = environment.AWS_REGION || environment.AWS_DEFAULT_REGION || '';
+  const followsRegion = id === 'bedrock' ? /^[a-z\d-]+$/ : id === 'bedrock-europe' && /^eu-[a-z\d-]+$/;
+  if (followsRegion && followsRegion.test(region)) return baseUrl.replace(/\.[\w-]+\./, `.${region}.`);
+  return environment[addressVariable] || baseUrl;
+}
+
+/** A variable such as OPENAI_API_KEY goes only to its own service, or where the user's environment says that is. */
+export function keyVariablesOf({ url, preset, environment }: Endpoint): string[] {
+  const isNamedThere = URL.parse(environment[preset?.addressVariable ?? ''] ?? '')?.origin === url.origin;
+  return (isNamedThere ? preset : presetAt(url))?.keyVariables ?? [];
+}
+
 async function findKey(endpoint: Endpoint, configured: string | undefined, host: Host, expand: Expand) {
-  const { id, name, url, environment } = endpoint;
+  const { id, name, environment } = endpoint;
   // A key typed into the window is the later word: it is there to replace one that is wrong or missing.
   const stored = await host.capabilities.secrets?.get(storedKeyName(endpoint));
   if (stored) return { key: { value: stored, source: 'store' as const } };
@@ -60,24 +84,20 @@ async function findKey(endpoint: Endpoint, configured: string | undefined, host:
   } catch (error) {
     failure = messageOf(error).replace(/\.$/, '');
   }
-  if (failure) return { missingKey: `The api_key of provider "${id}" gave no key: ${failure}. ${whereKeysGo(host)}` };
+  if (failure) return { missingKey: `The api_key of provider "${id}" gave no key: ${failure}. ${whereKeysGo()}` };
 
-  // A variable such as OPENAI_API_KEY goes to its own service only.
-  const variables = presetAt(url)?.keyVariables ?? [];
+  const variables = keyVariablesOf(endpoint);
   for (const variable of variables) {
     const value = environment[variable]?.trim();
     if (value) return { key: { value, source: 'environment' as const, variable } };
   }
   const hasKeyHeader = Object.keys(endpoint.headers).some((header) => /^authorization$|api-key$/.test(header));
   if (variables.length === 0 || hasKeyHeader) return {};
-  return { missingKey: `${name} needs an API key. ${whereKeysGo(host, variables[0])}` };
+  return { missingKey: `${name} needs an API key. ${whereKeysGo(variables[0])}` };
 }
 
-function whereKeysGo({ capabilities }: Host, variable = 'the variable that api_key names'): string {
-  return capabilities.secrets
-    ? `Add one in Settings > Models, or set ${variable}.`
-    : `\`lathe run\` cannot read keys saved in the window: set ${variable}, or put the key in crush.json.`;
-}
+const whereKeysGo = (variable = 'the variable that api_key names') =>
+  `Add one in the window's Settings > Models, or set ${variable}.`;
 
 /** Fills in what crush.json leaves out from the preset of the same id or type. */
 export async function resolveEndpoint(
@@ -88,9 +108,9 @@ export async function resolveEndpoint(
 ): Promise<Endpoint> {
   const isGoogle = settings.type === 'google' || settings.type === 'gemini';
   const named = presetNamed(id) ?? presetNamed(isGoogle ? 'gemini' : settings.type);
-  const type = settings.type ?? named?.type ?? 'openai-compat';
-  const api = APIS.get(type);
-  if (!api) {
+  const environment = await host.environment();
+  const type = settings.type ?? presetType(named, settings.baseUrl);
+  if (!TYPES.test(type)) {
     throw new ModelError(
       'config',
       `Provider "${id}" has the type "${type}", which Lathe does not support. ` +
@@ -99,32 +119,31 @@ export async function resolveEndpoint(
   }
   const expandField = (field: string, value: string) =>
     expand(value).catch((error: unknown) => {
+      if (error instanceof UnsetVariable && field !== 'base_url') return '';
       throw new ModelError('config', `The ${field} of provider "${id}" could not be read: ${messageOf(error)}`);
     });
-  const baseUrl = settings.baseUrl ? await expandField('base_url', settings.baseUrl) : named?.baseUrl;
+  const baseUrl = settings.baseUrl
+    ? await expandField('base_url', settings.baseUrl)
+    : named && presetAddress(named, environment);
   if (!baseUrl) throw new ModelError('config', `Provider "${id}" needs a base_url in crush.json.`);
-  const url = parseBaseUrl(id, baseUrl, api);
-  const service = presetAt(url);
-  // Crush's address for Gemini is that of the native API, beside the compatible one.
-  if (service?.id === 'gemini') url.pathname = new URL(service.baseUrl).pathname;
-  // Ollama and LM Studio show their address without the path.
-  const known = service ?? (named?.keyVariables.length === 0 ? named : undefined);
-  if (known && url.pathname === '/') url.pathname = new URL(known.baseUrl).pathname;
+  const url = parseBaseUrl(id, baseUrl, type, named);
 
   const headers: Record<string, string> = {};
   for (const [name, value] of Object.entries(settings.headers ?? {})) {
-    headers[name.toLowerCase()] = (await expandField(`header ${name}`, value)).trim();
+    const expanded = (await expandField(`header ${name}`, value)).trim();
+    // As in Crush, a header whose variable is not set is left out.
+    if (expanded) headers[name.toLowerCase()] = expanded;
   }
   rememberSecretHeaders(headers, settings.headers);
   const endpoint: Endpoint = {
     id,
     name: settings.name ?? presetNamed(id)?.name ?? id,
-    api,
-    preset: service ?? named,
+    type,
+    preset: presetAt(url) ?? named,
     url,
     headers,
     extraBody: settings.extraBody ?? {},
-    environment: await host.environment(),
+    environment,
   };
   return { ...endpoint, ...(await findKey(endpoint, settings.apiKey, host, expand)) };
 }

@@ -1,4 +1,4 @@
-import type { IncomingHttpHeaders } from 'node:http';
+// Sorts a failure by what mends it: a wait, a smaller request, a repair of the request, or only the user.
 import { ellipsize, messageOf } from '#shared/text.ts';
 import { isLoopback } from '../../base/loopback.ts';
 import { NetworkSettingError } from '../../base/proxy-address.ts';
@@ -9,13 +9,23 @@ import { countIn, isObject, objectIn, textIn } from './loose-json.ts';
 /** Each service has its own words for it. */
 const OVERFLOW = [
   /exceed_context_size|request_too_large/i,
-  /context[ _](length|window|size)[ _](has been )?exceed/i,
+  /context[ _](length|window|size)[ _]exceed/i,
   /exceed(s|ed)? (the )?(available |model's )?(context (window|size|limit)|model token limit)/i,
   /max(imum)? (context|prompt|model|allowed input) length/i,
   /(greater|longer) than the (model's )?context length|context length of only/i,
   /(prompt|input) (is )?too long|reduce the length of the messages/i,
   /(input|prompt) token count.{0,80}exceeds/i,
 ];
+/** OpenAI's 429 for one request that exceeds the account's tokens a minute. No wait mends it. */
+const TOO_LARGE = /request too large/i;
+/** Gemini names a short wait even when the day's quota is used up. */
+const DAILY_QUOTA = /"quotaId":"[^"]*PerDay/;
+const LOADING = /loading model|model .{0,80}is (currently |still )?loading/i;
+/** Groq checks the model's call itself. The next attempt may be well-formed. */
+const BAD_CALL = /tool_use_failed|output_parse_failed/;
+/** llama.cpp answers 500 to requests that it will never take. */
+const NEVER_TAKEN =
+  /jinja exception|must alternate|not supported|schema conversion|failed to (load|decode|process) image/i;
 const BAD_KEY = /invalid_api_key|authentication_error|api.key.(is )?(not.valid|invalid|expired)|valid api key/i;
 const NO_CREDIT = /insufficient_quota|billing_error|credit balance|insufficient (balance|credits)|spend.limit/i;
 const NO_TOOLS = /does not support tools|--jinja|enable-auto-tool-choice|support tool use/i;
@@ -40,14 +50,26 @@ function quote(endpoint: Endpoint, text: string): string {
   return line ? `: ${line.replace(/[^.!?…]$/, '$&.')}` : '.';
 }
 
-function retryAfter(headers: IncomingHttpHeaders, body: string): number | undefined {
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+
+/** As in "try again in 1m30.5s", "retry after 20 seconds", or Gemini's `retryDelay`. */
+function waitInText(text: string): number {
+  const part = /(\d+(?:\.\d+)?) ?(ms|millisecond|s|m|h)[a-z]* ?/gi;
+  const duration = new RegExp(`(?:(?:again|retry) (?:in|after) |"retryDelay":")((?:${part.source})+)`, 'i').exec(
+    text,
+  )?.[1];
+  if (!duration) return Number.NaN;
+  const parts = [...duration.replace(/millisecond/i, 'ms').matchAll(part)];
+  return parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_MS[unit.toLowerCase()] ?? 0), 0);
+}
+
+function retryAfter(headers: Record<string, string>, body: string): number | undefined {
   const after = headers['retry-after'] ?? '';
   const waits = [
     Number.parseFloat(String(headers['retry-after-ms'])),
     after ? Number(after) * 1000 : Number.NaN,
     Date.parse(after) - Date.now(),
-    // Gemini has it in the body.
-    Number(/"retryDelay":"([\d.]+)s"/.exec(body)?.[1]) * 1000,
+    waitInText(body),
   ];
   const wait = waits.find(Number.isFinite);
   return wait === undefined ? undefined : Math.max(0, wait);
@@ -58,22 +80,28 @@ function keyAdvice({ key }: Endpoint): string {
   if (key?.source === 'environment') return `Check ${key.variable}.`;
   if (key?.source === 'typed') return 'Check that all of it was copied.';
   if (key) return 'Enter a new key in Settings > Models.';
-  return 'No key was sent. Add one in Settings > Models or, for `lathe run`, as api_key in crush.json.';
+  return 'No key was sent. Add one in Settings > Models, or as api_key in crush.json.';
 }
+
+/** Mistral and other Python servers list the refused fields in place of a message. */
+const inWords = (value: unknown) =>
+  value && typeof value === 'object'
+    ? JSON.stringify(value, (key, each: unknown) => (key === 'input' ? undefined : each))
+    : textIn(value);
 
 /** For an error reply or, with no `httpStatus`, an error inside a stream. */
 export function serviceError(endpoint: Endpoint, body: unknown, httpStatus?: number, headers = {}): ModelError {
   const outer: unknown = Array.isArray(body) ? body[0] : body;
   const inner = isObject(outer) ? (outer.error ?? outer) : outer;
   const { message, detail, code, metadata } = objectIn(inner);
-  const words = [inner, message, detail, objectIn(metadata).raw].map(textIn).join(' ');
+  const words = [textIn(inner), ...[message, detail].map(inWords), textIn(objectIn(metadata).raw)].join(' ');
   const quoted = quote(endpoint, /^\s*<(!doctype|html)/i.test(words) ? '' : words);
   const all = JSON.stringify(inner ?? '');
   const status = httpStatus ?? (countIn(code) < 600 ? countIn(code) : 0);
   const { name, url } = endpoint;
   const rejected = (text: string) => new ModelError('rejected', text);
 
-  if (status === 413 || (status !== 429 && OVERFLOW.some((words) => words.test(all)))) {
+  if (status === 413 || TOO_LARGE.test(all) || (status !== 429 && OVERFLOW.some((words) => words.test(all)))) {
     return new ModelError('overflow', `The chat is too long for this model${quoted}`);
   }
   if (status === 401 || BAD_KEY.test(all)) {
@@ -93,16 +121,26 @@ export function serviceError(endpoint: Endpoint, body: unknown, httpStatus?: num
   }
   if (status >= 300 && status < 400)
     return rejected(`${name} has moved (HTTP ${status}). Put its new address in base_url.`);
+  if (DAILY_QUOTA.test(all))
+    return rejected(`Today's quota at ${name} is used up${quoted} Pick another model, or go on tomorrow.`);
+  if (LOADING.test(all)) return new ModelError('loading', `${name} is loading the model.`, retryAfter(headers, all));
+  if (BAD_CALL.test(all))
+    return new ModelError('transient', `The model wrote a call that ${name} could not read${quoted}`, 0);
   if (status === 429)
     return new ModelError('transient', `${name} is limiting requests${quoted}`, retryAfter(headers, all));
-  if (status === 408 || status === 409 || status >= 500 || (!status && !BAD_REQUEST.test(all))) {
+  if (
+    status === 408 ||
+    status === 409 ||
+    (status >= 500 && !NEVER_TAKEN.test(all)) ||
+    (!status && !BAD_REQUEST.test(all))
+  ) {
     return new ModelError(
       'transient',
       `${name} failed${status ? ` (HTTP ${status})` : ''}${quoted}`,
       retryAfter(headers, all),
     );
   }
-  return rejected(`${name} rejected the request${quoted} Check the model's settings, or pick another model.`);
+  return rejected(`${name} rejected the request${quoted}`);
 }
 
 export const cutOff = ({ name }: Endpoint): ModelError =>

@@ -116,7 +116,7 @@ export async function exchange<Result>(
   send: Send,
   read: (reply: HttpReply) => Result | Promise<Result>,
   // A local model can take very long to read a prompt.
-  { signal, idleMs = (isLoopback(endpoint.url) ? 20 : 5) * MINUTE }: { signal: AbortSignal; idleMs?: number },
+  { signal, idleMs = (isLoopback(endpoint.url) ? 20 : 5) * MINUTE }: { signal?: AbortSignal; idleMs?: number },
 ): Promise<Result> {
   const hangUp = new AbortController();
   try {
@@ -129,7 +129,7 @@ export async function exchange<Result>(
     return result;
   } catch (error) {
     hangUp.abort();
-    signal.throwIfAborted();
+    signal?.throwIfAborted();
     if (!(error instanceof TimeoutError)) throw asModelError(endpoint, error);
     throw new ModelError('transient', `${endpoint.name} sent nothing for ${idleMs / 1000} seconds.`);
   }

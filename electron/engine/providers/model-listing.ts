@@ -1,28 +1,23 @@
 // What a service says about its models.
 import type { JsonObject } from '#shared/json.ts';
 import { ModelError } from '../agent/model.ts';
-import type { ModelConfig } from '../config/config.ts';
 import type { Endpoint } from './endpoint.ts';
 import { exchange, type Send } from './exchange.ts';
 import { countIn, isObject, objectIn, objectsIn, textIn } from './loose-json.ts';
+import { catalogModels, type ModelFacts } from './model-catalog.ts';
+import { presetAt } from './presets.ts';
 
 const LIST_IDLE_MS = 15_000;
 const DESCRIBE_IDLE_MS = 5000;
-/** A model's own limit can be most of its window, and some services count it against the window. */
-const USUAL_MAX_TOKENS = 32_000;
 const CLAUDE_EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'];
 const NOT_FOR_CHAT =
   /embed|whisper|tts|dall-e|moderation|transcribe|realtime|rerank|imagen|gpt-image|gpt-audio|sora|veo-|davinci|babbage/i;
-
-export interface ModelFacts extends ModelConfig {
-  thinkingTypes?: string[];
-}
 
 const supported = (capabilities: unknown) =>
   Object.entries(objectIn(capabilities)).flatMap(([name, each]) => (objectIn(each).supported ? name : []));
 
 function claudeFacts(entry: JsonObject): Partial<ModelFacts> {
-  const maxTokens = Math.min(countIn(entry.max_tokens), USUAL_MAX_TOKENS) || undefined;
+  const maxTokens = countIn(entry.max_tokens) || undefined;
   if (!isObject(entry.capabilities)) return { maxTokens };
   const thinkingTypes = supported(objectIn(entry.capabilities.thinking).types);
   const efforts = supported(entry.capabilities.effort);
@@ -35,7 +30,9 @@ function claudeFacts(entry: JsonObject): Partial<ModelFacts> {
   };
 }
 
-function factsOf({ api }: Endpoint, entry: JsonObject): ModelFacts {
+type Sdk = 'openai' | 'anthropic';
+
+function factsOf(sdk: Sdk, entry: JsonObject): ModelFacts {
   const inputs = objectIn(entry.architecture).input_modalities;
   const window = entry.max_input_tokens ?? entry.context_length ?? entry.context_window ?? entry.max_model_len;
   return {
@@ -43,12 +40,12 @@ function factsOf({ api }: Endpoint, entry: JsonObject): ModelFacts {
     name: textIn(entry.display_name ?? entry.name) || undefined,
     contextWindow: countIn(window) || undefined,
     takesImages: Array.isArray(inputs) ? inputs.includes('image') : undefined,
-    ...(api === 'anthropic' && claudeFacts(entry)),
+    ...(sdk === 'anthropic' && claudeFacts(entry)),
   };
 }
 
-async function getter({ api }: Endpoint, path: string): Promise<Send> {
-  if (api === 'anthropic') {
+async function getter(sdk: Sdk, path: string): Promise<Send> {
+  if (sdk === 'anthropic') {
     const { AnthropicClient } = await import('./anthropic/client.ts');
     return (options) => new AnthropicClient(options).get(`/v1${path}`);
   }
@@ -56,18 +53,30 @@ async function getter({ api }: Endpoint, path: string): Promise<Send> {
   return (options) => new OpenAiClient(options).get(path);
 }
 
-const get = async (endpoint: Endpoint, { path, ...limits }: { path: string; signal: AbortSignal; idleMs: number }) =>
-  exchange(endpoint, await getter(endpoint, path), ({ json }) => json, limits);
+export const getJson = async (
+  endpoint: Endpoint,
+  sdk: Sdk,
+  { path, ...limits }: { path: string; signal?: AbortSignal; idleMs: number },
+) => exchange(endpoint, await getter(sdk, path), ({ json }) => json, limits);
 
 /** The models that can hold a chat, the newest first. */
 export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promise<ModelFacts[]> {
   if (endpoint.missingKey) throw new ModelError('config', endpoint.missingKey);
-  const path = endpoint.api === 'anthropic' ? '/models?limit=1000' : '/models';
-  const json = await get(endpoint, { path, signal, idleMs: LIST_IDLE_MS });
+  const published = catalogModels(presetAt(endpoint.url));
+  // Bedrock's own list has other ids than those in crush.json.
+  if (endpoint.type === 'bedrock' && published.length > 0)
+    return published.filter(({ id }) => /anthropic|openai/.test(id));
+  const sdk = endpoint.type === 'anthropic' ? 'anthropic' : 'openai';
+  const path = sdk === 'anthropic' ? '/models?limit=1000' : '/models';
+  const json = await getJson(endpoint, sdk, { path, signal, idleMs: LIST_IDLE_MS }).catch((error: unknown) => {
+    // Some services have no list.
+    if (published.length === 0 || !(error instanceof ModelError) || error.kind !== 'rejected') throw error;
+  });
+  if (json === undefined) return published;
   return objectsIn(Array.isArray(json) ? json : objectIn(json).data)
     .filter(({ supported_parameters: takes }) => !Array.isArray(takes) || takes.includes('tools'))
     .toSorted((a, b) => countIn(b.created) - countIn(a.created))
-    .map((entry) => factsOf(endpoint, entry))
+    .map((entry) => factsOf(sdk, entry))
     .filter(({ id }) => id && !NOT_FOR_CHAT.test(id));
 }
 
@@ -75,21 +84,10 @@ export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promi
 export async function describeClaude(endpoint: Endpoint, id: string, signal: AbortSignal): Promise<ModelFacts> {
   const request = { path: `/models/${encodeURIComponent(id)}`, signal, idleMs: DESCRIBE_IDLE_MS };
   try {
-    return factsOf(endpoint, objectIn(await get(endpoint, request)));
+    return factsOf('anthropic', objectIn(await getJson(endpoint, 'anthropic', request)));
   } catch (error) {
     const isAnthropic = endpoint.url.hostname.endsWith('.anthropic.com');
     if (error instanceof ModelError && (!isAnthropic || error.kind === 'rejected')) return { id };
     throw error;
   }
-}
-
-/** Ollama drops what exceeds its window without an error, and tells the size only of a model that is loaded. */
-export async function ollamaWindow(endpoint: Endpoint, id: string, signal: AbortSignal): Promise<number | undefined> {
-  const url = new URL(endpoint.url);
-  url.pathname = url.pathname.replace(/\/v1$/, '');
-  const request = { path: '/api/ps', signal, idleMs: DESCRIBE_IDLE_MS };
-  // Older versions and proxies lack this path.
-  const json = await get({ ...endpoint, url }, request).catch(() => undefined);
-  const loaded = objectsIn(objectIn(json).models).find(({ model }) => model === id || model === `${id}:latest`);
-  return countIn(loaded?.context_length) || undefined;
 }

@@ -1,19 +1,11 @@
 import type { ModelChoice } from '#shared/model.ts';
 import type { ProjectContext } from '../../base/context.ts';
 import { type Model, ModelError, type ModelSource } from '../agent/model.ts';
-import type { Config, ConfigSource, SelectedModel } from '../config/config.ts';
+import type { ConfigSource, SelectedModel } from '../config/config.ts';
+import { usableChoice } from './default-model.ts';
 import { type Endpoint, resolveEndpoint } from './endpoint.ts';
 import { PRESETS, presetNamed } from './presets.ts';
 import type { ModelSettings } from './remote-model.ts';
-
-/** `models.large` or else, as in Crush, the first model that a provider lists. */
-export function defaultChoice({ models: { large }, providers }: Config): ModelChoice | undefined {
-  if (large) return { provider: large.provider, model: large.model, effort: large.effort };
-  for (const [provider, { disabled, models }] of Object.entries(providers)) {
-    if (models[0] && !disabled) return { provider, model: models[0].id };
-  }
-  return undefined;
-}
 
 /** The models of one project, as its settings describe them. */
 export class Models implements ModelSource {
@@ -27,11 +19,8 @@ export class Models implements ModelSource {
     this.#config = config;
   }
 
-  get defaultChoice(): ModelChoice | undefined {
-    return defaultChoice(this.#config.current);
-  }
-
-  async resolve(choice = this.defaultChoice): Promise<Model> {
+  async resolve(wanted?: ModelChoice): Promise<Model> {
+    const choice = wanted ?? (await usableChoice(this.#config, this.#context));
     if (choice) return this.#open(choice, this.#config.current.models.large);
     throw new ModelError(
       'config',
@@ -72,7 +61,9 @@ export class Models implements ModelSource {
     if (endpoint.missingKey) throw new ModelError('config', endpoint.missingKey);
     const configured = this.#provider(provider);
     const listed = configured?.models.findLast(({ id }) => id === model);
-    const chosenEffort = effort || listed?.defaultEffort;
+    // As in Crush, an effort that the model's entry does not list gives way to its default.
+    const isListed = !listed?.efforts?.length || listed.efforts.includes(effort ?? '');
+    const chosenEffort = (isListed && effort) || listed?.defaultEffort;
     const settings: ModelSettings = {
       endpoint,
       choice: chosenEffort ? { provider, model, effort: chosenEffort } : { provider, model },
@@ -85,9 +76,8 @@ export class Models implements ModelSource {
     const known = this.#models.get(name);
     if (known?.fingerprint === fingerprint) return known.model;
 
-    const { loadProtocol, RemoteModel } = await import('./remote-model.ts');
-    const { protocol } = await loadProtocol(endpoint, model);
-    const made = new RemoteModel(settings, protocol);
+    const { openModel } = await import('./remote-model.ts');
+    const made = await openModel(settings);
     this.#models.set(name, { fingerprint, model: made });
     return made;
   }

@@ -4,23 +4,29 @@ import type { ModelOption, ModelStatus, ProviderDetails, ProviderOverview } from
 import { messageOf } from '#shared/text.ts';
 import type { Host } from '../../base/context.ts';
 import type { Config, ConfigSource, ModelConfig } from '../config/config.ts';
-import { resolveEndpoint } from './endpoint.ts';
-import { defaultChoice } from './models.ts';
-import { PRESETS, presetAt, presetNamed } from './presets.ts';
+import { quietEndpoint, usableChoice } from './default-model.ts';
+import { keyVariablesOf } from './endpoint.ts';
+import { mergeFacts, publishedFacts } from './model-catalog.ts';
+import { isLocalPreset, PRESETS, presetNamed } from './presets.ts';
 
-function effortsOf(provider: string, { id, efforts, canReason }: ModelConfig): string[] {
-  if (efforts) return efforts;
-  if (canReason === false || /^gpt-[34]/.test(id)) return [];
-  if (provider === 'deepseek') return ['none', 'low', 'high', 'max'];
-  return provider === 'openai' ? ['low', 'medium', 'high', 'xhigh'] : ['low', 'medium', 'high'];
+/** For a model of which nothing is known. */
+const USUAL_EFFORTS = ['low', 'medium', 'high'];
+
+export function optionOf(provider: string, model: ModelConfig): ModelOption {
+  const { id, name, efforts, canReason, contextWindow } = mergeFacts(
+    model.id,
+    publishedFacts(presetNamed(provider), model.id),
+    model,
+  );
+  // DeepSeek turns thinking off by a field of its own, so the catalog has no effort for that.
+  const off = provider === 'deepseek' && !model.efforts ? ['none'] : [];
+  return {
+    id,
+    name: name || id,
+    efforts: canReason === false ? [] : [...off, ...(efforts ?? USUAL_EFFORTS)],
+    contextWindow,
+  };
 }
-
-export const optionOf = (provider: string, model: ModelConfig): ModelOption => ({
-  id: model.id,
-  name: model.name || model.id,
-  efforts: effortsOf(provider, model),
-  contextWindow: model.contextWindow,
-});
 
 /** Those that crush.json defines, or only names for a role. */
 export function providerIds({ providers, models }: Config): string[] {
@@ -30,10 +36,11 @@ export function providerIds({ providers, models }: Config): string[] {
 
 const nameOf = ({ providers }: Config, id: string) => providers[id]?.name ?? presetNamed(id)?.name ?? id;
 
-export function modelStatus(config: Config): ModelStatus {
+export async function modelStatus(source: ConfigSource, host: Host): Promise<ModelStatus> {
+  const config = source.current;
   const { small } = config.models;
   const roles: Record<string, ModelChoice | undefined> = {
-    large: defaultChoice(config),
+    large: await usableChoice(source, host),
     small: small && { provider: small.provider, model: small.model, effort: small.effort },
   };
   const providers = providerIds(config)
@@ -50,24 +57,26 @@ export function modelStatus(config: Config): ModelStatus {
 
 async function detailsOf(id: string, config: ConfigSource, host: Host): Promise<ProviderDetails> {
   const settings = config.current.providers[id];
+  const preset = presetNamed(id);
   const basics = {
     id,
     name: nameOf(config.current, id),
+    type: settings?.type ?? preset?.type ?? 'openai-compat',
     isSetUp: providerIds(config.current).includes(id),
     isRemovable: settings?.origin.scope === 'user',
-    isLocal: presetNamed(id)?.keyVariables.length === 0,
+    isLocal: isLocalPreset(preset),
+    isPreset: preset !== undefined,
   };
   try {
-    // Looking at the list should not make a password manager ask for its password.
-    const quiet = { ...settings, apiKey: undefined, headers: {} };
-    const { url, key, missingKey } = await resolveEndpoint(id, quiet, host, (value) => config.expand(value));
-    const variable = key?.variable ?? presetAt(url)?.keyVariables[0];
-    const found = key?.source === 'typed' ? undefined : key?.source;
-    const source = settings?.apiKey && found !== 'store' ? 'config' : (found ?? (missingKey ? 'missing' : 'none'));
+    const endpoint = await quietEndpoint(id, config, host);
+    const { url, key, missingKey } = endpoint;
+    const variable = key?.variable ?? keyVariablesOf(endpoint)[0];
+    const source = key && key.source !== 'typed' ? key.source : missingKey ? 'missing' : 'none';
     const problem = settings?.disabled ? 'It is disabled in crush.json.' : undefined;
     return { ...basics, address: url.origin + url.pathname, key: { source, variable }, problem };
   } catch (error) {
-    return { ...basics, key: { source: 'none' }, problem: messageOf(error) };
+    const source = preset && !basics.isLocal ? 'missing' : 'none';
+    return { ...basics, key: { source, variable: preset?.keyVariables[0] }, problem: messageOf(error) };
   }
 }
 

@@ -1,27 +1,29 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { ModelChoice, Usage } from '#shared/model.ts';
-import { countOf } from '#shared/text.ts';
 import { isLoopback } from '../../base/loopback.ts';
-import { type DeltaSink, type Message, type Model, ModelError, type ModelRequest, type Reply } from '../agent/model.ts';
+import type { DeltaSink, Model, ModelError, ModelRequest, Reply } from '../agent/model.ts';
 import type { ModelConfig, SelectedModel } from '../config/config.ts';
 import type { Endpoint } from './endpoint.ts';
 import { exchange } from './exchange.ts';
-import { forGemini } from './gemini-schema.ts';
-import { describeClaude, type ModelFacts, ollamaWindow } from './model-listing.ts';
-import { costAt, lookUp } from './prices.ts';
-import type { Protocol, Target } from './protocol.ts';
-import { type Omission, wireHistory } from './wire-history.ts';
+import { LocalWindow } from './local-window.ts';
+import { costAt, mergeFacts, type ModelFacts, publishedFacts } from './model-catalog.ts';
+import { describeClaude } from './model-listing.ts';
+import { isLocalPreset, presetAt } from './presets.ts';
+import { type Protocol, type Target, withExtras } from './protocol.ts';
+import { isLasting, type Repair, repairsFor, warningOf, withoutRefusedFields } from './repairs.ts';
+import { type Route, routeOf } from './route.ts';
+import { schemaFor } from './tool-schemas.ts';
+import { omissionIn, wireHistory } from './wire-history.ts';
 
-/** Signed reasoning goes stale in ways that we cannot see, such as a key from another account. */
-const STALE_REASONING = /bound to a different conversation|invalid .?signature|thought.signature|encrypted.content/i;
-/** Too large, too many or damaged. Left in the history, one would fail every later request. */
-const IMAGE_REFUSED = /image|multimodal|\b(media|vision)/i;
-/** OpenAI shows summaries of reasoning only to verified organisations. */
-const SUMMARY_REFUSED = /verified to generate reasoning summaries/i;
+/** A model's own limit on a reply can be most of its window, and some services count it against the window. */
+const USUAL_MAX_TOKENS = 32_000;
 
-/** Lathe's instructions and one file nearly fill a smaller one. */
-const USABLE_WINDOW = 16_000;
-
-const hasImages = (message: Message) => message.role !== 'assistant' && message.images.length > 0;
+/** Each SDK loads only when a model needs it. */
+const PROTOCOLS = {
+  chat: () => import('./chat/protocol.ts'),
+  responses: () => import('./responses/protocol.ts'),
+  anthropic: () => import('./anthropic/protocol.ts'),
+};
 
 export interface ModelSettings {
   endpoint: Endpoint;
@@ -33,117 +35,149 @@ export interface ModelSettings {
   systemPromptPrefix?: string;
 }
 
-/** With the type `openai`, people also reach proxies that serve other models, and those speak Chat Completions. */
-export function loadProtocol({ api, url }: Endpoint, model: string): Promise<{ protocol: Protocol }> {
-  if (api === 'anthropic') return import('./anthropic/protocol.ts');
-  const isOpenAi = url.hostname.endsWith('.openai.com') || /^(gpt-(?!oss|3)|o\d|codex)/.test(model);
-  return api === 'openai' && isOpenAi ? import('./responses/protocol.ts') : import('./chat/protocol.ts');
+export async function openModel(settings: ModelSettings): Promise<Model> {
+  const { endpoint, choice } = settings;
+  const service = presetAt(endpoint.url);
+  const published = publishedFacts(service, choice.model);
+  const route = routeOf(endpoint, published);
+  const mayBeOwnServer =
+    isLoopback(endpoint.url) || endpoint.url.protocol === 'http:' || isLocalPreset(endpoint.preset);
+  const localWindow = mayBeOwnServer ? new LocalWindow(endpoint, choice.model) : undefined;
+  const [{ protocol }] = await Promise.all([PROTOCOLS[route.protocol](), localWindow?.measure()]);
+  return new RemoteModel(settings, { route, protocol, published, localWindow });
 }
 
-export class RemoteModel implements Model {
-  readonly #settings: ModelSettings;
-  readonly #protocol: Protocol;
-  #described?: ModelFacts;
-  #loadedWindow?: number;
-  #publishedWindow?: number;
-  #summaryRefused = false;
+interface Parts {
+  route: Route;
+  protocol: Protocol;
+  published: ModelFacts;
+  localWindow?: LocalWindow;
+}
 
-  constructor(settings: ModelSettings, protocol: Protocol) {
+class RemoteModel implements Model {
+  readonly #settings: ModelSettings;
+  readonly #parts: Parts;
+  /** What the service has been found to need. */
+  readonly #repairs: Set<Repair>;
+  /** What a service that speaks Messages says of the model. */
+  #described?: ModelFacts;
+
+  constructor(settings: ModelSettings, parts: Parts) {
     this.#settings = settings;
-    this.#protocol = protocol;
+    this.#parts = parts;
+    this.#repairs = new Set(settings.endpoint.preset?.repairs);
   }
 
   get choice() {
     return this.#settings.choice;
   }
 
+  get #facts(): ModelFacts {
+    return mergeFacts(this.choice.model, this.#parts.published, this.#described, this.#settings.listed);
+  }
+
   get contextWindow() {
-    const told = this.#described?.contextWindow || this.#loadedWindow;
-    return this.#settings.listed?.contextWindow || told || this.#publishedWindow;
+    const loaded = this.#parts.localWindow?.tokens;
+    return loaded
+      ? Math.min(loaded, this.#settings.listed?.contextWindow || Infinity)
+      : this.#facts.contextWindow || undefined;
   }
 
   get takesImages() {
-    const { listed, endpoint, choice } = this.#settings;
     return (
-      listed?.takesImages ??
-      (this.#protocol.name !== 'chat' ||
-        endpoint.preset?.id === 'gemini' ||
-        /claude|gemini|gpt-[4-9]/.test(choice.model))
+      this.#facts.takesImages ??
+      (this.#parts.route.protocol !== 'chat' || this.#settings.endpoint.preset?.id === 'gemini')
     );
+  }
+
+  costOf(usage: Usage): number | undefined {
+    const { endpoint, listed } = this.#settings;
+    if (listed?.price) return costAt(listed.price, usage);
+    const { price } = this.#parts.published;
+    const isOwnHardware =
+      this.#parts.localWindow?.tokens || (isLoopback(endpoint.url) && isLocalPreset(endpoint.preset));
+    return usage.cost ?? (price ? costAt(price, usage) : isOwnHardware ? 0 : undefined);
   }
 
   async stream(request: ModelRequest, sink: DeltaSink, signal: AbortSignal): Promise<Reply> {
-    const { endpoint, choice, systemPromptPrefix } = this.#settings;
+    const { route, localWindow } = this.#parts;
+    const { systemPromptPrefix } = this.#settings;
     const system = systemPromptPrefix ? `${systemPromptPrefix}\n\n${request.system}` : request.system;
-    if (endpoint.api === 'anthropic') this.#described ??= await describeClaude(endpoint, choice.model, signal);
-    const reply = await this.#ask({ ...request, system }, sink, signal);
+    if (route.protocol === 'anthropic') this.#described ??= await describeClaude(route.endpoint, route.model, signal);
+    const { warning, usage, ...reply } = await this.#askWithRepairs({ ...request, system }, sink, signal);
     // Nobody would see a warning that came with a title or a summary.
-    const warning =
-      endpoint.preset?.id === 'ollama' && request.tools.length > 0 ? await this.#measureOllama(signal) : undefined;
-    return { warning, ...reply, usage: reply.usage && (await this.#priced(reply.usage)) };
+    const isChatStep = request.tools.length > 0;
+    if (isChatStep) await localWindow?.measure(signal);
+    const warnings = [warning, isChatStep && localWindow?.takeWarning()].filter(Boolean);
+    return {
+      ...reply,
+      warning: warnings.join(' ') || undefined,
+      usage: usage && { ...usage, cost: this.costOf(usage) },
+    };
   }
 
-  /** Warns once of a window that is too small. It changes when the user restarts Ollama. */
-  async #measureOllama(signal: AbortSignal): Promise<string | undefined> {
-    const window = await ollamaWindow(this.#settings.endpoint, this.choice.model, signal);
-    if (!window || window === this.#loadedWindow) return undefined;
-    this.#loadedWindow = window;
-    const size = `Ollama gives this model only ${countOf(window, 'token')} of context.`;
-    return window < USABLE_WINDOW ? `${size} Restart it with OLLAMA_CONTEXT_LENGTH=32768 or more.` : undefined;
-  }
-
-  /** Asks again at once when the service refuses something that the request can do without. */
-  async #ask(request: ModelRequest, sink: DeltaSink, signal: AbortSignal, omit?: Omission): Promise<Reply> {
-    const protocol = this.#protocol;
-    const target = this.#target();
-    const isGemini = target.endpoint.preset?.id === 'gemini' || /gemini/i.test(target.choice.model);
-    const tools = request.tools.map((tool) => (isGemini ? { ...tool, parameters: forGemini(tool.parameters) } : tool));
-    const send = protocol.sender(
-      { system: request.system, tools, history: wireHistory(request.messages, target, omit) },
-      target,
-    );
-    try {
-      const reply = await exchange(target.endpoint, send, (http) => protocol.read(http, sink, target), { signal });
-      // The mark keeps what was refused out of later requests too.
-      const replay = omit ? { ...reply.replay, omit } : reply.replay;
-      return { ...reply, replay: replay && { ...replay, protocol: protocol.name } };
-    } catch (error) {
-      if (!(error instanceof ModelError) || error.kind !== 'rejected') throw error;
-      if (!omit && STALE_REASONING.test(error.message)) return this.#ask(request, sink, signal, 'reasoning');
-      const sentImages = omit !== 'images' && target.takesImages && request.messages.some(hasImages);
-      if (sentImages && IMAGE_REFUSED.test(error.message)) {
-        const warning = `The chat's images so far are left out, since one was refused. ${error.message}`;
-        return { ...(await this.#ask(request, sink, signal, 'images')), warning };
+  /** Asks again at once when the service refuses something that the request can do without, or put another way. */
+  async #askWithRepairs(request: ModelRequest, sink: DeltaSink, signal: AbortSignal): Promise<Reply> {
+    const { protocol, route } = this.#parts;
+    const applied: { repair: Repair; error: ModelError }[] = [];
+    const tried = new Set<Repair>();
+    const targetWith = (...more: Repair[]) =>
+      this.#target(new Set([...this.#repairs, ...applied.map(({ repair }) => repair), ...more]));
+    for (;;) {
+      const target = targetWith();
+      try {
+        const send = protocol.sender(this.#body(request, target));
+        const reply = await exchange(route.endpoint, send, (http) => protocol.read(http, sink, target), { signal });
+        for (const { repair, error } of applied) if (isLasting(repair, error)) this.#repairs.add(repair);
+        // The mark keeps what was refused out of later requests too.
+        const omit = omissionIn(target.repairs);
+        const replay = omit ? { ...reply.replay, omit } : reply.replay;
+        const warnings = [reply.warning, ...applied.map(({ repair, error }) => warningOf(repair, error))];
+        const warning = warnings.filter(Boolean).join(' ');
+        return { ...reply, warning, replay: replay && { ...replay, protocol: route.protocol } };
+      } catch (error) {
+        const candidates = repairsFor(error).filter((repair) => !tried.has(repair));
+        if (candidates.length === 0) throw error;
+        const refusal = error as ModelError;
+        // The same words again show that the last repair did not help.
+        if (applied.at(-1)?.error.message === refusal.message) applied.pop();
+        const body = this.#body(request, targetWith());
+        const repair = candidates.find((each) => !isDeepStrictEqual(this.#body(request, targetWith(each)), body));
+        if (!repair) throw error;
+        tried.add(repair);
+        applied.push({ repair, error: refusal });
       }
-      if (this.#summaryRefused || !SUMMARY_REFUSED.test(error.message)) throw error;
-      this.#summaryRefused = true;
-      return this.#ask(request, sink, signal, omit);
     }
   }
 
-  #target(): Target {
-    const { endpoint, choice, listed, selected } = this.#settings;
+  #body({ system, tools, messages }: ModelRequest, target: Target): object {
+    const offered = tools.map((tool) => ({ ...tool, parameters: schemaFor(tool.parameters, target.repairs) }));
+    const body = this.#parts.protocol.body({ system, tools: offered, history: wireHistory(messages, target) }, target);
+    return withExtras(withoutRefusedFields(body, target.repairs), target);
+  }
+
+  #target(repairs: ReadonlySet<Repair>): Target {
+    const { choice, selected } = this.#settings;
+    const { canReason, thinkingTypes } = this.#facts;
     return {
-      endpoint,
+      ...this.#parts.route,
       choice,
-      protocol: this.#protocol.name,
+      repairs,
+      effort: canReason === false ? undefined : choice.effort,
       takesImages: this.takesImages,
-      maxTokens: selected?.maxTokens || listed?.maxTokens || this.#described?.maxTokens,
-      canReason: listed?.canReason,
+      maxTokens: repairs.has('default-reply-limit') ? undefined : this.#replyLimit(),
+      canReason,
       think: selected?.think,
-      thinkingTypes: this.#described?.thinkingTypes,
-      summaryRefused: this.#summaryRefused,
+      thinkingTypes,
       temperature: selected?.temperature,
       topP: selected?.topP,
     };
   }
 
-  async #priced(usage: Usage): Promise<Usage> {
-    const { endpoint, choice, listed } = this.#settings;
-    const isOwnHardware = isLoopback(endpoint.url) && endpoint.preset?.keyVariables.length === 0;
-    const cost = listed?.price ? costAt(listed.price, usage) : (usage.cost ?? (isOwnHardware ? 0 : undefined));
-    const published = cost === undefined || !this.contextWindow ? await lookUp(endpoint, choice.model, usage) : {};
-    this.#publishedWindow ??= published.contextWindow;
-    return { ...usage, cost: cost ?? published.cost };
+  /** Only Messages demands a limit. Elsewhere the service's own holds, unless crush.json sets one. */
+  #replyLimit(): number | undefined {
+    const { listed, selected } = this.#settings;
+    const own = this.#parts.route.protocol === 'anthropic' ? this.#facts.maxTokens : undefined;
+    return selected?.maxTokens || listed?.maxTokens || (own ? Math.min(own, USUAL_MAX_TOKENS) : undefined);
   }
 }

@@ -3,15 +3,15 @@ import type { ModelChoice } from '#shared/model.ts';
 import type { ModelOption, ProviderDraft } from '#shared/providers.ts';
 import type { Host } from '../../base/context.ts';
 import { logFailure } from '../../base/log.ts';
-import { isLoopback } from '../../base/loopback.ts';
 import { TimeoutError, withTimeout } from '../../base/timeout.ts';
 import type { ModelRequest } from '../agent/model.ts';
 import type { ProjectConfig } from '../config/project-config.ts';
 import { APPEND } from '../config/splice.ts';
-import { type Endpoint, type ProviderSettings, resolveEndpoint, storedKeyName } from './endpoint.ts';
-import type { ModelFacts } from './model-listing.ts';
-import { defaultChoice } from './models.ts';
-import { optionOf, providerIds } from './overview.ts';
+import { usableChoice } from './default-model.ts';
+import { openDraft, type OpenedDraft } from './draft.ts';
+import { type Endpoint, storedKeyName } from './endpoint.ts';
+import type { ModelFacts } from './model-catalog.ts';
+import { optionOf } from './overview.ts';
 import { presetNamed } from './presets.ts';
 
 const LIST_MS = 30_000;
@@ -33,13 +33,6 @@ const GREETING: ModelRequest = {
 
 /** The latest list from each address, for the model that is then chosen from it. */
 const listings = new Map<string, ModelFacts[]>();
-
-/** As typed, "localhost:8000/v1" is an address too. `$` is escaped, since crush.json would expand it. */
-function asSetting(typed: string): string {
-  const bare = URL.parse(`http://${typed}`);
-  const scheme = typed.includes('://') ? '' : bare && isLoopback(bare) ? 'http://' : 'https://';
-  return (scheme + typed).replaceAll('$', '\\$');
-}
 
 const namingTimeout =
   ({ name }: Endpoint) =>
@@ -70,10 +63,9 @@ export class ProviderSetup {
   async test(draft: ProviderDraft, model: string): Promise<void> {
     const { endpoint, settings } = await this.#open(draft);
     if (endpoint.missingKey) throw new Error(endpoint.missingKey);
-    const { loadProtocol, RemoteModel } = await import('./remote-model.ts');
-    const { protocol } = await loadProtocol(endpoint, model);
+    const { openModel } = await import('./remote-model.ts');
     const listed = settings.models?.find(({ id }) => id === model);
-    const remote = new RemoteModel({ endpoint, choice: { provider: endpoint.id, model }, listed }, protocol);
+    const remote = await openModel({ endpoint, choice: { provider: endpoint.id, model }, listed });
     // The first word is proof enough.
     const answered = new AbortController();
     await withTimeout(
@@ -83,21 +75,36 @@ export class ProviderSetup {
   }
 
   async save(draft: ProviderDraft, model: string): Promise<void> {
-    const { endpoint, settings } = await this.#open(draft);
+    const { endpoint, settings, previous, secret } = await this.#open(draft);
     const { id } = endpoint;
-    const isFirst = !defaultChoice(this.#config.current);
-    if (draft.key) await this.#host.capabilities.secrets?.set(storedKeyName(endpoint), draft.key);
-    if (Object.hasOwn(this.#config.current.providers, id)) await this.remember({ provider: id, model });
-    else {
+    const isFirst = !(await usableChoice(this.#config, this.#host));
+    const { secrets } = this.#host.capabilities;
+    const { providers } = this.#config.current;
+    const saved = Object.hasOwn(providers, id) ? providers[id] : undefined;
+    if (secret) await secrets?.set(storedKeyName(endpoint), secret);
+    // A stored key would come before the variable that was typed.
+    else if (draft.key) await secrets?.delete(storedKeyName(endpoint));
+
+    if (saved) {
+      // The key goes first, so that the file never holds the old key beside the new address.
+      for (const [name, field] of Object.entries({ api_key: 'apiKey', type: 'type', base_url: 'baseUrl' } as const)) {
+        if (settings[field] !== saved[field]) await this.#config.edit('user', ['providers', id, name], settings[field]);
+      }
+      await this.remember({ provider: id, model });
+    } else {
       const preset = presetNamed(id);
-      // In full, so that Crush reads it too.
+      // In full, so that Crush reads it too, unless the address depends on a variable.
       await this.#config.edit('user', ['providers', id], {
         name: settings.name,
         type: settings.type ?? preset?.type,
-        base_url: settings.baseUrl ?? preset?.baseUrl,
+        base_url:
+          settings.baseUrl ??
+          (preset?.baseUrl === endpoint.url.href && preset.type !== 'bedrock' ? preset.baseUrl : undefined),
+        api_key: settings.apiKey,
         models: [this.#entryFor(endpoint, model)],
       });
     }
+    if (previous && storedKeyName(previous) !== storedKeyName(endpoint)) await secrets?.delete(storedKeyName(previous));
     if (isFirst) await this.select('large', { provider: id, model });
   }
 
@@ -154,30 +161,7 @@ export class ProviderSetup {
     };
   }
 
-  /** A provider that is set up keeps its address, so the window cannot point its key at another. */
-  async #open({ id, type, baseUrl, key }: ProviderDraft): Promise<{ endpoint: Endpoint; settings: ProviderSettings }> {
-    const { providers } = this.#config.current;
-    const address = baseUrl ? asSetting(baseUrl) : undefined;
-    const typed = {
-      name: id ? undefined : URL.parse(address ?? '')?.host,
-      type: id ? undefined : (type ?? 'openai-compat'),
-      baseUrl: address,
-    };
-    const settings = (id && Object.hasOwn(providers, id) && providers[id]) || typed;
-    const endpoint = await resolveEndpoint(id ?? this.#newId(typed.baseUrl), settings, this.#host, (value) =>
-      this.#config.expand(value),
-    );
-    if (!key) return { endpoint, settings };
-    return { endpoint: { ...endpoint, key: { value: key, source: 'typed' }, missingKey: undefined }, settings };
-  }
-
-  #newId(baseUrl = ''): string {
-    const url = URL.parse(baseUrl);
-    if (!url) throw new Error('Enter the address of the endpoint, such as https://example.com/v1.');
-    const stem = isLoopback(url) ? 'local' : url.hostname.replace(/^(api|www)\./, '').replace(/\W+/g, '-');
-    const taken = providerIds(this.#config.current);
-    let id = stem;
-    for (let number = 2; taken.includes(id) || presetNamed(id); number++) id = `${stem}-${number}`;
-    return id;
+  #open(draft: ProviderDraft): Promise<OpenedDraft> {
+    return openDraft(draft, this.#config, this.#host);
   }
 }

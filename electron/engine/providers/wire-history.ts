@@ -4,6 +4,7 @@ import type { Image } from '#shared/model.ts';
 import type { AssistantMessage, Message, ToolCall, ToolMessage, UserMessage } from '../agent/model.ts';
 import { isObject, objectIn, parseJson } from './loose-json.ts';
 import type { Target } from './protocol.ts';
+import type { Repair } from './repairs.ts';
 
 /** An earlier reply and the results of its calls, with ids, names and arguments that the target accepts. */
 export interface PastReply {
@@ -20,7 +21,10 @@ export interface PastReply {
 export type HistoryEntry = UserMessage | PastReply;
 
 /** What a service has refused of a history. Leaving out images changes what signatures cover, so reasoning goes too. */
-export type Omission = 'reasoning' | 'images';
+type Omission = 'reasoning' | 'images';
+
+export const omissionIn = (repairs: ReadonlySet<Repair>): Omission | undefined =>
+  (['images', 'reasoning'] as const).find((omission) => repairs.has(`omit-${omission}`));
 
 export const dataUrl = ({ mediaType, base64 }: Image): string => `data:${mediaType};base64,${base64}`;
 
@@ -49,7 +53,8 @@ function ownReplay(message: Message, { choice, protocol }: Target): JsonObject |
 }
 
 /** A reply that came only after an omission is marked with it, and it holds for all before that reply. */
-export function wireHistory(messages: readonly Message[], target: Target, omit?: Omission): HistoryEntry[] {
+export function wireHistory(messages: readonly Message[], target: Target): HistoryEntry[] {
+  const omit = omissionIn(target.repairs);
   const omittedUpTo = (omission: Omission) =>
     omit === omission ? messages.length : messages.findLastIndex((each) => ownReplay(each, target)?.omit === omission);
   const imagesFrom = omittedUpTo('images');
@@ -60,7 +65,8 @@ export function wireHistory(messages: readonly Message[], target: Target, omit?:
     if (message.role === 'tool') return [];
     if (message.role === 'user') return [showsImages ? message : withoutImages(message)];
     const replay = ownReplay(message, target);
-    const ids = new Map(message.calls.map(({ id }, index) => [id, replay ? id : neutralId(position, index)]));
+    const keepsIds = replay && !target.repairs.has('short-call-ids');
+    const ids = new Map(message.calls.map(({ id }, index) => [id, keepsIds ? id : neutralId(position, index)]));
     const calls = message.calls.map((call) => acceptable(call, ids.get(call.id) ?? call.id));
     const results = messages
       .slice(position + 1, position + 1 + calls.length)

@@ -8,7 +8,8 @@ const toItem = (row: Record<string, SQLOutputValue>) => JSON.parse(String(row.bo
 
 /** In US dollars; null when a model worked at an unknown price. */
 function costOf(item: ChatItem): number | null {
-  if (item.kind === 'assistant') return item.state === 'done' ? (item.usage?.cost ?? null) : 0;
+  if (item.kind === 'assistant') return item.state === 'done' || item.usage ? (item.usage?.cost ?? null) : 0;
+  if (item.kind === 'user') return item.titleUsage ? (item.titleUsage.cost ?? null) : 0;
   const usage =
     item.kind === 'call' ? item.result?.metadata.usage : item.kind === 'epoch' ? item.compaction?.usage : undefined;
   return usage ? (usage.cost ?? null) : 0;

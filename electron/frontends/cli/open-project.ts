@@ -5,7 +5,8 @@ import { inheritedEnvironment } from '../../base/environment.ts';
 import { dataDirectory } from '../../base/locations.ts';
 import { resolvePath } from '../../base/paths.ts';
 import type { Engine } from '../../engine/api/engine.ts';
-import { openDatabase } from '../../engine/api/storage.ts';
+import { createSecretStore, openDatabase } from '../../engine/api/storage.ts';
+import { createHelperCipher } from '../key-helper-client.ts';
 import { UsageError } from './options.ts';
 import type { Printer } from './printer.ts';
 import { RunEvents } from './run-events.ts';
@@ -21,11 +22,12 @@ export function createContext(folder: string, print: Printer): ProjectContext {
       print(event);
   };
   const dataDir = dataDirectory();
+  const database = openDatabase(dataDir, warn);
   return {
     projectRoot: root,
-    capabilities: {},
+    capabilities: { secrets: createSecretStore(database, createHelperCipher(warn)) },
     dataDir,
-    database: openDatabase(dataDir, warn),
+    database,
     environment: inheritedEnvironment,
     emit,
     warn,

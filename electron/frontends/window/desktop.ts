@@ -7,11 +7,11 @@ import type { Appearance } from '#shared/appearance.ts';
 import { messageOf } from '#shared/text.ts';
 import type { Host } from '../../base/context.ts';
 import { launchEnvironment } from '../../base/environment.ts';
-import { openDatabase, type Preference } from '../../engine/api/storage.ts';
+import { createSecretStore, openDatabase, type Preference } from '../../engine/api/storage.ts';
 import { AppWindow } from './app-window.ts';
 import { createWindow } from './create-window.ts';
 import { describeFolder, projectRoot } from './folders.ts';
-import { createKeyStore } from './key-store.ts';
+import { systemCipher } from './key-store.ts';
 import { SavedState } from './saved-state.ts';
 
 const MAX_RECENTS = 12;
@@ -28,7 +28,7 @@ export class Desktop extends EventEmitter<{ window: [AppWindow]; changed: [] }> 
   constructor(dataDir: string) {
     super();
     const database = openDatabase(dataDir, (message) => this.#warn(message));
-    const capabilities = { secrets: createKeyStore(database) };
+    const capabilities = { secrets: createSecretStore(database, systemCipher) };
     const environment = launchEnvironment((message) => this.#warn(message));
     this.host = { dataDir, database, environment: () => environment, capabilities };
     this.saved = new SavedState(database);

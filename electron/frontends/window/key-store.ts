@@ -1,9 +1,5 @@
-import type { DatabaseSync } from 'node:sqlite';
 import { safeStorage } from 'electron';
-import { z } from 'zod';
-import type { SecretStore } from '../../base/context.ts';
-import { rememberSecret } from '../../base/known-secrets.ts';
-import { Preference } from '../../engine/api/storage.ts';
+import type { Cipher } from '../../engine/api/storage.ts';
 
 /** Electron 41 has only the synchronous methods, and 46 only the asynchronous ones. */
 const hasAsyncMethods = () => typeof safeStorage.encryptStringAsync === 'function';
@@ -33,21 +29,8 @@ async function decrypt(sealed: Buffer): Promise<string> {
   return hasAsyncMethods() ? (await safeStorage.decryptStringAsync(sealed)).result : safeStorage.decryptString(sealed);
 }
 
-/** Secrets, encrypted by the operating system's key store and kept in Lathe's database. */
-export function createKeyStore(database: DatabaseSync): SecretStore {
-  const entry = (name: string) => new Preference(database, `secret ${name}`, z.string());
-  return {
-    async get(name) {
-      const sealed = entry(name).get();
-      // One that was sealed under another login counts as missing, and so is asked for again.
-      return sealed && decrypt(Buffer.from(sealed, 'base64')).then(rememberSecret, () => undefined);
-    },
-    async set(name, value) {
-      entry(name).set((await encrypt(rememberSecret(value))).toString('base64'));
-    },
-    async delete(name) {
-      entry(name).delete();
-    },
-    isProtected: async () => !hasNoKeyring() && (await isAvailable()),
-  };
-}
+export const systemCipher: Cipher = {
+  encrypt: async (value) => (await encrypt(value)).toString('base64'),
+  decrypt: (encrypted) => decrypt(Buffer.from(encrypted, 'base64')),
+  isProtected: async () => !hasNoKeyring() && (await isAvailable()),
+};

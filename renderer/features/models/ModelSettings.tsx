@@ -87,7 +87,7 @@ export function ModelSettings() {
         )}
       </SettingsSection>
       {editing && (
-        <Dialog title={editing === 'new' ? 'Add a provider' : 'Set a key'} onClose={close}>
+        <Dialog title={editing === 'new' ? 'Add a provider' : 'Edit the provider'} onClose={close}>
           {editing === 'new' ? (
             <AddProvider overview={overview} onSaved={close} />
           ) : (

@@ -19,15 +19,20 @@ interface ProviderFieldsProps {
   onEnter: () => void;
 }
 
+const VARIABLE_HINT = '`$NAME` stands for a variable.';
+
 function keyHint(provider?: ProviderDetails): string {
-  if (!provider || provider.key.source === 'none') return 'Leave it empty if the server takes none.';
-  if (provider.key.source !== 'missing') return `${describeKey(provider)}. Leave this empty to use it.`;
-  return `It is sent only to \`${provider.address}\`. For \`lathe run\`, set \`${provider.key.variable}\`.`;
+  if (!provider || provider.key.source === 'none') return `Leave it empty if the server takes none. ${VARIABLE_HINT}`;
+  if (provider.key.source !== 'missing')
+    return `${describeKey(provider)}. Leave this empty to use it. ${VARIABLE_HINT}`;
+  return `It is sent only to ${provider.address ? `\`${provider.address}\`` : 'this address'}. ${VARIABLE_HINT}`;
 }
 
 /* oxlint-disable jsx-a11y/no-autofocus -- The fields appear when the user has picked a provider. */
 export function ProviderFields({ provider, keysAreProtected, draft, onChange, onEnter }: ProviderFieldsProps) {
-  const asksAddress = !provider || (provider.isLocal && !provider.isSetUp);
+  const asksAddress = !provider?.address || (provider.isSetUp ? provider.isRemovable : provider.isLocal);
+  const type = TYPES.find(({ value }) => value === (draft.type ?? provider?.type ?? 'openai-compat'))?.value;
+  const startsAtKey = !asksAddress || provider?.isSetUp;
   return (
     <>
       {asksAddress && (
@@ -35,7 +40,7 @@ export function ProviderFields({ provider, keysAreProtected, draft, onChange, on
           <TextField
             label="Base URL"
             mono
-            autoFocus
+            autoFocus={!startsAtKey}
             spellCheck={false}
             placeholder="https://example.com/v1"
             value={draft.baseUrl ?? provider?.address ?? ''}
@@ -44,14 +49,9 @@ export function ProviderFields({ provider, keysAreProtected, draft, onChange, on
           />
         </Field>
       )}
-      {!provider && (
+      {type && asksAddress && !provider?.isPreset && (
         <Field label="Protocol">
-          <Select
-            label="Protocol"
-            value={draft.type ?? 'openai-compat'}
-            options={TYPES}
-            onChange={(type) => onChange({ type })}
-          />
+          <Select label="Protocol" value={type} options={TYPES} onChange={(chosen) => onChange({ type: chosen })} />
         </Field>
       )}
       <Field label="API key" hint={keyHint(provider)}>
@@ -59,13 +59,15 @@ export function ProviderFields({ provider, keysAreProtected, draft, onChange, on
           label="API key"
           type="password"
           mono
-          autoFocus={!asksAddress}
+          autoFocus={startsAtKey}
           value={draft.key ?? ''}
           onChange={(key) => onChange({ key })}
           onEnter={onEnter}
         />
       </Field>
-      {draft.key && !keysAreProtected && <Notice tone="warning">{UNPROTECTED_KEYS}</Notice>}
+      {draft.key && !draft.key.startsWith('$') && !keysAreProtected && (
+        <Notice tone="warning">{UNPROTECTED_KEYS}</Notice>
+      )}
       {provider?.id === 'ollama' && (
         <Notice>
           By default Ollama may keep only 4,096 tokens, and drops the rest unannounced. Start it with

@@ -31,13 +31,14 @@ export function ProviderForm({ provider, model: knownModel, keysAreProtected, on
   const [activity, setActivity] = useState<string>();
   const [failure, setFailure] = useState<Failure>();
   const running = useRef<AbortController>(undefined);
-  const wayOn = failure?.bypass;
+  const bypassOffer = failure?.bypass;
   const name = provider?.name ?? 'Other endpoint';
-  const isFilled = provider ? provider.key.source !== 'missing' || draft.key?.trim() : draft.baseUrl?.trim();
+  const isFilled =
+    (draft.baseUrl ?? provider?.address)?.trim() && (provider?.key.source !== 'missing' || draft.key?.trim());
 
   useEffect(() => () => running.current?.abort(), []);
 
-  function afresh(action: () => void) {
+  function reset(action: () => void) {
     running.current?.abort();
     setActivity(undefined);
     setFailure(undefined);
@@ -54,7 +55,7 @@ export function ProviderForm({ provider, model: knownModel, keysAreProtected, on
     const { signal } = (running.current = new AbortController());
     setActivity(doing);
     setFailure(undefined);
-    const settle = (action: () => void) => signal.aborted || afresh(action);
+    const settle = (action: () => void) => signal.aborted || reset(action);
     work().then(
       (result) => settle(() => onResult?.(result)),
       (error: unknown) => settle(() => setFailure({ text: messageOf(error), bypass })),
@@ -98,14 +99,14 @@ export function ProviderForm({ provider, model: knownModel, keysAreProtected, on
       )}
       {failure && <Notice tone="danger">{failure.text}</Notice>}
       <div className="provider-form-foot">
-        <Button onClick={() => afresh(models ? () => setModels(undefined) : onBack)}>Back</Button>
+        <Button onClick={() => reset(models ? () => setModels(undefined) : onBack)}>Back</Button>
         <output className="muted spacer">
           {activity && <Spinner />}
           <span className="truncate">{activity}</span>
         </output>
-        {wayOn && (
-          <Button variant="ghost" onClick={() => afresh(wayOn.run)}>
-            {wayOn.label}
+        {bypassOffer && (
+          <Button variant="ghost" onClick={() => reset(bypassOffer.run)}>
+            {bypassOffer.label}
           </Button>
         )}
         {!models && (

@@ -53,9 +53,9 @@ export function ProviderRow({ provider, model, onEdit, onChanged }: ProviderRowP
           Test
         </Button>
       )}
-      {!problem && (
-        <Button size="small" aria-label={`Set key of ${name}`} onClick={onEdit}>
-          Set key
+      {(!problem || !address) && (
+        <Button size="small" aria-label={`Edit ${name}`} onClick={onEdit}>
+          Edit
         </Button>
       )}
       {key.source === 'store' && (

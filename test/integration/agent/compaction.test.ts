@@ -106,7 +106,7 @@ test('the message that fills the window reaches the model whole, with its file a
 
 test('a message that cannot fit is summarised, and the user is told', async () => {
   const { place, model, engine } = await longChat(2);
-  place.configure(model.config({ context_window: 10_000 }));
+  place.configure(model.config({ supports_attachments: true, context_window: 10_000 }));
   expect(await attached(engine, 60_000)).toBe('done');
   expect(JSON.stringify(model.requests.at(-1).messages)).not.toContain('needle');
   expect(warnings(engine)).toMatchObject([{ text: expect.stringContaining('does not fit') }]);

@@ -105,7 +105,8 @@ test('a search that fails has its cost counted, and an answer in two parts comes
   const engine = await openEngine(place);
   expect(await engine.turn()).toBe('done');
   expect(model.results).toEqual([expect.stringContaining('No more'), 'In a.txt.']);
-  expect(engine.chat.state.items.cost().dollars).toBeCloseTo(6 * 1.2);
+  // Six replies, and the title.
+  await expect.poll(() => engine.chat.state.items.cost().dollars).toBeCloseTo(7 * 1.2);
 });
 
 test('a turn that is killed while it waits for the model says so once, and can be tried again', async () => {

@@ -13,6 +13,10 @@ interface Habits {
   checkAssistant?(message, service: StrictService): void;
   checkSchema?(schema): void;
   checkOrder?(roles: string): void;
+  checkMessages?(messages): void;
+  /** As for `Dialect`. */
+  listing?: object;
+  refusalStatus?: number;
 }
 
 function checkHistory(messages, habits: Habits, service: StrictService) {
@@ -45,6 +49,8 @@ const chatDialect = (habits: Habits): Dialect => ({
   type: habits.type,
   model: habits.model,
   path: '/chat/completions',
+  listing: habits.listing,
+  refusalStatus: habits.refusalStatus,
   overflow: { message: "This model's maximum context length is 8000 tokens.", code: 'context_length_exceeded' },
   check(body, _, service) {
     const fields = 'model stream stream_options messages tools max_tokens temperature top_p';
@@ -54,6 +60,7 @@ const chatDialect = (habits: Habits): Dialect => ({
       habits.checkSchema?.(tool.parameters);
     }
     checkHistory(body.messages, habits, service);
+    habits.checkMessages?.(body.messages);
     habits.checkOrder?.(body.messages.map(({ role }) => role).join(' '));
   },
   events({ reasoning = '', text, calls = [], finish }, body, service) {
@@ -115,6 +122,61 @@ export const mistral = chatDialect({
     demand(!roles.includes('tool user'), "Unexpected role 'user' after role 'tool'");
     demand(!roles.endsWith('assistant'), 'Expected last role User or Tool for serving but got assistant');
   },
+});
+
+/** Every value of a keyword in a schema. */
+function valuesOf(keyword: RegExp, schema) {
+  const found: unknown[] = [];
+  JSON.stringify(schema, (key, value) => (keyword.test(key) && typeof value !== 'object' && found.push(value), value));
+  return found;
+}
+
+/** llama.cpp with one of Mistral's templates. It answers 500 to what a template or a grammar refuses. */
+export const llamaCpp = chatDialect({
+  type: 'openai-compat',
+  model: 'local.gguf',
+  listing: { owned_by: 'llamacpp', meta: { n_ctx: 32_768, n_ctx_train: 131_072 } },
+  refusalStatus: 500,
+  checkSchema(schema) {
+    const isAnchored = valuesOf(/^pattern$/, schema).every((pattern) => /^\^.*\$$/.test(String(pattern)));
+    demand(isAnchored, "JSON schema conversion failed: Pattern must start with '^' and end with '$'");
+    demand(
+      valuesOf(/^max(Length|Items)$/, schema).every((bound) => Number(bound) < 2000),
+      'Failed to parse grammar',
+    );
+  },
+  checkMessages(messages) {
+    demand(!JSON.stringify(messages).includes('image_url'), 'image input is not supported - hint: provide the mmproj');
+    const turns = messages.filter(({ role, tool_calls }) => /user|assistant/.test(role) && !tool_calls);
+    const alternate = turns.every(({ role }, at) => (role === 'user') === (at % 2 === 0));
+    demand(alternate, 'Jinja Exception: After the optional system message, conversation roles must alternate');
+    const hasShortIds = messages.every(({ tool_call_id: id }) => !id || /^[a-z\d]{9}$/i.test(id));
+    demand(hasShortIds, 'Jinja Exception: Tool call IDs should be alphanumeric strings with length 9!');
+  },
+});
+
+export const moonshot = chatDialect({
+  type: 'openai-compat',
+  model: 'kimi-k2.6',
+  messageFields: 'reasoning_content',
+  checkAssistant: ({ tool_calls, reasoning_content }) =>
+    demand(
+      !tool_calls || typeof reasoning_content === 'string',
+      'reasoning_content is missing in assistant tool call message',
+    ),
+});
+
+/** Streams reasoning, and does not take it back. */
+export const groq = chatDialect({
+  type: 'openai-compat',
+  model: 'openai/gpt-oss-120b',
+  reasoningDeltas: (whole) => halves(whole).map((reasoning) => ({ reasoning })),
+});
+
+export const xai = chatDialect({
+  type: 'openai-compat',
+  model: 'grok-4.7',
+  checkSchema: (schema) => demand(valuesOf(/^(min|max)(Length|Items)$/, schema).length === 0, 'Invalid tool schema'),
 });
 
 const detail = { type: 'reasoning.text', format: 'anthropic-claude-v1', index: 0 };

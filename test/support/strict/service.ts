@@ -39,6 +39,8 @@ export interface Dialect {
   overflow: object;
   /** The entry in its list of models. */
   listing?: object;
+  /** For a malformed request, if not 400. */
+  refusalStatus?: number;
 }
 
 export const demand: (condition: unknown, message: string) => asserts condition = assert.ok;
@@ -143,7 +145,7 @@ export class StrictService {
     } catch (error) {
       const { message } = error as Error;
       this.rejections.push(message);
-      return send(400, { error: { type: 'invalid_request_error', message } });
+      return send(dialect.refusalStatus ?? 400, { error: { type: 'invalid_request_error', message } });
     }
     if (raw.length > this.maxBytes) return send(400, { error: dialect.overflow });
     if (body.tools) this.requests.push(body);

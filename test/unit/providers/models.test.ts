@@ -1,8 +1,9 @@
 // Presets are only resolved here, never called.
 import { expect, test } from 'vitest';
+import { catalogModels, catalogService, publishedFacts } from '#electron/engine/providers/model-catalog.ts';
 import { modelStatus, providerOverview } from '#electron/engine/providers/overview.ts';
-import { lookUp } from '#electron/engine/providers/prices.ts';
-import { loadProtocol } from '#electron/engine/providers/remote-model.ts';
+import { PRESETS } from '#electron/engine/providers/presets.ts';
+import { routeOf } from '#electron/engine/providers/route.ts';
 import { ProviderSetup } from '#electron/engine/providers/setup.ts';
 import { anthropic } from '#test/support/strict/anthropic.ts';
 import { ollama, plainChat } from '#test/support/strict/chat.ts';
@@ -20,17 +21,98 @@ test.each([
   ['shop', { type: 'anthropic', base_url: ELSEWHERE }, 'm', 'anthropic'],
   ['shop', { type: 'lmstudio' }, 'm', 'chat'],
   ['gemini', { type: 'google' }, 'm', 'chat'],
+  ['minimax', { base_url: 'https://api.minimax.io/v1' }, 'm', 'chat'],
 ])('%s with %j and %s speaks %s', async (id, provider, model, name) => {
   const { models } = await openModels({ providers: { [id]: provider } });
-  expect((await loadProtocol(await models.endpoint(id), model)).protocol.name).toBe(name);
+  expect(routeOf(await models.endpoint(id), { id: model }).protocol).toBe(name);
+});
+
+test.each([
+  ['azure', 'gpt-6-sol', 'responses https://shop.openai.azure.com/openai/v1 gpt-6-sol'],
+  ['azure', 'my-deployment', 'chat https://shop.openai.azure.com/openai/v1 my-deployment'],
+  ['azure', 'claude-opus-5-6', 'anthropic https://shop.openai.azure.com/anthropic/v1 claude-opus-5-6'],
+  [
+    'bedrock',
+    'us.anthropic.claude-haiku-4-5-20251001-v1:0',
+    'anthropic https://bedrock-mantle.us-west-2.api.aws/anthropic/v1 anthropic.claude-haiku-4-5',
+  ],
+  ['bedrock', 'openai.gpt-5.4', 'responses https://bedrock-mantle.us-west-2.api.aws/openai/v1 openai.gpt-5.4'],
+  [
+    'bedrock-europe',
+    'eu.anthropic.claude-opus-5',
+    'anthropic https://bedrock-mantle.eu-west-1.api.aws/anthropic/v1 anthropic.claude-opus-5',
+  ],
+  ['vercel', 'anthropic/claude-sonnet-5.6', 'anthropic https://ai-gateway.vercel.sh/v1 anthropic/claude-sonnet-5.6'],
+  ['vercel', 'zai/glm-5.4', 'chat https://ai-gateway.vercel.sh/v1 zai/glm-5.4'],
+  ['minimax', 'MiniMax-M4', 'anthropic https://api.minimax.io/anthropic/v1 MiniMax-M4'],
+  ['opencode-zen', 'claude-opus-5-6', 'anthropic https://opencode.ai/inference/anthropic/v1 claude-opus-5-6'],
+  ['zhipu-coding', 'glm-5.4', 'chat https://open.bigmodel.cn/api/coding/paas/v4 glm-5.4'],
+])('%s, of which Crush saved only the key, serves %s', async (id, model, expected) => {
+  const env = {
+    AZURE_OPENAI_API_ENDPOINT: 'https://shop.openai.azure.com/openai/deployments/x?api-version=1',
+    AWS_REGION: 'us-west-2',
+  };
+  const { models } = await openModels({ providers: { [id]: { api_key: 'k' } } }, { env });
+  const endpoint = await models.endpoint(id);
+  const route = routeOf(endpoint, publishedFacts(endpoint.preset, model));
+  expect(`${route.protocol} ${route.endpoint.url.href} ${route.model}`).toBe(expected);
+});
+
+test('each preset finds its key, and agrees with the catalog on its host and its default model', async () => {
+  const env = Object.fromEntries(PRESETS.flatMap(({ keyVariables }) => keyVariables.map((name) => [name, name])));
+  const { models } = await openModels({}, { env });
+  for (const preset of PRESETS.filter(({ baseUrl }) => baseUrl)) {
+    const { key, url } = await models.endpoint(preset.id);
+    expect([key?.value, url.href]).toEqual([preset.keyVariables[0], preset.baseUrl]);
+    const service = catalogService(preset.catalogId ?? preset.id);
+    if (!service) continue;
+    expect(catalogModels(preset).map(({ id }) => id)).toContain(preset.defaultModel);
+    // The catalog has the address of Bedrock's other API.
+    if (preset.type !== 'bedrock') expect(service.addresses.join()).toContain(url.origin);
+  }
+});
+
+test('with no models.large, the first provider that can be used is', async () => {
+  const models = [{ id: 'm' }];
+  const providers = {
+    vertexai: { type: 'google-vertex', models },
+    off: { base_url: ELSEWHERE, disable: true, models },
+    keyless: { base_url: ELSEWHERE, api_key: '$UNSET', models },
+    groq: { api_key: '$(echo k)' },
+  };
+  expect((await (await openModels({ providers })).models.resolve()).choice).toEqual({
+    provider: 'groq',
+    model: 'openai/gpt-oss-120b',
+  });
+});
+
+test('a key in the environment is enough on the command line, unless it is a token for other ends too', async () => {
+  const resolve = async (env, inWindow = false) => (await openModels({}, { env, inWindow })).models.resolve();
+  expect((await resolve({ XAI_API_KEY: 'k' })).choice.provider).toBe('xai');
+  await expect(resolve({ HF_TOKEN: 'k' })).rejects.toThrow('No model is set up');
+  await expect(resolve({ XAI_API_KEY: 'k' }, true)).rejects.toThrow('No model is set up');
+});
+
+test.each([
+  [{ can_reason: false }, undefined],
+  [{ reasoning_levels: ['low', 'high'], default_reasoning_effort: 'high' }, 'high'],
+  [{}, 'medium'],
+])('a model with %j that is set to medium effort is sent %s', async (entry, sent) => {
+  const service = await serveStrictly(plainChat);
+  const { models } = await openModels({ providers: { shop: service.provider(entry) } });
+  await new Conversation().step(await models.resolve({ provider: 'shop', model: 'plain', effort: 'medium' }));
+  expect(service.requests[0].reasoning_effort).toBe(sent);
 });
 
 test.each([
   [{}, /No model is set up.*--model/],
   [large('nowhere'), /no provider "nowhere".*anthropic/],
   [large('constructor'), /no provider "constructor"/],
-  [large('anthropic'), /`lathe run` cannot read keys saved in the window: set ANTHROPIC_API_KEY/],
-  [{ ...large('shop'), providers: { shop: { type: 'bedrock' } } }, /type "bedrock", which Lathe does not support/],
+  [large('anthropic'), /needs an API key.*set ANTHROPIC_API_KEY/],
+  [
+    { ...large('shop'), providers: { shop: { type: 'google-vertex' } } },
+    /type "google-vertex", which Lathe does not support/,
+  ],
   [{ ...large('shop'), providers: { shop: { api_key: 'k' } } }, /needs a base_url/],
   [{ ...large('shop'), providers: { shop: { base_url: 'models.invalid:80' } } }, /must start with http/],
   [{ ...large('shop'), providers: { shop: { base_url: ELSEWHERE, disable: true } } }, /disabled/],
@@ -73,16 +155,16 @@ test("cost comes from crush.json, then the service, and is otherwise unknown or,
   expect(await costOf((await serveStrictly(ollama)).provider())).toBe(0);
 });
 
-test("the price list gives a known service's price, and only the window for a reseller", async () => {
-  const { models } = await openModels({ providers: { shop: { base_url: ELSEWHERE } } });
-  const usage = { input: 1000, output: 100, cacheRead: 5000, cacheWrite: 0 };
-  const own = await lookUp(await models.endpoint('anthropic'), 'claude-opus-5-5', usage);
-  expect(own.cost).toBeGreaterThan(0);
-  expect(own.contextWindow).toBeGreaterThan(100_000);
-  expect(await lookUp(await models.endpoint('shop'), 'claude-opus-5-5', usage)).toEqual({
-    contextWindow: own.contextWindow,
-  });
-  expect(await lookUp(await models.endpoint('anthropic'), 'unheard-of', usage)).toEqual({});
+test("the catalog gives a known service's price, by the prompt's length, and only the rest for a reseller", async () => {
+  const { models } = await openModels({ providers: { shop: { base_url: ELSEWHERE }, openai: { api_key: 'k' } } });
+  const usage = { input: 1e5, output: 1e4, cacheRead: 1e5, cacheWrite: 0 };
+  const own = await models.resolve({ provider: 'openai', model: 'gpt-6-sol' });
+  expect(own.costOf(usage)).toBeCloseTo(0.2 + 0.1 + 0.02, 10);
+  expect(own.costOf({ ...usage, input: 2e5 })).toBeCloseTo(0.8 + 0.15 + 0.04, 10);
+  const resold = await models.resolve({ provider: 'shop', model: 'openai/GPT-6-sol' });
+  expect([resold.costOf(usage), resold.contextWindow, resold.takesImages]).toEqual([undefined, 272_000, true]);
+  const unknown = await models.resolve({ provider: 'openai', model: 'unheard-of' });
+  expect([unknown.costOf(usage), unknown.contextWindow]).toEqual([undefined, undefined]);
 });
 
 test('set-up lists, tests and saves; the key stays out of crush.json and follows no change of address', async () => {
@@ -102,7 +184,7 @@ test('set-up lists, tests and saves; the key stays out of crush.json and follows
   await setup.test(draft, anthropic.model);
   await setup.save(draft, anthropic.model);
 
-  expect(modelStatus(config.current)).toMatchObject({
+  expect(await modelStatus(config, context)).toMatchObject({
     large: { provider: 'local' },
     providers: [{ models: [option] }],
   });
@@ -115,7 +197,7 @@ test('set-up lists, tests and saves; the key stays out of crush.json and follows
     seen.push(request.headers);
     response.writeHead(401).end();
   });
-  await setup.list({ id: 'local', baseUrl: other });
+  await expect(setup.list({ id: 'local', baseUrl: other })).rejects.toThrow(/does not follow/);
   expect(seen).toEqual([]);
   await config.edit('user', ['providers', 'local', 'base_url'], other);
   await expect(new Conversation().step(await models.resolve())).rejects.toThrow(/No key was sent/);
@@ -123,7 +205,29 @@ test('set-up lists, tests and saves; the key stays out of crush.json and follows
 
   await config.edit('user', ['providers', 'local', 'base_url'], service.url);
   await setup.remove('local');
-  expect([keys.size, modelStatus(config.current).large]).toEqual([0, undefined]);
+  expect([keys.size, (await modelStatus(config, context)).large]).toEqual([0, undefined]);
+});
+
+test('a provider can be edited, and its key stays with its host', async () => {
+  const [first, second] = await Promise.all([serveStrictly(plainChat), serveStrictly(plainChat)]);
+  const { place, config, context, models, keys } = await openModels({}, { inWindow: true, env: { SHOP_KEY: KEY } });
+  const setup = new ProviderSetup(config, context);
+  const saved = () => JSON.parse(place.read(place.userConfig)).providers.local;
+  await setup.save({ baseUrl: `${first.url}/typo`, key: KEY }, 'plain');
+  await setup.save({ id: 'local', baseUrl: first.url }, 'plain');
+  expect([keys.size, (await new Conversation().step(await models.resolve())).text]).toEqual([1, 'All done.']);
+
+  await expect(setup.test({ id: 'local', key: '$UNSET' }, 'plain')).rejects.toThrow(/UNSET is not set/);
+  await expect(setup.test({ id: 'local', key: '$(touch marker)' }, 'plain')).rejects.toThrow(/goes in crush.json/);
+  await setup.save({ id: 'local', key: '$SHOP_KEY' }, 'plain');
+  expect([keys.size, saved().api_key, (await models.endpoint('local')).key?.value]).toEqual([0, '$SHOP_KEY', KEY]);
+
+  await expect(setup.save({ id: 'local', baseUrl: second.url }, 'plain')).rejects.toThrow(/does not follow/);
+  await setup.save({ id: 'local', baseUrl: second.url, type: 'openai', key: KEY }, 'plain');
+  expect(saved()).toMatchObject({ base_url: second.url, type: 'openai', models: [{ id: 'plain' }] });
+  expect(saved()).not.toHaveProperty('api_key');
+  await new Conversation().step(await models.resolve());
+  expect(second.requests).toHaveLength(1);
 });
 
 test('an address that is typed in stays text', async () => {

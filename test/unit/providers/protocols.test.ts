@@ -4,15 +4,22 @@ import { anthropic } from '#test/support/strict/anthropic.ts';
 import { deepSeek, gemini, mistral, ollama, openRouter, plainChat } from '#test/support/strict/chat.ts';
 import { responses } from '#test/support/strict/responses.ts';
 import { DAMAGED_IMAGE, demand } from '#test/support/strict/service.ts';
-import { Conversation, failureOf, modelOf, openModels, serveStrictly } from './support.ts';
+import { Conversation, failureOf, openModels, serveStrictly } from './support.ts';
 
-const DIALECTS = { plainChat, deepSeek, ollama, openRouter, gemini, mistral, responses, anthropic };
+const DIALECTS = { plainChat, deepseek: deepSeek, ollama, openRouter, gemini, mistral, responses, anthropic };
+/** Under these ids, Lathe knows a service's habits from the start. */
+const idOf = (dialect) =>
+  new Map([
+    [deepSeek, 'deepseek'],
+    [mistral, 'mistral'],
+  ]).get(dialect) ?? dialect.model;
 const WORK = { reasoning: 'Look first.', text: 'Looking.', calls: [view('a.ts'), view('b.ts')] };
 const IMAGE = { mediaType: 'image/png', base64: 'aW1hZ2U=' };
 
 async function open(dialect, model = {}) {
   const service = await serveStrictly(dialect);
-  return { service, model: await modelOf(service.provider(model)), chat: new Conversation() };
+  const { models } = await openModels({ providers: { [idOf(dialect)]: service.provider(model) } });
+  return { service, model: await models.resolve(), chat: new Conversation() };
 }
 
 describe.each(Object.entries(DIALECTS))('%s', (name, dialect) => {
@@ -106,12 +113,14 @@ describe.each(Object.entries(DIALECTS))('%s', (name, dialect) => {
 test('one chat passes through every service, there and back', async () => {
   const services = await Promise.all(Object.values(DIALECTS).map(serveStrictly));
   const { models } = await openModels({
-    providers: Object.fromEntries(services.map((each, at) => [`p${at}`, each.provider()])),
+    providers: Object.fromEntries(services.map((each) => [idOf(each.dialect), each.provider()])),
   });
   const chat = new Conversation();
-  for (const [at, service] of [...services.entries(), ...[...services.entries()].toReversed()]) {
+  for (const service of [...services, ...services.toReversed()]) {
     service.play(WORK);
-    await chat.step(await models.resolve({ provider: `p${at}`, model: service.dialect.model, effort: 'high' }));
+    await chat.step(
+      await models.resolve({ provider: idOf(service.dialect), model: service.dialect.model, effort: 'high' }),
+    );
   }
   expect(services.flatMap(({ rejections }) => rejections)).toEqual([]);
   expect(JSON.stringify(services[0]!.requests.at(-1))).not.toContain(WORK.reasoning);
@@ -223,8 +232,8 @@ test.each([
   ['a gateway that says nothing', {}, {}, undefined],
   ['a gateway that says nothing', {}, { reasoning_effort: 'low' }, { type: 'adaptive', display: 'summarized' }],
 ])('thinking at %s (%#)', async (_, listing, tuning, thinking) => {
-  const service = await serveStrictly({ ...anthropic, listing, check() {} });
-  const large = { provider: 'claude', model: anthropic.model, ...tuning };
+  const service = await serveStrictly({ ...anthropic, model: 'claude-x', listing, check() {} });
+  const large = { provider: 'claude', model: 'claude-x', ...tuning };
   const { models } = await openModels({ providers: { claude: service.provider() }, models: { large } });
   await new Conversation().step(await models.resolve());
   expect(service.requests[0].thinking).toEqual(thinking);

@@ -25,6 +25,12 @@ export async function listen(listener: (...args: Parameters<RequestListener>) =>
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
+/** The same for a server that only chats, and has none of the paths at which Lathe asks about a model. */
+export const listenForChat = (listener: Parameters<typeof listen>[0]) =>
+  listen((request, response) =>
+    request.method === 'GET' ? response.writeHead(404).end() : listener(request, response),
+  );
+
 /** `Models` on a real crush.json. With `inWindow` there is a key store, whose contents are `keys`. */
 export async function openModels(settings: object, { env = {}, inWindow = false } = {}) {
   const place = scratch();

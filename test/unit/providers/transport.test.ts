@@ -2,22 +2,37 @@ import { json, text } from 'node:stream/consumers';
 import { setImmediate } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { exchange } from '#electron/engine/providers/exchange.ts';
-import { loadProtocol } from '#electron/engine/providers/remote-model.ts';
-import { Conversation, eventStream, failureOf, GREETING, listen, modelOf, openModels } from './support.ts';
+import {
+  Conversation,
+  eventStream,
+  failureOf,
+  GREETING,
+  listen,
+  listenForChat,
+  modelOf,
+  openModels,
+} from './support.ts';
 
 const KEY = 'a-very-secret-key';
 const JSON_TYPE = { 'content-type': 'application/json' };
 const named = (...events) => events.map((event) => `event: ${event.type}\n${eventStream(event)}`).join('');
 const CLIENTS = [
-  { type: 'openai-compat', path: '/chat/completions', greeting: `${GREETING}data: [DONE]\n\n` },
+  {
+    type: 'openai-compat',
+    path: '/chat/completions',
+    load: () => import('#electron/engine/providers/chat/protocol.ts'),
+    greeting: `${GREETING}data: [DONE]\n\n`,
+  },
   {
     type: 'openai',
     path: '/responses',
+    load: () => import('#electron/engine/providers/responses/protocol.ts'),
     greeting: named({ type: 'response.output_text.delta', delta: 'Hello' }, { type: 'response.completed' }),
   },
   {
     type: 'anthropic',
     path: '/messages',
+    load: () => import('#electron/engine/providers/anthropic/protocol.ts'),
     greeting: named(
       { type: 'content_block_start', index: 0, content_block: { type: 'text', text: 'Hello' } },
       { type: 'message_delta', delta: { stop_reason: 'end_turn' } },
@@ -26,7 +41,7 @@ const CLIENTS = [
   },
 ];
 
-describe.each(CLIENTS)('$type', ({ type, path, greeting }) => {
+describe.each(CLIENTS)('$type', ({ type, path, greeting, load }) => {
   const provider = { type, models: [{ id: 'gpt-6' }] };
   const at = async (listener, more = {}) => {
     const base_url = await listen((request, response) =>
@@ -55,6 +70,17 @@ describe.each(CLIENTS)('$type', ({ type, path, greeting }) => {
     [400, { error: { message: 'Provider returned error', metadata: { raw: 'bad effort' } } }, 'rejected', /bad effort/],
     [500, { error: { type: 'exceed_context_size_error', message: 'Too big' } }, 'overflow', /too long/],
     [400, [{ error: { message: 'The input token count (9) exceeds the maximum' } }], 'overflow', /too long/],
+    [429, { error: { message: 'Request too large for gpt-6 on tokens per min (TPM)' } }, 'overflow', /too long/],
+    [
+      429,
+      [{ error: { details: [{ quotaId: 'RequestsPerDayPerModel' }, { retryDelay: '9s' }] } }],
+      'rejected',
+      /Today's quota/,
+    ],
+    [500, { error: { message: 'Context size has been exceeded.' } }, 'transient', /Context size/],
+    [503, { error: { message: 'Loading model' } }, 'loading', /is loading the model/],
+    [400, { error: { code: 'tool_use_failed', message: 'Failed to call a function.' } }, 'transient', /could not read/],
+    [422, { message: { detail: [{ loc: ['body', 'top_k'], input: 'my chat' }] } }, 'rejected', /"top_k"\]\}/],
     [413, '', 'overflow', /too long/],
     [200, { error: { code: 402, message: 'No funds' } }, 'rejected', /Add credit/],
   ])('HTTP %i with %j is %s', async (status, body, kind, message) => {
@@ -125,13 +151,15 @@ describe.each(CLIENTS)('$type', ({ type, path, greeting }) => {
   });
 
   test.each(['before the headers', 'within the stream'])('gives up on silence %s', async (when) => {
-    const base_url = await listen((_, response) => when === 'within the stream' && response.write(': hello\n\n'));
+    const base_url = await listenForChat(
+      (_, response) => when === 'within the stream' && response.write(': hello\n\n'),
+    );
     const { models } = await openModels({ providers: { shop: { ...provider, base_url } } });
     const limits = { signal: new AbortController().signal, idleMs: 100 };
     const endpoint = await models.endpoint('shop');
-    const { protocol } = await loadProtocol(endpoint, 'gpt-6');
-    const target = { endpoint, choice: { provider: 'shop', model: 'gpt-6' } } as never;
-    const send = protocol.sender({ system: '', tools: [], history: [] }, target);
+    const { protocol } = await load();
+    const send = protocol.sender({ model: 'gpt-6', stream: true } as never);
+    const target = { endpoint } as never;
     await expect(
       exchange(endpoint, send, (reply) => protocol.read(reply, () => {}, target), limits),
     ).rejects.toMatchObject({
@@ -206,7 +234,7 @@ describe.each(CLIENTS)('$type', ({ type, path, greeting }) => {
         for (const maker of ['OPENAI', 'ANTHROPIC']) vi.stubEnv(`${maker}_${name}`, 'x-a: leak');
       onTestFinished(() => void vi.unstubAllEnvs());
       let seen;
-      const origin = await listen(({ url, headers }, response) => {
+      const origin = await listenForChat(({ url, headers }, response) => {
         seen = { url, headers };
         response.end(greeting);
       });
@@ -224,7 +252,7 @@ describe.each(CLIENTS)('$type', ({ type, path, greeting }) => {
 test.each([
   ['LM Studio', 'The number of tokens to keep from the initial prompt is greater than the context length.'],
   ['LM Studio, older', 'However, the model is loaded with context length of only 4096 tokens, which is not enough.'],
-  ['llama.cpp, within a reply', 'Context size has been exceeded.'],
+  ['llama.cpp', 'request (9000 tokens) exceeds the available context size (8192 tokens), try increasing it'],
   ['Ollama', 'prompt too long; exceeded max context length by 312 tokens'],
   ['vLLM', 'The decoder prompt (length 9000) is longer than the maximum model length of 8192.'],
   ['Groq', 'Please reduce the length of the messages or completion.'],
@@ -246,17 +274,67 @@ test('passes on the wait that Gemini asks for in the body', async () => {
   expect(await failureOf(await modelOf({ base_url }))).toMatchObject({ kind: 'transient', retryAfterMs: 47_000 });
 });
 
-test('Ollama is asked for the window that it really gives, and a small one is told of once', async () => {
-  let context_length = 4096;
-  const origin = await listen(({ url }, response) =>
-    response.end(url === '/api/ps' ? JSON.stringify({ models: [{ model: 'm:latest', context_length }] }) : GREETING),
-  );
-  const model = await modelOf({ type: 'ollama', base_url: `${origin}/v1` });
-  const step = async () => [(await new Conversation().step(model)).warning, model.contextWindow];
-  expect(await step()).toEqual([expect.stringMatching(/4,096 tokens.*OLLAMA_CONTEXT_LENGTH/), 4096]);
-  expect(await step()).toEqual([undefined, 4096]);
-  context_length = 32_768;
-  expect(await step()).toEqual([undefined, 32_768]);
+test.each([
+  ['Please try again in 1.5s.', 1500],
+  ['Please try again in 250ms. Visit the docs.', 250],
+  ['Please try again in 1m30.5s', 90_500],
+  ['Please retry after 20 seconds.', 20_000],
+  ['Try again in 2 minutes', 120_000],
+  ['Try again later.', undefined],
+])('passes on the wait in "%s", also from within a stream', async (message, wait) => {
+  const failed = { type: 'response.failed', response: { error: { code: 'rate_limit_exceeded', message } } };
+  const base_url = await listenForChat((_, response) => response.end(named(failed)));
+  const error = await failureOf(await modelOf({ type: 'openai', base_url, models: [{ id: 'gpt-6' }] }));
+  expect([error.kind, error.retryAfterMs]).toEqual(['transient', wait]);
+});
+
+test.each([
+  ['/api/ps', (context_length) => ({ models: [{ model: 'm:latest', context_length }] }), /OLLAMA_CONTEXT_LENGTH/],
+  ['/v1/models', (n_ctx) => ({ data: [{ id: 'any', owned_by: 'llamacpp', meta: { n_ctx } }] }), /--ctx-size/],
+  ['/api/v0/models', (size) => ({ data: [{ id: 'm', state: 'loaded', loaded_context_length: size }] }), /LM Studio/],
+])(
+  'the window that a local server gives at %s is obeyed, and a small one is told of once',
+  async (path, answer, advice) => {
+    let window = 0;
+    const origin = await listen(({ url, method }, response) => {
+      if (method === 'POST') response.end(GREETING);
+      else response.writeHead(url === path ? 200 : 404).end(JSON.stringify(answer(window)));
+    });
+    const model = await modelOf({ base_url: `${origin}/v1`, models: [{ id: 'm', context_window: 64_000 }] });
+    const step = async () => [(await new Conversation().step(model)).warning, model.contextWindow];
+    expect(model.contextWindow).toBe(64_000);
+    window = 4096;
+    const [warning, tokens] = await step();
+    expect([warning, warning, tokens]).toEqual([
+      expect.stringContaining('4,096 tokens'),
+      expect.stringMatching(advice),
+      4096,
+    ]);
+    expect(await step()).toEqual([undefined, 4096]);
+    window = 32_768;
+    expect(await step()).toEqual([undefined, 32_768]);
+    window = 128_000;
+    expect(await step()).toEqual([undefined, 64_000]);
+  },
+);
+
+describe('the end of a stream', () => {
+  const replyTo = async (body: string) =>
+    modelOf({ base_url: await listenForChat((_, response) => response.end(body)) });
+  const hello = eventStream({ choices: [{ delta: { content: 'Hello' } }] });
+
+  test('with no finish reason is whole only after [DONE]', async () => {
+    expect(await new Conversation().step(await replyTo(`${hello}data: [DONE]\n\n`))).toMatchObject({
+      text: 'Hello',
+      finish: 'complete',
+    });
+    expect((await failureOf(await replyTo(hello))).message).toContain('broke off');
+  });
+
+  test("with Z.ai's finish reason for an overflow is one", async () => {
+    const ending = eventStream({ choices: [{ finish_reason: 'model_context_window_exceeded' }] });
+    expect((await failureOf(await replyTo(ending))).kind).toBe('overflow');
+  });
 });
 
 test('takes a whole reply from a server that does not stream', async () => {
@@ -272,14 +350,14 @@ test('takes a whole reply from a server that does not stream', async () => {
 test('sends the configured headers and fields', async () => {
   const env = { TEAM: 'blue' };
   let seen;
-  const origin = await listen(async (request, response) => {
+  const origin = await listenForChat(async (request, response) => {
     seen = { url: request.url, headers: request.headers, body: await json(request) };
     response.end(GREETING);
   });
   const provider = {
     type: 'openai',
     base_url: ` ${origin}/v1/chat/completions/?api-version=1`,
-    extra_headers: { 'X-Team': '$TEAM' },
+    extra_headers: { 'X-Team': '$TEAM', 'X-Unset': 'Bearer $UNSET' },
     extra_body: { top_k: 5, stream_options: null },
     system_prompt_prefix: 'First this.',
   };
@@ -290,5 +368,6 @@ test('sends the configured headers and fields', async () => {
     body: { top_k: 5 },
   });
   expect(seen.body).not.toHaveProperty('stream_options');
+  expect(seen.headers).not.toHaveProperty('x-unset');
   expect(seen.body.messages[0].content).toBe('First this.\n\nBe brief.');
 });

@@ -9,7 +9,7 @@ export class AnthropicClient extends Anthropic {
     super({ ...options, baseURL, streamIdleTimeout: null, openTelemetry: false });
     // The SDK sends a bearer token. A gateway may still look for the older header.
     const sendsOlderHeader =
-      options.defaultHeaders.authorization !== null && !new URL(baseURL).hostname.endsWith('.anthropic.com');
+      options.defaultHeaders.authorization !== null && !/\.(anthropic\.com|api\.aws)$/.test(new URL(baseURL).hostname);
     // No option keeps ANTHROPIC_CUSTOM_HEADERS out of these, and the SDK's types leave the field out.
     Object.assign(Reflect.get(this, '_options') as object, {
       defaultHeaders: { ...(sendsOlderHeader && { 'x-api-key': options.apiKey }), ...options.defaultHeaders },

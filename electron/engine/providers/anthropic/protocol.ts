@@ -12,7 +12,7 @@ import type { ToolSpec } from '#shared/chat.ts';
 import type { Image } from '#shared/model.ts';
 import type { ToolCall } from '../../agent/model.ts';
 import { objectsIn, parseJson, textIn } from '../loose-json.ts';
-import { type Protocol, type Target, type WireRequest, withExtras } from '../protocol.ts';
+import type { Protocol, Target, WireRequest } from '../protocol.ts';
 import type { HistoryEntry, PastReply } from '../wire-history.ts';
 import { AnthropicClient } from './client.ts';
 import { readMessage } from './reply.ts';
@@ -77,10 +77,7 @@ function messagesOf(entry: HistoryEntry): MessageParam[] {
   ];
 }
 
-function thinkingOf(
-  { choice: { effort }, think, thinkingTypes }: Target,
-  maxTokens: number,
-): ThinkingConfigParam | undefined {
+function thinkingOf({ effort, think, thinkingTypes }: Target, maxTokens: number): ThinkingConfigParam | undefined {
   // Where the service does not say, an effort implies a current model and `think` an older one.
   const types = thinkingTypes ?? (effort ? ['adaptive'] : ['enabled']);
   if (think === false && !effort && types.includes('disabled')) return { type: 'disabled' };
@@ -98,7 +95,7 @@ const toolOf = ({ name, description, parameters }: ToolSpec): Tool => ({
 });
 
 function bodyOf({ system, tools, history }: WireRequest, target: Target): MessageCreateParamsStreaming {
-  const { model, effort } = target.choice;
+  const { model, effort } = target;
   const { maxTokens = DEFAULT_MAX_TOKENS } = target;
   const thinking = thinkingOf(target, maxTokens);
   const cache_control = { type: 'ephemeral' } as const;
@@ -117,9 +114,8 @@ function bodyOf({ system, tools, history }: WireRequest, target: Target): Messag
 }
 
 /** Anthropic's Messages. */
-export const protocol: Protocol = {
-  name: 'anthropic',
-  sender: (request, target) => (options) =>
-    new AnthropicClient(options).messages.create(withExtras(bodyOf(request, target), target)),
+export const protocol: Protocol<MessageCreateParamsStreaming> = {
+  body: bodyOf,
+  sender: (body) => (options) => new AnthropicClient(options).messages.create(body),
   read: readMessage,
 };

@@ -7,7 +7,7 @@ import type { JsonObject } from '#shared/json.ts';
 import type { Image } from '#shared/model.ts';
 import { objectsIn, textIn } from '../loose-json.ts';
 import { OpenAiClient } from '../openai-client.ts';
-import { type Protocol, type Target, type WireRequest, withExtras } from '../protocol.ts';
+import type { Protocol, Target, WireRequest } from '../protocol.ts';
 import { dataUrl, type PastReply } from '../wire-history.ts';
 import { readChatReply } from './reply.ts';
 
@@ -21,16 +21,16 @@ function userMessage(text: string, images: Image[]): ChatCompletionMessageParam 
 }
 
 /** Reasoning goes back in the field that it came in, and only to the model that wrote it. */
-function reasoningOf({ message, replay, refused }: PastReply, { endpoint, choice }: Target): JsonObject {
+function reasoningOf({ message, replay, refused }: PastReply, { repairs }: Target): JsonObject {
   const details = objectsIn(replay?.details);
   if (details.length > 0) {
     const isClaude = details.some(({ format }) => textIn(format).startsWith('anthropic'));
     return refused || (isClaude && message.prefixChanged) ? {} : { reasoning_details: details };
   }
+  if (repairs.has('drop-reasoning-text')) return {};
   if (typeof replay?.reasoningField === 'string') return { [replay.reasoningField]: message.reasoning };
-  // DeepSeek wants the field on every message, even when it is empty.
-  const isDeepSeek = endpoint.preset?.id === 'deepseek' || /^deepseek-(chat|reasoner|v\d)/.test(choice.model);
-  return isDeepSeek ? { reasoning_content: replay ? message.reasoning : '' } : {};
+  // DeepSeek and Moonshot want the field on every message, also on those of another model.
+  return repairs.has('add-reasoning-content') ? { reasoning_content: replay ? message.reasoning : ' ' } : {};
 }
 
 function replyMessages(past: PastReply, target: Target): ChatCompletionMessageParam[] {
@@ -44,15 +44,16 @@ function replyMessages(past: PastReply, target: Target): ChatCompletionMessagePa
     type: 'function' as const,
     function: fn,
   }));
+  const text = replay?.inThinkTags ? `<think>${message.reasoning}</think>\n\n${message.text}` : message.text;
   const images = results.flatMap((result) => result.images);
   return [
     {
       role: 'assistant',
-      content: message.text || (calls.length > 0 ? null : ''),
+      content: text || (calls.length > 0 ? null : ''),
       ...reasoningOf(past, target),
       tool_calls: calls.length > 0 ? toolCalls : undefined,
     },
-    ...results.map(({ callId, text }) => ({ role: 'tool' as const, tool_call_id: callId, content: text })),
+    ...results.map((result) => ({ role: 'tool' as const, tool_call_id: result.callId, content: result.text })),
     // A tool message holds only text.
     ...(images.length > 0 ? [userMessage('The images of the tool results above:', images)] : []),
   ];
@@ -62,28 +63,38 @@ function messagesOf({ system, history }: WireRequest, target: Target): ChatCompl
   const messages = history.flatMap((entry) =>
     entry.role === 'user' ? userMessage(entry.text, entry.images) : replyMessages(entry, target),
   );
-  if (system) messages.unshift({ role: 'system', content: system });
-  // Mistral's models, wherever they are served, refuse a history in which the user speaks right after a tool.
-  if (!/(mi|mini|magi|dev|code)stral|[mp]ixtral/i.test(target.choice.model)) return messages;
-  return messages.flatMap((message, at) =>
-    message.role === 'user' && messages[at - 1]?.role === 'tool'
-      ? [{ role: 'assistant', content: 'I have the results.' }, message]
-      : [message],
-  );
+  const { repairs } = target;
+  if (system) messages.unshift({ role: repairs.has('no-system-role') ? 'user' : 'system', content: system });
+  return repairs.has('alternate-roles') || repairs.has('no-system-role') ? alternating(messages) : messages;
+}
+
+/** Some templates want the user and the model to take turns, and count neither calls nor results as a turn. */
+function alternating(messages: ChatCompletionMessageParam[]): ChatCompletionMessageParam[] {
+  let lastSpeaker = 'assistant';
+  return messages.flatMap((message): ChatCompletionMessageParam[] => {
+    const speaks = message.role === 'user' || (message.role === 'assistant' && !message.tool_calls);
+    if (!speaks) return [message];
+    const speaksAgain = message.role === lastSpeaker;
+    lastSpeaker = message.role;
+    if (!speaksAgain) return [message];
+    return [
+      message.role === 'user' ? { role: 'assistant', content: 'Noted.' } : { role: 'user', content: 'Go on.' },
+      message,
+    ];
+  });
 }
 
 function bodyOf(
   request: WireRequest,
   target: Target,
 ): ChatCompletionCreateParamsStreaming & { reasoning?: object; thinking?: object } {
-  const { endpoint, choice, maxTokens, temperature, topP } = target;
-  const { model, effort } = choice;
+  const { endpoint, model, effort, repairs, maxTokens, temperature, topP } = target;
   const service = endpoint.preset?.id;
   const common: ChatCompletionCreateParamsStreaming = {
     model,
     stream: true,
     stream_options: { include_usage: true },
-    [service === 'openai' || /^(gpt-[5-9]|o\d)/.test(model) ? 'max_completion_tokens' : 'max_tokens']: maxTokens,
+    [service === 'openai' || repairs.has('max-completion-tokens') ? 'max_completion_tokens' : 'max_tokens']: maxTokens,
     temperature,
     top_p: topP,
     tools: request.tools.length > 0 ? request.tools.map((spec) => ({ type: 'function', function: spec })) : undefined,
@@ -98,9 +109,8 @@ function bodyOf(
 }
 
 /** Chat Completions, as the compatible servers speak it. */
-export const protocol: Protocol = {
-  name: 'chat',
-  sender: (request, target) => (options) =>
-    new OpenAiClient(options).chat.completions.create(withExtras(bodyOf(request, target), target)),
+export const protocol: Protocol<ChatCompletionCreateParamsStreaming> = {
+  body: bodyOf,
+  sender: (body) => (options) => new OpenAiClient(options).chat.completions.create(body),
   read: readChatReply,
 };

@@ -6,13 +6,15 @@ import type { HttpReply } from '../exchange.ts';
 import { countIn, isObject, objectIn, objectsIn, textIn } from '../loose-json.ts';
 import type { ProtocolReply, Target } from '../protocol.ts';
 import { CallAssembler } from './calls.ts';
+import { ThinkTagSplitter } from './think-tags.ts';
 
 const EARLY_ENDS = new Map<string, Reply['finish']>([
   ['length', 'length'],
   ['model_length', 'length'],
   ['content_filter', 'refusal'],
 ]);
-const FAILED_END = /^(error|insufficient_system_resource)$|malformed_function_call/i;
+const FAILED_END =
+  /^(error|network_error|insufficient_system_resource|model_context_window_exceeded)$|malformed_function_call/i;
 
 function usageOf(usage: JsonObject): Usage {
   const details = objectIn(usage.prompt_tokens_details);
@@ -44,6 +46,7 @@ export async function readChatReply(http: HttpReply, sink: DeltaSink, { endpoint
   const details: JsonObject[] = [];
   let reasoningField: string | undefined;
   let finishReason = '';
+  let hasChoice = false;
   let refused = false;
   let usage: Usage | undefined;
 
@@ -52,19 +55,21 @@ export async function readChatReply(http: HttpReply, sink: DeltaSink, { endpoint
     written[field] += delta;
     sink(field, delta);
   }
+  const content = new ThinkTagSplitter(write);
 
   for await (const data of http.events ?? [http.json].flat()) {
     const chunk = objectIn(Array.isArray(data) ? data[0] : data);
     const [choice = {}] = objectsIn(chunk.choices);
     if (chunk.error ?? choice.error) throw serviceError(endpoint, chunk.error ?? choice.error);
     if (isObject(chunk.usage)) usage = usageOf(chunk.usage);
+    hasChoice ||= isObject(choice.delta ?? choice.message);
     finishReason = textIn(choice.finish_reason) || finishReason;
 
     const delta = objectIn(choice.delta ?? choice.message);
     if (typeof delta.reasoning_content === 'string') reasoningField ??= 'reasoning_content';
     else if (textIn(delta.reasoning)) reasoningField ??= 'reasoning';
     write('reasoning', delta.reasoning_content || delta.reasoning);
-    write('text', delta.content);
+    content.add(textIn(delta.content));
     // Mistral sends a list of parts.
     for (const part of objectsIn(delta.content)) {
       for (const thought of objectsIn(part.thinking)) write('reasoning', thought.text);
@@ -75,7 +80,10 @@ export async function readChatReply(http: HttpReply, sink: DeltaSink, { endpoint
     for (const detail of objectsIn(delta.reasoning_details)) addDetail(details, detail);
     for (const piece of objectsIn(delta.tool_calls)) assembler.add(piece);
   }
-  if (!finishReason) throw cutOff(endpoint);
+  content.end();
+  // Some gateways give no reason, and only end the stream as the protocol asks.
+  const endedProperly = hasChoice && (!http.events || http.isDone());
+  if (!finishReason && !endedProperly) throw cutOff(endpoint);
   if (FAILED_END.test(finishReason)) throw serviceError(endpoint, `it ended the reply with "${finishReason}"`);
 
   const finish = refused ? 'refusal' : (EARLY_ENDS.get(finishReason) ?? 'complete');
@@ -83,6 +91,7 @@ export async function readChatReply(http: HttpReply, sink: DeltaSink, { endpoint
   const hasExtras = extras.some((fields) => Object.keys(fields).length > 0);
   const replay = {
     reasoningField,
+    inThinkTags: content.found || undefined,
     details: details.length > 0 ? details : undefined,
     extras: hasExtras ? extras : undefined,
   };

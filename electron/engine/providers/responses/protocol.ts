@@ -10,7 +10,7 @@ import type { Image } from '#shared/model.ts';
 import type { ToolCall } from '../../agent/model.ts';
 import { objectsIn } from '../loose-json.ts';
 import { OpenAiClient } from '../openai-client.ts';
-import { type Protocol, type Target, type WireRequest, withExtras } from '../protocol.ts';
+import type { Protocol, Target, WireRequest } from '../protocol.ts';
 import { dataUrl, type HistoryEntry, type PastReply } from '../wire-history.ts';
 import { readResponse } from './reply.ts';
 
@@ -59,8 +59,9 @@ function itemsOf(entry: HistoryEntry): ResponseInputItem[] {
 }
 
 function bodyOf({ system, tools, history }: WireRequest, target: Target): ResponseCreateParamsStreaming {
-  const { model, effort } = target.choice;
-  const reasons = Boolean(effort) || (target.canReason ?? /^(gpt-([5-9]|\d\d)|o\d|codex)(?!.*chat)/.test(model));
+  const { model, effort } = target;
+  // A model that the catalog does not know is a new one, and those reason.
+  const reasons = target.canReason !== false && !target.repairs.has('without reasoning');
   const samples = !reasons || effort === 'none';
   return {
     model,
@@ -71,7 +72,10 @@ function bodyOf({ system, tools, history }: WireRequest, target: Target): Respon
     prompt_cache_key: hash('sha1', system),
     max_output_tokens: target.maxTokens,
     ...(reasons && {
-      reasoning: { effort: effort as ReasoningEffort | undefined, summary: target.summaryRefused ? undefined : 'auto' },
+      reasoning: {
+        effort: effort as ReasoningEffort | undefined,
+        summary: target.repairs.has('no-summary') ? undefined : 'auto',
+      },
     }),
     ...(reasons && { include: ['reasoning.encrypted_content'] }),
     ...(samples && { temperature: target.temperature, top_p: target.topP }),
@@ -82,9 +86,8 @@ function bodyOf({ system, tools, history }: WireRequest, target: Target): Respon
 }
 
 /** OpenAI's Responses. */
-export const protocol: Protocol = {
-  name: 'responses',
-  sender: (request, target) => (options) =>
-    new OpenAiClient(options).responses.create(withExtras(bodyOf(request, target), target)),
+export const protocol: Protocol<ResponseCreateParamsStreaming> = {
+  body: bodyOf,
+  sender: (body) => (options) => new OpenAiClient(options).responses.create(body),
   read: readResponse,
 };
