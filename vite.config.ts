@@ -23,6 +23,7 @@ const TARGETS: Record<string, UserConfig> = {
         main: at('electron/main.ts'),
         cli: at('electron/cli.ts'),
         'html-worker': at('electron/engine/tools/web/html-worker.ts'),
+        'git-client': at('electron/engine/git/guard/git-client.ts'),
       },
       // One flat folder, so that every module finds the app's root the same way. CommonJS starts sooner than ES modules.
       output: { format: 'cjs', strict: true, entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },

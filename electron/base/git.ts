@@ -1,7 +1,6 @@
 // The one way for the engine to run the user's git: with their settings, but never with a program of the project's.
 import { spawn } from 'node:child_process';
 import { devNull } from 'node:os';
-import { resolve } from 'node:path';
 import type { Environment, WorkspaceContext } from './context.ts';
 import { firstInstalled, pathFolders } from './find-program.ts';
 import { resolvePath } from './paths.ts';
@@ -59,6 +58,8 @@ export interface GitResult {
 export interface GitSetting {
   /** `system`, `global`, `local`, `worktree` or `command`. */
   scope: string;
+  /** Where it is set, as git names that: `file:.git/config`. */
+  origin: string;
   key: string;
   value: string;
 }
@@ -97,12 +98,17 @@ export const settingVariables = (settings: Record<string, string>): Environment 
 
 /** Every setting in force, weakest first. Those of scope `command` are Lathe's own, and are left out. */
 export async function gitSettings(host: GitHost, options: GitOptions = {}): Promise<GitSetting[]> {
-  const listing = await gitText(host, ['config', '--list', '--show-scope', '-z'], { ...options, input: '' });
-  return Array.from(listing.matchAll(/([^\0]*)\0([^\0\n]*)\n?([^\0]*)\0/g), ([, scope = '', key = '', value = '']) => ({
-    scope,
-    key,
-    value,
-  })).filter(({ scope }) => scope !== 'command');
+  const listing = await gitText(host, ['config', '--list', '--show-scope', '--show-origin', '-z'], {
+    ...options,
+    input: '',
+  });
+  const settings = Array.from(
+    listing.matchAll(/([^\0]*)\0([^\0]*)\0([^\0\n]*)\n?([^\0]*)\0/g),
+    ([, scope = '', origin = '', key = '', value = '']) => ({ scope, origin, key, value }),
+  );
+  // An older git ignores the variables that turn the project's programs off.
+  if (!settings.some(({ scope }) => scope === 'command')) throw new Error('This needs git 2.31 or later.');
+  return settings.filter(({ scope }) => scope !== 'command');
 }
 
 /** A filter that is turned off leaves bytes as they are, and a merge driver that fails leaves a conflict. */
@@ -172,6 +178,6 @@ export async function repositoryOf(host: GitHost, folder = host.root): Promise<R
     if (!(error instanceof GitMissing)) throw error;
   });
   const lines = result?.status === 0 ? result.stdout.toString().split('\n').slice(0, -1) : [];
-  const [top, gitDir, commonDir] = lines.map((line) => resolvePath(folder, resolve(folder, line)));
+  const [top, gitDir, commonDir] = lines.map((line) => resolvePath(folder, line));
   return top && gitDir && commonDir && lines.length === 3 ? { top, gitDir, commonDir } : undefined;
 }

@@ -9,8 +9,11 @@ import { isFolder } from '../bash-analysis/programs/call.ts';
 import type { Step } from '../bash-analysis/steps.ts';
 // Turns the rules into the paths that the sandbox is told.
 import { settingsFolders } from '../config/lookup.ts';
+import { enterWithGit } from '../git/guard/enter.ts';
+import type { ApprovedGit } from '../git/guard/guard.ts';
 import type { Confinement } from '../sandbox/confinement.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
+import { gitAccessOf } from './git-access.ts';
 import type { Policy } from './policy.ts';
 import { guardProtected } from './protected-guard.ts';
 import { withTarget } from './protected-paths.ts';
@@ -44,6 +47,7 @@ export interface ConfineRequest {
   /** With its `protectedPlaces`. */
   policy: Policy;
   steps: Step[];
+  approvedGit?: ApprovedGit[];
   /** Either way, /tmp and the caches can be written. */
   project: 'writable' | 'read-only';
 }
@@ -89,7 +93,7 @@ export const confineCommand =
   async (command) => {
     const { context, sandboxes, chatId } = request;
     const [sandbox, { confinement, watch }] = await Promise.all([sandboxes.of(chatId), confinementOf(request)]);
-    const enclosure = await sandbox.enter(confinement, command);
+    const enclosure = await enterWithGit({ ...gitAccessOf(request), sandbox }, confinement, command);
     const secrets = Object.keys(await context.environment()).filter((name) => SECRET_VARIABLE.test(name));
     const guard = watch && guardProtected(watch, command, (note) => context.warn(note));
     return {

@@ -100,7 +100,7 @@ export const BRANCH_RULES: Record<string, GitRule> = {
     action: (args) =>
       args.operands.length === 0 || args.has('-l', '--list', '-n', '-v', '--verify', ...FILTERS)
         ? READS
-        : everyday('makes a tag'),
+        : everyday('makes a tag', { signs: args.has('-s', '--sign', '-u', '--local-user') }),
   },
   'symbolic-ref': {
     options: ['-q --quiet --short -m='],

@@ -28,8 +28,7 @@ const replay = (does: string): GitRule => ({
     STRATEGY,
   ],
   risky: UNSIGNED,
-  action: ({ operands }) =>
-    everyday(does, operands.length > 0 ? { rewrites: ['log', '--no-walk', '--format=', ...operands, '--'] } : {}),
+  action: ({ operands }) => everyday(does, operands.length > 0 ? { rewrites: ['log', ...operands, '--'] } : {}),
 });
 
 const STASH_OPTIONS = [
@@ -109,7 +108,7 @@ export const COMMIT_RULES: Record<string, GitRule> = {
       });
     },
   },
-  am: { action: ({ operands }) => asks('makes commits from patches', { readsInput: operands.length === 0 }) },
+  am: { action: asks('makes commits from patches', { needsOutside: true }) },
   stash: { options: STASH_OPTIONS, action: stash },
   'stash push': { options: STASH_OPTIONS, action: stash },
   'stash save': { options: STASH_OPTIONS, action: (args) => stash({ ...args, operands: [] }) },

@@ -17,11 +17,13 @@ export interface GitAction {
   does: string;
   /** Where this is harmless, the command is everyday, whatever `kind` says. Where it is not, the command asks. */
   loses?: Loss;
-  /** Arguments for git that list the files which the command may rewrite, although it does not name them. */
+  /** `diff` or `log`, with the revisions that list the files which the command may rewrite without naming them. */
   rewrites?: string[];
   readsInput?: boolean;
-  /** It asks for what it does here, and also talks to a remote. */
-  needsRemote?: boolean;
+  /** It is told to sign, whatever the settings say. */
+  signs?: boolean;
+  /** Once allowed, it cannot do its work in the sandbox. That goes without saying for the two remote kinds. */
+  needsOutside?: boolean;
 }
 
 export interface GitRule {

@@ -1,0 +1,143 @@
+// Why a git command may not run unasked in the sandbox, given the repository as it is now.
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { code } from '#shared/rule-words.ts';
+import { type GitHost, type GitSetting, gitSettings, type Repository, repositoryOf, runGit } from '../../base/git.ts';
+import { displayPath, isInside, resolvePath } from '../../base/paths.ts';
+import { probe } from '../../base/system-errors.ts';
+import type { GitSort } from '../bash-analysis/git/sort.ts';
+import { isFolder } from '../bash-analysis/programs/call.ts';
+import { losesUsersWork, MAKES_COMMITS, type Query } from './losses.ts';
+
+export interface GitConcern {
+  /** To follow the command's name: "rewrites the last commit". */
+  reason: string;
+  /** Once allowed, it has to run outside the sandbox. */
+  needsOutside: boolean;
+}
+
+export interface GitCaller {
+  host: GitHost;
+  chatId: string;
+  /** False for a file that the sandbox keeps from a command: a protected one, or one outside the project. */
+  mayWrite: (path: string) => boolean;
+  backups?: Set<string>;
+}
+
+/** Where a git command works. */
+export interface GitPlace {
+  folder: string;
+  repository: Repository;
+  settings: GitSetting[];
+  query: Query;
+}
+
+const readIfThere = (file: string) => probe(() => readFileSync(file, 'utf8')) ?? '';
+
+export const folderOf = (cwd: string, { folders }: GitSort): string =>
+  folders.reduce((from, folder) => resolvePath(from, folder || '.'), resolvePath('/', cwd));
+
+/** A command can put a `.git` file anywhere, and lead it to any repository. So both ends have to agree. */
+function belongsToProject({ top, gitDir, commonDir }: Repository, own: Repository | undefined, root: string): boolean {
+  if (gitDir === own?.gitDir) return top === own.top;
+  if (!isInside(root, top)) return false;
+  if (gitDir === commonDir && gitDir === join(top, '.git')) return true;
+  if (!own || gitDir === own.commonDir || !isInside(own.commonDir, gitDir)) return false;
+  // A submodule's settings name its folder. A linked worktree's is named in this file.
+  return gitDir === commonDir || dirname(resolvePath(gitDir, readIfThere(join(gitDir, 'gitdir')).trim())) === top;
+}
+
+/** Nothing, unless `folder` is in the project's repository, or in one that lies in the project. */
+export async function placeOf(host: GitHost, folder: string, own?: Repository): Promise<GitPlace | undefined> {
+  if (!isFolder(folder)) return undefined;
+  const repository = folder === host.root && own ? own : await repositoryOf(host, folder);
+  if (!repository || !belongsToProject(repository, own, host.root)) return undefined;
+  const env = { GIT_DIR: repository.gitDir, GIT_WORK_TREE: repository.top };
+  const query: Query = async (...args) => {
+    const { status, stdout } = await runGit(host, args, { cwd: folder, env });
+    return status === 0 ? stdout.toString().replace(/\n$/, '') : undefined;
+  };
+  return { folder, repository, query, settings: await gitSettings(host, { cwd: repository.top, env }) };
+}
+
+export const settingOf = ({ settings }: GitPlace, key: string): string | undefined =>
+  settings.findLast((setting) => setting.key === key)?.value;
+
+/** git would stop halfway at such a file, with the branch switched and the file not. */
+async function fileOutOfReach({ mayWrite }: GitCaller, { query, repository }: GitPlace, { rewrites }: GitSort) {
+  if (!rewrites) return undefined;
+  const [name = '', ...revisions] = rewrites;
+  const form = name === 'log' ? ['--no-walk', '--format='] : [];
+  const listing = '--name-only --no-renames --no-relative -z --end-of-options'.split(' ');
+  const files = (await query(name, ...form, ...listing, ...revisions))?.split('\0').filter(Boolean);
+  return files?.map((file) => join(repository.top, file)).find((path) => !mayWrite(path));
+}
+
+/** A command could rewrite such a file between Lathe's look at the settings and git's. */
+function writableSettings({ mayWrite }: GitCaller, { settings, repository: { top } }: GitPlace): string | undefined {
+  return settings
+    .filter(({ key }) => /^include(if\..*)?\.path$/s.test(key))
+    .map(({ origin, value }) => resolvePath(dirname(resolvePath(top, origin.replace(/^file:/, ''))), value))
+    .find(mayWrite);
+}
+
+function signs(place: GitPlace, { name, signs: isTold }: GitSort): boolean {
+  const key = name === 'tag' ? 'tag.gpgsign' : MAKES_COMMITS.test(name) && 'commit.gpgsign';
+  return Boolean(isTold) || Boolean(key && !/^(false|no|off|0)$/i.test(settingOf(place, key) ?? 'false'));
+}
+
+/** What keeps a command from working in the sandbox, even if it is allowed. */
+async function obstacle(caller: GitCaller, place: GitPlace, sorted: GitSort): Promise<string | undefined> {
+  const shown = (path: string) => code(displayPath(caller.host.root, path));
+  const included = writableSettings(caller, place);
+  if (included) return `takes settings from ${shown(included)}, which any command can change`;
+  if (signs(place, sorted)) return 'signs with your key, which the sandbox hides';
+  const todo =
+    sorted.name === 'rebase' ? readIfThere(join(place.repository.gitDir, 'rebase-merge/git-rebase-todo')) : '';
+  if (/^\s*(x|exec)\s/m.test(todo)) return 'runs the commands that the rebase has left to do';
+  const file = await fileOutOfReach(caller, place, sorted);
+  return (
+    file && `changes ${shown(file)}, which is ${isInside(caller.host.root, file) ? 'protected' : 'outside the project'}`
+  );
+}
+
+/** As far as the command's words show. */
+export function plainConcern({ kind, does, needsOutside = false }: GitSort): GitConcern | undefined {
+  if (kind === 'remote-read' || kind === 'remote-write') return { reason: does, needsOutside: true };
+  return kind === 'asks' ? { reason: does, needsOutside } : undefined;
+}
+
+export async function concernAt(caller: GitCaller, place: GitPlace, sorted: GitSort): Promise<GitConcern | undefined> {
+  const { does, loses } = sorted;
+  const plain = plainConcern(sorted);
+  if (plain?.needsOutside) return plain;
+  const [hindrance, isLoss] = await Promise.all([
+    obstacle(caller, place, sorted),
+    loses && losesUsersWork(place.query, loses, sorted, caller),
+  ]);
+  if (hindrance) return { reason: `${does}, and ${hindrance}`, needsOutside: true };
+  if (!loses) return plain;
+  const reason = loses.of === 'commits' ? `${does}, touching work that this chat did not commit` : does;
+  return isLoss ? { reason, needsOutside: false } : undefined;
+}
+
+/**
+ * For the gate, before a command runs in the sandbox. Whatever passes is judged again when git is started, since the
+ * steps before it may change the repository. `isScratch` is true of the sandbox's own /tmp.
+ */
+export async function gitConcern(
+  caller: GitCaller & { isScratch(folder: string): boolean },
+  cwd: string,
+  sorted: GitSort,
+): Promise<GitConcern | undefined> {
+  if (sorted.kind === 'reads' || sorted.kind === 'unknown') return undefined;
+  const { host } = caller;
+  const folder = folderOf(cwd, sorted);
+  const own = await repositoryOf(host);
+  if (!isInside(own?.top ?? host.root, folder) && caller.isScratch(folder))
+    return sorted.kind === 'remote-write' ? plainConcern(sorted) : undefined;
+  const place = await placeOf(host, folder, own);
+  if (place) return concernAt(caller, place, sorted);
+  if (isInside(host.root, folder)) return plainConcern(sorted);
+  return { reason: `${sorted.does}, outside the project`, needsOutside: true };
+}
