@@ -31,8 +31,23 @@ export interface Approval {
 }
 
 /** A file as the user left it in the review. */
-export const fileChoiceSchema = z.object({ path: z.string(), keep: z.boolean(), text: z.string().optional() });
+export const fileChoiceSchema = z.object({
+  path: z.string(),
+  keep: z.boolean(),
+  text: z.string().optional(),
+  /** The `version` on disk that the user has chosen to replace. */
+  overwrites: z.string().optional(),
+});
 export type FileChoice = z.infer<typeof fileChoiceSchema>;
+
+/** A file that changed on disk during its review, and what Allow would make of it. */
+export interface SavedMeanwhile {
+  path: string;
+  /** Stands for what it holds now. Absent when the proposal can no longer replace that. */
+  version?: string;
+  /** Nothing can be allowed while a file is in conflict. */
+  outcome: 'merged' | 'overwritten' | 'conflict';
+}
 
 export const answerSchema = z.discriminatedUnion('kind', [
   z.object({

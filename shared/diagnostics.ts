@@ -14,7 +14,8 @@ export interface Diagnostic {
 
 /** Only a `fresh` report with no items means that there are no problems. */
 export interface DiagnosticsReport {
-  state: 'fresh' | 'timed-out' | 'unavailable';
+  /** `partial`: a change's own files were checked, but not all that depend on them. */
+  state: 'fresh' | 'partial' | 'timed-out' | 'unavailable';
   /** Why the report is not fresh. */
   reason?: string;
   /** For a change, only what it broke. */
@@ -23,4 +24,6 @@ export interface DiagnosticsReport {
   omitted?: number;
   /** For a change: how many errors it removed, and how many were there before and still are. */
   change?: { mended: number; existing: number };
+  /** For a change: how many other files were checked, and how many it can affect, if that is known. */
+  dependents?: { checked: number; total?: number };
 }

@@ -31,10 +31,7 @@ export async function sendAnswer(chatId: string, approvalId: string, answer: Ans
   try {
     const { choices } = reviewOf(approvalId);
     const isAllowed = answer.kind === 'allow';
-    const hasEdits = choices.some(({ text }) => text !== undefined);
-    // Asked afresh, since a file may have been saved after the review last looked.
-    const outdated = isAllowed && hasEdits ? await invoke('review.outdated', { chatId, approvalId }) : [];
-    const feedback = feedbackOn(approvalId, (path) => !isAllowed || outdated.includes(path));
+    const feedback = feedbackOn(approvalId, () => !isAllowed);
     const note = [answer.note, feedback].filter(Boolean).join('\n\n') || undefined;
     await invoke('chat.answer', {
       chatId,

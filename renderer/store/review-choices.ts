@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { FileChoice } from '#shared/approval.ts';
+import type { FileChoice, SavedMeanwhile } from '#shared/approval.ts';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
 import type { UnsentAnswer } from '#shared/unsent.ts';
 import { openTab } from './layout.ts';
@@ -10,7 +10,7 @@ export interface ReviewState extends UnsentAnswer {
   focus?: { line: number };
   /** The latest pre-flight, and the choices that it was for. */
   checked?: { choices: FileChoice[]; report?: DiagnosticsReport; refusal?: string };
-  outdated: string[];
+  savedMeanwhile: SavedMeanwhile[];
 }
 
 interface Reviews {
@@ -25,7 +25,7 @@ export const UNTOUCHED: ReviewState = {
   note: '',
   choices: [],
   proposals: [],
-  outdated: [],
+  savedMeanwhile: [],
 };
 
 export const useReviews = create<Reviews>(() => ({ byApproval: {} }));
@@ -42,6 +42,10 @@ export const changeReview = (approvalId: string, change: Partial<ReviewState>): 
 
 export const choiceOf = ({ choices }: ReviewState, path: string): FileChoice =>
   choices.find((choice) => choice.path === path) ?? { path, keep: true };
+
+/** The next file for which the user has to choose a version, before anything can be allowed. */
+export const conflictIn = ({ savedMeanwhile }: ReviewState): SavedMeanwhile | undefined =>
+  savedMeanwhile.find(({ outcome }) => outcome === 'conflict');
 
 export function choose(approvalId: string, path: string, change: Partial<FileChoice>): void {
   const review = reviewOf(approvalId);

@@ -1,19 +1,21 @@
 import { z } from 'zod';
-import { fileChoiceSchema } from '../approval.ts';
+import { fileChoiceSchema, type SavedMeanwhile } from '../approval.ts';
 import type { FileSides } from '../changes.ts';
 import type { DiagnosticsReport } from '../diagnostics.ts';
 import { request } from './define.ts';
 
 const approval = z.object({ chatId: z.string(), approvalId: z.string() });
+const choices = approval.extend({ files: z.array(fileChoiceSchema) });
 
 export const reviewRequests = {
   /** A file of the project as it is on disk, as the `after` side. */
   'review.file': request(z.object({ path: z.string() })).returns<FileSides>(),
-  'review.sides': request(approval.extend({ path: z.string() })).returns<FileSides>(),
+  /** `againstDisk` takes the file as it is now for the `before` side. */
+  'review.sides': request(
+    approval.extend({ path: z.string(), againstDisk: z.boolean().optional() }),
+  ).returns<FileSides>(),
   /** What the language servers make of the files as the user has them now. Nothing, where none covers them. */
-  'review.preflight': request(approval.extend({ files: z.array(fileChoiceSchema) })).returns<
-    DiagnosticsReport | undefined
-  >(),
+  'review.preflight': request(choices).returns<DiagnosticsReport | undefined>(),
   /** The reviewed files that have changed on disk since they were proposed. */
-  'review.outdated': request(approval).returns<string[]>(),
+  'review.savedMeanwhile': request(choices).returns<SavedMeanwhile[]>(),
 };

@@ -102,6 +102,8 @@ test('one review of several files: keys and typing, a file left out, and one sav
   await select('b.txt');
   place.write('b.txt', 'saved meanwhile\n');
   await expect(page.getByText('This file has changed on disk')).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Allow', exact: true })).toBeDisabled();
+  await page.getByRole('button', { name: 'Keep what is on disk' }).click();
   await select('a.txt');
   await expect(page.locator('.editor.modified')).toContainText('mine');
   await page.reload();
@@ -116,6 +118,34 @@ test('one review of several files: keys and typing, a file left out, and one sav
     false,
     '',
   ]);
+});
+
+test('pre-flight covers a caller that nobody opened, and follows what the user saves meanwhile', async ({
+  place,
+  model,
+  launch,
+}) => {
+  place.write('tsconfig.json', '{ "compilerOptions": { "strict": true } }');
+  place.write('cart.ts', CART);
+  place.write('till.ts', "import { fee } from './cart';\nexport const due = fee * 2;\n");
+  model.play(view('cart.ts'), [edit('cart.ts', 'fee = 1', 'fee = 5'), write('fee.ts', 'export {};\n')]);
+  const { page, send, answer } = await launch();
+  await send('Raise the fee.');
+  await expect(page.locator('.preflight')).toHaveText('adds no errors');
+  await expect(page.getByText('Checked the change and its 1 dependent file.')).toBeVisible();
+
+  const tipped = CART.replace('tip = 3', 'tip = 4');
+  place.write('cart.ts', tipped);
+  await expect(page.getByText('merges with your save')).toBeVisible();
+  place.write('cart.ts', tipped.replace('fee = 1', 'fee = 2'));
+  await expect(page.getByText('No file is written until you choose.')).toBeVisible();
+  await expect(page.getByRole('group', { name: 'Hunk 2' })).toBeVisible();
+  await page.getByRole('button', { name: 'Use the proposal' }).click();
+  await page.getByRole('group', { name: 'Hunk 2' }).getByRole('button', { name: 'Drop' }).click();
+  await expect(page.locator('.preflight')).toHaveText('adds no errors');
+  await answer('Allow');
+  await expect(page.getByText('All done.')).toBeVisible();
+  expect([place.read('cart.ts'), place.exists('fee.ts')]).toEqual([tipped.replace('fee = 1', 'fee = 5'), true]);
 });
 
 test('a narrow window leads to the diff and back, and a change of line ends is named', async ({

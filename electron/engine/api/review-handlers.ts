@@ -10,9 +10,9 @@ const reviewOf = ({ chatId, approvalId }: { chatId: string; approvalId: string }
   chats.get(chatId).approvals.review(approvalId);
 
 export const reviewHandlers: ProjectHandlers<typeof reviewRequests> = {
-  'review.sides': (input, project) => reviewOf(input, project).sides(input.path),
+  'review.sides': (input, project) => reviewOf(input, project).sides(input.path, input.againstDisk),
   'review.preflight': (input, project) => reviewOf(input, project).preflight(input.files),
-  'review.outdated': (input, project) => reviewOf(input, project).outdated(),
+  'review.savedMeanwhile': (input, project) => reviewOf(input, project).savedMeanwhile(input.files),
 
   async 'review.file'(input, { root }) {
     const path = resolvePath(root, input.path);

@@ -1,6 +1,7 @@
+import { readFileSync, statSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ignoreSystemError } from '../../base/system-errors.ts';
+import { ignoreSystemError, probe } from '../../base/system-errors.ts';
 import { decodeText } from '../../base/text.ts';
 import { findFiles } from '../files/list-files.ts';
 import { filterPaced } from './waiting.ts';
@@ -16,6 +17,13 @@ export async function readSource(path: string): Promise<string | undefined> {
     return ignoreSystemError(error);
   }
 }
+
+/** The same, for a paced loop over very many files, which this makes several times quicker. */
+export const readSourceNow = (path: string): string | undefined =>
+  probe(() => {
+    const stats = statSync(path);
+    return stats.isFile() && stats.size <= MAX_FILE_BYTES ? decodeText(readFileSync(path)) : undefined;
+  });
 
 /** The files under a folder of the project that are not ignored. */
 export async function filesUnder(root: string, folder: string, isWanted: (path: string) => boolean): Promise<string[]> {

@@ -1,4 +1,6 @@
+import { diffArrays } from 'diff';
 import type { Diagnostic, DiagnosticsReport } from '#shared/diagnostics.ts';
+import { pacer } from './waiting.ts';
 
 /** The problems of each file that was checked, with the text that they are about, by absolute path. */
 export type Findings = Map<string, { text: string; revision?: symbol; items: Diagnostic[] }>;
@@ -13,9 +15,8 @@ export const byImportance = (a: Diagnostic, b: Diagnostic): number =>
 export const linesOf = (text: string): string[] => text.split(/\r\n|\r|\n/);
 
 /** Where each line that the change left alone is now. */
-async function movedLines(before: string, after: string): Promise<(line: number) => number | undefined> {
+function movedLines(before: string, after: string): (line: number) => number | undefined {
   if (before === after) return (line) => line;
-  const { diffArrays } = await import('diff');
   const moved = new Map<number, number>();
   let [from, to] = [1, 1];
   for (const { added, removed, count } of diffArrays(linesOf(before), linesOf(after), { timeout: DIFF_TIMEOUT_MS }) ??
@@ -34,9 +35,11 @@ const kindOf = ({ severity, code, message }: Diagnostic) =>
 /** What a change broke, and how many errors it mended and left. */
 export async function compare(before: Findings, after: Findings): Promise<DiagnosticsReport> {
   const report = { state: 'fresh' as const, items: [] as Diagnostic[], change: { mended: 0, existing: 0 } };
+  const pace = pacer();
   for (const [path, now] of after) {
+    await pace();
     const earlier = before.get(path) ?? { text: now.text, items: [] };
-    const moved = await movedLines(earlier.items.length > 0 ? earlier.text : now.text, now.text);
+    const moved = movedLines(earlier.items.length > 0 ? earlier.text : now.text, now.text);
     const old = new Set(earlier.items);
     const fresh = new Set(now.items);
     const pairBy = (keyOfOld: (item: Diagnostic) => string, keyOfNew: (item: Diagnostic) => string) => {

@@ -4,12 +4,12 @@ import { countOf } from '#shared/text.ts';
 import type { WorkspaceContext } from '../../base/context.ts';
 import type { ConfigSource } from '../config/config.ts';
 import type { FileChange } from '../files/file-change.ts';
-import { checkMany, checkOpen, checkUnsaved, reportFiles, reportOf, reportWrite } from './checks.ts';
+import type { ChangeReports } from './change-reports.ts';
+import { checkMany, checkOpen, reportFiles, reportOf } from './checks.ts';
 import { filesUnder } from './disk.ts';
 import { combine, itemsOf } from './findings.ts';
 import { ServerPool } from './pool.ts';
 import { ProblemList } from './problem-list.ts';
-import type { Server } from './server.ts';
 import type { SymbolQuery, SymbolSearch } from './symbols.ts';
 
 /** How long each kind of call waits for a server, in milliseconds. */
@@ -17,9 +17,13 @@ export const WAITS = { view: 3000, write: 10_000, asked: 30_000, project: 60_000
 const MAX_PROJECT_FILES = 1000;
 
 const pathsOf = (changes: FileChange[]) => changes.flatMap(({ path, from }) => (from ? [from, path] : path));
-const among = (changes: FileChange[], paths: string[]) =>
-  changes.filter((change) => pathsOf([change]).some((path) => paths.includes(path)));
 const combineAny = (reports: DiagnosticsReport[]) => (reports.length > 0 ? combine(reports) : undefined);
+
+/** Who asks about a change. Files that may not be shown to them are not checked. */
+export interface Asker {
+  signal: AbortSignal;
+  mayReveal: (path: string) => boolean;
+}
 
 export interface Baseline {
   compare(written: FileChange[]): Promise<DiagnosticsReport | undefined>;
@@ -32,6 +36,7 @@ export class LanguageServers {
   readonly #known: ProblemList;
   readonly #waits: typeof WAITS;
   readonly #stopListening: () => void;
+  #reports?: Promise<ChangeReports>;
   readonly #closed = new AbortController();
 
   constructor(context: WorkspaceContext, config: ConfigSource, waits: Partial<typeof WAITS> = {}) {
@@ -66,33 +71,16 @@ export class LanguageServers {
     );
   }
 
-  /** Notes the problems before files change. The result reports what those that were written broke, in other open files too. */
-  async baseline(changes: FileChange[], signal: AbortSignal): Promise<Baseline> {
-    const shares = [...(await this.#pool.assign(pathsOf(changes)))];
-    const check = (server: Server, paths: string[]) =>
-      this.#checkOpen(server, paths, { waitMs: this.#waits.write, all: true }, signal);
-    const baselines = await Promise.all(
-      shares.map(async ([server, paths]) => ({ server, paths, before: await check(server, paths) })),
-    );
-    return {
-      async compare(written) {
-        const reports = baselines.flatMap(({ server, paths, before }) => {
-          const own = among(written, paths);
-          const present = own.flatMap(({ path, after }) => (after && paths.includes(path) ? path : []));
-          return own.length > 0 ? check(server, present).then((after) => reportWrite(before, after, present)) : [];
-        });
-        return combineAny(await Promise.all(reports));
-      },
-    };
+  /** Notes the problems before files change. The result reports what those that were written broke. */
+  async baseline(changes: FileChange[], asker: Asker): Promise<Baseline> {
+    const options = { ...asker, waitMs: this.#waits.write };
+    const baselines = await (await this.#reportsFor(changes))?.baselines(changes, options);
+    return { compare: async (written) => (await this.#reportsFor(written))?.report(written, options, baselines) };
   }
 
   /** The same report for unsaved text. Neither throws, and both give nothing when no server covers the files. */
-  async preflight(changes: FileChange[], signal: AbortSignal): Promise<DiagnosticsReport | undefined> {
-    const shares = [...(await this.#pool.assign(pathsOf(changes)))];
-    const reports = shares.map(([server, paths]) =>
-      checkUnsaved(server, among(changes, paths), this.#waits.asked, signal),
-    );
-    return combineAny(await Promise.all(reports));
+  async preflight(changes: FileChange[], asker: Asker): Promise<DiagnosticsReport | undefined> {
+    return (await this.#reportsFor(changes))?.report(changes, { ...asker, waitMs: this.#waits.asked });
   }
 
   async findSymbol(query: SymbolQuery, signal: AbortSignal): Promise<SymbolSearch> {
@@ -142,7 +130,18 @@ export class LanguageServers {
   async close(): Promise<void> {
     this.#stopListening();
     this.#closed.abort();
+    (await this.#reports)?.close();
     await this.#pool.close();
+  }
+
+  /** Its parser is loaded at the first change of a file that a server covers. */
+  async #reportsFor(changes: FileChange[]): Promise<ChangeReports | undefined> {
+    const router = this.#pool.router();
+    if (this.#closed.signal.aborted || !pathsOf(changes).some((path) => router.routes(path).length > 0))
+      return undefined;
+    return (this.#reports ??= import('./change-reports.ts').then(
+      (module) => new module.ChangeReports(this.#root, this.#pool, this.#known),
+    ));
   }
 
   async #checkOpen(...args: Parameters<typeof checkOpen>): ReturnType<typeof checkOpen> {
@@ -154,7 +153,7 @@ export class LanguageServers {
   async #checkFile(path: string, waitMs: number, signal: AbortSignal): Promise<DiagnosticsReport | undefined> {
     const servers = [...(await this.#pool.assign([path])).keys()];
     const reports = servers.map(async (server) =>
-      reportFiles(await this.#checkOpen(server, [path], { waitMs }, signal), [path]),
+      reportFiles(await this.#checkOpen(server, [path], waitMs, signal), [path]),
     );
     return combineAny(await Promise.all(reports));
   }
@@ -184,9 +183,7 @@ export class LanguageServers {
     this.#known.retainServers(this.statuses().map(({ id }) => id));
     const shares = [...(await this.#pool.assign(orphans))];
     await Promise.all(
-      shares.map(([server, paths]) =>
-        this.#checkOpen(server, paths, { waitMs: this.#waits.asked }, this.#closed.signal),
-      ),
+      shares.map(([server, paths]) => this.#checkOpen(server, paths, this.#waits.asked, this.#closed.signal)),
     );
   }
 }

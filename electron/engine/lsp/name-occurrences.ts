@@ -40,6 +40,9 @@ async function filesMatching(search: Search, pattern: string): Promise<string[]>
   return paths.sort();
 }
 
+export const filesWithWords = (search: Search, words: string[]): Promise<string[]> =>
+  filesMatching(search, [...new Set(words)].map(escaped).join('|'));
+
 /** The project's files that hold the name: first those that hold its owner too, then those that seem to declare it. */
 export async function filesMentioning(
   name: string,

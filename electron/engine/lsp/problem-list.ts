@@ -24,6 +24,12 @@ export class ProblemList {
     return { items: items.slice(0, MAX_LISTED), errors, warnings: items.length - errors, checkedFiles };
   }
 
+  /** The files that had problems when they were last checked. */
+  troubledFiles(): Set<string> {
+    const files = [...this.#byServer.values()].flatMap((known) => [...known]);
+    return new Set(files.flatMap(([path, { items }]) => (items.length > 0 ? path : [])));
+  }
+
   record(serverId: string, findings: Findings): void {
     const files = this.#filesOf(serverId);
     const differs = [...findings].some(

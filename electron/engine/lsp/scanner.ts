@@ -88,6 +88,7 @@ export class DiskScanner {
   #isIgnored: ReturnType<typeof ignoreFilter>;
   #scannedAt = -1;
   #eventsAtScan = 0;
+  #isComplete = true;
   #isClosed = false;
 
   constructor(route: Route, project: string, mayWatch = hasPromptEvents(route.root)) {
@@ -112,10 +113,19 @@ export class DiskScanner {
     return changes.concat(await this.#scan(true));
   }
 
-  /** Notes the state of the disk, before the server reads it. */
-  async start(): Promise<void> {
+  /** Notes the state of the disk, in which every file is new. */
+  start(): Promise<DiskChange[]> {
     this.#eventsAtScan = eventCount;
-    await this.#scan(true);
+    return this.#scan(true);
+  }
+
+  isIgnored(path: string): boolean {
+    return this.#isIgnored(path);
+  }
+
+  /** False when the last scan left folders out. */
+  get isComplete(): boolean {
+    return this.#isComplete;
   }
 
   close(): void {
@@ -145,6 +155,7 @@ export class DiskScanner {
       return folder.entryCount;
     };
     for (const visit of wanted) if (!this.#isClosed && reached.size < MAX_FOLDERS) await enter(visit);
+    this.#isComplete = wanted.length <= MAX_FOLDERS;
     // Generated code and the builds of sibling packages are ignored, and imported all the same.
     let room = MAX_IGNORED_ENTRIES;
     for (const visit of ignored) if (!this.#isClosed && room > 0) room -= await enter(visit);

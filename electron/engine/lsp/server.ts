@@ -22,7 +22,7 @@ const MAX_START_SECONDS = 3600;
 /** How much less is waited for a server that let the last such wait run out. */
 const IMPATIENCE = 5;
 
-export type Failure = { state: Exclude<DiagnosticsReport['state'], 'fresh'>; reason: string };
+export type Failure = { state: Extract<DiagnosticsReport['state'], 'timed-out' | 'unavailable'>; reason: string };
 export type Outcome<Value> = { state: 'fresh'; value: Value } | Failure;
 
 interface Running {

@@ -30,7 +30,8 @@ export class LspSession {
       route.spec.family === 'clangd' ? { wantDiagnostics: true, forceRebuild: true } : {},
     );
     this.#project = project;
-    this.#scanner = new DiskScanner(route, project);
+    // TypeScript files often import from beyond their own package.
+    this.#scanner = new DiskScanner(route.spec.family === 'typescript' ? { ...route, root: project } : route, project);
     ended.addEventListener('abort', () => this.#scanner.close());
     this.#checksOnSave = route.spec.checksOnSave === true;
   }
@@ -100,8 +101,12 @@ export class LspSession {
     }
   }
 
-  /** Shows the server unsaved text for the length of `work`. Files that exist are open already. */
-  async overlay<Result>(texts: Map<string, string>, work: () => Promise<Result>): Promise<Result> {
+  /** Shows the server unsaved text for the length of `work`. */
+  overlay<Result>(texts: Map<string, string>, work: () => Promise<Result>): Promise<Result> {
+    return this.visit([...texts.keys()], () => this.#withTexts(texts, work));
+  }
+
+  async #withTexts<Result>(texts: Map<string, string>, work: () => Promise<Result>): Promise<Result> {
     const { documents } = this;
     const saved = new Map([...texts.keys()].map((path) => [path, documents.get(path)?.text]));
     const created = [...saved].filter(([, text]) => text === undefined).map(([path]) => path);

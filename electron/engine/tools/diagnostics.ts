@@ -17,7 +17,12 @@ function resultOf(covered: string, { state, reason, items }: DiagnosticsReport):
     items.length > errors && countOf(items.length - errors, 'warning'),
   ];
   const found = counts.filter(Boolean).join(', ');
-  const nothing = { fresh: 'no problems', 'timed-out': 'not ready', unavailable: 'unavailable' }[state];
+  const nothing = {
+    fresh: 'no problems',
+    partial: 'checked in part',
+    'timed-out': 'not ready',
+    unavailable: 'unavailable',
+  }[state];
   const omitted = items.length - MAX_ITEMS;
   return {
     content: `${covered}.`,

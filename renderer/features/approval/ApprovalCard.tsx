@@ -4,7 +4,7 @@ import { sendAnswer } from '#renderer/store/answers.ts';
 import { useChats } from '#renderer/store/chats.ts';
 import { focusComposer } from '#renderer/store/drafts.ts';
 import { toastError } from '#renderer/store/layout.ts';
-import { changeReview, useReview } from '#renderer/store/review-choices.ts';
+import { changeReview, conflictIn, useReview } from '#renderer/store/review-choices.ts';
 import { Badge } from '#renderer/ui/Badge.tsx';
 import { Button } from '#renderer/ui/Button.tsx';
 import { CodeText } from '#renderer/ui/CodeText.tsx';
@@ -46,7 +46,7 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
   const { id, subject, reason, offers } = approval;
   const card = useRef<HTMLElement>(null);
   const labelId = useId();
-  const { note } = useReview(id);
+  const review = useReview(id);
   const [grant, setGrant] = useState<Grant>({ offer: 0, lasts: 'chat' });
   const [isArmed, setArmed] = useState(false);
   const waiting = useChats(({ current }) => (current?.status.approvals.length ?? 1) - 1);
@@ -63,10 +63,11 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
     const hadFocus = card.current?.contains(document.activeElement);
     sendAnswer(chatId, id, answer).then(() => hadFocus && focusComposer(), toastError);
   };
+  const mayGive = (answer: Answer) => isArmed && (answer.kind === 'deny' || !conflictIn(review));
   const answering = (answer: Answer) => ({
-    'aria-disabled': !isArmed,
+    'aria-disabled': !mayGive(answer),
     singleClick: true,
-    onClick: () => isArmed && send(answer),
+    onClick: () => mayGive(answer) && send(answer),
   });
 
   const Icon = ICONS[subject.kind];
@@ -112,7 +113,7 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
         <TextField
           label="Note to the model"
           placeholder="Add a note…"
-          value={note}
+          value={review.note}
           onChange={(typed) => changeReview(id, { note: typed })}
         />
       </div>

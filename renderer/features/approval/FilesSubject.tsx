@@ -1,12 +1,14 @@
 import { CornerUpLeft } from 'lucide-react';
 import { FilePath } from '#renderer/editor/FileBar.tsx';
 import { useCommentCount } from '#renderer/store/comments.ts';
-import { choiceOf, showInReview, useReview } from '#renderer/store/review-choices.ts';
+import { choiceOf, conflictIn, showInReview, useReview } from '#renderer/store/review-choices.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { DiffStat } from '#renderer/ui/DiffStat.tsx';
+import type { FileChoice } from '#shared/approval.ts';
 import type { FileChangeSummary } from '#shared/changes.ts';
 import { describeReport } from '#shared/diagnostics-text.ts';
 import { countOf } from '#shared/text.ts';
+import { Conflict } from './Conflict.tsx';
 import { Preflight } from './Preflight.tsx';
 import { useReviewChecks } from './use-review-checks.ts';
 
@@ -18,40 +20,51 @@ interface FilesSubjectProps {
   onSendBack: (text: string) => void;
 }
 
+const SAVED_REMARKS = {
+  merged: 'merges with your save',
+  overwritten: 'replaces your save',
+  conflict: 'changed on disk',
+};
+
+function remarkOn({ status, from }: FileChangeSummary, { keep, text }: FileChoice): string | undefined {
+  if (!keep) return 'left out';
+  if (text !== undefined) return 'revised';
+  return from ? `moved from ${from}` : { added: 'new', deleted: 'deleted', changed: undefined }[status];
+}
+
 export function FilesSubject({ chatId, approvalId, files, onSendBack }: FilesSubjectProps) {
   useReviewChecks(chatId, approvalId);
   const review = useReview(approvalId);
   const comments = useCommentCount(approvalId);
+  const conflict = conflictIn(review);
   const report = review.checked?.report;
   const problems = report?.items.length ? `Correct this, and propose the change again.\n${describeReport(report)}` : '';
 
   return (
     <>
       <ul className="approval-box approval-files">
-        {files.map(({ path, status, added, removed }) => {
+        {files.map((file) => {
+          const { path, added, removed } = file;
           const { keep, text } = choiceOf(review, path);
-          const isOutdated = review.outdated.includes(path);
-          const remark = isOutdated
-            ? 'changed on disk'
-            : !keep
-              ? 'left out'
-              : text !== undefined
-                ? 'revised'
-                : status === 'added' && 'new';
+          const saved = review.savedMeanwhile.find((each) => each.path === path);
+          const remark = saved ? SAVED_REMARKS[saved.outcome] : remarkOn(file, choiceOf(review, path));
           return (
             <li key={path}>
               <button type="button" onClick={() => showInReview(approvalId, path)}>
                 <FilePath path={path} />
-                {keep && text === undefined && <DiffStat added={added} removed={removed} />}
-                {remark && <span data-tone={isOutdated ? 'warning' : 'neutral'}>{remark}</span>}
+                {keep && text === undefined && !saved && <DiffStat added={added} removed={removed} />}
+                {remark && (
+                  <span data-tone={saved && saved.outcome !== 'merged' ? 'warning' : 'neutral'}>{remark}</span>
+                )}
                 <span className="show-diff">Show diff</span>
               </button>
             </li>
           );
         })}
       </ul>
+      {conflict && <Conflict key={conflict.path} approvalId={approvalId} file={conflict} />}
       <div className="approval-checks">
-        <Preflight review={review} />
+        {!conflict && <Preflight review={review} />}
         {comments > 0 && (
           <span className="muted">{countOf(comments, 'comment goes', 'comments go')} with your answer</span>
         )}

@@ -6,9 +6,9 @@ import { messageOf } from '#shared/text.ts';
 const TYPING_PAUSE_MS = 200;
 const DISK_POLL_MS = 1000;
 
-/** Keeps a pending review's pre-flight report, and its list of outdated files, current. Nothing waits for either. */
+/** Keeps a pending review's pre-flight report, and its list of files that were saved meanwhile, current. Nothing waits for either. */
 export function useReviewChecks(chatId: string, approvalId: string): void {
-  const { choices } = useReview(approvalId);
+  const { choices, savedMeanwhile } = useReview(approvalId);
 
   useEffect(closeFile, []);
 
@@ -24,19 +24,23 @@ export function useReviewChecks(chatId: string, approvalId: string): void {
       isWanted = false;
       clearTimeout(timer);
     };
-  }, [chatId, approvalId, choices]);
+    // A save changes what would be written.
+  }, [chatId, approvalId, choices, savedMeanwhile]);
 
   useEffect(() => {
     let isWanted = true;
     const look = async () => {
-      // It fails only once the review has ended.
-      const outdated = await invoke('review.outdated', { chatId, approvalId }).catch(() => []);
-      if (isWanted && outdated.join() !== reviewOf(approvalId).outdated.join()) changeReview(approvalId, { outdated });
+      const request = { chatId, approvalId, files: choices };
+      // It fails once the review has ended, or for typed text that pre-flight refuses too.
+      const found = await invoke('review.savedMeanwhile', request).catch(() => undefined);
+      const isNews = JSON.stringify(found) !== JSON.stringify(reviewOf(approvalId).savedMeanwhile);
+      if (isWanted && found && isNews) changeReview(approvalId, { savedMeanwhile: found, checked: undefined });
     };
+    void look();
     const timer = setInterval(() => void look(), DISK_POLL_MS);
     return () => {
       isWanted = false;
       clearInterval(timer);
     };
-  }, [chatId, approvalId]);
+  }, [chatId, approvalId, choices]);
 }

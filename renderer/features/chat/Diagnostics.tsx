@@ -1,12 +1,14 @@
-import { CircleCheck, CircleX, Clock, TriangleAlert } from 'lucide-react';
+import { CircleCheck, CircleHelp, CircleX, Clock, TriangleAlert } from 'lucide-react';
 import { openTab } from '#renderer/store/layout.ts';
+import { describeCoverage } from '#shared/diagnostics-text.ts';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
 import { countOf } from '#shared/text.ts';
 
 const MAX_SHOWN = 3;
 
 /** The problems that the language servers reported after a change. */
-export function Diagnostics({ report: { state, reason, items, change } }: { report: DiagnosticsReport }) {
+export function Diagnostics({ report }: { report: DiagnosticsReport }) {
+  const { state, reason, items, change } = report;
   const problems = items.filter(({ severity }) => severity === 'error' || severity === 'warning');
   const showProblems = () => openTab('problems');
   return (
@@ -34,6 +36,12 @@ export function Diagnostics({ report: { state, reason, items, change } }: { repo
         <p className="call-note" data-tone="success">
           <CircleCheck size={12} />
           mended {countOf(change.mended, 'error')}
+        </p>
+      )}
+      {state === 'partial' && (
+        <p className="call-note">
+          <CircleHelp size={12} />
+          {describeCoverage(report)} {reason}
         </p>
       )}
       {state === 'timed-out' && (

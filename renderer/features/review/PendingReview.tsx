@@ -11,6 +11,7 @@ import { DiffStat } from '#renderer/ui/DiffStat.tsx';
 import { EmptyState, Loading } from '#renderer/ui/EmptyState.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
 import { Checkbox } from '#renderer/ui/Switch.tsx';
+import type { SavedMeanwhile } from '#shared/approval.ts';
 import type { FileChangeSummary } from '#shared/changes.ts';
 import { countOf } from '#shared/text.ts';
 import { NewProblems } from './NewProblems.tsx';
@@ -22,13 +23,29 @@ interface PendingReviewProps {
   files: FileChangeSummary[];
 }
 
+function SaveNotice({ outcome, version }: SavedMeanwhile) {
+  if (outcome === 'merged')
+    return <Notice>This file has changed on disk, in other lines. Allow keeps both changes.</Notice>;
+  const text = !version
+    ? 'This file has changed on disk, so that this change can no longer be made.'
+    : outcome === 'conflict'
+      ? 'This file has changed on disk, and cannot be merged. The diff shows what the proposal would replace.'
+      : 'The proposal replaces what is on disk now. Drop a hunk to keep those lines.';
+  return <Notice tone="warning">{text}</Notice>;
+}
+
 export function PendingReview({ chatId, approvalId, files }: PendingReviewProps) {
   const review = useReview(approvalId);
   const file = files.find((each) => each.path === review.selected) ?? files[0];
   const path = file?.path ?? '';
   const { keep, text } = choiceOf(review, path);
+  const saved = review.savedMeanwhile.find((each) => each.path === path);
+  const replaced = saved?.outcome === 'merged' ? undefined : saved?.version;
   const { value: sides, error } = useReply(
-    useCallback(() => invoke('review.sides', { chatId, approvalId, path }), [chatId, approvalId, path]),
+    useCallback(
+      () => invoke('review.sides', { chatId, approvalId, path, againstDisk: replaced !== undefined }),
+      [chatId, approvalId, path, replaced],
+    ),
   );
   const problems = review.checked?.report?.items;
   const diagnostics = useMemo(() => problems?.filter((problem) => problem.path === path), [problems, path]);
@@ -61,19 +78,14 @@ export function PendingReview({ chatId, approvalId, files }: PendingReviewProps)
           trailing={errorBadge}
         />
       )}
-      {review.outdated.includes(path) && (
-        <Notice tone="warning">
-          This file has changed on disk since the model proposed this, so it will not be written. The model is told, and
-          can propose it again.{text !== undefined && ' Your edits go to the model with your answer.'}
-        </Notice>
-      )}
+      {saved && <SaveNotice {...saved} />}
       {!keep && <Notice>This file is left out, and stays as it is.</Notice>}
       {keep && sides?.kind === 'text' && sides.unseen && <Notice tone="warning">{sides.unseen}</Notice>}
       {error ? (
         <EmptyState icon={FileX} title="The change cannot be shown" description={error} />
       ) : sides && file ? (
         <DiffView
-          key={path}
+          key={`${path} ${replaced}`}
           path={path}
           sides={sides}
           commentScope={approvalId}

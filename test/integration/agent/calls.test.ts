@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { serve } from '#test/support/cli.ts';
 import { openEngine } from '#test/support/engine.ts';
@@ -105,30 +104,6 @@ describe('a review', () => {
     await engine.answer();
     await engine.chat.outcome;
     expect(place.bytes('a.txt').toString('latin1')).toBe('n=2\ncaf\xe9\n');
-  });
-
-  test('never overwrites what the user saved meanwhile', async () => {
-    const { place, model, engine } = await start(
-      [view('a.txt'), [edit('a.txt', 'one', 'two'), write('new.txt', 'model')]],
-      {
-        files: { 'a.txt': 'one\n' },
-      },
-    );
-    const review = engine.chat.state.approvals.review((await engine.approval()).id);
-    expect(review.outdated()).toEqual([]);
-    fs.appendFileSync(place.path('a.txt'), 'mine\n');
-    place.write('new.txt', 'user');
-    expect(review.outdated()).toEqual(['a.txt', 'new.txt']);
-    await engine.answer();
-    await engine.chat.outcome;
-    expect([place.read('a.txt'), place.read('new.txt')]).toEqual(['one\nmine\n', 'user']);
-    expect(
-      engine
-        .calls()
-        .slice(1)
-        .map(({ state }) => state),
-    ).toEqual(['failed', 'failed']);
-    expect(model.results[1]).toMatch(/changed/);
   });
 
   test('leaves out the files that a rule allows, and Deny does not undo that rule', async () => {

@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
+import { describeReport } from '#shared/diagnostics-text.ts';
 import { resultText } from '#shared/tool-result.ts';
 import {
+  anyone,
   entry,
   journal,
   mockServer,
   mockServerPath,
-  never,
   openServers,
   placesOf,
 } from '#test/support/language-servers.ts';
@@ -41,7 +42,7 @@ function standIn(place: Scratch, file: string) {
 test.each([[['--versions']], [[]]])('a slow server is waited for, and describes the current text %j', async (flags) => {
   const { place, view, write } = mocked(['--delay=1500', ...flags]);
   expect(placesOf(await write({ 'a.mock': 'BAD\n' }))).toEqual(['a.mock:1']);
-  expect(await write({ 'a.mock': 'fine\n' })).toEqual({ ...clean, change: { mended: 1, existing: 0 } });
+  expect(await write({ 'a.mock': 'fine\n' })).toMatchObject({ items: [], change: { mended: 1, existing: 0 } });
   place.sh('echo BAD > a.mock');
   expect(placesOf(await view('a.mock'))).toEqual(['a.mock:1']);
   place.sh('echo fine > a.mock');
@@ -158,7 +159,7 @@ test('what cannot be checked is said to be so', async () => {
 test('a write that did not land gets no report', async () => {
   const { place, servers } = mocked();
   const change = { path: place.path('a.mock'), after: Buffer.from('BAD') };
-  expect(await (await servers.baseline([change], never)).compare([])).toBeUndefined();
+  expect(await (await servers.baseline([change], anyone)).compare([])).toBeUndefined();
 });
 
 test('settings apply at once', async () => {
@@ -218,11 +219,19 @@ test("a server that the user's own settings name just starts", async () => {
   await expect.poll(() => servers.statuses()[0]?.state).toBe('running');
 });
 
-test('a file whose view was not waited for still counts as open', async () => {
-  const { place, view, write } = mocked(['--versions'], { view: 1 });
-  place.write('b.mock', 'BAD\n');
-  await Promise.all([view('a.mock'), view('b.mock')]);
-  expect((await write({ 'a.mock': 'finer\n' }))?.change).toEqual({ mended: 0, existing: 1 });
+test('where imports cannot be followed, the files that name the changed one are checked, and that is not called all', async () => {
+  const { place, write, preflight } = mocked(['--versions']);
+  place.write('b.mock', 'use a\nBAD\n');
+  place.write('c.mock', 'BAD\n');
+  for (const check of [preflight, write]) {
+    expect(await check({ 'a.mock': 'finer\n' })).toEqual({
+      state: 'partial',
+      reason: expect.stringContaining('cannot find all the files'),
+      items: [],
+      change: { mended: 0, existing: 1 },
+      dependents: { checked: 1 },
+    });
+  }
 });
 
 test('the list of problems follows the disk, and asks nothing while the disk is still', async () => {
@@ -239,9 +248,17 @@ test('the list of problems follows the disk, and asks nothing while the disk is 
 
 test("a server that stays silent about another file does not hide the written file's errors", async () => {
   const { place, view, write } = mocked(['--versions', '--no-repeats'], { write: 4000 });
-  place.write('b.mock', 'fine\n');
+  place.write('b.mock', 'use a\n');
   await Promise.all([view('a.mock'), view('b.mock')]);
   expect(await write({ 'a.mock': 'BAD\n' })).toMatchObject({ state: 'timed-out', items: [{ path: 'a.mock' }] });
+});
+
+test('a write is not called clean while another file has problems of unknown age', async () => {
+  const { place, write } = mocked(['--versions', '--no-changes']);
+  place.write('b.mock', 'use new\nBAD\n');
+  expect(describeReport((await write({ 'new.mock': 'fine\n' }))!)).toBe(
+    'Problems in 1 other file are left out, since they may be old. There may be problems.',
+  );
 });
 
 test('the model is told the full count of problems, once', async () => {

@@ -63,11 +63,15 @@ describe.each(Object.entries(LANGUAGES))('%s', (label, { ending, setup, declares
       { path: prices, line: 2, severity: 'error', message: expect.stringMatching(/missing/) },
     ]);
     const shifted = await write({ [prices]: `\n\n${declares('total', 'missing')}` });
-    expect(shifted).toEqual({ ...clean, change: { mended: 0, existing: 1 } });
+    expect(shifted).toEqual({ ...clean, change: { mended: 0, existing: 1 }, dependents: { checked: 0, total: 0 } });
     const renamed = await write({ [prices]: declares('sum_up') });
     expect(placesOf(renamed)).toEqual([`${cart}:1`]);
     expect(renamed?.change).toEqual({ mended: 1, existing: 0 });
-    expect(await write({ [prices]: declares('total') })).toEqual({ ...clean, change: { mended: 1, existing: 0 } });
+    expect(await write({ [prices]: declares('total') })).toEqual({
+      ...clean,
+      change: { mended: 1, existing: 0 },
+      dependents: { checked: 1, total: 1 },
+    });
     expect(await write({ [prices]: declares('total', 'n') })).toMatchObject(clean);
 
     const [unsaved, meanwhile] = await Promise.all([preflight({ [prices]: declares('sum_up') }), view(cart)]);

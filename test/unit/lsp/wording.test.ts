@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { reportWrite } from '#electron/engine/lsp/checks.ts';
 import { describeReport } from '#shared/diagnostics-text.ts';
 import type { Diagnostic, DiagnosticsReport } from '#shared/diagnostics.ts';
 
@@ -30,15 +29,12 @@ test.each<[DiagnosticsReport, string]>([
     { state: 'unavailable', reason: 'gopls is not installed.', items: [item], change: { mended: 0, existing: 0 } },
     `gopls is not installed. There may be more problems than these.\nThis change adds 1 problem:\n${line}`,
   ],
+  [
+    { state: 'fresh', items: [], change: { mended: 0, existing: 0 }, dependents: { checked: 3, total: 3 } },
+    'Checked the change and its 3 dependent files.\nThis change adds no problems.',
+  ],
+  [
+    { state: 'partial', items: [], change: { mended: 0, existing: 0 }, dependents: { checked: 2, total: 3 } },
+    'Checked the change and 2 of its 3 dependent files. Other files may be broken.\nNo new problems in the files that were checked.',
+  ],
 ])('%j', (report, text) => expect(describeReport(report)).toBe(text));
-
-test('a write with nothing to compare with is not called clean while another file has problems', async () => {
-  const before = { findings: new Map(), failure: { state: 'timed-out' as const, reason: 'Late.' } };
-  const findings = new Map([
-    ['/b.ts', { text: '', items: [] }],
-    ['/a.ts', { text: '', items: [item] }],
-  ]);
-  expect(describeReport(await reportWrite(before, { findings }, ['/b.ts']))).toBe(
-    'Problems in 1 other file are left out, since they may be old. There may be problems.',
-  );
-});

@@ -58,7 +58,9 @@ export class Approvals {
 
   async dropSettled(): Promise<void> {
     for (const { question, resolve } of this.#pending.values()) {
-      if (await question.isSettled()) resolve({ kind: 'allow' });
+      // No grant decides between the user's save and the proposal.
+      const hasConflict = () => question.review?.savedMeanwhile().some(({ outcome }) => outcome === 'conflict');
+      if ((await question.isSettled()) && !hasConflict()) resolve({ kind: 'allow' });
     }
   }
 

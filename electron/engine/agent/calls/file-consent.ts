@@ -35,7 +35,7 @@ export async function reviewChanges(
   const { asked = [], unasked = [] } = Object.groupBy(changes, ({ path }) =>
     askedPaths.has(path) ? 'asked' : 'unasked',
   );
-  const review = new PendingReview(turn.services, asked, unasked);
+  const review = new PendingReview(turn, asked, unasked);
   const { reason, offers } = jointQuestion(asking.map(({ verdict }) => verdict));
   const subject = { kind: 'files' as const, files: asked.map((change) => summarizeChange(root, change)) };
   const answer = await askUser(turn, asking, { tool: asking[0].action.tool, subject, reason, offers, review }).finally(

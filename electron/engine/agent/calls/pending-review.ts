@@ -1,55 +1,87 @@
-import type { FileChoice } from '#shared/approval.ts';
+import type { FileChoice, SavedMeanwhile } from '#shared/approval.ts';
 import type { FileSides } from '#shared/changes.ts';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
 import { messageOf } from '#shared/text.ts';
 import { displayPath } from '../../../base/paths.ts';
+import { contentHash } from '../../../base/text.ts';
 import { type FileChange, sameBytes } from '../../files/file-change.ts';
-import { readIfExists } from '../../files/read.ts';
+import { overDisk, rebaseChange } from '../../files/rebase-change.ts';
 import { reviseChange, sidesOf } from '../../files/review-text.ts';
-import type { AgentServices } from '../services.ts';
+import type { Turn } from '../turn.ts';
+import { askerOf } from './diagnostics.ts';
 
-/** File changes that wait for the user, who may drop or rewrite any part of them. */
+/** What would become of one file. `final` is absent for one that is left out, or in conflict. */
+interface Resolved {
+  final?: FileChange;
+  saved?: SavedMeanwhile;
+}
+
+/** Nothing when no change is left. Throws if the file's encoding cannot hold what was typed. */
+function revise(name: string, change: FileChange, text: string | undefined): FileChange | undefined {
+  if (text === undefined) return change;
+  // To drop all of a new file is not to ask for an empty one.
+  if (!change.before && text === '') return undefined;
+  if (!change.after && text === '') return change;
+  try {
+    const revised = reviseChange(change, text);
+    return !revised.from && sameBytes(revised.before, revised.after) ? undefined : revised;
+  } catch (error) {
+    throw new Error(`${name}: ${messageOf(error)}`, { cause: error });
+  }
+}
+
+function resolve(path: string, proposed: FileChange, choice?: FileChoice): Resolved {
+  if (choice?.keep === false) return {};
+  const replacing = overDisk(proposed);
+  if (replacing === proposed) return { final: revise(path, proposed, choice?.text) };
+  const version = replacing && (replacing.before ? contentHash(replacing.before) : 'absent');
+  if (replacing && choice?.overwrites === version)
+    return { final: revise(path, replacing, choice?.text), saved: { path, version, outcome: 'overwritten' } };
+  const revised = revise(path, proposed, choice?.text);
+  if (!revised) return {};
+  const final = rebaseChange(revised);
+  return { final, saved: { path, version, outcome: final ? 'merged' : 'conflict' } };
+}
+
+/** File changes that wait for the user, who may drop or rewrite any part of them, or save the files meanwhile. */
 export class PendingReview {
-  readonly #services: AgentServices;
+  readonly #turn: Turn;
   readonly #proposed: Map<string, FileChange>;
   readonly #unasked: FileChange[];
   #check = new AbortController();
 
   /** `unasked` are the reply's changes that a rule allows. They land too, so pre-flight counts them in. */
-  constructor(services: AgentServices, proposed: FileChange[], unasked: FileChange[]) {
-    this.#services = services;
-    this.#proposed = new Map(proposed.map((change) => [displayPath(services.root, change.path), change]));
+  constructor(turn: Turn, proposed: FileChange[], unasked: FileChange[]) {
+    this.#turn = turn;
+    this.#proposed = new Map(proposed.map((change) => [displayPath(turn.services.root, change.path), change]));
     this.#unasked = unasked;
   }
 
-  sides(path: string): FileSides {
+  /** `againstDisk` compares the proposal with the file as it is now, not as the model saw it. */
+  sides(path: string, againstDisk = false): FileSides {
     const change = this.#proposed.get(path);
     if (!change) throw new Error(`${path} is not part of this review.`);
-    return sidesOf(change);
+    return sidesOf((againstDisk && overDisk(change)) || change);
   }
 
-  /** What these choices would write. Throws if a file's encoding cannot hold what was typed. */
+  /** What these choices would write. Throws while a file is in conflict, since the rest may be no good without it. */
   chosen(choices: FileChoice[] = []): FileChange[] {
-    return [...this.#proposed].flatMap(([path, change]) => {
-      const choice = choices.find((candidate) => candidate.path === path);
-      if (choice?.keep === false) return [];
-      if (choice?.text === undefined) return [change];
-      // To drop all of a new file is not to ask for an empty one.
-      if (!change.before && choice.text === '') return [];
-      if (!change.after && choice.text === '') return [change];
-      try {
-        const revised = reviseChange(change, choice.text);
-        return !revised.from && sameBytes(revised.before, revised.after) ? [] : [revised];
-      } catch (error) {
-        throw new Error(`${path}: ${messageOf(error)}`, { cause: error });
-      }
-    });
+    const resolved = this.#resolve(choices);
+    const conflict = resolved.find(({ saved }) => saved?.outcome === 'conflict')?.saved;
+    if (conflict) throw new Error(`${conflict.path} has changed on disk. Choose which version to keep.`);
+    return resolved.flatMap(({ final }) => final ?? []);
+  }
+
+  savedMeanwhile(choices: FileChoice[] = []): SavedMeanwhile[] {
+    return this.#resolve(choices).flatMap(({ saved }) => saved ?? []);
   }
 
   /** A newer check ends the one before it. */
   preflight(choices: FileChoice[]): Promise<DiagnosticsReport | undefined> {
     this.endPreflight();
-    return this.#services.lsp.preflight([...this.chosen(choices), ...this.#unasked], this.#check.signal);
+    const unasked = this.#unasked.map((change) => rebaseChange(change) ?? change);
+    const asker = askerOf(this.#turn, this.#check.signal);
+    return this.#turn.services.lsp.preflight([...this.chosen(choices), ...unasked], asker);
   }
 
   endPreflight(): void {
@@ -57,11 +89,8 @@ export class PendingReview {
     this.#check = new AbortController();
   }
 
-  outdated(): string[] {
-    const outdated: string[] = [];
-    for (const [name, { path, from, before }] of this.#proposed) {
-      if (!sameBytes(before, readIfExists(from ?? path, Infinity))) outdated.push(name);
-    }
-    return outdated;
+  #resolve(choices: FileChoice[]): Resolved[] {
+    const byPath = new Map(choices.map((choice) => [choice.path, choice]));
+    return [...this.#proposed].map(([path, change]) => resolve(path, change, byPath.get(path)));
   }
 }

@@ -8,7 +8,9 @@ import type { PreparedCall, RunContext } from '../tool.ts';
 import type { Turn } from '../turn.ts';
 import { withConnections } from './connection-consent.ts';
 import { confirm, type GatedCall, judge } from './consent.ts';
+import { askerOf } from './diagnostics.ts';
 import { type FileOutcome, reviewChanges } from './file-consent.ts';
+import { rebaseAll } from './last-look.ts';
 import { type CallOutcome, failCall, recordResults } from './results.ts';
 import { runTracked } from './tracking.ts';
 
@@ -111,9 +113,9 @@ export async function carryOut(turn: Turn, calls: ReadyCall[], changes: FileChan
       if (goesAhead) transcript.updateCall(call.id, { state: 'running' });
     }
 
-    const baseline = finals.length > 0 ? await services.lsp.baseline(finals, signal) : undefined;
+    const baseline = finals.length > 0 ? await services.lsp.baseline(finals, askerOf(turn)) : undefined;
     const files: FileOutcome[] = [];
-    for (const file of allowed) files.push(await write(turn, calls, file));
+    for (const file of rebaseAll(services.root, allowed)) files.push(await write(turn, calls, file));
     const outcomes: CallOutcome[] = [];
     for (const call of calls) outcomes.push(await outcomeOf(turn, call, files));
     const diagnostics = await baseline?.compare(finalsOf(files));

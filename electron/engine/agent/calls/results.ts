@@ -44,15 +44,24 @@ export function failCall(turn: Turn, id: string, error: unknown, note?: string):
   });
 }
 
+/** From the model's version of a file to the final one, as a patch. Empty if they are the same. */
+export function revisionOf(root: string, { proposed, final }: FileOutcome): string {
+  if (!final || sameBytes(proposed.after, final.after)) return '';
+  return unifiedDiff(displayPath(root, proposed.path), textOf(proposed.after), textOf(final.after));
+}
+
 function describeFile(root: string, file: FileOutcome, isLastCall: boolean): string {
   const { proposed, final, error } = file;
   const name = displayPath(root, proposed.path);
   if (!final) return `${name}: ${messageOf(error)}`;
   if (isAsProposed(file)) return `${name}: done as proposed.`;
-  if (!isLastCall) return `The user revised ${name} in review: see the result of your last edit of it.`;
+  const cause = sameBytes(proposed.before, final.before)
+    ? `The user dropped or changed parts of your changes to ${name} in review.`
+    : `${name} changed on disk before your changes were written, and now holds a merge of both.`;
+  if (!isLastCall) return `${cause} See the result of your last edit of it.`;
   return (
-    `The user dropped or changed parts of your changes to ${name} in review. Respect that. From your version to ` +
-    `the file as it is now:\n${unifiedDiff(name, textOf(proposed.after), textOf(final.after))}\nYou can go on editing it without a new view.`
+    `${cause} Respect that. From your version to the file as it is now:\n${revisionOf(root, file)}\n` +
+    'You can go on editing it without a new view.'
   );
 }
 
@@ -75,7 +84,8 @@ function withFiles(root: string, outcome: CallOutcome, all: CallOutcome[]) {
     ...(result ? [] : [messageOf(error)]),
   ];
   const failed = !result || files.some((file) => file.error && !(file.error instanceof Refusal));
-  const metadata = { summary: failed ? 'done in part' : 'revised in review', seen };
+  const isMerged = files.some(({ proposed, final }) => final && !sameBytes(proposed.before, final.before));
+  const metadata = { summary: failed ? 'done in part' : isMerged ? 'merged with the disk' : 'revised in review', seen };
   return { result: { content: lines.join('\n'), metadata, ...(failed && { failed }) }, changes: callChanges };
 }
 
