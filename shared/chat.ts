@@ -3,7 +3,7 @@ import type { CallChanges } from './changes.ts';
 import type { Json, JsonObject } from './json.ts';
 import type { Image, ModelChoice, Usage } from './model.ts';
 import type { Mode, Verdict } from './permissions.ts';
-import type { Todo, ToolResult } from './tool-result.ts';
+import type { FileKnowledge, Todo, ToolResult } from './tool-result.ts';
 
 interface ItemBase {
   /** Unique, and kept when a rewind copies the item to a branch. */
@@ -24,10 +24,8 @@ export interface Prompt {
   attachments: Attachment[];
 }
 
-export interface UserItem extends ItemBase, Prompt {
+export interface UserItem extends ItemBase, Prompt, FileKnowledge {
   kind: 'user';
-  /** As in a tool's metadata, for the files that were mentioned. */
-  seen?: Record<string, string>;
   /** How many of the images, at their end, came from mentions. */
   mentionedImages?: number;
   /** What it took to write the chat's title from this message. */

@@ -62,10 +62,10 @@ async function replyThatFits(turn: Turn, model: Model): ReturnType<typeof reques
 }
 
 async function act(turn: Turn, model: Model, calls: CallItem[], repeats: RepeatWatch): Promise<void> {
-  const started = Date.now();
+  const started = performance.now();
   await runCalls(turn, calls, model);
   const finished = calls.map(({ id }) => turn.transcript.find(id)).filter((item) => item?.kind === 'call');
-  const verdict = repeats.observe(finished, Date.now() - started);
+  const verdict = repeats.observe(finished, performance.now() - started);
   if (verdict === 'warn') turn.transcript.tell(REPEATING);
   if (verdict === 'stop') throw new Error('The model kept repeating the same calls, so Lathe ended the turn.');
 }

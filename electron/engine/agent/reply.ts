@@ -1,10 +1,14 @@
 import type { AssistantItem, CallItem, EpochItem } from '#shared/chat.ts';
+import { countOf } from '#shared/text.ts';
 import { historyOf } from './model-messages.ts';
-import type { DeltaSink, Model, Reply } from './model.ts';
+import { type DeltaSink, type Model, ModelError, type Reply } from './model.ts';
 import { withRetries } from './retry.ts';
 import { estimatedUsage } from './tokens.ts';
 import { newCall, newItem } from './transcript.ts';
 import type { Turn } from './turn.ts';
+
+/** Several times what any model's output limit allows. */
+const MAX_REPLY_LENGTH = 4_000_000;
 
 /** Streams the model's next reply into the transcript, with its calls, which have yet to run. */
 export function requestReply(turn: Turn, model: Model, epoch: EpochItem): Promise<{ reply: Reply; calls: CallItem[] }> {
@@ -21,7 +25,13 @@ export function requestReply(turn: Turn, model: Model, epoch: EpochItem): Promis
       model: model.choice,
     };
     let isShown = false;
+    let length = 0;
     const sink: DeltaSink = (field, delta) => {
+      if ((length += delta.length) > MAX_REPLY_LENGTH)
+        throw new ModelError(
+          'rejected',
+          `The reply is larger than ${countOf(MAX_REPLY_LENGTH, 'character')}, so Lathe broke it off.`,
+        );
       if (isShown) transcript.append(blank.id, field, delta);
       else transcript.put({ ...blank, [field]: delta });
       isShown = true;

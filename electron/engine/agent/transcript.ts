@@ -29,6 +29,7 @@ export interface TranscriptSink {
 export class Transcript {
   files = new KnownFiles();
   #items: ChatItem[] = [];
+  /** Not by the wall clock, which can be set back. */
   #savedAt = 0;
   readonly #sink: TranscriptSink;
 
@@ -53,7 +54,7 @@ export class Transcript {
   /** Appends the items that are new, and replaces those that are there. */
   put(...items: ChatItem[]): void {
     this.#sink.save(items);
-    this.#savedAt = Date.now();
+    this.#savedAt = performance.now();
     for (const item of items) this.#show(item);
   }
 
@@ -87,8 +88,8 @@ export class Transcript {
     const longer = { ...item, [field]: item[field] + delta };
     this.#items[index] = longer;
     this.#sink.publish({ type: 'append', id, field, delta });
-    if (Date.now() - this.#savedAt < STREAM_SAVE_INTERVAL_MS) return;
-    this.#savedAt = Date.now();
+    if (performance.now() - this.#savedAt < STREAM_SAVE_INTERVAL_MS) return;
+    this.#savedAt = performance.now();
     this.#sink.save([longer]);
   }
 

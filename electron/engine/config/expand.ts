@@ -93,9 +93,9 @@ export class Expander {
 
   #output(command: string): Promise<string> {
     const known = this.#outputs.get(command);
-    if (known && known.until > Date.now()) return known.output;
+    if (known && known.until > performance.now()) return known.output;
     const output = this.#environment().then((env) => this.#run(command, env));
-    this.#outputs.set(command, { output, until: Date.now() + REUSE_MS });
+    this.#outputs.set(command, { output, until: performance.now() + REUSE_MS });
     output.catch(() => this.#outputs.delete(command));
     return output;
   }

@@ -18,15 +18,6 @@ function stripped(line: string): string {
   return line.slice(indentOf(line).length, end);
 }
 
-/** `overlapping` also finds those that share text with the one before, which make an edit just as ambiguous. */
-export function exactMatches(text: string, old: string, replacement: string, overlapping: boolean): Match[] {
-  const matches: Match[] = [];
-  for (let at = text.indexOf(old); at >= 0; at = text.indexOf(old, at + (overlapping ? 1 : old.length))) {
-    matches.push({ start: at, end: at + old.length, replacement });
-  }
-  return matches;
-}
-
 /** Turns indentation as the model wrote it into the file's. Nothing, when the two do not nest alike. */
 function reindenter(old: string[], found: string[], fresh: string[]): ((indent: string) => string) | undefined {
   const known = new Map<string, string>();

@@ -2,7 +2,7 @@ import { alignLines, linesOf, toLf } from '#shared/line-diff.ts';
 import { countOf, ellipsize } from '#shared/text.ts';
 import { hasOnlyCrEnds, RawText } from '../../base/text.ts';
 import { spelledOut } from './look-alikes.ts';
-import { exactMatches, looseMatches, type Match, nearestLine } from './match.ts';
+import { looseMatches, type Match, nearestLine } from './match.ts';
 
 export interface Edit {
   old_string: string;
@@ -11,7 +11,6 @@ export interface Edit {
 }
 
 export interface Spliced {
-  bytes: Uint8Array;
   replacements: number;
   /** The match needed the file's own indentation or trailing space. */
   loose: boolean;
@@ -45,7 +44,7 @@ function notFound(file: RawText, text: string, edit: Edit): Error {
 }
 
 function ambiguous(file: RawText, text: string, matches: Match[], loose: boolean): Error {
-  const lines = text.split('\n');
+  const lines = toLf(text).split('\n');
   const places = matches.slice(0, MAX_QUOTED_PLACES).map(({ start }) => quote(file, lines, lineAt(text, start) - 1, 1));
   return new Error(
     `old_string matches ${countOf(matches.length, 'place')}${loose ? ' once indentation is set aside' : ''}. ` +
@@ -78,40 +77,91 @@ function withLineEnds(units: string, { start, end, replacement }: Match): string
   return fresh.map((line, at) => old[sources[at]!] ?? line.replace('\n', lineEnd)).join('');
 }
 
-function spliceCrFile(file: RawText, edit: Edit): Spliced {
-  const withLf = (text: string) => text.replace(/\r\n?/g, '\n');
-  const strings = { old_string: withLf(edit.old_string), new_string: withLf(edit.new_string) };
-  const spliced = splice(file.toBytes(withLf(file.units)), { ...edit, ...strings });
-  return { ...spliced, bytes: file.toBytes(new RawText(spliced.bytes).units.replaceAll('\n', '\r')) };
+/** Where `old`, which has LF line ends, ends if it starts at `start` with any line ends. Else -1. */
+function endOfMatch(units: string, start: number, oldLines: string[]): number {
+  let at = start;
+  for (const [index, line] of oldLines.entries()) {
+    if (index > 0 && units.startsWith('\r\n', at)) at++;
+    if ((index > 0 && units[at++] !== '\n') || !units.startsWith(line, at)) return -1;
+    at += line.length;
+  }
+  return at;
 }
 
-/** Applies one edit. No byte outside the replaced spans changes. */
-export function splice(bytes: Uint8Array, edit: Edit): Spliced {
-  const file = new RawText(bytes);
-  if (hasOnlyCrEnds(file.units)) return spliceCrFile(file, edit);
-  const text = toLf(file.units);
-  const old = file.toUnits(toLf(edit.old_string));
-  const replacement = file.toNewUnits(toLf(edit.new_string));
-  if (old === replacement) throw new Error('old_string and new_string are the same, line ends aside.');
+/**
+ * Searches the file's own text, which spares a copy of it for each edit.
+ * `overlapping` also finds those that share text with the one before, which make an edit just as ambiguous.
+ */
+function exactSpans(units: string, old: string, replacement: string, overlapping: boolean): Match[] {
+  const oldLines = old.split('\n');
+  const spans: Match[] = [];
+  const opening = oldLines[0] || '\n';
+  for (let at = units.indexOf(opening); at >= 0;) {
+    const start = opening === '\n' && units[at - 1] === '\r' ? at - 1 : at;
+    const end = endOfMatch(units, start, oldLines);
+    // A lone CR at the end of `old` is no part of a CRLF.
+    const isMatch = end >= 0 && !(units[end - 1] === '\r' && units[end] === '\n');
+    if (isMatch) spans.push({ start, end, replacement });
+    at = units.indexOf(opening, isMatch && !overlapping ? end : at + 1);
+  }
+  return spans;
+}
 
-  let matches = exactMatches(text, old, replacement, !edit.replace_all);
-  const loose = matches.length === 0;
-  if (loose) matches = looseMatches(text, old, replacement);
-  if (matches.length === 0) throw notFound(file, text, edit);
+/** A file's text through any number of edits. No byte outside the replaced spans changes. */
+export class EditedText {
+  readonly #file: RawText;
+  /** Such a file is edited with LF in their place. */
+  readonly #endsInCr: boolean;
+  #units: string;
 
-  let spans = locate(file.units, matches);
-  if (spans.length > 1 && !edit.replace_all) {
-    const asSent = file.toUnits(edit.old_string);
-    spans = spans.filter(({ start, end }) => file.units.slice(start, end) === asSent);
-    if (spans.length !== 1) throw ambiguous(file, text, matches, loose);
+  constructor(bytes: Uint8Array) {
+    this.#file = new RawText(bytes);
+    this.#endsInCr = hasOnlyCrEnds(this.#file.units);
+    this.#units = this.#withoutCr(this.#file.units);
   }
 
-  const parts: string[] = [];
-  let done = 0;
-  for (const span of spans) {
-    if (span.start < done) continue;
-    parts.push(file.units.slice(done, span.start) + withLineEnds(file.units, span));
-    done = span.end;
+  get isEmpty(): boolean {
+    return this.#units === '';
   }
-  return { bytes: file.toBytes(parts.join('') + file.units.slice(done)), replacements: parts.length, loose };
+
+  get bytes(): Uint8Array {
+    return this.#file.toBytes(this.#endsInCr ? this.#units.replaceAll('\n', '\r') : this.#units);
+  }
+
+  apply(given: Edit): Spliced {
+    const [file, units] = [this.#file, this.#units];
+    const edit = {
+      ...given,
+      old_string: this.#withoutCr(given.old_string),
+      new_string: this.#withoutCr(given.new_string),
+    };
+    const old = file.toUnits(toLf(edit.old_string));
+    const replacement = file.toNewUnits(toLf(edit.new_string));
+    if (old === replacement) throw new Error('old_string and new_string are the same, line ends aside.');
+
+    let spans = exactSpans(units, old, replacement, !edit.replace_all);
+    const loose = spans.length === 0;
+    if (loose) spans = locate(units, looseMatches(toLf(units), old, replacement));
+    if (spans.length === 0) throw notFound(file, toLf(units), edit);
+    if (spans.length > 1 && !edit.replace_all) {
+      const asSent = file.toUnits(edit.old_string);
+      const exact = spans.filter(({ start, end }) => units.slice(start, end) === asSent);
+      if (exact.length !== 1) throw ambiguous(file, units, spans, loose);
+      spans = exact;
+    }
+
+    const parts: string[] = [];
+    let done = 0;
+    for (const span of spans) {
+      if (span.start < done) continue;
+      parts.push(units.slice(done, span.start) + withLineEnds(units, span));
+      done = span.end;
+    }
+    this.#units = parts.join('') + units.slice(done);
+    return { replacements: parts.length, loose };
+  }
+
+  #withoutCr(text: string): string {
+    return this.#endsInCr ? text.replace(/\r\n?/g, '\n') : text;
+  }
 }

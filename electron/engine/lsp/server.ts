@@ -171,7 +171,7 @@ export class Server {
         return { session: running.session, ended: running.ended };
       await this.#end();
       this.#crashes = this.#crashes.filter(
-        (crash) => crash.launchKey === launchKey && Date.now() - crash.at < CRASH_MEMORY_MS,
+        (crash) => crash.launchKey === launchKey && performance.now() - crash.at < CRASH_MEMORY_MS,
       );
       if (this.#crashes.length >= MAX_CRASHES) throw new CannotStart('failed', this.status.detail);
       return await this.#spawn(launch, launchKey);
@@ -193,7 +193,11 @@ export class Server {
     this.#closed.signal.throwIfAborted();
     this.#setStatus('starting', launch.label);
     this.#record(`Starting ${[launch.command, ...launch.args].join(' ')}\n`);
-    const process = await spawnServer(launch.command, launch.args, { cwd: launch.cwd, env: launch.env });
+    const process = await spawnServer(launch.command, launch.args, {
+      cwd: launch.cwd,
+      env: launch.env,
+      onFlood: (complaint) => this.#context.warn(`The language server ${this.status.name} ${complaint}`),
+    });
     const running: Running = { launchKey, process, ended: new AbortController() };
     this.#running = running;
     process.child.stderr.on('data', (text: string) => this.#record(text));
@@ -227,7 +231,7 @@ export class Server {
     if (this.#running !== running) return;
     this.#running = undefined;
     running.ended.abort();
-    this.#crashes.push({ at: Date.now(), launchKey: running.launchKey });
+    this.#crashes.push({ at: performance.now(), launchKey: running.launchKey });
     const lastWords = running.process
       .stderr()
       .split('\n')

@@ -86,7 +86,10 @@ export class Dialer {
     const wanted = { command, args, cwd: this.#context.root, env: { ...inherited, ...own } };
     const call = isHeldBack(settings, this.#config) ? this.#beforeTrust(settings, wanted) : wanted;
     if (call.cwd !== wanted.cwd) events.startsOutside();
-    const server = await spawnServer(call.command, call.args, call);
+    const server = await spawnServer(call.command, call.args, {
+      ...call,
+      onFlood: (complaint) => this.#context.warn(`The MCP server \`${settings.command}\` ${complaint}`),
+    });
     server.child.stderr.on('data', (text: string) => events.log(text));
     try {
       // The server boots while the SDK loads.

@@ -1,11 +1,17 @@
-import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
+import { messageOf } from '#shared/text.ts';
 import { logError } from '../../base/log.ts';
+import { isSystemError } from '../../base/system-errors.ts';
 import { MIGRATIONS } from './migrations.ts';
 
+const SQLITE_BUSY = 5;
+const SQLITE_READONLY = 8;
 const SQLITE_CORRUPT = 11;
+const SQLITE_CANTOPEN = 14;
 const SQLITE_NOTADB = 26;
+const WAIT_MS = 10_000;
 
 export class NewerStoreError extends Error {}
 
@@ -25,9 +31,21 @@ export function transaction<Result>(database: DatabaseSync, work: () => Result):
 
 const versionOf = (database: DatabaseSync) => Number(database.prepare('PRAGMA user_version').get()?.user_version);
 
-function isDamage(error: unknown): boolean {
-  const code = error instanceof Error && 'errcode' in error ? Number(error.errcode) & 0xff : 0;
-  return code === SQLITE_CORRUPT || code === SQLITE_NOTADB;
+const sqliteCode = (error: unknown) =>
+  error instanceof Error && 'errcode' in error ? Number(error.errcode) & 0xff : 0;
+
+const isDamage = (error: unknown) => [SQLITE_CORRUPT, SQLITE_NOTADB].includes(sqliteCode(error));
+
+/** When several processes make a new store at once, SQLite refuses this one step instead of waiting its turn. */
+function startWriteAheadLog(database: DatabaseSync): void {
+  for (const giveUpAt = performance.now() + WAIT_MS; ;) {
+    try {
+      return database.exec('PRAGMA journal_mode = WAL');
+    } catch (error) {
+      if (sqliteCode(error) !== SQLITE_BUSY || performance.now() > giveUpAt) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+    }
+  }
 }
 
 /** The write-ahead log keeps earlier states of the store, and with them whatever has been deleted since. */
@@ -46,7 +64,7 @@ function dropFreeSpace(database: DatabaseSync): void {
 }
 
 function connect(file: string): DatabaseSync {
-  const database = new DatabaseSync(file, { timeout: 10_000 });
+  const database = new DatabaseSync(file, { timeout: WAIT_MS });
   try {
     const version = versionOf(database);
     if (version > MIGRATIONS.length) {
@@ -54,7 +72,8 @@ function connect(file: string): DatabaseSync {
         `${file} was written by a newer version of Lathe (format ${version}). Update Lathe to open it.`,
       );
     }
-    database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
+    startWriteAheadLog(database);
+    database.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
     if (version < MIGRATIONS.length) {
       transaction(database, () => {
         // Read again: another process may have migrated it meanwhile.
@@ -73,11 +92,19 @@ function connect(file: string): DatabaseSync {
 
 /** Opens the store, migrating it if need be. A damaged one is set aside for a fresh one. */
 export function openDatabase(dataDir: string, warn: (message: string) => void): DatabaseSync {
-  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   const file = join(dataDir, 'lathe.db');
   try {
+    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+    // SQLite would open it for reading, and fail only at the first message.
+    for (const path of [dataDir, file].filter(existsSync)) accessSync(path, constants.W_OK);
     return connect(file);
   } catch (error) {
+    if (isSystemError(error) || [SQLITE_READONLY, SQLITE_CANTOPEN].includes(sqliteCode(error))) {
+      const advice = 'Make it writable, or name another place in XDG_DATA_HOME.';
+      throw new Error(`Lathe cannot write to its data folder, ${dataDir}: ${messageOf(error)}. ${advice}`, {
+        cause: error,
+      });
+    }
     if (!isDamage(error)) throw error;
     const aside = join(dataDir, `lathe.damaged-${Date.now()}.db`);
     for (const suffix of ['-wal', '-shm', '']) if (existsSync(file + suffix)) renameSync(file + suffix, aside + suffix);

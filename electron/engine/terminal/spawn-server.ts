@@ -3,11 +3,12 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import spawn from 'cross-spawn';
-import { messageOf } from '#shared/text.ts';
+import { countOf, messageOf } from '#shared/text.ts';
 import type { Environment } from '../../base/context.ts';
 import { withoutTerminals } from '../../base/descriptors.ts';
 import { firstInstalled, pathFolders } from '../../base/find-program.ts';
 import { errorCode } from '../../base/system-errors.ts';
+import { limitLineRate, MAX_LINES_PER_SECOND } from './line-rate.ts';
 import { ProcessTree } from './process-tree.ts';
 
 const MAX_STDERR_LENGTH = 8000;
@@ -35,7 +36,7 @@ function whyNotStarted(error: unknown, command: string, cwd: string): string {
 export async function spawnServer(
   command: string,
   args: string[],
-  { cwd, env }: { cwd: string; env: Environment },
+  { cwd, env, onFlood }: { cwd: string; env: Environment; onFlood?: (complaint: string) => void },
 ): Promise<ServerProcess> {
   const tree = new ProcessTree();
   const isWindows = process.platform === 'win32';
@@ -57,6 +58,8 @@ export async function spawnServer(
     throw new Error(whyNotStarted(error, command, cwd), { cause: error });
   }
 
+  const complaint = `prints more than ${countOf(MAX_LINES_PER_SECOND, 'line')} a second. Lathe reads no faster, so its answers may be late. Turn its logging down.`;
+  for (const stream of [child.stdout, child.stderr]) limitLineRate(stream, () => onFlood?.(complaint));
   let stderr = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(-MAX_STDERR_LENGTH)));
   child.stdin.on('error', () => {});

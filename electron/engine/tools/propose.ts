@@ -1,4 +1,3 @@
-// What edit, multiedit and write share.
 import { z } from 'zod';
 import { type LineRange, toLf } from '#shared/line-diff.ts';
 import { countOf, messageOf } from '#shared/text.ts';
@@ -8,7 +7,9 @@ import type { CallContext, PreparedCall } from '../agent/tool.ts';
 import { resolveLookAlike } from '../files/look-alikes.ts';
 import { cellsOf, inNotebookForm, isNotebook } from '../files/notebook.ts';
 import { readIfExists, statIfExists } from '../files/read.ts';
-import { type Edit, splice } from '../files/splice.ts';
+import { type Edit, EditedText } from '../files/splice.ts';
+// What edit, multiedit and write share.
+import { pacer } from '../lsp/waiting.ts';
 import { checkForSlips } from './slips.ts';
 import { unviewedError } from './unviewed.ts';
 
@@ -28,12 +29,12 @@ interface Proposal {
  * Prepares the write of what `propose` makes of a file as the model knows it: nothing, if it is new.
  * `oldTexts` are what edits look for. With none, all of the file is replaced, or it is created.
  */
-export function prepareWrite(
+export async function prepareWrite(
   filePath: string,
   context: CallContext,
   oldTexts: string[],
-  propose: (current: Uint8Array | undefined, name: string) => Proposal,
-): PreparedCall {
+  propose: (current: Uint8Array | undefined, name: string) => Proposal | Promise<Proposal>,
+): Promise<PreparedCall> {
   if (filePath.endsWith('/')) throw new Error(`${filePath} names a folder. Writing a file makes its folders.`);
   const { root, seen, unseen, drafts } = context;
   const path = resolveLookAlike(root, filePath);
@@ -63,7 +64,7 @@ export function prepareWrite(
     );
   }
 
-  const { after, content } = propose(before, title);
+  const { after, content } = await propose(before, title);
   if (before && Buffer.compare(before, after) === 0) throw new Error(`${title} holds exactly that already.`);
   let obstacle: Error | undefined;
   // Outside the project, where even a file's name is the gate's to reveal, the write itself finds this out.
@@ -86,41 +87,47 @@ function unseenLinesError(name: string, [first]: LineRange[] = []): Error | unde
   );
 }
 
-/** The model may quote a cell as it was shown, or the file's own JSON. */
-function editNotebook(bytes: Uint8Array, edit: Edit) {
-  const json = toLf(decodeText(bytes));
+function applyEdit(name: string, text: EditedText, edit: Edit) {
+  if (edit.old_string === '')
+    throw new Error('old_string is empty, but the file is not. Use write to replace all of it.');
+  if (!isNotebook(name)) return text.apply(edit);
+  // The model may quote a cell as it was shown, or the file's own JSON.
+  const json = toLf(decodeText(text.bytes));
   const ofCell = inNotebookForm(json, edit);
-  const spliced = splice(bytes, json.includes(ofCell.old_string) ? ofCell : edit);
-  if (cellsOf(json) && !cellsOf(decodeText(spliced.bytes))) throw new Error('The edit would leave no valid notebook.');
+  const spliced = text.apply(json.includes(ofCell.old_string) ? ofCell : edit);
+  if (cellsOf(json) && !cellsOf(decodeText(text.bytes))) throw new Error('The edit would leave no valid notebook.');
   return spliced;
 }
 
-function applyEdit(name: string, bytes: Uint8Array | undefined, edit: Edit) {
-  checkForSlips(name, edit.old_string, edit.new_string);
-  if (bytes && edit.old_string !== '') return isNotebook(name) ? editNotebook(bytes, edit) : splice(bytes, edit);
-  if (bytes?.length) throw new Error('old_string is empty, but the file is not. Use write to replace all of it.');
-  return { bytes: Buffer.from(edit.new_string), replacements: 1, loose: false };
-}
-
 /** All of the edits, in order, or none. An empty `old_string` in the first creates the file. */
-export const prepareEdits = (filePath: string, edits: Edit[], context: CallContext): PreparedCall =>
-  prepareWrite(filePath, context, edits[0]?.old_string ? edits.map((edit) => edit.old_string) : [], (current, name) => {
-    if (current && isBinary(current)) throw new Error(`${name} is a binary file, and cannot be edited as text.`);
-    let after = current;
-    let replacements = 0;
-    let loose = false;
-    for (const [at, edit] of edits.entries()) {
-      try {
-        const spliced = applyEdit(name, after, edit);
-        after = spliced.bytes;
-        replacements += spliced.replacements;
-        loose ||= spliced.loose;
-      } catch (error) {
-        const which = edits.length > 1 ? `Edit ${at + 1} of ${edits.length} failed, so none was applied. ` : '';
-        throw new Error(`${name} is unchanged. ${which}${messageOf(error)}`, { cause: error });
+export const prepareEdits = (filePath: string, edits: Edit[], context: CallContext): Promise<PreparedCall> =>
+  prepareWrite(
+    filePath,
+    context,
+    edits[0]?.old_string ? edits.map((edit) => edit.old_string) : [],
+    async (current, name) => {
+      if (current && isBinary(current)) throw new Error(`${name} is a binary file, and cannot be edited as text.`);
+      let text = new EditedText(current ?? Buffer.of());
+      let replacements = 0;
+      let loose = false;
+      const pace = pacer();
+      for (const [at, edit] of edits.entries()) {
+        await pace();
+        context.signal.throwIfAborted();
+        try {
+          checkForSlips(name, edit.old_string, edit.new_string);
+          const fills = edit.old_string === '' && text.isEmpty;
+          if (fills) text = new EditedText(Buffer.from(edit.new_string));
+          const spliced = fills ? { replacements: 1, loose: false } : applyEdit(name, text, edit);
+          replacements += spliced.replacements;
+          loose ||= spliced.loose;
+        } catch (error) {
+          const which = edits.length > 1 ? `Edit ${at + 1} of ${edits.length} failed, so none was applied. ` : '';
+          throw new Error(`${name} is unchanged. ${which}${messageOf(error)}`, { cause: error });
+        }
       }
-    }
-    const done = current ? `Edited ${name}: ${countOf(replacements, 'replacement')}.` : `Created ${name}.`;
-    const note = loose ? " old_string differed in indentation or trailing space; the file's own was kept." : '';
-    return { after: after!, content: done + note };
-  });
+      const done = current ? `Edited ${name}: ${countOf(replacements, 'replacement')}.` : `Created ${name}.`;
+      const note = loose ? " old_string differed in indentation or trailing space; the file's own was kept." : '';
+      return { after: text.bytes, content: done + note };
+    },
+  );

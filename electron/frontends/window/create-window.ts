@@ -29,7 +29,7 @@ function reloadAfterCrash(window: BrowserWindow): void {
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     if (reason === 'clean-exit' || window.isDestroyed()) return;
     logError('The page crashed', reason);
-    crashes = [...crashes.filter((at) => Date.now() - at < CRASH_PERIOD_MS), Date.now()];
+    crashes = [...crashes.filter((at) => performance.now() - at < CRASH_PERIOD_MS), performance.now()];
     // Chromium is still taking the old page down, and crashes if it navigates during this event.
     if (crashes.length <= CRASH_LIMIT) return void setImmediate(() => window.isDestroyed() || window.reload());
     const question = {

@@ -36,12 +36,12 @@ describe('tools', () => {
     expect((await mcp.call('mcp_odd_echo', { [alias]: 'x' })).content).toBe('{"$filter":"x"}');
   });
 
-  test('each kind of failure reaches the model, and a flood is bounded', async () => {
+  test('each kind of failure reaches the model, and a message past the limit is refused', async () => {
     const mcp = await startOdd();
     expect(await mcp.call('mcp_odd_complain')).toMatchObject({ content: 'the disk is full', failed: true });
     await expect(mcp.call('mcp_odd_refuse')).rejects.toThrow('no such note');
     await expect(mcp.call('mcp_odd_garble')).rejects.toThrow('breaks the protocol');
-    expect((await mcp.call('mcp_odd_flood', { megabytes: 12 })).content.length).toBeLessThan(50_000);
+    expect((await mcp.call('mcp_odd_flood', { megabytes: 12 })).content.length).toBe(12_000_000);
     await expect(mcp.call('mcp_odd_flood', { megabytes: 33 })).rejects.toThrow('over 32 MB');
     expect((await mcp.call('mcp_odd_echo')).content).toBe('{}');
   });

@@ -1,8 +1,17 @@
-import { ErrorCode, JSONRPCMessageSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
+import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { ellipsize } from '#shared/text.ts';
 import type { ServerProcess } from '../../terminal/spawn-server.ts';
 import { type Connection, type ConnectionEvents, MAX_MESSAGE_SIZE } from '../connection.ts';
 import { connectOver, type Link } from './client.ts';
+
+function parseMessage(line: string): JSONRPCMessage | undefined {
+  try {
+    return /^\s*\{/.test(line) ? JSONRPCMessageSchema.safeParse(JSON.parse(line)).data : undefined;
+  } catch {
+    // Plain text can start with a brace too.
+    return undefined;
+  }
+}
 
 /** The SDK's own stdio transport stops only its direct child, so this one speaks to a process of ours. */
 export function connectStdio(
@@ -14,23 +23,18 @@ export function connectStdio(
   let ending: string | undefined;
   let unfinished = '';
 
-  function receive(line: string) {
-    let message;
-    try {
-      message = JSONRPCMessageSchema.parse(JSON.parse(line));
-    } catch {
-      // Many servers print a banner.
-      if (line.trim()) events.log(`${ellipsize(line, 500)}\n`);
-      return;
-    }
-    transport.onmessage?.(message);
-  }
-
   function read(text: string) {
     const lines = text.split('\n');
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? '';
-    lines.forEach(receive);
+    // Many servers print a banner, and some their whole log.
+    const plain: string[] = [];
+    for (const line of lines) {
+      const message = parseMessage(line);
+      if (message) transport.onmessage?.(message);
+      else if (line.trim()) plain.push(`${ellipsize(line, 500)}\n`);
+    }
+    if (plain.length > 0) events.log(plain.join(''));
     if (unfinished.length <= MAX_MESSAGE_SIZE) return;
     ending = `It sent a message of over ${MAX_MESSAGE_SIZE / 1e6} MB, and was stopped.`;
     stdout.destroy();
