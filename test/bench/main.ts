@@ -3,11 +3,13 @@ import { Scratch } from '../support/scratch.ts';
 import { measureEngine } from './engine.ts';
 import type { Row } from './row.ts';
 import { measureScaling } from './scaling.ts';
+import { measureSnapshot } from './snapshot.ts';
 import { measureWindow } from './window/main.ts';
 
 const GROUPS: Record<string, (place: Scratch) => Promise<Row[]>> = {
   engine: measureEngine,
   scaling: measureScaling,
+  snapshot: measureSnapshot,
   window: measureWindow,
 };
 

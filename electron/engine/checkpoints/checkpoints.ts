@@ -5,7 +5,7 @@ import { messageOf } from '#shared/text.ts';
 import type { WorkspaceContext } from '../../base/context.ts';
 import { type FileChange, sameBytes } from '../files/file-change.ts';
 import { branchOf } from '../files/git-head.ts';
-import { removeLeftovers, writeChange } from '../files/write.ts';
+import { needsWritingInPlace, removeLeftovers, writeChange } from '../files/write.ts';
 import { emptyWriteAheadLog } from '../store/database.ts';
 import type { Origin } from '../store/journal.ts';
 import { type CommandRequest, CommandTracker } from './command-tracker.ts';
@@ -15,7 +15,7 @@ import { RestoreHistory } from './restore-history.ts';
 import { Restorer } from './restorer.ts';
 import { Scanner } from './scanner.ts';
 import { SnapshotStore } from './snapshot-store.ts';
-import { contentOf, PLAIN_FILE_MODE } from './versions.ts';
+import { contentOf, exactMode, PLAIN_FILE_MODE } from './versions.ts';
 
 /** A write is in the journal before it starts, so one that a kill cut short is among the latest. */
 const SWEPT_WRITES = 20;
@@ -110,10 +110,10 @@ export class Checkpoints {
     const record = async (stats?: Stats) => {
       // A new file's folders are made for it, but a project that was moved must not grow back.
       if (!stats && !existsSync(this.#context.root)) throw new Error("the project's folder is gone");
-      const mode = stats?.mode ?? PLAIN_FILE_MODE;
+      const mode = stats ? exactMode(stats) : PLAIN_FILE_MODE;
       const [before, after] = [change.before, change.after].map((bytes) => bytes && contentOf(bytes, mode));
       // Overwritten in place or deleted, the file leaves the saved copy as the only one.
-      await Promise.all([images.save(before, !after || (stats && stats.nlink > 1)), images.save(after)]);
+      await Promise.all([images.save(before, !after || (stats && needsWritingInPlace(stats))), images.save(after)]);
       const sides = from
         ? [
             { path: from, before },

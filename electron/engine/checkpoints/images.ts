@@ -1,10 +1,11 @@
-import { existsSync, utimesSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, utimesSync } from 'node:fs';
 import { lstat, readdir, readFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { ignoreSystemError } from '../../base/system-errors.ts';
 import { contentHash } from '../../base/text.ts';
 import { replaceFile } from '../files/write.ts';
-import type { Content, Version } from './versions.ts';
+import type { Version } from '../store/journal.ts';
+import type { Content } from './versions.ts';
 
 /** A file this new may be waiting for its row in the journal, in another process. */
 const GRACE_MS = 60_000;
@@ -16,7 +17,14 @@ export async function filesUnder(folder: string): Promise<{ path: string; bytes:
     []) {
     const path = join(entry.parentPath, entry.name);
     const stats = entry.isFile() ? await lstat(path).catch(ignoreSystemError) : undefined;
-    if (stats) files.push({ path, bytes: Math.ceil(stats.size / BLOCK_BYTES) * BLOCK_BYTES, usedAt: stats.mtimeMs });
+    if (!stats) continue;
+    // A pack that the user's repository still has takes no space of its own.
+    const isShared = stats.nlink > 1 && basename(entry.parentPath) === 'pack';
+    files.push({
+      path,
+      bytes: isShared ? 0 : Math.ceil(stats.size / BLOCK_BYTES) * BLOCK_BYTES,
+      usedAt: stats.mtimeMs,
+    });
   }
   return files;
 }
@@ -24,11 +32,12 @@ export async function filesUnder(folder: string): Promise<{ path: string; bytes:
 export const sizeOf = async (folder: string): Promise<number> =>
   (await filesUnder(folder)).reduce((sum, file) => sum + file.bytes, 0);
 
-/** The contents of files before and after each change, named by their hashes. */
+/** The contents of files before and after each change, named by their hashes. Only the user can read them. */
 export class Images {
   /** Since the last `trim`. */
   addedBytes = 0;
   readonly #folder: string;
+  #isPrivate = false;
 
   constructor(folder: string) {
     this.#folder = folder;
@@ -43,7 +52,13 @@ export class Images {
     if (!content) return;
     const path = join(this.#folder, content.hash);
     if (!flush && this.has(content)) return utimesSync(path, new Date(), new Date());
-    await replaceFile(path, content.bytes, { flush });
+    if (!this.#isPrivate) {
+      mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+      // It may have been made open to others.
+      chmodSync(this.#folder, 0o700);
+      this.#isPrivate = true;
+    }
+    await replaceFile(path, content.bytes, { flush, mode: 0o600 });
     this.addedBytes += Math.max(content.bytes.length, BLOCK_BYTES);
   }
 
@@ -70,6 +85,7 @@ export class Images {
   }
 
   clear(): Promise<void> {
+    this.#isPrivate = false;
     return rm(this.#folder, { recursive: true, force: true });
   }
 }

@@ -1,49 +1,51 @@
 import { accessSync, constants, lstatSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
-import { countOf, formatBytes } from '#shared/text.ts';
+import { formatBytes } from '#shared/text.ts';
+import type { WorkspaceContext } from '../../base/context.ts';
 import { logFailure } from '../../base/log.ts';
-import { ignoreSystemError } from '../../base/system-errors.ts';
-import { statIfExists } from '../files/read.ts';
+import { displayPath, resolvePath } from '../../base/paths.ts';
+import { probe } from '../../base/system-errors.ts';
+import { MAX_SNAPSHOT_FILE_BYTES, NewFiles, sizeLimit, UNREADABLE } from './coverage.ts';
+import { type Blob, FileIndex, signatureOf } from './file-index.ts';
+import { forEachPaced, mapInGroups } from './in-groups.ts';
 import { OverBudget, type PrivateGit } from './private-git.ts';
+import { isSpelledSo } from './spelling.ts';
+import { UserRepository } from './user-repository.ts';
 import { type Content, isDiverted, readContent } from './versions.ts';
 
-export const MAX_SNAPSHOT_FILE_BYTES = 10 * 2 ** 20;
-const MAX_FILES = 200_000;
-/** From this many files on, they go into one pack instead of a file each. */
-const PACK_FROM = 200;
 /** Git rewrites its whole index for any change, so a few changed files are held in memory instead. */
 const MAX_HELD_FILES = 16;
 const MAX_HELD_BYTES = 2 ** 19;
-/** Git does not look into a nested repository, unless its index already has an entry in that folder. */
-const MARKER = '.lathe-nested';
-const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
-const NO_BLOB = '0'.repeat(40);
+const MAX_ATTEMPTS = 4;
 
 /** A path that may have changed since the last look. */
 export interface Difference {
   name: string;
   /** What the index holds, if anything. */
-  old?: { id: string; mode: number };
+  old?: Blob;
   /** What the last look found, where that is newer than the index. */
   held?: { content?: Content };
   /** What the disk holds, if that is a file or a link. */
   stats?: Stats;
-  /** Why one side is not in the snapshot. */
-  skipped?: string;
+  /** Why the last look did not save it. */
+  wasLeftOut?: string;
+  /** Why this look does not. */
+  isLeftOut?: string;
 }
 
-function whySkipped(path: string, stats: Stats): string | undefined {
-  if (stats.isSymbolicLink()) return undefined;
-  if (stats.size > MAX_SNAPSHOT_FILE_BYTES) return `it is larger than ${formatBytes(MAX_SNAPSHOT_FILE_BYTES)}`;
-  try {
-    accessSync(path, constants.R_OK);
-    return undefined;
-  } catch (error) {
-    ignoreSystemError(error);
-    return 'it could not be read';
-  }
+/** By its signature, a change to a file can at least be named. That of a folder says nothing of what lies deeper. */
+type LeftOut = Map<string, { reason: string; signature: string; isFolder?: boolean }>;
+
+export interface Scan {
+  differences: Difference[];
+  leftOut: LeftOut;
+  maxBytes: number;
+  startedAt: number;
 }
+
+type Present = Difference & { stats: Stats };
+
+const isKept = (difference: Difference): difference is Present => Boolean(difference.stats && !difference.isLeftOut);
 
 /** The project's files as they were at the last look: a git index, and a few files that are newer than it. */
 export class Mirror {
@@ -51,107 +53,158 @@ export class Mirror {
   addedBytes = 0;
   readonly #git: PrivateGit;
   readonly #root: string;
-  /** The files that are left out, so that a change to one can at least be named. */
-  #skipped = new Map<string, { signature: string; reason: string }>();
+  readonly #ownFolder: string;
+  readonly #user: UserRepository;
+  readonly #index: FileIndex;
+  #last?: Pick<Scan, 'leftOut' | 'maxBytes'>;
   #held = new Map<string, { content?: Content }>();
 
-  constructor(git: PrivateGit, root: string) {
+  constructor(git: PrivateGit, context: WorkspaceContext) {
+    const { root, dataDir } = context;
     this.#git = git;
     this.#root = root;
+    this.#ownFolder = displayPath(root, resolvePath(root, dataDir));
+    this.#user = new UserRepository(context);
+    this.#index = new FileIndex(git, root);
   }
 
-  /** What has changed since `absorb`. With `continues`, there must be an earlier state to compare with. */
-  async scan(continues: boolean): Promise<Difference[]> {
-    const hadIndex = this.#git.prepare();
-    if (!hadIndex && continues) throw new Error('the snapshots were cleared meanwhile');
-    if (!hadIndex) {
-      this.#held.clear();
-      await this.#git.run(['read-tree', '--empty']);
-    }
-    const [changed, added] = await Promise.all([this.#changed(), this.#added()]);
-    if (added.length > MAX_FILES) throw new OverBudget(`the project has more than ${countOf(MAX_FILES, 'file')}`);
+  has(name: string): boolean {
+    return this.#index.has(name) || this.#held.has(name);
+  }
 
-    const listed = [...changed, ...added];
-    const differences: Difference[] = [];
-    const skipped = new Map<string, { signature: string; reason: string }>();
-    for (const [at, { name, old, isGone }] of [...listed, ...this.#heldBesides(listed)].entries()) {
-      if (at % 500 === 499) await setImmediate();
-      const path = join(this.#root, name);
-      const found = isGone ? undefined : statIfExists(path, lstatSync);
-      const stats = found?.isFile() || found?.isSymbolicLink() ? found : undefined;
-      const reason = stats && whySkipped(path, stats);
-      const earlier = this.#skipped.get(name);
-      const signature = `${stats?.size} ${stats?.ctimeMs}`;
-      if (reason) skipped.set(name, { signature, reason });
-      if (reason && earlier?.signature === signature && !old) continue;
-      const held = this.#held.get(name);
-      if (old || held || stats)
-        differences.push({ name, old, held, stats: reason ? undefined : stats, skipped: reason ?? earlier?.reason });
+  names(): string[] {
+    return [...this.#index.names(), ...this.#held.keys()];
+  }
+
+  /**
+   * What has changed since `absorb`. With `continues`, there must be an earlier state to compare with.
+   * Files are left out until the rest take no more than `maxBytes`.
+   */
+  async scan(continues: boolean, maxBytes: number): Promise<Scan> {
+    if (!this.#git.hasIndex) {
+      this.#last = undefined;
+      this.#held.clear();
+      await this.#index.open(this.#user);
     }
-    for (const [name, { reason }] of this.#skipped) {
-      if (!skipped.has(name) && !statIfExists(join(this.#root, name), lstatSync)) {
-        differences.push({ name, skipped: reason });
+    if (continues && !this.#last) throw new Error('the snapshots were cleared meanwhile');
+    const startedAt = Date.now();
+    const earlier = this.#last?.leftOut ?? (new Map() as LeftOut);
+    const leftOut: LeftOut = new Map();
+    const listed = await this.#list(earlier, leftOut);
+
+    const differences: Difference[] = [];
+    for (const difference of listed.values()) {
+      const { name, stats } = difference;
+      const before = earlier.get(name);
+      const isSame = stats && before?.signature === signatureOf(stats) && maxBytes === this.#last?.maxBytes;
+      if (isSame) leftOut.set(name, before);
+      else differences.push({ ...difference, held: this.#held.get(name), wasLeftOut: before?.reason });
+    }
+    const limit = sizeLimit(
+      differences.map(({ stats }) => stats?.size ?? 0),
+      maxBytes,
+    );
+    await forEachPaced(differences, (difference) => {
+      const { name, stats } = difference;
+      const reason = (difference.isLeftOut = stats && this.#whyLeftOut(name, stats, limit));
+      if (reason) leftOut.set(name, { reason, signature: signatureOf(stats) });
+    });
+    for (const [name, { reason, isFolder }] of new Map([...earlier, ...leftOut])) {
+      if (!listed.has(name) && (isFolder || !this.#stat(name))) differences.push({ name, wasLeftOut: reason });
+    }
+    return { differences, leftOut, maxBytes, startedAt };
+  }
+
+  async absorb({ differences, leftOut, maxBytes, startedAt }: Scan): Promise<void> {
+    const known = differences.filter((one) => one.old || one.held || isKept(one));
+    let files = differences.filter(isKept);
+    const bytes = files.reduce((sum, { stats }) => sum + stats.size, 0);
+    const isFew = known.length <= MAX_HELD_FILES && bytes <= MAX_HELD_BYTES;
+    this.#held = new Map();
+    this.#last = { leftOut, maxBytes };
+    if (isFew && !known.some(({ isLeftOut }) => isLeftOut)) return this.#hold(known, leftOut);
+
+    await this.#index.remove(known.flatMap(({ name, old }) => (old ? name : [])));
+    this.addedBytes += bytes;
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.#index.add(files, startedAt);
+      } catch (error) {
+        // Git dies if a file shrinks while it reads it, as when a watcher writes a bundle. Such files are read here.
+        const moving = new Set(files.filter(({ name, stats }) => signatureOf(this.#stat(name)) !== signatureOf(stats)));
+        if (moving.size === 0 || attempt === MAX_ATTEMPTS || error instanceof OverBudget) throw error;
+        await this.#hold([...moving], leftOut);
+        files = files.filter((file) => !moving.has(file));
       }
     }
-    this.#skipped = skipped;
-    return differences;
   }
 
-  async absorb(differences: Difference[], maxBytes: number): Promise<void> {
-    const present = differences.filter(({ stats }) => stats);
-    const bytes = present.reduce((sum, { stats }) => sum + stats!.size, 0);
-    if (bytes > maxBytes) {
-      throw new OverBudget(`the project's files take ${formatBytes(bytes)}, too much for the disk cap in Settings`);
+  /** Every file that may differ from the last look, or that it left out. Folders that are too large go to `leftOut`. */
+  async #list(earlier: LeftOut, leftOut: LeftOut): Promise<Map<string, Difference>> {
+    const index = this.#index;
+    const [changed, others, rules] = await Promise.all([index.changed(), index.others(), this.#user.ignoreRules()]);
+    const listed = new Map<string, Difference>();
+    const fileIn = (stats?: Stats) => (stats?.isFile() || stats?.isSymbolicLink() ? stats : undefined);
+    await forEachPaced(changed, ([name, { isGone, ...old }]) => {
+      const stats = this.#stat(name);
+      listed.set(name, { name, old, stats: isGone ? undefined : fileIn(stats) });
+      // Git does not list a folder that has taken the place of a file.
+      if (stats?.isDirectory() && !isDiverted(join(this.#root, name))) others.push(name);
+    });
+
+    const known = (name: string) => {
+      const before = earlier.get(name);
+      return before && before.signature === signatureOf(this.#stat(name)) ? before.reason : undefined;
+    };
+    const added = new Set<string>();
+    for (const found of await new NewFiles(this.#root, this.#ownFolder, rules, known).find([...new Set(others)])) {
+      if (!found.stats) {
+        leftOut.set(found.name, {
+          reason: found.reason,
+          signature: signatureOf(this.#stat(found.name)),
+          isFolder: true,
+        });
+      } else if (!listed.has(found.name)) {
+        listed.set(found.name, found);
+        added.add(found.name.toLowerCase());
+      }
     }
-    const isFew = differences.length <= MAX_HELD_FILES && bytes <= MAX_HELD_BYTES;
-    if (isFew && !differences.some(({ skipped }) => skipped) && (await this.#hold(differences))) return;
-    this.#held.clear();
-    await this.#setEntries(
-      differences.flatMap(({ name, old, stats }) => (old && !stats ? `0 ${NO_BLOB}\t${name}` : [])),
-    );
-    if (present.length === 0) return;
-    const packing = present.length >= PACK_FROM ? ['-c', 'core.bigFileThreshold=1'] : [];
-    const names = present.map(({ name }) => `${name}\0`).join('');
-    await this.#git.run([...packing, 'update-index', '--add', '--remove', '--replace', '-z', '--stdin'], names);
-    this.addedBytes += bytes;
-  }
 
-  /** False if one of the files cannot be read just now. */
-  async #hold(differences: Difference[]): Promise<boolean> {
-    const read = async ({ name, stats }: Difference) =>
-      [name, { content: stats && (await readContent(join(this.#root, name))) }] as const;
-    const held = await Promise.all(differences.map(read)).catch(logFailure('Reading changed files for a snapshot'));
-    if (held) this.#held = new Map(held);
-    return held !== undefined;
-  }
-
-  /** Git does not list a held file that is again as the index has it, or is gone again. */
-  #heldBesides(listed: Difference[]): (Difference & { isGone?: boolean })[] {
-    const names = new Set(this.#held.keys());
-    for (const { name } of listed) names.delete(name);
-    return [...names].map((name) => ({ name, isGone: isDiverted(join(this.#root, name)) }));
-  }
-
-  async #changed(): Promise<(Difference & { isGone?: boolean })[]> {
-    const fields = await this.#git.fields(['diff-files', '--raw', '-z', '--no-abbrev', '--no-renames']);
-    const changed = [];
-    for (let at = 0; at < fields.length; at += 2) {
-      const [mode = '', , id = '', , status] = fields[at]!.slice(1).split(' ');
-      const name = fields[at + 1]!;
-      if (!name.endsWith(MARKER)) changed.push({ name, old: { id, mode: parseInt(mode, 8) }, isGone: status === 'D' });
+    // Git does not list a held file that is again as the index has it, or is gone again. On a disk that ignores case,
+    // it also takes a file for present after only the case of its name has changed.
+    const isRenamed = (name: string) => added.has(name.toLowerCase()) && !isSpelledSo(join(this.#root, name));
+    const renamed = new Set(added.size > 0 ? this.names().filter(isRenamed) : []);
+    const unlisted = [...renamed, ...this.#held.keys()].filter((name) => !listed.has(name));
+    const blobs = await index.blobsOf(new Set(unlisted.filter((name) => index.has(name))));
+    for (const name of unlisted) {
+      const path = join(this.#root, name);
+      const stats = isDiverted(path) || !isSpelledSo(path) ? undefined : fileIn(this.#stat(name));
+      listed.set(name, { name, old: blobs.get(name), stats });
     }
-    return changed;
+    for (const name of renamed) listed.get(name)!.stats = undefined;
+    return listed;
   }
 
-  async #added(marked = new Set<string>()): Promise<(Difference & { isGone?: boolean })[]> {
-    const names = await this.#git.fields(['ls-files', '--others', '--exclude-standard', '-z']);
-    const nested = names.filter((name) => name.endsWith('/') && !marked.has(name));
-    if (nested.length === 0) return names.flatMap((name) => (name.endsWith('/') ? [] : { name }));
-    await this.#setEntries(nested.map((folder) => `100644 ${EMPTY_BLOB}\t${folder}${MARKER}`));
-    return this.#added(new Set([...marked, ...nested]));
+  #whyLeftOut(name: string, stats: Stats, limit: number): string | undefined {
+    if (stats.isSymbolicLink()) return undefined;
+    if (stats.size > MAX_SNAPSHOT_FILE_BYTES) return `it is larger than ${formatBytes(MAX_SNAPSHOT_FILE_BYTES)}`;
+    if (stats.size > limit) return "the project's largest files do not fit under the disk cap in Settings";
+    return probe(() => accessSync(join(this.#root, name), constants.R_OK) ?? true) ? undefined : UNREADABLE;
   }
 
-  async #setEntries(entries: string[]): Promise<void> {
-    if (entries.length > 0) await this.#git.run(['update-index', '-z', '--index-info'], `${entries.join('\0')}\0`);
+  async #hold(differences: Difference[], leftOut: LeftOut): Promise<void> {
+    await mapInGroups(differences, async ({ name, old, stats }) => {
+      try {
+        const content = stats && (await readContent(join(this.#root, name)));
+        if (content || old) this.#held.set(name, { content });
+      } catch (error) {
+        logFailure('Reading a changed file for a snapshot')(error);
+        leftOut.set(name, { reason: UNREADABLE, signature: 'unknown' });
+      }
+    });
+  }
+
+  #stat(name: string): Stats | undefined {
+    return probe(() => lstatSync(join(this.#root, name)));
   }
 }

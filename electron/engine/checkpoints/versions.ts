@@ -6,13 +6,11 @@ import { formatBytes } from '#shared/text.ts';
 import { isInside } from '../../base/paths.ts';
 import { contentHash } from '../../base/text.ts';
 import { MAX_EDIT_BYTES, statIfExists } from '../files/read.ts';
-import { overwriteFile, replaceFile, temporaryBeside } from '../files/write.ts';
+import { replaceFile, temporaryBeside } from '../files/write.ts';
+import type { Version } from '../store/journal.ts';
+import { isSpelledSo } from './spelling.ts';
 
-export interface Version {
-  hash: string;
-  /** As `stat` gives it, with the file's type. */
-  mode: number;
-}
+export type { Version };
 
 export interface Content extends Version {
   bytes: Uint8Array;
@@ -20,6 +18,12 @@ export interface Content extends Version {
 
 export const PLAIN_FILE_MODE = 0o100644;
 const RUN_BIT = 0o100;
+/** Marks a mode that was read from the disk. Of any other, such as one that git kept, only the run bit is certain. */
+const EXACT = 0o200000;
+
+export const exactMode = ({ mode }: Stats): number => mode | EXACT;
+
+const isExact = (file: { mode: number }) => (file.mode & EXACT) !== 0;
 
 export const contentOf = (bytes: Uint8Array, mode: number): Content => ({ hash: contentHash(bytes), mode, bytes });
 
@@ -27,8 +31,13 @@ export const isLink = ({ mode }: { mode: number }): boolean => (mode & constants
 
 export const isRunnable = (file: { mode: number }): boolean => !isLink(file) && (file.mode & RUN_BIT) !== 0;
 
+const sameMode = (a: Version, b: Version) =>
+  isExact(a) && isExact(b) && !isLink(a)
+    ? a.mode === b.mode
+    : isLink(a) === isLink(b) && isRunnable(a) === isRunnable(b);
+
 export const sameVersion = (a?: Version, b?: Version): boolean =>
-  a && b ? a.hash === b.hash && isLink(a) === isLink(b) && isRunnable(a) === isRunnable(b) : a === b;
+  a && b ? a.hash === b.hash && sameMode(a, b) : a === b;
 
 /** Whether a link has taken the place of one of the path's folders, so that the path now leads somewhere else. */
 export function isDiverted(path: string): boolean {
@@ -49,13 +58,13 @@ export async function readEntry(path: string, stats: Stats): Promise<Content> {
   if (stats.isSymbolicLink()) return contentOf(await readlink(path, 'buffer'), stats.mode);
   if (!stats.isFile()) throw new Error('it is not a regular file');
   if (stats.size > MAX_EDIT_BYTES) throw new Error(`it is larger than ${formatBytes(MAX_EDIT_BYTES)}`);
-  return contentOf(await readFile(path, { flag: constants.O_RDONLY | constants.O_NONBLOCK }), stats.mode);
+  return contentOf(await readFile(path, { flag: constants.O_RDONLY | constants.O_NONBLOCK }), exactMode(stats));
 }
 
-/** The file or link at `path` now. No link is followed. */
+/** The file or link at `path` now. No link is followed, and a name that differs by case is another file's. */
 export async function readContent(path: string): Promise<Content | undefined> {
   const stats = isDiverted(path) ? undefined : statIfExists(path, lstatSync);
-  return stats && !stats.isDirectory() ? readEntry(path, stats) : undefined;
+  return stats && !stats.isDirectory() && isSpelledSo(path) ? readEntry(path, stats) : undefined;
 }
 
 /** Also removes the project's folders that this leaves empty. */
@@ -78,9 +87,9 @@ async function removeEmptyFolders(folder: string): Promise<void> {
   await rmdir(folder);
 }
 
-/** A file that exists keeps its mode, but for the run bits. */
+/** Where the exact mode is not known, a file that exists keeps its own, but for the run bits. */
 function modeFor(content: Content, existing?: Stats): number {
-  if (!existing) return content.mode;
+  if (!existing || isExact(content)) return content.mode;
   if (isRunnable(existing) === isRunnable(content)) return existing.mode;
   return isRunnable(content) ? existing.mode | RUN_BIT | ((existing.mode & 0o444) >> 2) : existing.mode & ~0o111;
 }
@@ -96,7 +105,5 @@ export async function writeContent(path: string, content: Content): Promise<void
     return rename(temporary, path);
   }
   const like = stats?.isFile() ? stats : undefined;
-  const mode = modeFor(content, like);
-  if (like && like.nlink > 1 && mode === like.mode) return overwriteFile(path, content.bytes);
-  return replaceFile(path, content.bytes, { like, mode });
+  return replaceFile(path, content.bytes, { like, mode: modeFor(content, like) });
 }

@@ -1,4 +1,4 @@
-import { dirname, join, sep } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import picomatch from 'picomatch';
 import { logError } from '../../base/log.ts';
@@ -25,10 +25,11 @@ export function globMatcher(glob: string): (path: string) => boolean {
   return (path) => matchers.some((matches) => matches(path));
 }
 
+/** `name` may be a whole path. The rules hold from `folder` down. */
 function readIgnoreFile(folder: string, name: string): IgnoreFile | undefined {
   let bytes;
   try {
-    bytes = readIfExists(join(folder, name), MAX_IGNORE_FILE_BYTES);
+    bytes = readIfExists(resolve(folder, name), MAX_IGNORE_FILE_BYTES);
   } catch (error) {
     // Git too passes over an ignore file that it cannot read.
     logError('Reading an ignore file', error);
@@ -53,11 +54,13 @@ function readIgnoreFile(folder: string, name: string): IgnoreFile | undefined {
 /**
  * Tells whether ignore files of these names, from `top` down, hide a file below `base`. Ripgrep looks for
  * none but its own names in each folder. `base` itself was asked for, so it is never hidden.
+ * `outerFiles` lie elsewhere, as git's global one does. They hold from `top` down, and yield to all the others.
  */
 export function ignoreFilter(
   top: string,
   base: string,
   names: string[],
+  outerFiles: string[] = [],
 ): (path: string, isFolder?: boolean) => boolean {
   const folders = new Map<string, { rules: IgnoreFile[]; hidden: boolean }>();
 
@@ -68,7 +71,9 @@ export function ignoreFilter(
   function visit(folder: string): { rules: IgnoreFile[]; hidden: boolean } {
     let found = folders.get(folder);
     if (!found) {
-      const parent = isInside(folder, top) ? { rules: [], hidden: false } : visit(dirname(folder));
+      const parent = isInside(folder, top)
+        ? { rules: outerFiles.flatMap((file) => readIgnoreFile(top, file) ?? []), hidden: false }
+        : visit(dirname(folder));
       found = {
         rules: [...parent.rules, ...names.flatMap((name) => readIgnoreFile(folder, name) ?? [])],
         hidden: parent.hidden || (!isInside(folder, base) && hides(parent.rules, folder, true)),

@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { messageOf } from '#shared/text.ts';
 import { resolvePath } from '../../base/paths.ts';
 import { errorCode } from '../../base/system-errors.ts';
+import { copyAttributes } from './attributes.ts';
 import type { FileChange } from './file-change.ts';
 import { readIfExists, statIfExists } from './read.ts';
 
@@ -49,9 +50,14 @@ function checkUnchanged({ path, from, before }: FileChange): void {
   }
 }
 
+/** Whether a new file is known not to do: it would lose the hard links, the owner, or the ACL that Windows keeps. */
+export const needsWritingInPlace = ({ nlink, uid }: Stats): boolean =>
+  nlink > 1 || process.platform === 'win32' || ![0, uid].includes(process.getuid!());
+
 /**
  * Writes a temporary file and renames it over `path`, so that a crash leaves the old file or the new.
- * `check` runs with nothing between it and the rename.
+ * `like` is the file that is there, whose links, owner, ACL and extended attributes stay: where a rename would lose
+ * one of them, the file is overwritten in place. `check` runs with nothing between it and the change.
  */
 export async function replaceFile(
   path: string,
@@ -59,18 +65,26 @@ export async function replaceFile(
   options: { like?: Stats; mode?: number; flush?: boolean; check?: () => void } = {},
 ): Promise<void> {
   const { like, mode = like?.mode, flush = true, check } = options;
+  if (like && needsWritingInPlace(like)) return overwriteFile(path, bytes, mode, check);
   const temporary = temporaryBeside(path);
   if (!like) await mkdir(dirname(path), { recursive: true });
   const file = await open(temporary, 'wx', mode === undefined ? 0o666 : 0o600);
   try {
+    let canRename;
     try {
-      await file.writeFile(bytes);
-      // Only root may give a file away; for anyone else it becomes their own, as with any editor.
-      if (like) await file.chown(like.uid, like.gid).catch(() => {});
-      if (mode !== undefined) await file.chmod(mode & 0o7777);
-      if (flush) await file.datasync();
+      canRename = !like || (await copyAttributes(path, { path: temporary, file }));
+      if (canRename) {
+        await file.writeFile(bytes);
+        if (mode !== undefined) await file.chmod(mode & 0o7777);
+        if (flush) await file.datasync();
+      }
     } finally {
       await file.close();
+    }
+    if (!canRename) {
+      unlinkSync(temporary);
+      check?.();
+      return await overwriteFile(path, bytes, mode, check);
     }
     check?.();
     renameSync(temporary, path);
@@ -80,12 +94,12 @@ export async function replaceFile(
   }
 }
 
-/** For a file with hard links, which a rename would part from its other names. */
-export async function overwriteFile(path: string, bytes: Uint8Array, check?: () => void): Promise<void> {
-  const file = await open(path, 'r+');
+async function overwriteFile(path: string, bytes: Uint8Array, mode?: number, check?: () => void): Promise<void> {
+  const file = await open(path, constants.O_RDWR | constants.O_NOFOLLOW);
   try {
-    const { size } = await file.stat();
+    const { size, mode: oldMode } = await file.stat();
     check?.();
+    if (mode !== undefined && (mode & 0o7777) !== (oldMode & 0o7777)) await file.chmod(mode & 0o7777);
     const writeRange = async (start: number, end: number) => {
       for (let at = start; at < end;) at += (await file.write(bytes, at, end - at, at)).bytesWritten;
     };
@@ -132,8 +146,7 @@ export async function writeChange(
     } else if (!after) {
       check();
       unlinkSync(path);
-    } else if (stats && stats.nlink > 1) await overwriteFile(path, after, check);
-    else await replaceFile(path, after, { like: stats, check });
+    } else await replaceFile(path, after, { like: stats, check });
   } catch (error) {
     const what = from ? `${from} was not moved` : `${path} was not ${after ? 'written' : 'deleted'}`;
     throw new Error(`${what}: ${signal?.aborted ? 'the turn was stopped' : causeOf(error).replace(/\.$/, '')}.`, {

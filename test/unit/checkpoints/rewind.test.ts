@@ -193,14 +193,14 @@ test('a command that was cut short by a crash shows as missing', async () => {
 });
 
 test('oversized files are named, and a file that was only ignored is never deleted', async () => {
-  const { place, command, rewind, history } = project({ '.gitignore': '.env\n', '.env': 'KEY=1\n' });
+  const { place, command, rewind, history } = project({ '.gitignore': 'dist\n', 'dist/a': 'built' });
   place.sh('truncate -s 11M big.bin same.bin gone.bin; mkfifo pipe');
   const changes = await command('echo x >> big.bin; rm gone.bin .gitignore');
-  expect(changes.names).toEqual(['added .env', 'deleted .gitignore']);
+  expect(changes.names).toEqual(['added dist/a', 'deleted .gitignore']);
   const gaps = history.gaps(['turn']).map(({ path }) => path);
   expect(gaps).toEqual(['big.bin', 'gone.bin']);
   await rewind();
-  expect(place.read('.env')).toBe('KEY=1\n');
+  expect(place.read('dist/a')).toBe('built');
 });
 
 test('a file that a command moved in from outside is not deleted', async () => {
@@ -236,7 +236,9 @@ test('the disk cap holds, and what it or Clear removed is said to be gone', asyn
   expect((await restorer.preview(['turn'])).gaps).toEqual([
     { path: 'a.txt', reason: 'its saved copy is no longer kept' },
   ]);
-  expect((await command('true')).missing).toMatch(/disk cap/);
+  expect(await checkpoints.unrestorable([place.root])).toEqual([
+    { path: 'a.txt', reason: expect.stringMatching(/disk cap/) },
+  ]);
 
   await checkpoints.setCap(2 ** 30);
   await command('true');
