@@ -13,8 +13,16 @@ const APP = resolvePath(import.meta.dirname, '../..');
 /** The helper loads no page, so it needs no display, no GPU and no sandbox for one. */
 const FLAGS = ['--ozone-platform=headless', '--disable-gpu', '--no-sandbox', '--no-zygote'];
 
+/** Over SSH or under a bare window manager, Chromium cannot tell which keyring to use. "v11" marks a key from one. */
+function keyringFlags(request: KeyRequest): string[] {
+  const isFromKeyring = request.action === 'decrypt' && atob(request.value).startsWith('v11');
+  return isFromKeyring && !/kde/i.test(process.env.XDG_CURRENT_DESKTOP ?? '')
+    ? ['--password-store=gnome-libsecret']
+    : [];
+}
+
 async function ask(request: KeyRequest): Promise<KeyAnswer['result']> {
-  const helper = spawn(process.execPath, [APP, KEY_HELPER_FLAG, ...FLAGS], {
+  const helper = spawn(process.execPath, [APP, KEY_HELPER_FLAG, ...FLAGS, ...keyringFlags(request)], {
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });

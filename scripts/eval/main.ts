@@ -1,4 +1,4 @@
-// npm run eval -- [--model PROVIDER/MODEL] [TASK…]
+// npm run eval -- [--model PROVIDER/MODEL] [--minutes N] [--transcripts DIR] [TASK…]
 import { parseArgs, stripVTControlCharacters } from 'node:util';
 import { messageOf } from '#shared/text.ts';
 import { type Outcome, runTask } from './runner.ts';
@@ -16,7 +16,12 @@ function printOutcomes(name: string, solved: string, outcomes: Outcome[]): void 
 }
 
 try {
-  const { values, positionals } = parseArgs({ allowPositionals: true, options: { model: { type: 'string' } } });
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: { model: { type: 'string' }, minutes: { type: 'string', default: '10' }, transcripts: { type: 'string' } },
+  });
+  const minutes = Number(values.minutes);
+  if (!Number.isInteger(minutes) || minutes < 1) throw new Error('--minutes takes a whole number above 0.');
   const names = TASKS.map(({ name }) => name);
   const unknown = positionals.find((name) => !names.includes(name));
   if (unknown) throw new Error(`There is no task "${unknown}". The tasks are ${names.join(', ')}.`);
@@ -24,7 +29,7 @@ try {
   const outcomes: Outcome[] = [];
   printRow('task', 'solved', 'steps', 'failed calls', 'tokens', 'cost');
   for (const task of TASKS.filter(({ name }) => positionals.length === 0 || positionals.includes(name))) {
-    const outcome = await runTask(task, { model: values.model, env: process.env });
+    const outcome = await runTask(task, { ...values, minutes, env: process.env });
     outcomes.push(outcome);
     printOutcomes(task.name, outcome.solved ? 'yes' : 'no', [outcome]);
     if (outcome.error) console.error(`${task.name}: ${stripVTControlCharacters(outcome.error)}`);

@@ -8,7 +8,6 @@ import type { RunEvent } from '#shared/run-events.ts';
 import type { Task } from './task.ts';
 
 const LAUNCHER = resolve(import.meta.dirname, '../../resources/bin/lathe');
-const TASK_MINUTES = 10;
 const CHECK_SECONDS = 30;
 const CHECK_PRELUDE = `import assert from 'node:assert/strict';
   import { readFileSync } from 'node:fs';
@@ -25,6 +24,15 @@ export interface Outcome {
   cost?: number;
   /** Why the turn did not end by itself. */
   error?: string;
+}
+
+export interface RunSettings {
+  model?: string;
+  env: NodeJS.ProcessEnv;
+  /** How long one task may take. */
+  minutes?: number;
+  /** A folder for each task's `--json` events. */
+  transcripts?: string;
 }
 
 export function writeProject(root: string, { files }: Task): void {
@@ -69,10 +77,7 @@ function tally(events: RunEvent[]): Omit<Outcome, 'task' | 'solved'> {
 }
 
 /** Gives the task to `lathe run` in a scratch folder. Throws when the model never answers, as for a bad key. */
-export async function runTask(
-  task: Task,
-  { model, env }: { model?: string; env: NodeJS.ProcessEnv },
-): Promise<Outcome> {
+export async function runTask(task: Task, { model, env, minutes = 10, transcripts }: RunSettings): Promise<Outcome> {
   const scratch = mkdtempSync(join(tmpdir(), 'lathe-eval-'));
   const root = join(scratch, 'project');
   try {
@@ -86,13 +91,17 @@ export async function runTask(
         XDG_DATA_HOME: join(scratch, 'data'),
       },
       stdio: ['ignore', 'pipe', 'pipe'],
-      timeout: TASK_MINUTES * 60_000,
+      timeout: minutes * 60_000,
       killSignal: 'SIGINT',
     });
     const [output, errors] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+    if (transcripts) {
+      mkdirSync(transcripts, { recursive: true });
+      writeFileSync(join(transcripts, `${task.name}.jsonl`), output);
+    }
     const events = output.split('\n').flatMap((line) => (line ? [JSON.parse(line) as RunEvent] : []));
     const notice = events.filter((event) => event.type === 'notice').findLast(({ level }) => level === 'error');
-    const cause = child.killed ? `Stopped after ${TASK_MINUTES} minutes.` : (notice?.text ?? errors.trim());
+    const cause = child.killed ? `Stopped after ${minutes} minutes.` : (notice?.text ?? errors.trim());
     if (!child.killed && !events.some(({ type }) => type === 'reply')) throw new Error(cause);
     return {
       task: task.name,

@@ -65,14 +65,16 @@ test('from no model to a chat, then a second provider, a switch and a restart', 
   await app.close();
   expect(place.sh(`grep -rlF ${KEY} ~ || true`)).toBe('');
 
-  // The command line has no display, and reads the saved key all the same.
-  claude.play({ text: 'Hello from the terminal.' });
-  const env = { ...place.env, DISPLAY: undefined, WAYLAND_DISPLAY: undefined };
-  const printed = await promisify(execFile)(`${process.cwd()}/resources/bin/lathe`, ['run', 'Hello?'], {
-    cwd: place.root,
-    env,
-  });
-  expect(printed).toEqual({ stdout: 'Hello from the terminal.\n', stderr: '' });
+  // The command line has no display, and reads the saved key all the same. On macOS, Playwright mocks the keychain.
+  if (process.platform !== 'darwin') {
+    claude.play({ text: 'Hello from the terminal.' });
+    const env = { ...place.env, DISPLAY: undefined, WAYLAND_DISPLAY: undefined };
+    const printed = await promisify(execFile)(`${process.cwd()}/resources/bin/lathe`, ['run', 'Hello?'], {
+      cwd: place.root,
+      env,
+    });
+    expect(printed).toEqual({ stdout: 'Hello from the terminal.\n', stderr: '' });
+  }
 
   const again = await launch({ config: false });
   for (const service of [claude, gpt]) service.play({ text: 'The key still works.' });

@@ -65,7 +65,9 @@ export async function openDraft(
 
   const secret = key && !VARIABLE.test(key) ? key : undefined;
   const settings: ProviderSettings = {
-    ...(id ? saved : { name: URL.parse(address ?? '')?.host, type: 'openai-compat' }),
+    ...(id
+      ? (saved ?? { type: presetNamed(id)?.type })
+      : { name: URL.parse(address ?? '')?.host, type: 'openai-compat' }),
     ...(type && { type }),
     ...(address && { baseUrl: address }),
     ...(moves && { apiKey: undefined }),

@@ -96,7 +96,7 @@ export class ProviderSetup {
       // In full, so that Crush reads it too, unless the address depends on a variable.
       await this.#config.edit('user', ['providers', id], {
         name: settings.name,
-        type: settings.type ?? preset?.type,
+        type: settings.type,
         base_url:
           settings.baseUrl ??
           (preset?.baseUrl === endpoint.url.href && preset.type !== 'bedrock' ? preset.baseUrl : undefined),

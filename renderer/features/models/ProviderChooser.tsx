@@ -38,7 +38,7 @@ export function ProviderChooser({ providers, onChoose }: ProviderChooserProps) {
       </button>
       <button type="button" className="provider-card" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
         <span>{showsAll ? 'Fewer providers' : 'More providers'}</span>
-        <small>Azure, Bedrock, Groq…</small>
+        <small>Azure, Bedrock…</small>
       </button>
     </div>
   );
