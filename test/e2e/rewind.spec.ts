@@ -110,3 +110,57 @@ test('a turn is rewound and brought back, then reverted in part, commented on an
     await expect(page.getByText('0 bytes of 2 GB')).toBeVisible();
   });
 });
+
+test('uncertain files and commits are left unless ticked, and each taking-back has its own Undo', async ({
+  place,
+  model,
+  launch,
+}) => {
+  for (const name of ['src/cart.ts', 'src/price.ts', 'src/tax.ts', 'notes.md', 'old.txt']) place.write(name, 'old\n');
+  place.write('format.sh', 'echo tidy | tee src/price.ts src/tax.ts; rm old.txt\n');
+  place.commitAll();
+  model.play(
+    bash('echo new | tee src/cart.ts notes.md'),
+    bash('sh format.sh'),
+    bash('git commit -qam "Tidy up"'),
+    'Tidied up.',
+  );
+  const lathe = await launch({ config: { permissions: { allowed_tools: ['bash'] } } });
+  const { page } = lathe;
+  const dialog = page.getByRole('dialog');
+  const history = page.getByRole('list', { name: 'History' }).getByRole('listitem');
+  const rewindFiles = async (choose: () => Promise<void>) => {
+    await page.getByRole('button', { name: 'Rewind', exact: true }).press('Enter');
+    await dialog.getByRole('radio', { name: 'Files only' }).check();
+    await choose();
+    await dialog.getByRole('button', { name: 'Rewind', exact: true }).click();
+    await expect(dialog).toBeHidden();
+  };
+  await lathe.send('Tidy up the shop.');
+  await expect(page.getByRole('log')).toContainText('Tidied up.');
+  place.write('notes.md', 'mine\n');
+
+  await rewindFiles(async () => {
+    await expect(dialog.getByRole('list', { name: 'Uncertain files' }).getByRole('listitem')).toHaveText([
+      /price.ts.*Keep/,
+      /tax.ts.*Keep/,
+      /old.txt.*Bring back/,
+    ]);
+    await dialog.getByRole('checkbox', { name: 'Bring back old.txt' }).uncheck();
+  });
+  expect(place.sh('git status --porcelain')).toBe(' M notes.md\n M src/cart.ts\n');
+
+  await rewindFiles(async () => {
+    await dialog.getByRole('checkbox', { name: 'All that changed during sh format.sh' }).check();
+    await dialog.getByRole('checkbox', { name: 'Also take back 1 git commit' }).check();
+  });
+  expect(place.sh('git rev-list --count HEAD; git status --porcelain')).toBe('1\n M notes.md\n');
+
+  await page.getByRole('button', { name: 'changed 3 files, 3 uncertain' }).click();
+  await page.getByRole('combobox', { name: 'Changes of' }).selectOption('all');
+  await expect(page.getByRole('list', { name: 'Files', exact: true })).toContainText('notes.md');
+  await page.getByRole('button', { name: 'History' }).click();
+  await history.last().getByRole('button', { name: 'Undo' }).click();
+  await expect(history).toHaveText([/3 files.*Undo$/, /Undone$/]);
+  expect([place.read('src/cart.ts'), place.read('src/tax.ts')]).toEqual(['new\n', 'old\n']);
+});

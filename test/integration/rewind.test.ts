@@ -177,3 +177,58 @@ test('a turn that is sent in the middle of a rewind waits for it', async () => {
   expect(engine.items().at(-1)).toMatchObject({ text: 'It exists: false' });
   expect(JSON.stringify(model.requests[2])).toContain('The user restored these files');
 });
+
+test("a background job's changes are recorded with nobody waiting, under the turn in which they happen", async () => {
+  const place = scratch();
+  const job = 'until test -e ../go; do sleep 0.02; done; touch ../output; cp ../output made.$$; echo new > named';
+  await serve(place, [bash(job, { run_in_background: true }), 'Started.']);
+  const { turn, request, project, chatId, workspace } = await openEngine(place, { yolo: true });
+  await turn('First');
+  place.write('early', 'mine');
+  await turn('Second');
+  const [first, second] = turnIdsOf(project, chatId);
+  const rowsFrom = async (turnId: string) => (await request('changes.previewRewind', { chatId, turnId })).files;
+  await rowsFrom(first);
+  place.write('../go', '');
+  await expect.poll(() => workspace.terminals.runningJobs()).toEqual([]);
+  expect(await rowsFrom(second)).toMatchObject([
+    { path: expect.stringMatching(/^made/), isDefault: false, caution: { command: job } },
+    { path: 'named', isDefault: true },
+  ]);
+  expect(await rowsFrom(first)).toMatchObject([{ path: 'early', isDefault: false }, {}, {}]);
+});
+
+test("the preview names the chat that changed a file, but not for the user's change", async () => {
+  const place = scratch();
+  await serve(place, [[write('a', '1'), write('b', '1')], 'Done.', bash('echo 2 | tee a b')]);
+  const { turn, request, project, chatId } = await openEngine(place, { yolo: true });
+  await turn();
+  place.write('b', 'mine');
+  const other = project.chats.create({ mode: 'ask' }).id;
+  project.chats.send(other, { text: 'Go.', images: [], attachments: [] }, { title: 'Coupons' });
+  await project.chats.get(other).outcome;
+  const { files } = await request('changes.previewRewind', { chatId, turnId: turnIdsOf(project, chatId)[0] });
+  expect(files.map(({ caution }) => caution)).toEqual([{ kind: 'changed', chat: 'Coupons' }, { kind: 'changed' }]);
+});
+
+test('an earlier rewind is undone by its own Undo, whatever came after it', async () => {
+  const place = scratch();
+  await serve(place, ['Hello.', write('f', 'agent')]);
+  const { turn, request, project, chatId } = await openEngine(place, { yolo: true });
+  await turn('First');
+  await turn('Second');
+  place.write('f', 'my work');
+  const turnIds = turnIdsOf(project, chatId);
+  const earlier = await request('changes.rewind', { chatId, turnId: turnIds[1], restore: 'both', overwrite: ['f'] });
+  const later = await request('changes.rewind', { chatId, turnId: turnIds[0], restore: 'chat', overwrite: [] });
+  expect(place.exists('f')).toBe(false);
+  for (const { restoreId } of [earlier, later]) {
+    await request('changes.undo', { restoreId: restoreId! });
+    expect([place.read('f'), turnIdsOf(project, chatId)]).toEqual(['my work', turnIds]);
+  }
+  expect((await request('changes.list', { chatId, scope: {} })).restores).toMatchObject([
+    { title: 'Rewind of the chat to before “First”', state: 'undone' },
+    { title: 'Rewind to before “Second”', state: 'undone' },
+  ]);
+  expect(project.chats.list()).toHaveLength(1);
+});

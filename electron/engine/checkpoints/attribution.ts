@@ -9,11 +9,14 @@ import type { Captured } from './capture.ts';
 import type { Claims, Transfer } from './claims.ts';
 import { readContent, sameVersion } from './versions.ts';
 
-/** The quick programs at the start of a command have long finished by then. */
-const AT_ONCE_MS = 3000;
+/** A file is followed back through at most this many copies and moves. */
+const MAX_TRANSFERS = 3;
 const EMPTY = contentHash(new Uint8Array());
 
 export type Change = Captured['changes'][number];
+
+/** Whether a copied or moved file is as its source was, has been edited since, or had a source that no snapshot holds. */
+type Arrival = 'as-it-was' | 'edited' | 'from-outside';
 
 const statsOf = (path: string) => probe(() => lstatSync(path, { throwIfNoEntry: false }));
 
@@ -34,7 +37,7 @@ export function withoutKnown(changes: Change[], known: Entry[]): Change[] {
 }
 
 /** Judges the changes that one look has found against one command's text. */
-export class Attribution {
+class Attribution {
   readonly #claims: Claims;
   readonly #startedAt: number;
   readonly #changes: Map<string, Change>;
@@ -67,17 +70,20 @@ export class Attribution {
   }
 
   #isWritten(path: string): boolean {
-    const when = this.#claims.writes.get(path);
-    return when === 'at-once' ? (statsOf(path)?.ctimeMs ?? 0) < this.#startedAt + AT_ONCE_MS : when !== undefined;
+    const limit = this.#claims.writes.get(path);
+    return limit !== undefined && (statsOf(path)?.ctimeMs ?? 0) < this.#startedAt + limit;
   }
 
   /** How a copy or a move in the text explains the file. */
-  async #arrivalOf({ path, after, isOlder }: Change): Promise<'as-it-was' | 'edited' | 'from-outside' | undefined> {
-    let arrival: 'edited' | 'from-outside' | undefined;
+  async #arrivalOf(change: Change, path = change.path, depth = 1): Promise<Arrival | undefined> {
+    const { after, isOlder } = change;
+    let arrival: Arrival | undefined;
     for (const { from, to, inode } of withFolders(path).flatMap((each) => this.#transfers.get(each) ?? [])) {
       const source = rebasePath(path, to, from);
       const saved = this.#changes.get(source)?.before;
       if (saved?.hash === after?.hash) return 'as-it-was';
+      const earlier = depth < MAX_TRANSFERS && !saved && (await this.#arrivalOf(change, source, depth + 1));
+      if (earlier === 'as-it-was') return earlier;
       if (saved) arrival = 'edited';
       else if (inode === undefined) {
         // The command made the source itself, as in `sort a > tmp && mv tmp a`.
@@ -95,3 +101,43 @@ export const movesMade = ({ transfers }: Claims) =>
   transfers.flatMap(({ from, to, inode }) =>
     inode !== undefined && from !== to && statsOf(to)?.ino === inode ? { from, to, inode } : [],
   );
+
+/** A command that ran while the changes were made. */
+export interface Suspect {
+  turnId: string;
+  startedAt: number;
+  isInBackground: boolean;
+  request: { claims: Claims; awaitsJob?: boolean };
+}
+
+/**
+ * Puts each change down to the command whose text accounts for it. One that none accounts for is listed, with its
+ * doubt, under each turn that was running something. `asInGit` holds the files that are now as git has them.
+ */
+export async function attribute<Command extends Suspect>(
+  changes: Change[],
+  commands: Command[],
+  asInGit: Set<string>,
+): Promise<{ change: Change; command: Command; doubt?: Doubt }[]> {
+  const judges = commands.map(
+    ({ request: { claims }, startedAt }) =>
+      new Attribution(claims, startedAt, changes, claims.checksOut ? asInGit : new Set()),
+  );
+  // One command stands for each turn: the one that the model is waiting for, if there is one.
+  const foremost = [...Map.groupBy(commands, ({ turnId }) => turnId).values()].map(
+    (ofTurn) => ofTurn.findLast(({ isInBackground }) => !isInBackground) ?? ofTurn.at(-1)!,
+  );
+  const results = [];
+  for (const change of changes) {
+    const doubts = await Promise.all(judges.map((judge) => judge.doubtOf(change)));
+    const author = commands[doubts.lastIndexOf(undefined)];
+    if (author) {
+      const waiting = foremost.find(({ request, turnId }) => request.awaitsJob && turnId === author.turnId);
+      results.push({ change, command: waiting ?? author });
+    } else {
+      const doubt: Doubt = doubts.includes('only-copy') ? 'only-copy' : 'uncertain';
+      results.push(...foremost.map((command) => ({ change, command, doubt })));
+    }
+  }
+  return results;
+}

@@ -15,8 +15,8 @@ export interface Transfer extends Move {
 }
 
 export interface Claims {
-  /** Files. `at-once` when only quick programs run up to that write, so that a much later change is not this one. */
-  writes: Map<string, 'at-once' | 'any-time'>;
+  /** Files, each with the time after the start, in ms, past which a change is more likely somebody else's. */
+  writes: Map<string, number>;
   /** Files or folders. */
   removes: Set<string>;
   /** Files or folders of which only the mode or the time is set. */
@@ -27,7 +27,11 @@ export interface Claims {
   commits: boolean;
 }
 
-const QUICK = /^(cd|pwd|ls|rm|rmdir|mkdir|mv|cp|ln|touch|chmod|sed|perl|echo|printf|cat|tee|test|\[|true)$/;
+const QUICK =
+  /^(cd|pwd|ls|rm|rmdir|mkdir|mv|cp|ln|touch|chmod|sed|perl|echo|printf|cat|tee|head|tail|grep|wc|test|\[|true)$/;
+/** For a write that slow programs follow: when only quick ones lead up to it, and when slow ones do too. */
+const AT_ONCE_MS = 3000;
+const MIDWAY_MS = 60_000;
 const REWRITING_FLAG = /^(--write|--fix|--in-place)$/;
 const CHECKS_OUT = /^(checkout|restore|reset|switch|stash|pull|merge|rebase|cherry-pick|revert)$/;
 const COMMITS = /^(commit|merge|cherry-pick|revert|am)$/;
@@ -84,10 +88,16 @@ export function claimsOf(steps: Step[]): Claims {
     checksOut: runsGit(CHECKS_OUT) && !runsGit(/^(add|commit)$/),
     commits: runsGit(COMMITS),
   };
-  const firstSlow = commands.findIndex(({ name }) => !QUICK.test(name));
+  const slow = [...commands.entries()].flatMap(([at, { name }]) => (name && !QUICK.test(name) ? at : []));
+  const limitOf = (step: number) => {
+    // A redirection is a step of its own, right before its program's.
+    const program = commands.findIndex(({ name }, at) => at >= step && name);
+    if (program < 0 || !slow.some((at) => at > program)) return Infinity;
+    return slow[0]! > program ? AT_ONCE_MS : MIDWAY_MS;
+  };
 
   for (const [at, { name, words, cwd }] of commands.entries()) {
-    const write = (path: string) => claims.writes.set(path, at < firstSlow ? 'at-once' : 'any-time');
+    const write = (path: string) => claims.writes.set(path, limitOf(at));
     const written = steps[at]!.accesses.filter(({ use, isGuess }) => use === 'write' && !isGuess);
     for (const { path } of written.filter(({ byShell }) => byShell)) write(path);
     if (!cwd) continue;
@@ -111,5 +121,5 @@ export function claimsOf(steps: Step[]): Claims {
 export function claimsOfArguments(root: string, input: JsonObject): Claims {
   const words = Object.values(input).flatMap((value) => (Array.isArray(value) ? value : [value]));
   const paths = words.flatMap((word) => (typeof word === 'string' ? entryAt(root, word) : []));
-  return { ...claimsOf([]), writes: new Map(paths.map((path) => [path, 'any-time'])) };
+  return { ...claimsOf([]), writes: new Map(paths.map((path) => [path, Infinity])) };
 }

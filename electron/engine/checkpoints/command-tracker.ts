@@ -7,7 +7,7 @@ import { endsInTime, withTimeout } from '../../base/timeout.ts';
 import { branchOf } from '../files/git-head.ts';
 import { causeOf } from '../files/write.ts';
 import type { CommandRecord, Entry, Origin } from '../store/journal.ts';
-import { Attribution, type Change, movesMade, withoutKnown } from './attribution.ts';
+import { attribute, type Change, movesMade, withoutKnown } from './attribution.ts';
 import type { Captured } from './capture.ts';
 import type { Claims } from './claims.ts';
 import { filesAsInGit, headOf } from './commits.ts';
@@ -132,8 +132,12 @@ export class CommandTracker {
   }
 
   #enqueue<Result>(work: () => Promise<Result>): Promise<Result> {
-    for (const command of this.#running) command.turnId = command.request.turnId() || command.turnId;
-    const result = this.#queue.then(work);
+    // Changes are filed under the turn in which the look was asked for, however long it waits.
+    const turns = [...this.#running].map((command) => ({ command, turnId: command.request.turnId() }));
+    const result = this.#queue.then(() => {
+      for (const { command, turnId } of turns) command.turnId = turnId || command.turnId;
+      return work();
+    });
     this.#queue = Promise.allSettled([result]);
     return result;
   }
@@ -218,28 +222,11 @@ export class CommandTracker {
   async #attribute(changes: Change[], commands: Command[]): Promise<Entry[]> {
     const checksOut = changes.length > 0 && commands.some(({ request }) => request.claims.checksOut);
     const asInGit = checksOut ? await filesAsInGit(this.#context, this.#store.images, changes) : new Set<string>();
-    const judges = commands.map(
-      ({ request: { claims }, startedAt }) =>
-        new Attribution(claims, startedAt, changes, claims.checksOut ? asInGit : new Set()),
-    );
-    // One command stands for each turn: the one that the model is waiting for, if there is one.
-    const suspects = Map.groupBy(commands, ({ turnId }) => turnId)
-      .values()
-      .map((ofTurn) => ofTurn.findLast(({ isInBackground }) => !isInBackground) ?? ofTurn.at(-1)!)
-      .toArray();
-
     const entries: Entry[] = [];
-    for (const change of changes) {
-      const doubts = await Promise.all(judges.map((judge) => judge.doubtOf(change)));
-      const isOnlyCopy = doubts.includes('only-copy') && !doubts.includes(undefined);
-      const author = commands[doubts.lastIndexOf(undefined)];
-      const doubt = isOnlyCopy ? 'only-copy' : author ? undefined : 'uncertain';
-      const waiting = suspects.find(({ request, turnId }) => request.awaitsJob && turnId === author?.turnId);
-      for (const { origin, turnId, files } of author ? [waiting ?? author] : suspects) {
-        const { path, before, after, summary } = change;
-        entries.push({ callId: origin.callId, turnId, source: 'command', path, before, after, doubt });
-        files.set(path, doubt === 'uncertain' ? { ...summary, isUncertain: true } : summary);
-      }
+    for (const { change, command, doubt } of await attribute(changes, commands, asInGit)) {
+      const { path, before, after, summary } = change;
+      entries.push({ ...command.origin, turnId: command.turnId, source: 'command', path, before, after, doubt });
+      command.files.set(path, doubt === 'uncertain' ? { ...summary, isUncertain: true } : summary);
     }
     return entries;
   }

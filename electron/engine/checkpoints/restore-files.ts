@@ -45,14 +45,18 @@ async function restore(store: SnapshotStore, { path, from, to }: FileStep, merge
   return 'restored';
 }
 
-/** With `merges`, a file that has changed in other lines gets the step's change all the same. */
+/** With `merges`, a file that has changed in other lines gets the step's change all the same. `spared` files are kept. */
 export async function restoreFiles(
   store: SnapshotStore,
   { files, moves }: { files: FileStep[]; moves: Move[] },
-  { merges = false } = {},
+  { merges = false, spared = new Set<string>() } = {},
 ): Promise<Map<FileStep | Move, StepResult>> {
   const results = new Map<FileStep | Move, StepResult>();
-  const run = async (step: FileStep) => results.set(step, await restore(store, step, merges).catch(failure));
+  const run = async (step: FileStep) =>
+    results.set(
+      step,
+      spared.has(step.path) && exists(step.path) ? 'kept' : await restore(store, step, merges).catch(failure),
+    );
   for (const each of moves) results.set(each, await move(each).catch(failure));
   // Deletions go first, since a file may need the place of a folder, or of its own name in other letters.
   const { deletions = [], writes = [] } = Object.groupBy(files, ({ to }) => (to ? 'writes' : 'deletions'));

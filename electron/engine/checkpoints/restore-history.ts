@@ -9,6 +9,7 @@ import { tryLock } from '../store/locks.ts';
 import type { FileStep, NewRestore, Restore } from '../store/restore-store.ts';
 import type { CommandTracker } from './command-tracker.ts';
 import { moveHead } from './commits.ts';
+import { mapInGroups } from './in-groups.ts';
 import { restoreFiles, type StepResult } from './restore-files.ts';
 import type { SnapshotStore } from './snapshot-store.ts';
 import { type Content, readContent, type Version } from './versions.ts';
@@ -57,7 +58,7 @@ export class RestoreHistory {
     for (const side of files.flatMap(({ from, to }) => [from, to])) if (hasBytes(side)) await images.save(side);
     const steps = files.map((step) => ({ ...step, from: versionOf(step.from), to: versionOf(step.to) }));
     // On record first, so that it can be finished or undone after a crash.
-    return this.#whileLive(() =>
+    return this.#whileLive({ files: steps, moves }, () =>
       this.#carryOut(restores.start(root, { ...request, files: steps, moves, gitBranch: branchOf(root) })),
     );
   }
@@ -65,7 +66,7 @@ export class RestoreHistory {
   finish(restore: Restore): Promise<RestoreOutcome> {
     if (restore.state !== 'started') throw new Error('That is finished already.');
     this.#checkBranch(restore);
-    return this.#whileLive(() => this.#carryOut(restore));
+    return this.#whileLive(restore, () => this.#carryOut(restore));
   }
 
   checkUndo(restore: Restore): void {
@@ -80,36 +81,22 @@ export class RestoreHistory {
   async undo(restore: Restore, force = false): Promise<RestoreOutcome> {
     this.checkUndo(restore);
     const { journal, restores } = this.#store;
-    const { id, chatId, title, files, moves, head } = restore;
-    const back = { files: files.map(reversed), moves: moves.map(reversed) };
-    if (force) {
-      for (const step of back.files) step.from = versionOf(await readContent(step.path));
-    }
-    return this.#whileLive(async () => {
+    const { id, head } = restore;
+    const overwritten = force ? await this.#overwrite(restore) : undefined;
+    const back = { files: restore.files.map(reversed), moves: restore.moves.map(reversed) };
+    const outcome = await this.#whileLive(restore, async () => {
       restores.update({ ...restore, branchId: undefined, state: 'undoing' });
-      const overwriting =
-        force &&
-        restores.start(restore.root, {
-          chatId,
-          kind: 'undo',
-          title: `Undo of: ${title}`,
-          moves: [],
-          files: back.files.map(({ path, from, to }) => ({ path, from, to })),
-        });
       const headFailure = head && (await this.#moveHead(reversed(head)));
-      const results = await restoreFiles(this.#store, back, { merges: true });
-      if (overwriting) restores.update({ ...overwriting, state: 'done' });
-
+      const results = await restoreFiles(this.#store, back, { merges: true, spared: this.#movedBackSince(restore) });
       journal.forgetRestore(id, back.files.filter((step) => isDone(results.get(step))).map(pathOf));
-      const left = {
-        files: files.filter((_, at) => !isDone(results.get(back.files[at]!))),
-        moves: moves.filter((_, at) => typeof results.get(back.moves[at]!) === 'object'),
-        head: headFailure && head,
-      };
-      const isWhole = left.files.length + left.moves.length === 0 && !left.head;
-      restores.update({ ...restore, ...left, branchId: undefined, state: isWhole ? 'undone' : 'partly-undone' });
-      return this.#outcome(overwriting ? overwriting.id : id, results, headFailure);
+
+      const files = restore.files.filter((_, at) => !isDone(results.get(back.files[at]!)));
+      const moves = restore.moves.filter((_, at) => typeof results.get(back.moves[at]!) === 'object');
+      const state = files.length + moves.length > 0 || headFailure ? 'partly-undone' : 'undone';
+      restores.update({ ...restore, files, moves, head: headFailure && head, branchId: undefined, state });
+      return this.#outcome(id, results, headFailure);
     });
+    return overwritten ? { ...outcome, restoreId: overwritten.restoreId, restored: overwritten.restored } : outcome;
   }
 
   /** A chat's entries, whichever workspace they changed. The latest first. */
@@ -145,6 +132,24 @@ export class RestoreHistory {
     );
   }
 
+  async #overwrite({ chatId, title, files }: Restore): Promise<RestoreOutcome> {
+    const steps = await mapInGroups(files, async ({ path, from }) => ({
+      path,
+      from: await readContent(path),
+      to: from,
+    }));
+    return this.perform({ chatId, kind: 'undo', title: `Undo of: ${title}`, files: steps });
+  }
+
+  /** The files that an entry brought back, and whose other copy a later entry has deleted. */
+  #movedBackSince({ id, root, files }: Restore): Set<string> {
+    const later = this.#store.restores.inStates(root, ['done']).filter((each) => each.id > id);
+    const deleted = new Set(
+      later.flatMap((each) => each.files.flatMap(({ from, to }) => (from && !to ? from.hash : []))),
+    );
+    return new Set(files.filter(({ from, to }) => !from && to && deleted.has(to.hash)).map(pathOf));
+  }
+
   #checkBranch({ gitBranch, files, root }: Restore): void {
     const now = branchOf(root);
     if (files.length > 0 && gitBranch && now && now !== gitBranch)
@@ -152,10 +157,13 @@ export class RestoreHistory {
   }
 
   /** The lock tells other processes that an unfinished entry is being worked on. */
-  async #whileLive<Result>(work: () => Promise<Result>): Promise<Result> {
+  async #whileLive<Result>(
+    { files, moves }: Pick<Restore, 'files' | 'moves'>,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
     const unlock = tryLock(this.#context.dataDir, lockOf(this.#store.root), 'shared');
     try {
-      return await this.#commands.apart(work);
+      return await (files.length + moves.length > 0 ? this.#commands.apart(work) : work());
     } finally {
       unlock?.();
       this.#context.emit('changes.recorded', undefined);

@@ -6,8 +6,8 @@ import type { CommandTracker } from './command-tracker.ts';
 import { planCommits } from './commits.ts';
 import type { RecordedChanges } from './recorded-changes.ts';
 import { byPath, type RestoreHistory, type RestoreRequest } from './restore-history.ts';
-import { planRevert, type RevertRequest } from './revert.ts';
-import { planFiles, planMoves } from './rewind-plan.ts';
+import { planRevert, type RevertRequest, sourceOf } from './revert.ts';
+import { originOf, planFiles, planMoves } from './rewind-plan.ts';
 import type { SnapshotStore } from './snapshot-store.ts';
 
 /** Takes a chat's changes back. A chat is given as the ids of its turns. */
@@ -34,10 +34,10 @@ export class Restorer {
 
   /** What taking back these turns would do. */
   async preview(turnIds: string[]): Promise<RewindPlan> {
-    const { files, moves, gaps, branches, commits } = await this.#plan(turnIds);
+    const { files, moves, movesMade, gaps, branches, commits } = await this.#plan(turnIds);
     const isMovedBack = (name: string) => {
-      const path = resolvePath(this.#store.root, name);
-      return moves.some(({ step }) => isInside(step.from, path) || isInside(step.to, path));
+      const origin = originOf(resolvePath(this.#store.root, name), movesMade);
+      return moves.some(({ step }) => isInside(step.to, origin));
     };
     return {
       files: [...files, ...moves].map(({ row }) => row),
@@ -76,13 +76,19 @@ export class Restorer {
     turnIds: string[],
     request: RevertRequest & { chatId: string; path: string },
   ): Promise<number | undefined> {
-    const { chatId, scope, path, text } = request;
+    const { chatId, scope, path, text, force } = request;
     await this.#commands.catchUp();
     const chains = { shown: this.#changes.chain(turnIds, scope, path), whole: this.#changes.chain(turnIds, {}, path) };
     const step = await planRevert(this.#store.images, chains, request);
     if (!step) return undefined;
+    // A moved file's new name goes only together with the return of its old one.
+    const source = step.to ? undefined : sourceOf(chains.whole, this.#changes.chains(turnIds));
+    const comesBack =
+      source && (await planRevert(this.#store.images, { shown: source, whole: source }, { scope: {}, force }));
+    if (source && !comesBack) return undefined;
+    const files = comesBack ? [step, comesBack] : [step];
     const title = `Revert of ${text === undefined ? '' : 'a hunk in '}${path}`;
-    const { restoreId, failed } = await this.#history.perform({ chatId, kind: 'revert', title, files: [step] });
+    const { restoreId, failed } = await this.#history.perform({ chatId, kind: 'revert', title, files });
     if (!restoreId) throw new Error(failed[0]?.reason ?? 'it has just changed on disk');
     return restoreId;
   }
@@ -91,6 +97,7 @@ export class Restorer {
     const { journal, root } = this.#store;
     await this.#commands.catchUp();
     const [chains, commands] = [this.#changes.chains(turnIds), journal.commands(turnIds)];
+    const movesMade = commands.flatMap(({ moves }) => moves);
     const { files, gaps } = await planFiles(this.#store, turnIds, chains, commands);
 
     // What was saved on one branch would land on another as uncommitted changes.
@@ -107,10 +114,11 @@ export class Restorer {
         const action = step.from ? (step.to ? 'restore' : 'delete') : 'recreate';
         return { step, row: rowOf(step.path, { action, isDefault, caution }) };
       }),
-      moves: planMoves(chains, commands).map((step) => ({
+      moves: planMoves(chains, movesMade).map((step) => ({
         step,
         row: rowOf(step.from, { action: 'move', to: displayPath(root, step.to), isDefault: true }),
       })),
+      movesMade,
       gaps: gaps.sort(byPath),
       branches,
       commits: await planCommits(this.#context, commands),

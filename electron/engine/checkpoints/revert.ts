@@ -79,3 +79,13 @@ export async function planRevert(
   }
   return { path, from: current, to: result, entries };
 }
+
+/** The file that was moved to this one's name: the call that made this one deleted it, with the same content. */
+export function sourceOf({ steps: [arrival] }: Chain, chains: Chain[]): Chain | undefined {
+  if (!arrival || arrival.before) return undefined;
+  return chains.find(({ steps }) =>
+    steps.some(
+      ({ callId, before, after }) => callId === arrival.callId && !after && before?.hash === arrival.after?.hash,
+    ),
+  );
+}

@@ -59,6 +59,13 @@ async function planFile(store: SnapshotStore, chain: Chain, textOf: (entry: Entr
   ];
 }
 
+/** The steps that a rewind does not take back by default. */
+function stepsThatStay({ steps }: Chain, plan?: PlannedFile): Entry[] {
+  if (!plan) return breaksIn(steps).length > 0 ? steps : [];
+  const start = steps.findIndex(({ before }) => sameVersion(before, plan.step.to));
+  return plan.isDefault ? steps.slice(0, start) : steps;
+}
+
 /** Names the chat whose recorded changes lead from one side of each break to the other. */
 function nameOtherChats({ journal }: SnapshotStore, turnIds: string[], files: Planned[]): void {
   const broken = files.filter(({ breaks }) => breaks.length > 0);
@@ -87,19 +94,22 @@ export async function planFiles(
 ): Promise<{ files: PlannedFile[]; gaps: ChangeGap[] }> {
   const texts = new Map(commands.map(({ callId, text }) => [callId, text]));
   const gaps: ChangeGap[] = [];
-  /** The contents that will not be back under their old names. */
-  const homeless = new Set<string | undefined>();
+  const failed = new Set<Chain>();
   const planned = await mapInGroups(chains, (chain) =>
     planFile(store, chain, ({ callId }) => texts.get(callId) ?? 'a command').catch((error: unknown) => {
       gaps.push({ path: displayPath(store.root, chain.path), reason: causeOf(error) });
-      homeless.add(chain.before?.hash);
+      failed.add(chain);
       return [];
     }),
   );
   const files = planned.flat();
   nameOtherChats(store, turnIds, files);
 
-  for (const { isDefault, chain } of files) if (!isDefault) homeless.add(chain.before?.hash);
+  // A file that was moved stays under its new name unless its content gets the old one back.
+  const staying = chains.flatMap((chain, at) =>
+    failed.has(chain) ? chain.steps : stepsThatStay(chain, planned[at]![0]),
+  );
+  const homeless = new Set(staying.map(({ before }) => before?.hash));
   homeless.delete(undefined);
   for (const file of files) {
     const holdsHomeless = file.chain.steps.some(
@@ -111,9 +121,12 @@ export async function planFiles(
   return { files, gaps };
 }
 
+/** Where a path was before these moves. */
+export const originOf = (path: string, moves: Move[]): string =>
+  moves.reduceRight((where, { from, to }) => rebasePath(where, to, from), path);
+
 /** What went along with a move and is in no snapshot: ignored or large files, and empty folders. Each goes back. */
-export function planMoves(chains: Chain[], commands: CommandRecord[]): Move[] {
-  const made = commands.flatMap(({ moves }) => moves);
+export function planMoves(chains: Chain[], made: CommandRecord['moves']): Move[] {
   if (made.length === 0) return [];
   const recorded = new Set(chains.flatMap(({ path }) => withFolders(path)));
   const unrecordedIn = (path: string): string[] => {
@@ -126,7 +139,7 @@ export function planMoves(chains: Chain[], commands: CommandRecord[]): Move[] {
     if (!exists(to) || (exists(from) && lstatSync(to).ino !== inode)) continue;
     const later = [...moves];
     for (const path of unrecordedIn(to).filter((each) => !later.some((move) => isInside(move.from, each)))) {
-      const origin = made.slice(0, at + 1).reduceRight((where, move) => rebasePath(where, move.to, move.from), path);
+      const origin = originOf(path, made.slice(0, at + 1));
       if (!exists(origin)) moves.push({ from: path, to: origin });
     }
   }

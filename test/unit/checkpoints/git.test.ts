@@ -20,15 +20,18 @@ test('what git checks out is the work of the command, and what the user saves me
   expect([place.read('a'), place.read('b')]).toEqual(['uncommitted\n', 'mine\n']);
 });
 
-test.each(['the user', 'the chat'])('after %s has switched branches, both are named and nothing is restored', async (who) => {
-  const { place, write, command, rewind, preview } = repository();
-  await write('a', 'agent\n');
-  if (who === 'the user') place.sh('git switch -qc topic');
-  else await command('git switch -qc topic');
-  expect(await preview()).toMatchObject({ branches: { earlier: 'main', current: 'topic' }, commits: undefined });
-  expect(await rewind()).toMatchObject({ restored: [], kept: ['a'] });
-  expect((await rewind(['turn'], ['a'])).restored).toEqual(['a']);
-});
+test.each(['the user', 'the chat'])(
+  'after %s has switched branches, both are named and nothing is restored',
+  async (who) => {
+    const { place, write, command, rewind, preview } = repository();
+    await write('a', 'agent\n');
+    if (who === 'the user') place.sh('git switch -qc topic');
+    else await command('git switch -qc topic');
+    expect(await preview()).toMatchObject({ branches: { earlier: 'main', current: 'topic' }, commits: undefined });
+    expect(await rewind()).toMatchObject({ restored: [], kept: ['a'] });
+    expect((await rewind(['turn'], ['a'])).restored).toEqual(['a']);
+  },
+);
 
 test('an undo waits for its own branch', async () => {
   const { place, write, rewind, undo } = repository();
@@ -45,7 +48,9 @@ test('unpushed commits are taken back on request, around what the user has stage
   await command('echo y > new; git add new; git commit -qm Two');
   place.sh('echo mine > b; git add b');
   const end = state();
-  expect((await preview()).commits).toEqual({ subjects: [expect.stringMatching(/ Two$/), expect.stringMatching(/ One$/)] });
+  expect((await preview()).commits).toEqual({
+    subjects: [expect.stringMatching(/ Two$/), expect.stringMatching(/ One$/)],
+  });
 
   await undo((await rewind()).restoreId);
   expect(state()).toBe(end);

@@ -29,6 +29,14 @@ test("Revert file takes back this chat's steps alone, and can be undone", async 
   expect(place.read('f')).toBe(lines('1 - user - other - 4'));
 });
 
+test("reverting a moved file's new name brings its old one back", async () => {
+  const { place, command, revert } = project();
+  const tree = treeOf(place.root);
+  await command('mv a moved');
+  await revert('moved');
+  expect(treeOf(place.root)).toEqual(tree);
+});
+
 test('an undo that meets later changes waits, and can then overwrite them, which can be undone too', async () => {
   const { place, write, rewind, undo, states } = project();
   await write('a', 'agent\n');
@@ -56,33 +64,47 @@ test('any other replacement of files is one call, and is undone after a restart'
   expect(treeOf(place.root)).toEqual(tree);
 });
 
-test.each(['finished', 'undone'])('a rewind that a crash cut short is reported at the next start, and can be %s', async (next) => {
-  const { place, command, rewind, context } = project();
-  const before = treeOf(place.root);
-  await command('echo x > a; echo y > new');
-  const after = treeOf(place.root);
-  // The deletion goes through. Then nothing more is written, to a file or to the store.
-  const crashes = [
-    vi.spyOn(Images.prototype, 'load').mockImplementation((version) => (version ? Promise.reject(new Error('crash')) : Promise.resolve(undefined))),
-    vi.spyOn(RestoreStore.prototype, 'update').mockImplementation(() => expect.unreachable('crash')),
-  ];
-  await expect(rewind()).rejects.toThrow('crash');
-  for (const crash of crashes) crash.mockRestore();
-  expect([place.read('a'), place.exists('new')]).toEqual(['x\n', false]);
+test.each(['finished', 'undone'])(
+  'a rewind that a crash cut short is reported at the next start, and can be %s',
+  async (next) => {
+    const { place, command, rewind, context } = project();
+    const before = treeOf(place.root);
+    await command('echo x > a; echo y > new');
+    const after = treeOf(place.root);
+    // The deletion goes through. Then nothing more is written, to a file or to the store.
+    const crashes = [
+      vi
+        .spyOn(Images.prototype, 'load')
+        .mockImplementation((version) => (version ? Promise.reject(new Error('crash')) : Promise.resolve(undefined))),
+      vi.spyOn(RestoreStore.prototype, 'update').mockImplementation(() => expect.unreachable('crash')),
+    ];
+    await expect(rewind()).rejects.toThrow('crash');
+    for (const crash of crashes) crash.mockRestore();
+    expect([place.read('a'), place.exists('new')]).toEqual(['x\n', false]);
 
-  const restarted = openCheckpoints(place);
-  const { restores } = restarted.checkpoints;
-  expect(restarted.context.warnings).toEqual([expect.stringContaining('closed in the middle')]);
-  expect(restores.list('chat')).toMatchObject([{ state: 'cut-short' }]);
-  const [restore] = new RestoreStore(context.database).inStates(place.root, ['started']);
-  await (next === 'finished' ? restores.finish(restore) : restores.undo(restore));
-  expect([treeOf(place.root), restores.cutShort()]).toEqual([next === 'finished' ? before : after, []]);
-});
+    const restarted = openCheckpoints(place);
+    const { restores } = restarted.checkpoints;
+    expect(restarted.context.warnings).toEqual([expect.stringContaining('closed in the middle')]);
+    expect(restores.list('chat')).toMatchObject([{ state: 'cut-short' }]);
+    const [restore] = new RestoreStore(context.database).inStates(place.root, ['started']);
+    await (next === 'finished' ? restores.finish(restore) : restores.undo(restore));
+    expect([treeOf(place.root), restores.cutShort()]).toEqual([next === 'finished' ? before : after, []]);
+  },
+);
 
 const file = fc.constantFrom('a', 'b', 'd/c');
 const chat = fc.constantFrom('one', 'two');
 const action = fc.oneof(
-  { weight: 3, arbitrary: fc.record({ kind: fc.constantFrom('edit', 'named', 'script', 'move'), chat, file, at: fc.nat(9), saved: fc.option(file) }) },
+  {
+    weight: 3,
+    arbitrary: fc.record({
+      kind: fc.constantFrom('edit', 'named', 'script', 'move'),
+      chat,
+      file,
+      at: fc.nat(9),
+      saved: fc.option(file),
+    }),
+  },
   { weight: 1, arbitrary: fc.record({ kind: fc.constant('save'), file, at: fc.nat(9) }) },
   { weight: 3, arbitrary: fc.record({ kind: fc.constantFrom('rewind', 'revert', 'undo'), chat, at: fc.nat(9) }) },
 );
@@ -90,10 +112,14 @@ const action = fc.oneof(
 test("among two chats and the user, no default loses the user's work, and undoing brings back every state", async () => {
   await fc.assert(
     fc.asyncProperty(fc.array(action, { minLength: 8, maxLength: 14, size: 'max' }), async (actions) => {
-      const { place, write, command, rewind, revert, undo, history } = project({ a: lines('a1 a2 a3'), b: lines('b1 b2 b3') });
+      const { place, write, command, rewind, revert, undo, history } = project({
+        a: lines('a1 a2 a3'),
+        b: lines('b1 b2 b3'),
+      });
       const turns: Record<string, string[]> = { one: [], two: [] };
       const usersLines = ['a1', 'a2', 'a3', 'b1', 'b2', 'b3'];
-      const everyLine = () => Object.values(treeOf(place.root)).flatMap((text) => text.replace('holds ', '').split('\n'));
+      const everyLine = () =>
+        Object.values(treeOf(place.root)).flatMap((text) => text.replace('holds ', '').split('\n'));
       const withLine = (name: string, at: number, line: string) => {
         const old = place.exists(name) ? place.read(name).split(/(?<=\n)/) : [];
         return old.toSpliced(at % (old.length + 1), 0, `${line}\n`).join('');
@@ -109,7 +135,9 @@ test("among two chats and the user, no default loses the user's work, and undoin
 
       async function takeBack(kind: string, turnIds: string[], at: number) {
         const tree = treeOf(place.root);
-        const own = (await history.list(turnIds, {})).files.filter(({ note }) => !/somebody|only copy/.test(note ?? ''));
+        const own = (await history.list(turnIds, {})).files.filter(
+          ({ note }) => !/somebody|only copy/.test(note ?? ''),
+        );
         const restoreId =
           kind === 'rewind'
             ? (await rewind(turnIds.slice(at % (turnIds.length || 1)))).restoreId
@@ -147,6 +175,6 @@ test("among two chats and the user, no default loses the user's work, and undoin
         expect(treeOf(place.root)).toEqual(tree);
       }
     }),
-    { seed: 12, numRuns: Number(process.env.RUNS ?? 20) },
+    { seed: 12, numRuns: 20, endOnFailure: true },
   );
-}, 900_000);
+}, 180_000);
