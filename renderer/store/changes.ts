@@ -3,7 +3,7 @@ import type { ChangeScope, RestoreOutcome } from '#shared/changes.ts';
 import { countOf } from '#shared/text.ts';
 import { selectChat, useChats } from './chats.ts';
 import { invoke, on } from './ipc.ts';
-import { openTab, setTabBadge, toast, toastError } from './layout.ts';
+import { dismissToast, openTab, setTabBadge, toast, toastError, useLayout } from './layout.ts';
 
 interface Changes {
   scope: ChangeScope;
@@ -55,6 +55,9 @@ useChats.subscribe((chats, earlier) => {
   refreshChanges();
 });
 
+/** The Undo of each notice, by its entry in the history. */
+const undoOffers = new Map<number, unknown>();
+
 /** Says how a rewind, a revert or an undo went, and shows the chat to go on in. */
 export function reportRestore(
   done: string,
@@ -71,11 +74,14 @@ export function reportRestore(
     failed.length > 1 && `Nor ${countOf(failed.length - 1, 'other file')}.`,
   ];
   const action = offersUndo && restoreId ? { label: 'Undo', run: () => undoRestore(restoreId) } : undefined;
+  if (action && restoreId) undoOffers.set(restoreId, action);
   toast(sentences.filter(Boolean).join(' '), { tone: failed.length > 0 ? 'warning' : 'neutral', action });
 }
 
 export function undoRestore(restoreId: number, { force = false } = {}): void {
   invoke('changes.undo', { restoreId, force }).then((outcome) => {
+    const offer = useLayout.getState().toasts.find(({ action }) => action && action === undoOffers.get(restoreId));
+    if (offer) dismissToast(offer.id);
     const isWhole = outcome.kept.length + outcome.failed.length === 0;
     reportRestore(isWhole ? 'Undone.' : 'Partly undone. The rest waits under History, in Changes.', outcome);
   }, toastError);

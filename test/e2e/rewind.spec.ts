@@ -40,7 +40,7 @@ test('a turn is rewound and brought back, then reverted in part, commented on an
   await test.step('rewind keeps what the user changed', async () => {
     await button('Rewind').press('Enter');
     await expect(dialog.getByRole('listitem')).toHaveText([
-      /notes.md.*Changed outside this chat.*Keep/,
+      /notes.md.*Also changed outside this chat.*Keep/,
       /old.txt.*Bring back/,
       /cart.ts.*Restore/,
     ]);

@@ -25,7 +25,9 @@ interface TickProps {
 function cautionOf({ caution }: RewindRow): string | undefined {
   if (caution?.kind === 'only-copy') return 'May be the only copy';
   if (caution?.kind !== 'changed') return undefined;
-  return caution.chat === undefined ? 'Changed outside this chat' : `Changed by “${ellipsize(caution.chat, 24)}”`;
+  return caution.chat === undefined
+    ? 'Also changed outside this chat'
+    : `Also changed by “${ellipsize(caution.chat, 24)}”`;
 }
 
 /** `command` is the one that ran while these files changed, if they are uncertain. */

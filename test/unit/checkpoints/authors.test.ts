@@ -127,3 +127,25 @@ test("a folder's moves are rewound with all that it holds, and undone so too", a
   await undo(restoreId);
   expect([listing(), fs.statSync(place.path('deep/lib/big')).size]).toEqual([after, 11 * 2 ** 20]);
 });
+
+// These tell more where the disk ignores case, as on macOS.
+test.each(['mv a A', 'mv a tmp && mv tmp A', 'mv src Src'])(
+  'a rename by case is rewound and undone: %s',
+  async (text) => {
+    const { place, command, rewind, undo } = project();
+    const before = treeOf(place.root);
+    await command(text);
+    const after = treeOf(place.root);
+    const { restoreId } = await rewind();
+    expect(treeOf(place.root)).toEqual(before);
+    await undo(restoreId);
+    expect(treeOf(place.root)).toEqual(after);
+  },
+);
+
+test("a script's rename by case leaves the user's later save in place", async () => {
+  const { place, command, rewind } = project();
+  await command(() => Promise.resolve(place.sh('mv a A; echo mine >> A')));
+  await rewind();
+  expect(place.read('A')).toBe('a\nmine\n');
+});
