@@ -3,6 +3,7 @@ import { version } from '../package.json' with { type: 'json' };
 import { maskKnownSecrets, rememberNamedSecrets } from './base/known-secrets.ts';
 import { dataDirectory } from './base/locations.ts';
 import { handleUncaughtErrors, logError, logFile, startLog } from './base/log.ts';
+import { apply } from './frontends/cli/apply.ts';
 import { check } from './frontends/cli/check.ts';
 import { parseCommandLine, USAGE, UsageError } from './frontends/cli/options.ts';
 import { printError } from './frontends/cli/printer.ts';
@@ -13,6 +14,7 @@ const EXIT_STATUS = { done: 0, failed: 1, misused: 2, stopped: 130 };
 async function main(): Promise<keyof typeof EXIT_STATUS> {
   try {
     const options = parseCommandLine(process.argv.slice(2));
+    if (typeof options !== 'string' && options.verb === 'apply') return await apply(options);
     if (typeof options !== 'string') return await (options.verb === 'check' ? check(options) : run(options));
     process.stdout.write(options === 'help' ? USAGE : `${version}\n`);
     return 'done';

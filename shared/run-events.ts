@@ -11,7 +11,7 @@ export interface RunUsage {
 
 /** The lines of `lathe run --json`. Fields may be added; none is renamed or removed. So they share no type with the chat. */
 export type RunEvent =
-  | { type: 'start'; chat_id: string }
+  | { type: 'start'; chat_id: string; worktree?: { path: string; branch: string } }
   | { type: 'reply'; text: string; reasoning: string; usage?: RunUsage }
   | { type: 'call'; id: string; name: string; arguments: string }
   | { type: 'result'; id: string; name: string; outcome: TurnOutcome | 'denied'; content: string; usage?: RunUsage }

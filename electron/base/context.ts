@@ -52,4 +52,6 @@ export interface ProjectContext extends Host {
 export interface WorkspaceContext extends ProjectContext {
   /** The real path of the folder to work in: the user's own, or a worktree. */
   root: string;
+  /** For a worktree: its top folder, and that of the user's checkout. */
+  worktree?: { folder: string; usersFolder: string };
 }

@@ -24,6 +24,10 @@ export function dataDirectory(env: NodeJS.ProcessEnv = process.env): string {
   return join(data, 'lathe');
 }
 
+/** Beside the data folder, which the sandbox hides. Not in "Application Support": a space breaks many builds. */
+export const worktreesDirectory = (dataDir: string): string =>
+  `${dataDir.replace('/Library/Application Support/Lathe', '/.local/share/lathe')}-worktrees`;
+
 /** Where a chat's long command output is saved. The model reads it unasked. */
 export const chatOutputDirectory = (dataDir: string, chatId: string): string => join(dataDir, 'output', chatId);
 

@@ -6,6 +6,7 @@ import { PROMPT_LIMITS } from '../prompt-limits.ts';
 import type { TurnOutcome } from '../run-events.ts';
 import { type Draft, unsentSchema } from '../unsent.ts';
 import { request } from './define.ts';
+import { newWorktreeSchema } from './worktrees.ts';
 
 const chat = z.object({ chatId: z.string() });
 const mode = z.enum(MODES);
@@ -38,7 +39,9 @@ export const chatRequests = {
   /** Throws with the cause unless a turn could start: with this model, else the chat's, else the default. */
   'chats.checkModel': request(choices.omit({ mode: true }).partial()).returns<void>(),
   /** Without a mode, it starts in that of `lathe.default_mode`. */
-  'chats.create': request(z.object({ mode: mode.optional(), model: model.optional() })).returns<ChatSummary>(),
+  'chats.create': request(
+    z.object({ mode: mode.optional(), model: model.optional(), worktree: newWorktreeSchema.optional() }),
+  ).returns<ChatSummary>(),
   /** The snapshot arrives as a chat event, in order with those that follow it. */
   'chat.open': request(chat).returns<void>(),
   'chat.loadEarlier': request(chat.extend({ beforeItemId: z.string() })).returns<void>(),

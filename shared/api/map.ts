@@ -11,6 +11,7 @@ import { type PermissionEvents, permissionRequests } from './permissions.ts';
 import { reviewRequests } from './review.ts';
 import { type ShellEvents, shellRequests } from './shell.ts';
 import { workspaceRequests } from './workspace.ts';
+import { type WorktreeEvents, worktreeRequests } from './worktrees.ts';
 
 export const requests = {
   ...changeRequests,
@@ -23,6 +24,7 @@ export const requests = {
   ...reviewRequests,
   ...shellRequests,
   ...workspaceRequests,
+  ...worktreeRequests,
 };
 
 export type Requests = typeof requests;
@@ -31,7 +33,16 @@ export type RequestInput<Name extends RequestName> = z.input<Requests[Name]['inp
 export type RequestOutput<Name extends RequestName> = OutputOf<Requests[Name]>;
 
 export interface Events
-  extends ChangeEvents, ChatEvents, ConfigEvents, LspEvents, McpEvents, ModelEvents, PermissionEvents, ShellEvents {}
+  extends
+    ChangeEvents,
+    ChatEvents,
+    ConfigEvents,
+    LspEvents,
+    McpEvents,
+    ModelEvents,
+    PermissionEvents,
+    ShellEvents,
+    WorktreeEvents {}
 
 export type Emit = <Name extends keyof Events>(name: Name, payload: Events[Name]) => void;
 

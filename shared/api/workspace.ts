@@ -8,6 +8,8 @@ export interface FolderStatus {
 }
 
 export const workspaceRequests = {
+  /** Requests and events about servers, terminals and files now mean this chat's workspace, or else the user's folder. */
+  'workspace.show': request(z.object({ chatId: z.string().min(1).optional() })).returns<void>(),
   'workspace.status': request(z.void()).returns<FolderStatus>(),
   /** Relative to the root, for `@` mentions. */
   'workspace.files': request(z.void()).returns<string[]>(),

@@ -26,6 +26,8 @@ export interface AgentServices {
   tools(): Tool[];
   /** Waits until no files are being restored, and keeps it so until the returned function is called. */
   beginTurn(signal: AbortSignal): Promise<() => void>;
+  /** In a worktree: what the model is told of it, and the wait for its dependencies and its set-up. */
+  worktree?: { description: string; ready: Promise<void> };
   /** Brings settings and tools up to date before a step, and returns what the model should hear. */
   catchUp(chatId: string): Promise<string[]>;
   /** Nothing, if the job is over already. */

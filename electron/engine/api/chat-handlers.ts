@@ -8,8 +8,10 @@ export const chatHandlers: ProjectHandlers<typeof chatRequests> = {
   'chats.list': (_, { chats }) => chats.list(),
   'chats.search': ({ query }, { chats }) => chats.search(query),
   'chats.prompts': (_, { chats }) => chats.prompts(),
-  'chats.create': (settings, { chats, config }) =>
-    chats.create({ ...settings, mode: settings.mode ?? config.current.defaultMode }),
+  async 'chats.create'({ mode, model, worktree }, { chats, config, worktrees }) {
+    const workspace = worktree && (await worktrees.create(worktree));
+    return chats.create({ mode: mode ?? config.current.defaultMode, model, workspace });
+  },
   'chat.open': ({ chatId }, { chats }) => chats.get(chatId).open(),
   'chat.loadEarlier': ({ chatId, beforeItemId }, { chats }) => chats.get(chatId).loadEarlier(beforeItemId),
   'chat.send': ({ chatId, prompt, ...choices }, { chats }) => chats.send(chatId, prompt, choices),

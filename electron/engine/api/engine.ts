@@ -12,6 +12,7 @@ import { permissionHandlers } from './permission-handlers.ts';
 import { reviewHandlers } from './review-handlers.ts';
 import { shellHandlers } from './shell-handlers.ts';
 import { workspaceHandlers } from './workspace-handlers.ts';
+import { worktreeHandlers } from './worktree-handlers.ts';
 
 /** One open project, as a front end has it. Its events go to the `emit` that it was opened with. */
 export interface Engine {
@@ -32,6 +33,7 @@ const dispatch = dispatcher<Requests, Project>(requests, {
   ...reviewHandlers,
   ...shellHandlers,
   ...workspaceHandlers,
+  ...worktreeHandlers,
 });
 
 export const engineOf = (project: Project): Engine => ({

@@ -3,11 +3,11 @@ import type { ProjectHandlers } from './handler.ts';
 
 export const lspHandlers: ProjectHandlers<typeof lspRequests> = {
   'lsp.state': (_, project) => ({
-    servers: project.workspace().lsp.statuses(),
-    problems: project.workspace().lsp.problems(),
+    servers: project.shown.lsp.statuses(),
+    problems: project.shown.lsp.problems(),
   }),
-  'lsp.checkProject': (_, project) => project.workspace().lsp.checkProject(),
-  'lsp.recheck': (_, project) => project.workspace().lsp.recheck(),
-  'lsp.log': ({ id }, project) => project.workspace().lsp.log(id),
-  'lsp.restart': ({ id }, project) => project.workspace().lsp.restart(id),
+  'lsp.checkProject': (_, project) => project.shown.lsp.checkProject(),
+  'lsp.recheck': (_, project) => project.shown.lsp.recheck(),
+  'lsp.log': ({ id }, project) => project.shown.lsp.log(id),
+  'lsp.restart': ({ id }, project) => project.shown.lsp.restart(id),
 };

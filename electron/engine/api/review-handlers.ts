@@ -14,7 +14,7 @@ export const reviewHandlers: ProjectHandlers<typeof reviewRequests> = {
   'review.preflight': (input, project) => reviewOf(input, project).preflight(input.files),
   'review.savedMeanwhile': (input, project) => reviewOf(input, project).savedMeanwhile(input.files),
 
-  async 'review.file'(input, { root }) {
+  async 'review.file'(input, { shown: { root } }) {
     const path = resolvePath(root, input.path);
     if (!isInside(root, path)) throw new Error('It lies outside the project.');
     const stats = statIfExists(path);

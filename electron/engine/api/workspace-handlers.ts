@@ -6,13 +6,14 @@ import { statIfExists } from '../files/read.ts';
 import type { ProjectHandlers } from './handler.ts';
 
 export const workspaceHandlers: ProjectHandlers<typeof workspaceRequests> = {
-  'workspace.status'(_, { root }) {
+  'workspace.status'(_, { root, shown }) {
     try {
-      return statIfExists(root)?.isDirectory() ? { missing: false, branch: branchOf(root) } : { missing: true };
+      return statIfExists(root)?.isDirectory() ? { missing: false, branch: branchOf(shown.root) } : { missing: true };
     } catch (error) {
       logError("Reading the folder's branch", error);
       return { missing: false };
     }
   },
-  'workspace.files': (_, { root }) => listFiles(root),
+  'workspace.files': (_, { shown }) => listFiles(shown.root),
+  'workspace.show': ({ chatId }, project) => project.show(chatId && project.chats.summary(chatId).workspace),
 };

@@ -126,6 +126,18 @@ export class Chat {
     });
   }
 
+  /** Runs work of the user's as a turn, so that it can ask and be stopped. The model answers any message sent meanwhile. */
+  perform<Result>(work: (turn: Turn) => Promise<Result>): Promise<Result> {
+    const { promise, resolve, reject } = Promise.withResolvers<Result>();
+    this.#start(async (turn) => {
+      await work(turn).then(resolve, (error: unknown) => turn.signal.aborted || reject(error));
+      turn.signal.throwIfAborted();
+      if (turn.hasInput()) await runLoop(turn);
+    });
+    void this.#outcome.then(() => reject(new Error('It was stopped, and nothing was changed.')));
+    return promise;
+  }
+
   /** The model hears this at its next step. */
   tell(text: string): void {
     if (this.isBusy || !this.#whileIdle((transcript) => transcript.tell(text))) this.#news.push(text);

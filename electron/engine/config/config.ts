@@ -79,6 +79,8 @@ export interface Config {
   rules: Rule[];
   /** What a new chat starts in. */
   defaultMode: Mode;
+  /** A command to run in each new worktree. */
+  worktreeSetup?: string;
   /** In lower case, under Lathe's names. */
   disabledTools: string[];
   /** Command patterns that the user's own file adds to the bans, and those that it lifts. */

@@ -142,6 +142,7 @@ export function merge(parts: Part[]): Config {
     lsp: byName(of('lsp'), toLsp),
     rules: [...new Map(of('rule').map(({ name, value }) => [name, value.rule])).values()],
     defaultMode: of('defaultMode').at(-1)?.value ?? 'ask',
+    worktreeSetup: of('worktreeSetup').at(-1)?.value,
     disabledTools: distinct(of('disabledTool')),
     bans: { add: distinct(of('ban')), lift: distinct(of('liftedBan')) },
     contextPaths: distinct(of('contextPath')),

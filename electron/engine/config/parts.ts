@@ -16,6 +16,7 @@ type Content =
   | { kind: 'mcp'; value: McpSettings }
   | { kind: 'lsp'; value: LspSettings }
   | { kind: 'defaultMode'; value: Mode }
+  | { kind: 'worktreeSetup'; value: string }
   | { kind: 'autoLsp' | 'autoCompact'; value: boolean }
   | { kind: 'disabledTool' | 'ban' | 'liftedBan' | 'contextPath' | 'skillsPath' | 'initializeAs'; value: string };
 
@@ -68,6 +69,7 @@ export function partsOf(settings: Settings, origin: FileOrigin, lookup: Lookup, 
     add({ kind: 'disabledTool', value: toolName(tool) }, tool);
   }
   if (lathe.default_mode) add({ kind: 'defaultMode', value: lathe.default_mode }, '', true);
+  if (lathe.worktree?.setup?.trim()) add({ kind: 'worktreeSetup', value: lathe.worktree.setup }, '', true);
   if (!isProject) {
     for (const value of lathe.bans?.add ?? []) add({ kind: 'ban', value }, value);
     for (const value of lathe.bans?.lift ?? []) add({ kind: 'liftedBan', value }, value);

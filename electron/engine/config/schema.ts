@@ -99,6 +99,7 @@ export const fileSchema = optional({
   }),
   lathe: optional({
     default_mode: z.enum(MODES),
+    worktree: optional({ setup: text }),
     allow: optional({ commands: texts, hosts: texts }),
     deny: optional({ commands: texts, hosts: texts, paths: z.array(deniedPath) }),
     sandbox: optional({ hosts: texts, writable: texts }),

@@ -80,6 +80,8 @@ function describe(part: Part): [string, ...string[]] {
     }
     case 'defaultMode':
       return ['Start new chats in this mode', part.value];
+    case 'worktreeSetup':
+      return ['Run this command in each new worktree, outside the sandbox', part.value];
     case 'contextPath':
       return ['Send this to the model in every chat', part.value];
     case 'skillsPath':

@@ -18,6 +18,7 @@ import { holdsSecrets, type Policy } from './policy.ts';
 import { isProtected, protectedPlaces } from './protected-paths.ts';
 import { denyRuleOn } from './rules.ts';
 import { secretPlacesOf } from './secret-sources.ts';
+import { refuseUsersFolder } from './users-folder.ts';
 
 export interface GateParts {
   config: ConfigSource;
@@ -88,7 +89,7 @@ export class Gate {
     }
     if (runs && actor.mode === 'sandboxed-auto') policy.canConfine = (await this.sandboxState()).available;
 
-    const verdict = decide(tool, known, policy);
+    const verdict = refuseUsersFolder(known, this.#context) ?? decide(tool, known, policy);
     const execution = runs
       ? await this.#execution(verdict, steps, policy, actor)
       : { readOnly: effects.every(({ kind }) => kind === 'read'), wrapper: [], env: {}, confined: false };

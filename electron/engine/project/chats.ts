@@ -15,6 +15,9 @@ import type { Workspace } from '../workspace/workspace.ts';
 
 const RECALLED_PROMPTS = 100;
 
+const sharingNews = ({ title }: ChatSummary) =>
+  `Another chat, ${JSON.stringify(title)}, is working in this same folder. Leave changes that are not yours alone, and out of your commits.`;
+
 /** A project's chats. */
 export class Chats {
   readonly #context: ProjectContext;
@@ -23,6 +26,7 @@ export class Chats {
   readonly #store: ChatStore;
   readonly #feed: ChatFeed;
   readonly #opened = new Map<string, Chat>();
+  readonly #introduced = new Set<string>();
   readonly #closing = new AbortController();
 
   constructor(context: ProjectContext, models: ModelSource, workspace: (root?: string) => Workspace) {
@@ -65,9 +69,9 @@ export class Chats {
     const isFirst = !this.#store.heading(id).title;
     this.#store.touch(id);
     this.get(id).send(prompt, choices);
-    if (!isFirst) return;
-    this.rename(id, title ?? plainTitle(prompt));
-    if (!title && prompt.text && this.#context.capabilities.showsProject)
+    if (isFirst) this.rename(id, title ?? plainTitle(prompt));
+    this.#introduce(id);
+    if (isFirst && !title && prompt.text && this.#context.capabilities.showsProject)
       this.#retitle(id, prompt).catch(logFailure('Naming a chat'));
   }
 
@@ -106,6 +110,13 @@ export class Chats {
     }
   }
 
+  /** Lets go of the chats of a workspace that closes. Each is opened again when it is next used. */
+  async release(root: string): Promise<void> {
+    const ids = this.list().flatMap(({ id, workspace }) => (workspace === root ? id : []));
+    await Promise.all(ids.map(async (id) => this.#opened.get(id)?.stop()));
+    for (const id of ids) this.#opened.delete(id);
+  }
+
   async close(): Promise<void> {
     this.#closing.abort();
     await Promise.all(this.#opened.values().map((chat) => chat.stop()));
@@ -122,6 +133,19 @@ export class Chats {
       this.#announceList();
     };
     return new Chat(new ChatState(id, this.#store, publish), services, () => tryLock(this.#context.dataDir, id));
+  }
+
+  /** Tells chats that work in one folder at the same time of each other, once. */
+  #introduce(id: string): void {
+    const chat = this.summary(id);
+    for (const [otherId, { isBusy }] of this.#opened) {
+      const pair = [id, otherId].sort().join();
+      const other = isBusy && otherId !== id && !this.#introduced.has(pair) && this.summary(otherId);
+      if (!other || other.workspace !== chat.workspace) continue;
+      this.#introduced.add(pair);
+      this.get(id).tell(sharingNews(other));
+      this.get(otherId).tell(sharingNews(chat));
+    }
   }
 
   async #retitle(id: string, prompt: Prompt): Promise<void> {

@@ -1,10 +1,16 @@
+import type { Emit, Events } from '#shared/api/map.ts';
 import type { ProjectContext } from '../../base/context.ts';
 import { ProjectConfig } from '../config/project-config.ts';
 import { ActivityLog } from '../permissions/activity-log.ts';
 import { Grants } from '../permissions/grants.ts';
 import { Models } from '../providers/models.ts';
 import { type ProjectParts, Workspace } from '../workspace/workspace.ts';
+import { worktreeContext } from '../workspace/worktrees/worktree-context.ts';
 import { Chats } from './chats.ts';
+import { Worktrees } from './worktrees.ts';
+
+/** These tell of one workspace, so a front end gets them only from the one that it shows. */
+const WORKSPACE_EVENTS = new Set<keyof Events>(['lsp.servers', 'lsp.problems', 'mcp.changed', 'shell.changed']);
 
 export interface OpenOptions {
   /** Allows whatever would ask. */
@@ -23,9 +29,11 @@ export class Project implements ProjectParts {
   readonly grants: Grants;
   readonly activity: ActivityLog;
   readonly chats: Chats;
+  readonly worktrees: Worktrees;
   readonly yolo: boolean;
   readonly onlyJudges: boolean;
   readonly #workspaces = new Map<string, Workspace>();
+  #shownRoot?: string;
   #isClosed = false;
 
   static async open(context: ProjectContext, { trust, ...options }: OpenOptions = {}): Promise<Project> {
@@ -45,6 +53,7 @@ export class Project implements ProjectParts {
     this.grants = new Grants(context);
     this.activity = new ActivityLog(context);
     this.chats = new Chats(context, this.models, (root) => this.workspace(root));
+    this.worktrees = new Worktrees(this);
   }
 
   /** The user's own folder. */
@@ -57,9 +66,39 @@ export class Project implements ProjectParts {
     const open = this.#workspaces.get(root);
     if (open) return open;
     if (this.#isClosed) throw new Error('The project is closed.');
-    const workspace = new Workspace({ ...this.context, root }, this);
+    const emit: Emit = (name, payload) => {
+      if (!WORKSPACE_EVENTS.has(name) || root === (this.#shownRoot ?? this.root)) this.context.emit(name, payload);
+    };
+    const context = { ...this.context, root, emit };
+    const worktree = this.worktrees.find(root);
+    const workspace = new Workspace(worktree ? worktreeContext(context, worktree.record) : context, this, worktree);
     this.#workspaces.set(root, workspace);
     return workspace;
+  }
+
+  /** That of the chat on screen, which the requests about servers, terminals and files mean. */
+  get shown(): Workspace {
+    return this.workspace(this.#shownRoot);
+  }
+
+  /** Without a root, the user's own folder. */
+  show(root?: string): void {
+    this.#shownRoot = root;
+    const { lsp, mcp, terminals } = this.shown;
+    this.context.emit('lsp.servers', lsp.statuses());
+    this.context.emit('lsp.problems', lsp.problems());
+    this.context.emit('mcp.changed', mcp.status());
+    this.context.emit('shell.changed', terminals.list());
+  }
+
+  /** A terminal that is still on screen may be of the chat that was shown before. */
+  workspaceOfTerminal(id: string): Workspace {
+    return this.#workspaces.values().find(({ terminals }) => terminals.terminal(id)) ?? this.shown;
+  }
+
+  async closeWorkspace(root: string): Promise<void> {
+    await this.#workspaces.get(root)?.close(this.chats.release(root));
+    this.#workspaces.delete(root);
   }
 
   workspaceOf(chatId: string): Workspace {
@@ -67,9 +106,14 @@ export class Project implements ProjectParts {
   }
 
   async deleteChat(chatId: string): Promise<void> {
-    const { checkpoints } = this.workspaceOf(chatId);
+    const { root, checkpoints } = this.workspaceOf(chatId);
+    const isSpent = await this.worktrees.release(chatId);
     await this.chats.delete(chatId);
     await checkpoints.forgetChat(chatId);
+    if (isSpent === undefined) return;
+    await this.workspace(root).checkpoints.clear();
+    await this.closeWorkspace(root);
+    if (isSpent) await this.worktrees.get(root).forget();
   }
 
   async close(): Promise<void> {

@@ -11,7 +11,7 @@ import type { Project } from './project.ts';
 const MAX_NAMED_FILES = 30;
 const REWIND_TITLES = { both: 'Rewind', files: 'Rewind of the files', chat: 'Rewind of the chat' };
 
-function nameFiles(names: string[]): string {
+export function nameFiles(names: string[]): string {
   const more = names.length - MAX_NAMED_FILES;
   return names.slice(0, MAX_NAMED_FILES).join(', ') + (more > 0 ? ` and ${countOf(more, 'more file')}` : '');
 }

@@ -198,6 +198,13 @@ export class Journal {
     return query.all(this.#project, count).map((row) => String(row.path));
   }
 
+  writtenByTools(): string[] {
+    const query = this.#database.prepare(
+      "SELECT DISTINCT path FROM file_changes WHERE project = ? AND source = 'tool'",
+    );
+    return query.all(this.#project).map((row) => String(row.path));
+  }
+
   /** Replaces what is known to be missing of one call. */
   setGaps({ turnId, callId }: Origin, gaps: Pick<Gap, 'path' | 'reason'>[]): void {
     const key = [this.#project, turnId, callId];

@@ -152,6 +152,9 @@ export const MIGRATIONS = [
     FROM preferences JOIN chats ON chats.id = CASE WHEN key LIKE 'rewind:%' THEN value ->> 'chatId' END;
   DELETE FROM preferences WHERE key LIKE 'rewind:%';
 
+  -- Each worktree, by the root that its chats work in, with the rest as JSON. It can outlast them.
+  CREATE TABLE worktrees (root TEXT PRIMARY KEY, project TEXT NOT NULL, body TEXT NOT NULL);
+
   -- Deleted text leaves the search index at once, instead of being marked as deleted.
   INSERT INTO item_text (item_text, rank) VALUES ('secure-delete', 1);
   INSERT INTO item_text (item_text) VALUES ('optimize');

@@ -16,7 +16,7 @@ export interface FileStep {
 /** Something that replaces files for the user, with all that its undo needs. */
 export interface NewRestore {
   chatId: string;
-  kind: 'rewind' | 'revert' | 'undo' | 'apply' | 'discard';
+  kind: 'rewind' | 'revert' | 'undo' | 'apply' | 'update' | 'discard';
   /** Names it in the history, as a noun: "Revert of cart.ts". */
   title: string;
   files: FileStep[];

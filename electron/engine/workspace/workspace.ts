@@ -16,6 +16,8 @@ import { SecretMasks } from '../permissions/secret-masks.ts';
 import { Terminals } from '../terminal/terminals.ts';
 import { createTools, type Tools } from '../tools/all-tools.ts';
 import { WorkspaceLock } from './workspace-lock.ts';
+import { WorktreeUpkeep } from './worktrees/upkeep.ts';
+import type { Worktree } from './worktrees/worktree.ts';
 
 /** What all the workspaces of a project share. */
 export interface ProjectParts {
@@ -37,10 +39,15 @@ export class Workspace {
   readonly checkpoints: Checkpoints;
   readonly tools: Tools;
   readonly lock: WorkspaceLock;
+  readonly upkeep?: WorktreeUpkeep;
   /** For the turns of the chats that work here. */
   readonly services: AgentServices;
 
-  constructor(context: WorkspaceContext, { config, models, grants, activity, yolo, onlyJudges }: ProjectParts) {
+  constructor(
+    context: WorkspaceContext,
+    { config, models, grants, activity, yolo, onlyJudges }: ProjectParts,
+    worktree?: Worktree,
+  ) {
     const { root } = context;
     const skills = new Skills(root, config);
     const terminals = (this.terminals = new Terminals(context));
@@ -49,6 +56,7 @@ export class Workspace {
     const checkpoints = (this.checkpoints = new Checkpoints(context));
     const { all, usesOf } = (this.tools = createTools(context, { terminals, lsp, mcp }));
     const lock = (this.lock = new WorkspaceLock(context));
+    const upkeep = (this.upkeep = worktree && new WorktreeUpkeep(context, worktree, { config, terminals, lsp, mcp }));
     this.root = root;
     this.gate = new Gate(context, { config, grants, activity, usesOf, yolo, skillFolders: () => skills.folders() });
     this.services = {
@@ -63,15 +71,22 @@ export class Workspace {
       skills,
       environment: () => context.environment(),
       tools: all,
-      beginTurn(signal) {
+      worktree: upkeep,
+      async beginTurn(signal) {
+        if (upkeep) await upkeep.beforeTurn(signal);
         checkpoints.turnStarted();
-        return lock.forTurn(signal);
+        const unlock = await lock.forTurn(signal);
+        return () => {
+          unlock();
+          upkeep?.afterTurn();
+        };
       },
       async catchUp(chatId) {
         if (!existsSync(root)) throw new Error(`The project's folder, ${root}, is gone. Put it back, and retry.`);
         config.refresh();
+        upkeep?.prepare(chatId);
         await mcp.settled();
-        return terminals.takeNews(chatId);
+        return [...(upkeep?.takeNews() ?? []), ...terminals.takeNews(chatId)];
       },
       endOfJob: (id) => (terminals.job(id).isOver ? undefined : terminals.job(id).ended),
       saveOutput: (chatId, text) => saveText(chatOutputDirectory(context.dataDir, chatId), text),
@@ -82,7 +97,13 @@ export class Workspace {
 
   /** Ends the commands and servers. `turnsEnded` is awaited before the snapshots close, since a turn's end takes one. */
   async close(turnsEnded: Promise<void>): Promise<void> {
-    await Promise.all([turnsEnded, this.terminals.close(), this.lsp.close(), this.mcp.close()]);
+    await Promise.all([
+      turnsEnded,
+      this.upkeep?.close(turnsEnded),
+      this.terminals.close(),
+      this.lsp.close(),
+      this.mcp.close(),
+    ]);
     await Promise.all([this.gate.sandboxes.close(), this.checkpoints.close()]);
   }
 }

@@ -9,6 +9,8 @@ export const USAGE = `Usage:
   lathe check [OPTIONS] COMMAND
                               Say whether a shell command would run, ask or be refused, without running it.
                               With -, read lines of {"command", "working_dir"}. Takes --cwd, --mode, --trust, --json.
+  lathe apply [--cwd DIR] [--chat ID]
+                              Bring a worktree chat's work (default: the latest) into your folder, uncommitted.
 
 Options of run:
   --cwd DIR                The project folder (default: the current one)
@@ -16,6 +18,7 @@ Options of run:
   --mode MODE              ${MODES.join(', ')} (default: the chat's, or lathe.default_mode)
   --continue               Go on with the project's latest chat
   --chat ID                Go on with that chat
+  --worktree               Start the chat in a git worktree of its own
   --yolo                   Allow what would ask. Bans, deny rules and disabled tools still hold.
   --trust                  Trust the project's own crush.json for this run
   --json                   Print one JSON event a line
@@ -32,6 +35,10 @@ export interface CheckOptions extends Pick<RunOptions, 'cwd' | 'mode' | 'trust' 
   command?: string;
 }
 
+export interface ApplyOptions extends Pick<RunOptions, 'cwd' | 'chatId'> {
+  verb: 'apply';
+}
+
 export interface RunOptions {
   verb: 'run';
   prompt: string;
@@ -42,6 +49,7 @@ export interface RunOptions {
   mode?: Mode;
   continues: boolean;
   chatId?: string;
+  worktree: boolean;
   yolo: boolean;
   trust: boolean;
   json: boolean;
@@ -54,6 +62,7 @@ const OPTIONS = {
   mode: { type: 'string' },
   chat: { type: 'string' },
   continue: flag,
+  worktree: flag,
   yolo: flag,
   trust: flag,
   json: flag,
@@ -85,22 +94,29 @@ function parseMode(text: string): Mode {
 function checkOptions({ values }: ReturnType<typeof parse>, words: string[]): CheckOptions {
   const [command] = words;
   if (!command?.trim() || words.length > 1) throw new UsageError('lathe check takes one command, in quotes, or -.');
-  const stray = (['model', 'chat', 'continue', 'yolo'] as const).find((name) => values[name]);
+  const stray = (['model', 'chat', 'continue', 'worktree', 'yolo'] as const).find((name) => values[name]);
   if (stray) throw new UsageError(`lathe check takes no --${stray}.`);
   const { cwd, trust, json } = values;
   const mode = values.mode === undefined ? undefined : parseMode(values.mode);
   return { verb: 'check', command: command === '-' ? undefined : command, cwd, mode, trust, json };
 }
 
-export function parseCommandLine(args: string[]): RunOptions | CheckOptions | 'help' | 'version' {
+function applyOptions({ values: { cwd, chat, ...others } }: ReturnType<typeof parse>, words: string[]): ApplyOptions {
+  if (words.length > 0 || Object.values(others).some(Boolean))
+    throw new UsageError('lathe apply takes only --cwd and --chat.');
+  return { verb: 'apply', cwd, chatId: chat };
+}
+
+export function parseCommandLine(args: string[]): RunOptions | ApplyOptions | CheckOptions | 'help' | 'version' {
   const { values, positionals } = parse(args);
   if (values.help) return 'help';
   if (values.version) return 'version';
   const [command, ...words] = positionals;
   if (command === 'check') return checkOptions({ values, positionals }, words);
+  if (command === 'apply') return applyOptions({ values, positionals }, words);
   if (command !== 'run' || words.length === 0) throw new UsageError(`lathe run needs a prompt.\n\n${USAGE}`);
   if (values.continue && values.chat !== undefined) throw new UsageError('Give --continue or --chat, not both.');
-  const { cwd, yolo, trust, json } = values;
+  const { cwd, worktree, yolo, trust, json } = values;
   const model = values.model === undefined ? undefined : parseModel(values.model);
   const mode = values.mode === undefined ? undefined : parseMode(values.mode);
   const readsInput = words.at(-1) === '-';
@@ -114,6 +130,7 @@ export function parseCommandLine(args: string[]): RunOptions | CheckOptions | 'h
     mode,
     continues: values.continue,
     chatId: values.chat,
+    worktree,
     yolo,
     trust,
     json,

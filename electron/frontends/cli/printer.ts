@@ -24,6 +24,11 @@ export const printJson = (value: object): void => {
 
 function progressLine(event: RunEvent): string | undefined {
   switch (event.type) {
+    case 'start':
+      return (
+        event.worktree &&
+        `Working in ${event.worktree.path}, on ${event.worktree.branch}. Bring it back with: lathe apply`
+      );
     case 'call':
       return oneLine(`> ${event.name} ${provisionalTitle(event.arguments)}`);
     case 'result':

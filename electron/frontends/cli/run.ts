@@ -1,4 +1,5 @@
 import { buffer } from 'node:stream/consumers';
+import type { ChatSummary } from '#shared/chat.ts';
 import { PROMPT_LIMITS } from '#shared/prompt-limits.ts';
 import type { TurnOutcome } from '#shared/run-events.ts';
 import { countOf, messageOf } from '#shared/text.ts';
@@ -23,11 +24,19 @@ async function readPrompt({ prompt: given, readsInput }: RunOptions): Promise<st
 }
 
 /** Checks the model first, so that a run that cannot start leaves no empty chat behind. */
-async function chooseChat({ request }: Engine, { continues, model, ...options }: RunOptions): Promise<string> {
-  const chatId = continues ? (await request('chats.list')).find(({ branchOf }) => !branchOf)?.id : options.chatId;
+async function chooseChat(
+  { request }: Engine,
+  { continues, model, worktree, ...options }: RunOptions,
+  about: string,
+): Promise<ChatSummary> {
+  const chats = continues || options.chatId !== undefined ? await request('chats.list') : [];
+  const chatId = continues ? chats.find(({ branchOf }) => !branchOf)?.id : options.chatId;
   if (continues && !chatId) throw new Error('This project has no chat to continue.');
   await request('chats.checkModel', { chatId, model });
-  return chatId ?? (await request('chats.create', {})).id;
+  const chat = chats.find(({ id }) => id === chatId);
+  if (chat && worktree && !chat.workspace)
+    throw new Error('That chat works in your folder. --worktree is for a new chat.');
+  return chat ?? request('chats.create', { worktree: worktree ? { about } : undefined });
 }
 
 /** Runs one turn with nobody to ask. */
@@ -42,11 +51,14 @@ export async function run(options: RunOptions): Promise<TurnOutcome> {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => interrupted.resolve('stopped'));
   const takeTurn = async () => {
     await checkSettings(engine, context);
-    const chatId = await chooseChat(engine, options).catch((error: unknown) => {
+    const { id: chatId, workspace } = await chooseChat(engine, options, text).catch((error: unknown) => {
       throw new UsageError(messageOf(error));
     });
+    const worktree = workspace
+      ? (await engine.request('worktrees.list')).find(({ root }) => root === workspace)
+      : undefined;
     await engine.request('chat.send', { chatId, prompt: { text, images: [], attachments: [] }, mode, model });
-    print({ type: 'start', chat_id: chatId });
+    print({ type: 'start', chat_id: chatId, worktree: worktree && { path: worktree.root, branch: worktree.branch } });
     return engine.request('chat.outcome', { chatId });
   };
   const outcome = await Promise.race([takeTurn(), interrupted.promise]).finally(() => engine.close());

@@ -105,9 +105,11 @@ export async function runCalls(
   { takesImages }: { takesImages: boolean },
 ): Promise<void> {
   const { signal } = turn;
+  const { worktree } = turn.services;
   const waiting = [...items];
   while (waiting.length > 0) {
     const { grouping, calls, drafts } = await withTimeout(() => takeBatch(turn, waiting, takesImages), { signal });
+    if (grouping !== 'reads' && worktree) await withTimeout(worktree.ready, { signal });
     const groups = grouping === 'reads' ? calls.map((call) => [call]) : [calls];
     await Promise.all(groups.map((group) => carryOut(turn, group, [...drafts.byPath.values()])));
   }

@@ -38,6 +38,7 @@ export async function buildSystemPrompt(
   const sections = [
     INSTRUCTIONS.trim(),
     `# Where you are\n${describeSurroundings(root)}`,
+    services.worktree?.description,
     found.skills.length > 0 && describeSkills(root, found.skills),
     ...files.map(({ name, text }) => `# Instructions from ${name}\n${text}`),
   ];
