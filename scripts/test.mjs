@@ -5,7 +5,8 @@ import { run } from './lib/run.mjs';
 import { installAndBuild } from './setup/prepare.mjs';
 
 const [suite, ...args] = process.argv.slice(2);
-await installAndBuild({ forTests: true });
+// Only Playwright opens the window, whose page is by far the slowest part to build.
+await installAndBuild({ forTests: true, only: suite === 'unit' ? ['main'] : undefined });
 
 if (suite !== 'e2e') runOnElectronNode(['node_modules/vitest/vitest.mjs', 'run', ...args]);
 if (suite !== 'unit') {

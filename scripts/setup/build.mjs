@@ -22,9 +22,11 @@ function lastChange(path) {
   return Math.max(stats.mtimeMs, ...children);
 }
 
-export async function buildChanged() {
+/** @param {string[]} [only] The targets to build, if not all of them. */
+export async function buildChanged(only) {
   mkdirSync(join(root, 'dist'), { recursive: true });
   for (const [mode, sources] of Object.entries(TARGETS)) {
+    if (only && !only.includes(mode)) continue;
     const stamp = join(root, 'dist', `.built-${mode}`);
     if (existsSync(stamp) && sources.every((source) => lastChange(join(root, source)) < lastChange(stamp))) continue;
     const started = new Date();

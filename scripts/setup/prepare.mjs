@@ -9,9 +9,10 @@ export function install({ forTests = false } = {}) {
   installSystemPackages({ forTests });
 }
 
-export async function installAndBuild({ forTests = false } = {}) {
+/** @param {{ forTests?: boolean, only?: string[] }} [options] */
+export async function installAndBuild({ forTests = false, only } = {}) {
   install({ forTests });
   // Only now is Vite there to import.
   const { buildChanged } = await import('./build.mjs');
-  await buildChanged();
+  await buildChanged(only);
 }
