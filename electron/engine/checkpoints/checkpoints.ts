@@ -150,7 +150,7 @@ export class Checkpoints {
   async #trim(): Promise<void> {
     try {
       const { cap, images } = this.#store;
-      await images.trim(cap - (await this.#commands.trim(cap / 2)));
+      await images.trim(cap - (await this.#commands.trim(cap / 2)), this.restores.savedHashes());
     } catch (error) {
       this.#context.warn(`Old snapshots could not be removed: ${messageOf(error)}`);
     }

@@ -42,6 +42,11 @@ export const UNREADABLE = 'it could not be read';
 export const isUnder = (folder: string, name: string): boolean =>
   folder === '.' || name === folder || name.startsWith(`${folder}/`);
 
+/** Adds the folders above a file, but for the project's own. */
+export function addFolders(folders: Set<string>, name: string): void {
+  for (let at = posix.dirname(name); at !== '.' && !folders.has(at); at = posix.dirname(at)) folders.add(at);
+}
+
 const tooManyFiles = (limit: number) => `it has more than ${countOf(limit, 'file')}`;
 
 /** The size above which files must be left out, for the rest to fit in `maxBytes`. Small files, the source, go last. */

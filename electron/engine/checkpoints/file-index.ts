@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { logFailure } from '../../base/log.ts';
 import { probe } from '../../base/system-errors.ts';
 import { borrow } from './borrow.ts';
-import { MAX_SNAPSHOT_FILE_BYTES } from './coverage.ts';
+import { addFolders, MAX_SNAPSHOT_FILE_BYTES } from './coverage.ts';
 import { forEachPaced } from './in-groups.ts';
 import type { PrivateGit } from './private-git.ts';
 import type { UserRepository } from './user-repository.ts';
@@ -25,6 +25,8 @@ export const signatureOf = (stats?: Stats): string => `${stats?.size} ${stats?.i
 
 /** The private git's index, with what git does not keep: full modes, and times finer than a second. */
 export class FileIndex {
+  /** Every folder that has had an entry, with those above it. */
+  readonly folders = new Set<string>();
   readonly #git: PrivateGit;
   readonly #root: string;
   readonly #modes = new Map<string, number>();
@@ -142,6 +144,7 @@ export class FileIndex {
 
   #note(name: string, stats: Stats, seenAt: number): void {
     this.#modes.set(name, exactMode(stats));
+    addFolders(this.folders, name);
     const until = stats.ctimeMs + COARSE_TIME_MS;
     if (until > seenAt) this.#recent.set(name, { signature: signatureOf(stats), until });
   }

@@ -69,11 +69,12 @@ export class Images {
     return { ...version, bytes };
   }
 
-  /** Removes the least recently used until the rest fit. */
-  async trim(maxBytes: number): Promise<void> {
+  /** Removes the least recently used until the rest fit. Those that are `precious` go last. */
+  async trim(maxBytes: number, precious: Set<string>): Promise<void> {
     this.addedBytes = 0;
     let total = 0;
-    for (const file of (await filesUnder(this.#folder)).sort((a, b) => b.usedAt - a.usedAt)) {
+    const worth = ({ path }: { path: string }) => Number(precious.has(basename(path)));
+    for (const file of (await filesUnder(this.#folder)).sort((a, b) => worth(b) - worth(a) || b.usedAt - a.usedAt)) {
       if ((total += file.bytes) > maxBytes) await rm(file.path, { force: true });
     }
   }

@@ -5,7 +5,7 @@ import type { WorkspaceContext } from '../../base/context.ts';
 import { logFailure } from '../../base/log.ts';
 import { displayPath, resolvePath } from '../../base/paths.ts';
 import { probe } from '../../base/system-errors.ts';
-import { MAX_SNAPSHOT_FILE_BYTES, NewFiles, sizeLimit, UNREADABLE } from './coverage.ts';
+import { addFolders, MAX_SNAPSHOT_FILE_BYTES, NewFiles, sizeLimit, UNREADABLE } from './coverage.ts';
 import { type Blob, FileIndex, signatureOf } from './file-index.ts';
 import { forEachPaced, mapInGroups } from './in-groups.ts';
 import { OverBudget, type PrivateGit } from './private-git.ts';
@@ -72,8 +72,11 @@ export class Mirror {
     return this.#index.has(name) || this.#held.has(name);
   }
 
-  names(): string[] {
-    return [...this.#index.names(), ...this.#held.keys()];
+  /** The folders that hold or held the files of the snapshot and of `scan`. */
+  folders({ differences }: Scan): Set<string> {
+    const folders = new Set(this.#index.folders);
+    for (const { name } of differences) addFolders(folders, name);
+    return folders;
   }
 
   /**
@@ -173,7 +176,7 @@ export class Mirror {
     // Git does not list a held file that is again as the index has it, or is gone again. On a disk that ignores case,
     // it also takes a file for present after only the case of its name has changed.
     const isRenamed = (name: string) => added.has(name.toLowerCase()) && !isSpelledSo(join(this.#root, name));
-    const renamed = new Set(added.size > 0 ? this.names().filter(isRenamed) : []);
+    const renamed = new Set(added.size > 0 ? [...index.names(), ...this.#held.keys()].filter(isRenamed) : []);
     const unlisted = [...renamed, ...this.#held.keys()].filter((name) => !listed.has(name));
     const blobs = await index.blobsOf(new Set(unlisted.filter((name) => index.has(name))));
     for (const name of unlisted) {

@@ -53,6 +53,7 @@ export class Scanner {
           since === undefined ? { changes: [], gaps: [] } : capture(place, scan.differences, since),
           this.#mirror.absorb(scan),
         ]);
+        await this.#store.folderModes.note(this.#mirror.folders(scan));
         // What was captured holds even so. The next look starts afresh.
         if (absorbed.status === 'rejected') await this.#discard(absorbed.reason);
         if (absorbed.status === 'rejected' && since === undefined) throw absorbed.reason;
@@ -125,7 +126,8 @@ export class Scanner {
     await this.#git.erase();
   }
 
-  #lostUnder(name: string, { leftOut, differences }: Scan): Required<ChangeGap>[] {
+  #lostUnder(name: string, scan: Scan): Required<ChangeGap>[] {
+    const { leftOut, differences } = scan;
     const reason = "snapshots leave out git's own files";
     if (name.split('/').includes('.git')) return [{ path: name, reason }];
     const isSaved = this.#mirror.has(name) || differences.some((one) => one.name === name && one.stats);
@@ -134,11 +136,7 @@ export class Scanner {
       return isUnder(other, name) && !isSaved ? { path: name, reason: `it is in ${other}, and ${why.reason}` } : [];
     });
 
-    const folders = new Set([name]);
-    for (const file of [...this.#mirror.names(), ...differences.map((one) => one.name)]) {
-      if (file === name || !isUnder(name, file)) continue;
-      for (let at = posix.dirname(file); !folders.has(at); at = posix.dirname(at)) folders.add(at);
-    }
+    const folders = new Set([name, ...this.#mirror.folders(scan)].filter((folder) => isUnder(name, folder)));
     const histories = [...folders].map((folder) => posix.join(folder, '.git'));
     return [
       ...lost,

@@ -5,6 +5,7 @@ import type { WorkspaceContext } from '../../base/context.ts';
 import { Journal } from '../store/journal.ts';
 import { Preference } from '../store/preferences.ts';
 import { RestoreStore } from '../store/restore-store.ts';
+import { FolderModes } from './folder-modes.ts';
 import { Images } from './images.ts';
 
 const DEFAULT_CAP = 2 * 2 ** 30;
@@ -16,6 +17,7 @@ export class SnapshotStore {
   readonly journal: Journal;
   readonly restores: RestoreStore;
   readonly images: Images;
+  readonly folderModes: FolderModes;
   readonly #cap: Preference<number>;
 
   constructor({ root, dataDir, database }: WorkspaceContext) {
@@ -24,6 +26,7 @@ export class SnapshotStore {
     this.journal = new Journal(database, root);
     this.restores = new RestoreStore(database);
     this.images = new Images(join(this.folder, 'images'));
+    this.folderModes = new FolderModes(database, root);
     this.#cap = new Preference(database, 'snapshots.cap', z.number().positive());
   }
 

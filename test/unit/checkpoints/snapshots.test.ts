@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { Scanner } from '#electron/engine/checkpoints/scanner.ts';
 import { SnapshotStore } from '#electron/engine/checkpoints/snapshot-store.ts';
 import { contentOf, readContent, removeContent, writeContent } from '#electron/engine/checkpoints/versions.ts';
-import { treeOf } from '#test/support/checkpoints.ts';
+import { openCheckpoints, treeOf } from '#test/support/checkpoints.ts';
 import { projectContext, scratch } from '#test/support/unit.ts';
 
 function project(files: Record<string, string> = {}, folder = '.') {
@@ -143,6 +143,15 @@ describe('limits', () => {
     expect(changes).toMatchObject({ names: ['deleted a', 'added b'], gaps: ['big'] });
   });
 
+  test('under the disk cap, a copy that an undo needs outlasts newer ones', async () => {
+    const { store } = project();
+    const [older, newer] = ['older', 'newer'].map((text) => contentOf(Buffer.from(text), 0o100644));
+    for (const content of [older, newer]) await store.images.save(content);
+    fs.utimesSync(join(store.folder, 'images', older.hash), 1, 1);
+    await store.images.trim(4096, new Set([older.hash]));
+    expect([store.images.has(older), store.images.has(newer)]).toEqual([true, false]);
+  });
+
   test('a file that outgrows the snapshot can be taken back', async () => {
     const { place, run } = project({ 'app.db': 'small' });
     await (await run('truncate -s 11M app.db')).putBack();
@@ -227,6 +236,14 @@ describe('modes', () => {
       expect(modes(place.path('src'))).toEqual(before);
     },
   );
+
+  test('a private folder comes back private, also after a restart', async () => {
+    const { place } = project({ 'keys/live/a': 'a' });
+    place.sh('chmod 700 keys; chmod 2750 keys/live');
+    await openCheckpoints(place).command('rm -r keys');
+    await openCheckpoints(place).rewind();
+    expect(['keys', 'keys/live'].map((name) => fs.statSync(place.path(name)).mode & 0o7777)).toEqual([0o700, 0o2750]);
+  });
 
   test('a mode that an earlier release took from git never opens a private file', async () => {
     const { place } = project();
