@@ -1,5 +1,5 @@
-import type { Entry } from '../store/journal.ts';
-import { sameVersion, type Version } from './versions.ts';
+import type { Entry, Version } from '../store/journal.ts';
+import { sameVersion } from './versions.ts';
 
 export interface Span {
   before?: Version;

@@ -16,6 +16,9 @@ import { type Content, isDiverted, readContent } from './versions.ts';
 /** Git rewrites its whole index for any change, so a few changed files are held in memory instead. */
 const MAX_HELD_FILES = 16;
 const MAX_HELD_BYTES = 2 ** 19;
+/** A file that was written just now may be a watcher's bundle, which is not worth storing until it has settled. */
+const SETTLING_MS = 10_000;
+const MAX_SETTLING_BYTES = 16 * 2 ** 20;
 const MAX_ATTEMPTS = 4;
 
 /** A path that may have changed since the last look. */
@@ -46,6 +49,8 @@ export interface Scan {
 type Present = Difference & { stats: Stats };
 
 const isKept = (difference: Difference): difference is Present => Boolean(difference.stats && !difference.isLeftOut);
+
+const bytesOf = (files: Present[]) => files.reduce((sum, { stats }) => sum + stats.size, 0);
 
 /** The project's files as they were at the last look: a git index, and a few files that are newer than it. */
 export class Mirror {
@@ -121,8 +126,9 @@ export class Mirror {
   async absorb({ differences, leftOut, maxBytes, startedAt }: Scan): Promise<void> {
     const known = differences.filter((one) => one.old || one.held || isKept(one));
     let files = differences.filter(isKept);
-    const bytes = files.reduce((sum, { stats }) => sum + stats.size, 0);
-    const isFew = known.length <= MAX_HELD_FILES && bytes <= MAX_HELD_BYTES;
+    const bytes = bytesOf(files);
+    const settled = files.filter(({ stats }) => stats.ctimeMs < startedAt - SETTLING_MS);
+    const isFew = known.length <= MAX_HELD_FILES && bytes <= MAX_SETTLING_BYTES && bytesOf(settled) <= MAX_HELD_BYTES;
     this.#held = new Map();
     this.#last = { leftOut, maxBytes };
     if (isFew && !known.some(({ isLeftOut }) => isLeftOut)) return this.#hold(known, leftOut);

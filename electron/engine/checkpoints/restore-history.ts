@@ -4,7 +4,7 @@ import type { WorkspaceContext } from '../../base/context.ts';
 import { displayPath } from '../../base/paths.ts';
 import { branchOf } from '../files/git-head.ts';
 import { causeOf } from '../files/write.ts';
-import type { Entry, Move } from '../store/journal.ts';
+import type { Entry, Move, Version } from '../store/journal.ts';
 import { tryLock } from '../store/locks.ts';
 import type { FileStep, NewRestore, Restore } from '../store/restore-store.ts';
 import type { CommandTracker } from './command-tracker.ts';
@@ -12,7 +12,7 @@ import { moveHead } from './commits.ts';
 import { mapInGroups } from './in-groups.ts';
 import { restoreFiles, type StepResult } from './restore-files.ts';
 import type { SnapshotStore } from './snapshot-store.ts';
-import { type Content, readContent, type Version } from './versions.ts';
+import { type Content, readContent } from './versions.ts';
 
 /** A side of a file may come with its bytes. One that does not must be among the saved copies. */
 export interface RestoreRequest extends Omit<NewRestore, 'files' | 'moves' | 'gitBranch'> {

@@ -1,12 +1,12 @@
 // Works out what a revert leaves in a file, and what the journal is to say of it.
 import type { ChangeScope } from '#shared/changes.ts';
 import { reviseBytes } from '../files/review-text.ts';
-import type { Entry } from '../store/journal.ts';
+import type { Entry, Version } from '../store/journal.ts';
 import { carryOver } from './carry-over.ts';
 import { type Chain, unbrokenSpans } from './chains.ts';
 import type { Images } from './images.ts';
 import type { RestoreRequest } from './restore-history.ts';
-import { type Content, contentOf, readContent, sameVersion, type Version } from './versions.ts';
+import { type Content, contentOf, readContent, sameVersion } from './versions.ts';
 
 export interface RevertRequest {
   scope: ChangeScope;

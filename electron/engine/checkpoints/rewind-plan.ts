@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import type { ChangeGap, RewindCaution } from '#shared/changes.ts';
 import { displayPath, isInside, rebasePath } from '../../base/paths.ts';
 import { causeOf } from '../files/write.ts';
-import type { CommandRecord, Entry, Move } from '../store/journal.ts';
+import type { CommandRecord, Entry, Move, Version } from '../store/journal.ts';
 import type { FileStep } from '../store/restore-store.ts';
 import { withFolders } from './attribution.ts';
 import { breaksIn, type Chain, type Span, unbrokenSpans } from './chains.ts';
 import { mapInGroups } from './in-groups.ts';
 import { exists } from './restore-files.ts';
 import type { SnapshotStore } from './snapshot-store.ts';
-import { readContent, sameVersion, type Version } from './versions.ts';
+import { readContent, sameVersion } from './versions.ts';
 
 export interface PlannedFile {
   step: FileStep;

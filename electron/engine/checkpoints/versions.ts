@@ -10,8 +10,6 @@ import { replaceFile, temporaryBeside } from '../files/write.ts';
 import type { Version } from '../store/journal.ts';
 import { isSpelledSo } from './spelling.ts';
 
-export type { Version };
-
 export interface Content extends Version {
   bytes: Uint8Array;
 }
