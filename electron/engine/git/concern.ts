@@ -7,7 +7,8 @@ import { displayPath, isInside, resolvePath } from '../../base/paths.ts';
 import { probe } from '../../base/system-errors.ts';
 import type { GitSort } from '../bash-analysis/git/sort.ts';
 import { isFolder } from '../bash-analysis/programs/call.ts';
-import { losesUsersWork, MAKES_COMMITS, type Query } from './losses.ts';
+import { losesUsersWork, type Query } from './losses.ts';
+import { settingsSign, signerOf } from './signing.ts';
 
 export interface GitConcern {
   /** To follow the command's name: "rewrites the last commit". */
@@ -64,13 +65,21 @@ export const settingOf = ({ settings }: GitPlace, key: string): string | undefin
   settings.findLast((setting) => setting.key === key)?.value;
 
 /** git would stop halfway at such a file, with the branch switched and the file not. */
-async function fileOutOfReach({ mayWrite }: GitCaller, { query, repository }: GitPlace, { rewrites }: GitSort) {
+async function fileOutOfReach(
+  { mayWrite }: GitCaller,
+  { query, repository }: GitPlace,
+  { rewrites, takesUntracked }: GitSort,
+) {
   if (!rewrites) return undefined;
   const [name = '', ...revisions] = rewrites;
   const form = name === 'log' ? ['--no-walk', '--format='] : [];
   const listing = '--name-only --no-renames --no-relative -z --end-of-options'.split(' ');
-  const files = (await query(name, ...form, ...listing, ...revisions))?.split('\0').filter(Boolean);
-  return files?.map((file) => join(repository.top, file)).find((path) => !mayWrite(path));
+  const lists = await Promise.all([
+    query(name, ...form, ...listing, ...revisions),
+    takesUntracked && query('ls-files', '-z', '--others', '--exclude-standard', '--full-name', '--', ...takesUntracked),
+  ]);
+  const files = lists.flatMap((list) => list?.split('\0') ?? []).filter(Boolean);
+  return files.map((file) => join(repository.top, file)).find((path) => !mayWrite(path));
 }
 
 /** A command could rewrite such a file between Lathe's look at the settings and git's. */
@@ -81,17 +90,13 @@ function writableSettings({ mayWrite }: GitCaller, { settings, repository: { top
     .find(mayWrite);
 }
 
-function signs(place: GitPlace, { name, signs: isTold }: GitSort): boolean {
-  const key = name === 'tag' ? 'tag.gpgsign' : MAKES_COMMITS.test(name) && 'commit.gpgsign';
-  return Boolean(isTold) || Boolean(key && !/^(false|no|off|0)$/i.test(settingOf(place, key) ?? 'false'));
-}
-
 /** What keeps a command from working in the sandbox, even if it is allowed. */
 async function obstacle(caller: GitCaller, place: GitPlace, sorted: GitSort): Promise<string | undefined> {
   const shown = (path: string) => code(displayPath(caller.host.root, path));
   const included = writableSettings(caller, place);
   if (included) return `takes settings from ${shown(included)}, which any command can change`;
-  if (signs(place, sorted)) return 'signs with your key, which the sandbox hides';
+  if (sorted.signs || (settingsSign(place.settings, sorted.name) && !(await signerOf(caller.host, place.settings))))
+    return 'signs with your key, which the sandbox hides';
   const todo =
     sorted.name === 'rebase' ? readIfThere(join(place.repository.gitDir, 'rebase-merge/git-rebase-todo')) : '';
   if (/^\s*(x|exec)\s/m.test(todo)) return 'runs the commands that the rebase has left to do';

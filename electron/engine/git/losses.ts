@@ -35,7 +35,9 @@ export async function losesUsersWork(
 ): Promise<boolean> {
   const isBackup = async (entry: string) => backups?.has((await commitNamed(query, entry)) ?? '') ?? false;
   if (loss.of === 'stash') return !(await isBackup(loss.entry));
-  if (loss.of === 'uncommitted changes') return !(await isBackup('refs/stash'));
+  // No stash holds a merge that is under way.
+  if (loss.of === 'uncommitted changes')
+    return !(await isBackup('refs/stash')) || Boolean(await commitNamed(query, 'MERGE_HEAD'));
 
   const tip = await commitNamed(query, loss.tip);
   if (!tip) return kind === 'asks' && !loss.tip.startsWith('refs/heads/');

@@ -107,7 +107,7 @@ export class ChatSandbox {
       writable: [...asked.writable, this.#temp, own],
       readOnly: [...asked.readOnly, toolFolder],
     };
-    const files = packageSettings(userFolders(env).home, toolFolder);
+    const files = [...packageSettings(userFolders(env).home, toolFolder), ...(asked.substitutes ?? [])];
     const { wrapper, env: added } = await session.wrap(confinement, files, visitor);
     const isUsable = (path: string) => [...session.layered, ...asked.writable].some((folder) => isInside(folder, path));
     const redirected = cachesOf(env).flatMap(({ path, redirect }) =>

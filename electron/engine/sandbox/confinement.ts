@@ -7,6 +7,8 @@ export interface Confinement {
   hidden: string[];
   /** Readable, even under something hidden or under /tmp. */
   shown: string[];
+  /** Left out on a platform that has no mounts. */
+  substitutes?: Substitute[];
 }
 
 /** A folder or file that appears at another place. */

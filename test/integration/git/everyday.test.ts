@@ -113,6 +113,23 @@ END
     expect(result).toMatch(/^Other:b\n\nExit code 0\.$/);
   });
 
+  test("a program that goes to the system's git by its path gets the same", async () => {
+    const place = repository();
+    const real = place.sh('command -v git').trim();
+    const [result] = await inSandbox(
+      place,
+      `${real} branch new; git init -q --bare /tmp/b; git clone -q . /tmp/c; git -C /tmp/c push -q /tmp/b main`,
+    );
+    expect(result).toMatch(SUCCEEDED);
+    expect(place.exists('.git/refs/heads/new')).toBe(process.platform === 'linux' && real === '/usr/bin/git');
+  });
+
+  test('lint-staged is given a folder in which it can keep its patch', async () => {
+    const ask = 'git -c submodule.recurse=false rev-parse --show-cdup --show-toplevel --absolute-git-dir';
+    const [result] = await inSandbox(repository(), `${ask} | wc -l; touch "$(${ask} | tail -1)/a.patch"`);
+    expect(result).toMatch(/^ *3\n\nExit code 0\.$/);
+  });
+
   test('in a linked worktree', async () => {
     const place = repository();
     place.sh('git worktree add -q -b linked ../linked');

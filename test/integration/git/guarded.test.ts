@@ -1,4 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { serve } from '#test/support/cli.ts';
+import { openEngine } from '#test/support/engine.ts';
+import { bash } from '#test/support/scripted-model.ts';
 import { available, historyOf, hook, inSandbox, repository } from './support.ts';
 
 /** Leaves a mark that it ran, then tries what nothing may do unasked. */
@@ -85,6 +88,30 @@ describe.runIf(available)('the repository in the sandbox', { timeout: 180_000 },
       mkdir /tmp/t; echo "gitdir: $PWD/.git" > /tmp/t/.git; git -C /tmp/t commit -am x`,
     );
     expect(historyOf(place)).toBe(before);
+  });
+
+  test('Stop during a hook ends it, and leaves no lock', async () => {
+    const place = repository();
+    hook(place, 'pre-commit', 'touch started.log; sleep 600');
+    place.write('a.txt', 'two\n');
+    await serve(place, [bash('git commit -am x', { auto_background_after: 300 })]);
+    const engine = await openEngine(place, { mode: 'sandboxed-auto' });
+    const outcome = engine.turn();
+    await expect.poll(() => place.exists('started.log'), { timeout: 120_000 }).toBe(true);
+    expect(place.exists('.git/index.lock')).toBe(true);
+    await engine.request('chat.stop', { chatId: engine.chatId });
+    await outcome;
+    await expect.poll(() => place.exists('.git/index.lock')).toBe(false);
+    expect(place.sh('git log --format=%s')).toBe('first\n');
+  });
+
+  test('a hidden file is never staged as deleted', async () => {
+    const place = repository();
+    const settings = { lathe: { deny: { paths: ['pkg'] } } };
+    await inSandbox(place, 'echo two > a.txt; git add -A; git commit -qm Two', settings);
+    expect(place.sh('git show --format=%s --name-status')).toBe('Two\n\nM\ta.txt\n');
+    place.write('pkg/p.txt', 'private\n');
+    expect((await inSandbox(place, 'git add -A', settings))[0]).toMatch(/cannot see the changes in `pkg`/);
   });
 
   test('a switch that would change a protected file is refused before it starts', async () => {

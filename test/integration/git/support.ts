@@ -27,13 +27,18 @@ export const historyOf = (place: Scratch) =>
 export const hook = (place: Scratch, name: string, script: string) =>
   place.write(`.git/hooks/${name}`, `#!/bin/sh\n${script}\n`, 0o755);
 
-/** Gives what the model is told of each script. */
-export async function inSandbox(place: Scratch, ...scripts: string[]): Promise<string[]> {
+/** Gives what the model is told of each script. An object among them is for the user's crush.json. */
+export async function inSandbox(place: Scratch, ...steps: (string | object)[]): Promise<string[]> {
+  const scripts = steps.filter((step) => typeof step === 'string');
   const files = scripts.map((script, at) => {
     place.write(join(place.home, `bin/step${at}`), `#!/bin/bash\n${script}\n`, 0o755);
     return bash(`step${at}`, { auto_background_after: 300 });
   });
-  const model = await serve(place, files);
+  const model = await serve(
+    place,
+    files,
+    steps.find((step) => typeof step === 'object'),
+  );
   await (await openEngine(place, { mode: 'sandboxed-auto' })).turn();
   return model.results;
 }

@@ -10,7 +10,9 @@ const SKIPS_HOOKS = "skips the repository's hooks";
 
 const stash = (args: GitArguments): GitAction => {
   const rewrites = ['diff', 'HEAD', '--', ...args.operands];
-  return everyday('stashes changes', { rewrites, readsInput: args.has('-p', '--patch') });
+  const patterns = args.operands.length > 0 ? args.operands : [':/'];
+  const takesUntracked = args.has('-u', '--include-untracked') ? patterns : undefined;
+  return everyday('stashes changes', { rewrites, takesUntracked, readsInput: args.has('-p', '--patch') });
 };
 
 const stashEntry = ({ operands: [entry = '0'] }: GitArguments) => (/^\d+$/.test(entry) ? `stash@{${entry}}` : entry);
@@ -32,7 +34,7 @@ const replay = (does: string): GitRule => ({
 });
 
 const STASH_OPTIONS = [
-  '-kpqSu -m= --message= --keep-index --no-keep-index --patch --quiet --staged --include-untracked -a --all',
+  '-kpqSu -m= --message= --keep-index --no-keep-index --patch --quiet --staged --include-untracked',
   PATH_LIST,
 ];
 

@@ -19,6 +19,8 @@ export interface GitAction {
   loses?: Loss;
   /** `diff` or `log`, with the revisions that list the files which the command may rewrite without naming them. */
   rewrites?: string[];
+  /** It also removes the untracked files that these patterns match. */
+  takesUntracked?: string[];
   readsInput?: boolean;
   /** It is told to sign, whatever the settings say. */
   signs?: boolean;

@@ -1,9 +1,5 @@
-// In the sandbox the repository is read-only. The `git` on the PATH there has the engine run what may change it.
-import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer, type Socket } from 'node:net';
+// In the sandbox the repository is read-only. The `git` there has the engine run what may change it.
 import { join } from 'node:path';
-import { z } from 'zod';
 import type { EnclosedCommand, Enclosure } from '../../../base/enclosure.ts';
 import { GitMissing, repositoryOf, usersGit } from '../../../base/git.ts';
 import { userFolders } from '../../../base/locations.ts';
@@ -11,8 +7,8 @@ import type { ChatSandbox } from '../../sandbox/chat-sandbox.ts';
 import type { Confinement } from '../../sandbox/confinement.ts';
 import type { GitCaller } from '../concern.ts';
 import { type ApprovedGit, GitGuard } from './guard.ts';
+import { listen } from './listen.ts';
 import { CLIENT_PATHS, installScripts } from './scripts.ts';
-import { answer } from './wire.ts';
 
 const USERS_FILES = ['.gitconfig', '.config/git/config', '.config/git/ignore', '.config/git/attributes'];
 
@@ -41,33 +37,19 @@ export async function enterWithGit(
     readOnly: [...new Set([...asked.readOnly, ...(own ? [own.commonDir] : [])])],
     shown: [...asked.shown, ...CLIENT_PATHS, ...USERS_FILES.map((name) => join(home, name)), ...(own ? [own.top] : [])],
   };
-  const enclosure = await sandbox.enter(confinement, command);
+  const scripts = installScripts(sandbox.toolFolder, git.program);
+  const enclosure = await sandbox.enter({ ...confinement, substitutes: scripts.substitutes }, command);
   if (!access.isProjectWritable) return enclosure;
 
-  const scripts = installScripts(sandbox.toolFolder, git.program);
   const startingEnv = { ...(await host.environment()), ...enclosure.env };
   const guard = new GitGuard({ ...access, confinement, git, scripts, own, startingEnv });
-  // The chat's other commands can find the socket, but must not use what was allowed for this one.
-  const pass = randomBytes(16).toString('hex');
-  const hasPass = z.object({ env: z.object({ LATHE_GIT_PASS: z.literal(pass) }) });
-  const sockets = new Set<Socket>();
-  const server = createServer((socket) => {
-    sockets.add(socket.on('close', () => sockets.delete(socket)));
-    void answer(socket, async (request, attach, signal) =>
-      hasPass.safeParse(request).success
-        ? guard.handle(request, attach, signal)
-        : { status: 128, message: 'This socket belongs to another command.' },
-    );
-  });
-  const path = join(sandbox.toolFolder, `git/${randomBytes(4).toString('hex')}`);
-  await once(server.listen(path).unref(), 'listening');
+  const listener = await listen(sandbox.toolFolder, (...call) => guard.handle(...call));
   return {
     ...enclosure,
-    env: { ...enclosure.env, LATHE_GIT_SOCKET: path, LATHE_GIT_PASS: pass },
+    env: { ...enclosure.env, ...listener.env },
     takeNotes: async (output) => [...(await enclosure.takeNotes(output)), ...guard.takeNotes()],
     close() {
-      server.close();
-      for (const socket of sockets) socket.destroy();
+      listener.close();
       enclosure.close();
     },
   };

@@ -1,6 +1,6 @@
-// Runs in the sandbox, in two roles. As `git`, it hands a command's arguments to the engine. The git that the engine
+// Runs in the sandbox, in three roles. As `git`, it hands a command's arguments to the engine. The git that the engine
 // then starts can write to the repository, so it starts no hook or filter itself: as `back`, this program hands them
-// to the first, which runs them with no more rights than the command has.
+// to the first, which runs them with no more rights than the command has. As `sign`, it has the engine sign.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -66,6 +66,8 @@ function finish(ending: Ending): never {
   process.exit(ending.status);
 }
 
-(role === 'back' ? handBack() : askEngine()).then(finish, (error: unknown) =>
+const askToSign = () => call(env.LATHE_GIT_SOCKET ?? '', { args, cwd: process.cwd(), env });
+
+(role === 'back' ? handBack() : role === 'sign' ? askToSign() : askEngine()).then(finish, (error: unknown) =>
   finish({ status: 128, message: `Lathe could not be reached. ${String(error)}` }),
 );

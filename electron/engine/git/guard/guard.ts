@@ -1,10 +1,12 @@
 // Judges each git that one sandboxed command starts, by its real arguments.
-import { z } from 'zod';
 import { code } from '#shared/rule-words.ts';
 import type { Repository } from '../../../base/git.ts';
 import { displayPath, isInside } from '../../../base/paths.ts';
 import { type GitSort, sortGit } from '../../bash-analysis/git/sort.ts';
 import { concernAt, folderOf, type GitCaller, type GitConcern, type GitPlace, placeOf, settingOf } from '../concern.ts';
+import { settingsSign, signerOf } from '../signing.ts';
+import { listen, type Listener } from './listen.ts';
+import { sign } from './sign.ts';
 import type { Attach, Ending, Request } from './wire.ts';
 import { type GitSetup, runWritingGit, usesOwnIndex } from './writing-git.ts';
 
@@ -14,7 +16,8 @@ const MAX_NOTES = 5;
 const STAGES_ALL = /^(add|commit|stash( push| save| create)?)$/;
 const NAMES_OTHER_FILE = /^(--global|--system|-f|--file(=.*)?)$/s;
 
-const requestSchema = z.object({ args: z.array(z.string()), cwd: z.string(), env: z.record(z.string(), z.string()) });
+const SIGNING_FAILED =
+  "Signing with the user's key failed. If the key needs a passphrase, ask the user to unlock it, or run that git command with outside_sandbox. Do not turn signing off.";
 
 /** The arguments of a git command that the user or a rule has allowed. Those that the text left open are missing. */
 export type ApprovedGit = (string | undefined)[];
@@ -61,8 +64,8 @@ export class GitGuard {
     return [...notes.slice(0, MAX_NOTES), ...more];
   }
 
-  handle(request: unknown, attach: Attach, signal: AbortSignal): Promise<Ending> {
-    return this.#run(requestSchema.parse(request), attach, signal, MAX_ALIASES);
+  handle(request: Request, attach: Attach, signal: AbortSignal): Promise<Ending> {
+    return this.#run(request, attach, signal, MAX_ALIASES);
   }
 
   async #run(request: Request, attach: Attach, signal: AbortSignal, aliasesLeft: number): Promise<Ending> {
@@ -70,7 +73,7 @@ export class GitGuard {
     const { args, cwd, env } = request;
     const changed = Object.keys(env).filter((name) => env[name] !== setup.startingEnv[name]);
     const sorted = sortGit(args, changed);
-    const asItIs = { run: [setup.git.program, ...args] };
+    const asItIs = { run: [setup.scripts.realGit, ...args] };
     if (sorted.kind === 'reads') return asItIs;
     if (sorted.name.startsWith('config') && args.some((word) => NAMES_OTHER_FILE.test(word))) return asItIs;
     const place = await placeOf(setup.host, folderOf(cwd, sorted), setup.own);
@@ -103,10 +106,28 @@ export class GitGuard {
         `cannot see the changes in ${code(changedFile)}, which is hidden`;
     if (hindrance) return this.#refuse(args, { reason: `${sorted.does}, and ${hindrance}`, needsOutside: true });
 
-    const status = await runWritingGit(setup, { ...request, sorted, place, unhidden }, attach, signal);
-    const backup = status === 0 && sorted.name === 'stash store' && (await place.query('rev-parse', 'refs/stash'));
-    if (backup) this.#backups.add(backup);
+    const stashes = async () =>
+      sorted.name === 'stash store'
+        ? ((await place.query('rev-list', '-g', 'refs/stash', '--'))?.split('\n') ?? [])
+        : [];
+    const earlier = await stashes();
+    const signing = await this.#offerSigning(place, sorted);
+    const call = { ...request, sorted, place, unhidden, signingEnv: signing?.env };
+    const status = await runWritingGit(setup, call, attach, signal).finally(() => signing?.close());
+    const [latest] = await stashes();
+    if (status === 0 && latest && !earlier.includes(latest)) this.#backups.add(latest);
     return { status };
+  }
+
+  async #offerSigning({ settings, repository: { top } }: GitPlace, { name }: GitSort): Promise<Listener | undefined> {
+    const { host, sandbox, git } = this.#setup;
+    const signer = settingsSign(settings, name) && (await signerOf(host, settings));
+    if (!signer) return undefined;
+    return listen(sandbox.toolFolder, async ({ args }, attach, signal) => {
+      const status = await sign(signer, { args, top, env: git.env }, attach, signal);
+      if (status !== 0) this.#notes.add(SIGNING_FAILED);
+      return { status };
+    });
   }
 
   #isApproved(args: string[], { does }: GitSort): boolean {

@@ -14,7 +14,8 @@ const WITH_PLACEHOLDERS = /^(filter\..*\.(clean|smudge)|merge\..*\.driver)$/s;
 /** git appends the arguments, if there are any. */
 const WITH_ARGUMENTS =
   /^(filter\..*\.process|diff\.(external|.*\.(command|textconv))|trailer\..*\.(cmd|command)|hook\..*\.command|interactive\.difffilter|core\.alternaterefscommand|gc\.recentobjectshook|gpg\.ssh\.defaultkeycommand)$/s;
-const TURNED_OFF = /^(lfs\.(extension|customtransfer)\..*|gpg\.(.*\.)?program)$/s;
+const TURNED_OFF = /^lfs\.(extension|customtransfer)\./;
+const SIGNING_FORMATS = ['openpgp', 'x509', 'ssh'];
 
 const FIXED = {
   'core.fsmonitor': 'false',
@@ -48,6 +49,7 @@ export function handBackPrograms(place: GitPlace, scripts: Scripts): { env: Envi
   const hooks = standInHooks(realHooks, scripts);
   const settings: Record<string, string> = { ...FIXED, 'core.hooksPath': hooks };
   const env: Environment = { GIT_EXEC_PATH: scripts.execPath, LATHE_GIT_DIR: gitDir, LATHE_GIT_HOOKS: realHooks };
+  for (const format of SIGNING_FORMATS) settings[`gpg.${format}.program`] = scripts.sign;
   const inForce = new Map(place.settings.map(({ key, value }) => [key, value]));
   for (const [at, [key, value]] of [...inForce].entries()) {
     if (TURNED_OFF.test(key)) settings[key] = '';

@@ -1,13 +1,18 @@
 // The small shell scripts through which git reaches the engine, and through which git's programs get back.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
+import { resolvePath } from '../../../base/paths.ts';
 import { ALWAYS_READING } from '../../bash-analysis/git/other-rules.ts';
+import type { Substitute } from '../../sandbox/confinement.ts';
 
 /** Beside this module, as source and when bundled. */
 const CLIENT = join(import.meta.dirname, `git-client${extname(import.meta.filename)}`);
 
 /** What the sandbox has to show for the client to run. An archive can only be shown whole. */
 export const CLIENT_PATHS = [dirname(process.execPath), import.meta.dirname.replace(/(?<=\.asar)\/.*/, '')];
+
+/** Some programs put /usr/bin first on the PATH, lint-staged among them. A git from elsewhere may not work if moved. */
+const SYSTEM_GIT = '/usr/bin/git';
 
 export const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
@@ -18,13 +23,31 @@ export interface Scripts {
   hook: string;
   /** The folder in which git looks for itself. */
   execPath: string;
+  /** Stands in for gpg and ssh-keygen. */
+  sign: string;
+  /** Where a command finds the real git, given the `substitutes`. */
+  realGit: string;
+  substitutes: Substitute[];
 }
 
 const client = (role: string) =>
   `LATHE_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= ELECTRON_RUN_AS_NODE=1 exec ${quoted(process.execPath)} ${quoted(CLIENT)} ${role} "$@"`;
 
+/**
+ * lint-staged asks in just these words where the repository is, to keep a patch there, and fails if it cannot. It is
+ * given a folder under /tmp instead.
+ */
+const forLintStaged = (git: string) => `
+case $* in '-c submodule.recurse=false rev-parse '*--absolute-git-dir)
+  found=$(${git} "$@") || exit
+  printf '%s\\n' "$found" | sed '$d'
+  exec mktemp -d /tmp/lint-staged.XXXXXX
+esac`;
+
 /** Reading, and work in a scratch repository, go straight to git: a test suite may do either thousands of times. */
 const shim = (git: string) => `
+case \${0##*/} in git-*) exec ${git} "\${0##*/git-}" "$@" ;; esac
+${forLintStaged(git)}
 needs_engine() (
   while :; do
     case $1 in
@@ -63,9 +86,27 @@ const innerGit = (git: string, back: string) => `
 [ "$GIT_DIR" = "$LATHE_GIT_DIR" ] && exec ${git} "$@"
 exec ${back} git "$@"`;
 
+/** ssh-keygen is given a file, and leaves the signature beside it. With -C, no link is written through. */
+const SIGN = `
+case " $* " in
+  ' -Y sign '*) for file; do :; done; set -C; exec <"$file" >"$file.sig" ;;
+  *' -bsau '*) ;;
+  *) exit 1 ;;
+esac
+${client('sign')}`;
+
 /** `folder` is read-only in the sandbox, and its `bin` is first on the PATH there. */
 export function installScripts(folder: string, program: string): Scripts {
+  const [standIn, moved] = [join(folder, 'bin/git'), join(folder, 'git/real/git')];
+  const isMoved = process.platform === 'linux' && resolvePath('/', program) === SYSTEM_GIT;
+  const substitutes = [
+    { source: SYSTEM_GIT, target: moved, isWritable: false },
+    { source: standIn, target: SYSTEM_GIT, isWritable: false },
+  ];
   const scripts = {
+    realGit: isMoved ? moved : program,
+    substitutes: isMoved ? substitutes : [],
+    sign: join(folder, 'git/sign'),
     back: join(folder, 'git/back'),
     hook: join(folder, 'git/hook'),
     execPath: join(folder, 'git/core'),
@@ -75,7 +116,10 @@ export function installScripts(folder: string, program: string): Scripts {
     [scripts.back]: client('back'),
     [scripts.hook]: hook(back),
     [join(scripts.execPath, 'git')]: innerGit(git, back),
-    [join(folder, 'bin/git')]: shim(git),
+    [scripts.sign]: SIGN,
+    [standIn]: shim(quoted(scripts.realGit)),
+    // A mount needs a file to land on.
+    [moved]: 'exit 127',
   };
   for (const [file, text] of Object.entries(files)) {
     if (existsSync(file)) continue;

@@ -6,12 +6,12 @@ import type { Environment } from '../../../base/context.ts';
 import { withoutTerminals } from '../../../base/descriptors.ts';
 import { firstInstalled, pathFolders } from '../../../base/find-program.ts';
 import { isInside, resolvePath } from '../../../base/paths.ts';
-import { sendSignal } from '../../../base/send-signal.ts';
 import type { GitSort } from '../../bash-analysis/git/sort.ts';
 import type { ChatSandbox } from '../../sandbox/chat-sandbox.ts';
 import type { Confinement } from '../../sandbox/confinement.ts';
 import type { GitPlace } from '../concern.ts';
 import { MAKES_COMMITS, reflogMark } from '../losses.ts';
+import { attachGroup } from './attach-group.ts';
 import { handBackPrograms } from './handed-back.ts';
 import type { Scripts } from './scripts.ts';
 import type { Attach, Request } from './wire.ts';
@@ -37,6 +37,8 @@ export interface GitCall extends Request {
   place: GitPlace;
   /** Hidden from commands, but git would take them for deleted. They are the same as in the repository. */
   unhidden: string[];
+  /** Leads to the engine's signer. */
+  signingEnv?: Environment;
 }
 
 const only = (env: Request['env'], names: RegExp): Environment =>
@@ -83,6 +85,7 @@ export async function runWritingGit(setup: GitSetup, call: GitCall, attach: Atta
     ...only(git.env, FROM_USER),
     ...only(call.env, FROM_COMMAND),
     ...handedBack.env,
+    ...call.signingEnv,
     ...(call.env.GIT_INDEX_FILE && { GIT_INDEX_FILE: resolve(top, call.env.GIT_INDEX_FILE) }),
     ...(MAKES_COMMITS.test(sorted.name) && { GIT_REFLOG_ACTION: `${sorted.name} ${reflogMark(setup.chatId)}` }),
     PATH: [...helpers, ...programs, '/usr/bin', '/bin'].join(delimiter),
@@ -97,10 +100,7 @@ export async function runWritingGit(setup: GitSetup, call: GitCall, attach: Atta
     const [program = '', ...args] = [...enclosure.wrapper, git.program, ...withoutFolders(call)];
     const stdio = withoutTerminals(sorted.readsInput ? 'pipe' : 'ignore', 'pipe', 'pipe');
     const child = spawn(program, args, { cwd: place.folder, env, stdio, detached: true });
-    // On this signal git removes its lock files.
-    const stop = () => child.pid && sendSignal(-child.pid, 'SIGTERM');
-    signal.addEventListener('abort', stop);
-    return await attach(child).finally(() => signal.removeEventListener('abort', stop));
+    return await attachGroup(child, attach, signal);
   } finally {
     enclosure.close();
     await rm(handedBack.hooks, { recursive: true, force: true });
