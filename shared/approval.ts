@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { FileChangeSummary } from './changes.ts';
 import type { JsonObject } from './json.ts';
-import type { GrantOffer, Span } from './permissions.ts';
+import type { GrantOffer, Place, Span } from './permissions.ts';
+import { GROUP_WORDS } from './rule-words.ts';
 
 /** What a request holds besides its address. Without a `method` it is a GET. */
 export interface WebRequest {
@@ -11,7 +12,17 @@ export interface WebRequest {
 }
 
 export type ApprovalSubject =
-  | { kind: 'command'; command: string; description: string; folder: string; marks: Span[] }
+  | {
+      kind: 'command';
+      command: string;
+      description: string;
+      folder: string;
+      marks: Span[];
+      /** Given where the chat's commands usually run in the sandbox. */
+      place?: Place;
+      /** The answer may choose to run commands in the sandbox from now on. */
+      offersSandbox?: boolean;
+    }
   | { kind: 'files'; files: FileChangeSummary[] }
   | { kind: 'read'; paths: string[] }
   | ({ kind: 'fetch'; url: string } & WebRequest)
@@ -49,10 +60,18 @@ export interface SavedMeanwhile {
   outcome: 'merged' | 'overwritten' | 'conflict';
 }
 
+const SANDBOX_OFFER: GrantOffer = { label: GROUP_WORDS.sandbox, subjects: [{ kind: 'group', group: 'sandbox' }] };
+
+/** The offer that an answer names, if the question made it. */
+export function offerOf({ offers, subject }: Pick<Approval, 'offers' | 'subject'>, offer: number | 'sandbox'): GrantOffer | undefined {
+  if (offer !== 'sandbox') return offers[offer];
+  return subject.kind === 'command' && subject.offersSandbox ? SANDBOX_OFFER : undefined;
+}
+
 export const answerSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('allow'),
-    grant: z.object({ offer: z.int().nonnegative(), lasts: z.enum(['chat', 'always']) }).optional(),
+    grant: z.object({ offer: z.int().nonnegative().or(z.literal('sandbox')), lasts: z.enum(['chat', 'always']) }).optional(),
     files: z.array(fileChoiceSchema).optional(),
     note: z.string().optional(),
   }),

@@ -1,13 +1,23 @@
 export const MODES = ['ask', 'plan', 'accept-edits', 'sandboxed-auto'] as const;
 export type Mode = (typeof MODES)[number];
 
+/** Commands that one grant covers together. `sandbox` stands for any that the sandbox can contain. */
+export type CommandGroup = 'commits' | 'remote-reads' | 'sandbox';
+
+/** Where a command runs: in the sandbox with the project read-only, in it with the project writable, or outside it. */
+export type Place = 'read-only' | 'sandbox' | 'outside';
+
 export type RuleSubject =
   /** Every call of a tool. */
   | { kind: 'tool'; tool: string }
   /** Calls of a tool (`*` for any) at or under an absolute path. */
   | { kind: 'path'; tool: string; path: string }
-  /** A simple command, written as shell words. A last word of `*` stands for any further arguments. */
-  | { kind: 'command'; pattern: string }
+  /**
+   * A simple command, written as shell words. A last word of `*` stands for any further arguments. It holds
+   * in the project or, with `folder`, in that very folder.
+   */
+  | { kind: 'command'; pattern: string; folder?: string }
+  | { kind: 'group'; group: CommandGroup }
   /** Reading from a host, with the fetch tool. */
   | { kind: 'host'; host: string }
   /** Any connection to a host, from the sandbox or by the fetch tool. */
@@ -51,8 +61,10 @@ export interface Verdict {
   ruleId?: string;
   /** Every reason to ask, of which `reason` may tell only some. A plain edit in the project has none. */
   concerns?: string[];
-  /** Whether a command runs in the sandbox, if it runs. */
-  sandboxed?: boolean;
+  /** Where a command runs, if it does. */
+  place?: Place;
+  /** Running commands in the sandbox from now on would make the question needless. */
+  offersSandbox?: boolean;
   /** The parts of a command that need consent. */
   marks?: Span[];
   /** The one to suggest comes first; none when no grant could cover the call. */

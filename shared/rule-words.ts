@@ -1,9 +1,15 @@
-import { REGISTRIES, type RuleSubject } from './permissions.ts';
+import { type CommandGroup, REGISTRIES, type RuleSubject } from './permissions.ts';
 import { ellipsize } from './text.ts';
 
 /** Marks text as code in a reason or a label: on one line, and with no backtick of its own. */
 export const code = (text: string, length = 80): string =>
   `\`${ellipsize(text.replaceAll('`', 'ˋ').replace(/\s*\n\s*/g, ' ↵ '), length)}\``;
+
+export const GROUP_WORDS: Record<CommandGroup, string> = {
+  commits: '`git add` and plain commits',
+  'remote-reads': 'reading from remotes with `git fetch`, `git pull` and `gh`',
+  sandbox: 'running commands in the sandbox',
+};
 
 export function describeSubject(subject: RuleSubject, showPath = (path: string) => path): string {
   switch (subject.kind) {
@@ -12,7 +18,9 @@ export function describeSubject(subject: RuleSubject, showPath = (path: string) 
     case 'path':
       return `${subject.tool === '*' ? 'any tool' : code(subject.tool)} in ${code(showPath(subject.path), 300)}`;
     case 'command':
-      return code(subject.pattern, 300);
+      return code(subject.pattern, 300) + (subject.folder ? ` in ${code(showPath(subject.folder), 300)}` : '');
+    case 'group':
+      return GROUP_WORDS[subject.group];
     case 'host':
       return `fetching from ${code(subject.host)}`;
     case 'connect':

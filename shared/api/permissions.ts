@@ -15,6 +15,7 @@ export type Trial = z.infer<typeof trialSchema>;
 
 export interface TrialResult extends Verdict {
   marks: Span[];
+  sandboxed: boolean;
   /** What "Allow all" would cover by default. */
   offer?: string;
 }

@@ -93,7 +93,7 @@ export async function callTool(
   input: unknown,
   context: { root: string } & Partial<CallContext & RunContext>,
 ) {
-  const execution = { readOnly: false, wrapper: [], env: {}, confined: false };
+  const execution = { readOnly: false, wrapper: [], env: {} };
   const full = {
     chatId: 'chat',
     takesImages: true,

@@ -4,13 +4,14 @@ import { code } from '#shared/rule-words.ts';
 import { isInside } from '../../base/paths.ts';
 import { probe } from '../../base/system-errors.ts';
 import { changeFolder } from './change-folder.ts';
-import { kindOf } from './command-kinds.ts';
 import { childScope, disguises, guessOutput, scopeAfter } from './guesses.ts';
+import { natureOf } from './nature.ts';
 import { Call, locate, type Stream, type Surroundings } from './programs/call.ts';
 import { inspect, isGenuine } from './programs/inspect.ts';
 import { followRedirections } from './redirections.ts';
 import { withGuessedValues, type Flow, type Scope, unchanged, union, type Value, withVariable } from './scope.ts';
 import type { Access, Arg, Step } from './steps.ts';
+import { taskOf } from './tasks.ts';
 import { expandText, expandWord, type WordHost } from './words.ts';
 import { innerOf, joinArgs, shellScriptOf } from './wrappers.ts';
 
@@ -127,12 +128,14 @@ async function launch(request: Launch, host: CommandHost): Promise<Flow> {
     findings.concern ?? (setting && `Setting ${code(split(setting)[0])} can change what ${code(call.name)} does.`);
   // What such a command does depends on its input, which no pattern describes.
   const takesOrders = stdin
-    ? concern && !kindOf(args)
+    ? concern && !taskOf(args)
     : INTERPRETER.test(call.name) && call.words.every((word) => word.startsWith('-'));
   host.add({
     ...step,
     ...findings,
     concern,
+    isPlain,
+    nature: concern ? natureOf(args, cwd) : undefined,
     accesses: listed.concat(call.accesses),
     ...(takesOrders && { grantable: undefined }),
   });

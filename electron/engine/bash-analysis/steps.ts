@@ -1,6 +1,7 @@
 // What the analysis of a shell command hands to `decide`.
 import type { Span } from '#shared/permissions.ts';
 import type { Link } from '../../base/links.ts';
+import type { GitSort } from './git/sort.ts';
 
 /** One argument, as the program would receive it. */
 export interface Arg {
@@ -37,6 +38,18 @@ export interface Access {
   isGuess?: boolean;
 }
 
+/** What the words of a command that is not harmless tell of it. */
+export interface Nature {
+  /** In plain words: "makes a commit". */
+  does?: string;
+  /** Why it cannot work in a sandbox. `host` is the user's logins, desktop or services. */
+  needs?: 'remote-read' | 'remote-write' | 'host';
+  /** It changes files that its words do not name one by one, as a formatter or `git stash` does. */
+  editsFiles?: boolean;
+  /** `folder` is where it works, after `-C`. */
+  git?: GitSort & { words: string[]; folder: string | undefined };
+}
+
 /** One simple command, or one piece of syntax that acts by itself. */
 export interface Step {
   span: Span;
@@ -48,6 +61,13 @@ export interface Step {
   accesses: Access[];
   /** Why it is not proved to change nothing. Absent when it is. */
   concern?: string;
+  nature?: Nature;
+  /** Its concern is only that Lathe does not know the program to be harmless. */
+  isUnknown?: boolean;
+  /** Its concern is only that it reads where the analysis may not look. */
+  isOutOfBounds?: boolean;
+  /** Its program is the one that everybody knows by that name, and no variable is set for it. */
+  isPlain?: boolean;
   /** The broadest grant that may be offered: for commands of its kind, or for these very words. */
   grantable?: 'kind' | 'exact';
   /** It writes to a file whose name is not known, so no pattern can cover it. */

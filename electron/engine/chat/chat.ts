@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { ChatItem, Prompt, UserItem } from '#shared/chat.ts';
 import type { TurnOutcome } from '#shared/run-events.ts';
 import { messageOf } from '#shared/text.ts';
-import { logError } from '../../base/log.ts';
+import { logError, logFailure } from '../../base/log.ts';
 import type { Approvals } from '../agent/calls/approvals.ts';
 import { compact } from '../agent/compaction.ts';
 import { modelOf, runLoop } from '../agent/loop.ts';
@@ -79,6 +79,7 @@ export class Chat {
   configure({ mode, model }: ChatChoices): void {
     if (mode) this.state.set('mode', mode);
     if (model) this.state.set('model', model);
+    if (mode) this.approvals.dropSettled().catch(logFailure('Judging open questions in a new mode'));
   }
 
   /** During a turn, the message waits for the model's next step. `choices` are made only if the message is taken. */

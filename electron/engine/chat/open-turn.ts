@@ -52,7 +52,8 @@ export function turnOf(
         { signal },
       );
       await tellFolderInstructions(turn);
-      const texts = [git, ...news.splice(0), ...happenings, modeNews(transcript.items, state.settings.mode)];
+      const mode = modeNews(transcript.items, state.settings.mode, services.gate.isSandboxChosen(state.id));
+      const texts = [git, ...news.splice(0), ...happenings, mode];
       for (const text of texts) if (text) transcript.tell(text);
     },
   };

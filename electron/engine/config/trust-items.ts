@@ -41,6 +41,7 @@ function serverLines(name: string, { command, args, ...rest }: { command?: strin
 
 function describeRule(subject: RuleSubject): [string, ...string[]] {
   if (subject.kind === 'command') return ['Run this command without asking', subject.pattern];
+  if (subject.kind === 'group') return ['Run these commands without asking', subject.group];
   if (subject.kind === 'host') return ['Fetch from this host without asking', subject.host];
   if (subject.kind === 'connect') return ['Let commands in the sandbox connect to this host', subject.host];
   if (subject.kind === 'writable') return ['Let commands in the sandbox write to this folder', subject.path];

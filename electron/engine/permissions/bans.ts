@@ -23,7 +23,8 @@ const NPM_INSTALL =
 export const BAN_GROUPS: BanGroup[] = [
   {
     title: 'Network tools and browsers',
-    instead: 'Use the fetch tool to read a URL, or ask the user to run it.',
+    instead:
+      'Use the `fetch` tool, which takes a method, headers and a body, and reaches local servers too. Or ask the user to run it.',
     bans: [
       ...programs('aria2c axel curl curlie firefox ftp http-prompt links lynx safari scp sftp ssh telnet w3m wget xh'),
       ['chrome', 'google-chrome', 'chromium'],
@@ -105,7 +106,7 @@ function optionsSetBy(settings: Arg[]): Arg[] {
 
 /** Why a simple command is banned, and what to do instead. */
 export function banOn(
-  { args, settings = [], isOwn }: Pick<Step, 'args'> & Partial<Step>,
+  { args, settings = [], isOwn, isHarmless }: Pick<Step, 'args'> & Partial<Step> & { isHarmless?: boolean },
   { add, lift }: Config['bans'],
 ): string | undefined {
   const [program, ...rest] = args;
@@ -115,6 +116,7 @@ export function banOn(
     return `\`${formatPattern(added)}\` is banned by the user's settings. Do without it, or ask the user to run it.`;
 
   const family = familyOf(program.text);
+  if (family === 'mount' && isHarmless) return undefined;
   if (isOwn && EVERYDAY_NAME.test(family)) return undefined;
   const plain = [{ ...program, text: family }, ...rest, ...optionsSetBy(settings)];
   const ban = BUILT_IN.get(family)?.find((pattern) => matchesLoosely(pattern, plain));

@@ -1,27 +1,18 @@
 import { parsePattern } from '#shared/command-pattern.ts';
-import type { Rule, Span, Verdict } from '#shared/permissions.ts';
-import { isInside } from '../../base/paths.ts';
-import { matchesLoosely, matchesStrictly } from '../bash-analysis/command-match.ts';
-import type { Access, Step } from '../bash-analysis/steps.ts';
+import type { Place, Rule, Span, Verdict } from '#shared/permissions.ts';
+import { matchesLoosely } from '../bash-analysis/command-match.ts';
+import type { Step } from '../bash-analysis/steps.ts';
 import { banOn } from './bans.ts';
-import { PLAN_REFUSAL, protectedWrite, readingConcern, shown } from './decide-files.ts';
-import { commandOffers } from './offers.ts';
-import { allow, ask, type Policy, refuse } from './policy.ts';
+import { commandOffers } from './command-offers.ts';
+import { reasonFor } from './command-reasons.ts';
+import { ruleSettling } from './command-rules.ts';
+import { PLAN_REFUSAL, protectedWrite } from './decide-files.ts';
+import { type CommandFacts, type Doubt, doubtsOf, isReadOnly, isScratch } from './doubts.ts';
+import { allow, ask, holdsSecrets, type Policy, refuse, usesSandbox } from './policy.ts';
 import { denyRuleOn, findRule, onTool, verdictBy } from './rules.ts';
 
-/** One reason why a step needs consent. */
-interface Doubt {
-  step: Step;
-  span: Span;
-  reason: string;
-  /** It is about a secret, or a path outside the project. */
-  isGrave?: boolean;
-  /** The broadest command pattern that settles it. */
-  settledBy: 'kind' | 'exact' | undefined;
-}
-
-export const isReadOnly = (steps: Step[]): boolean =>
-  steps.every((step) => step.implied || (!step.concern && step.accesses.every(({ use }) => use !== 'write')));
+/** A doubt, and the rule that answers it. */
+type Judged = Doubt & { rule: Rule | undefined };
 
 function refusalOf(tool: string, step: Step, policy: Policy): Verdict | undefined {
   const { rules } = policy;
@@ -36,49 +27,6 @@ function refusalOf(tool: string, step: Step, policy: Policy): Verdict | undefine
   return undefined;
 }
 
-function accessConcern({ path, use, byShell }: Access, policy: Policy): string | undefined {
-  if (use !== 'write') return readingConcern(path, use, policy);
-  if (byShell) return `It writes to ${shown(path, policy)}.`;
-  return readingConcern(path, use, { ...policy, readable: [policy.root] });
-}
-
-function doubtsAbout(step: Step, policy: Policy): Doubt[] {
-  const { span, cwd, concern } = step;
-  const doubts: Doubt[] = concern
-    ? [{ step, span, reason: concern, settledBy: step.writesBlindly ? undefined : 'kind' }]
-    : [];
-  for (const access of step.accesses) {
-    const reason = accessConcern(access, policy);
-    if (!reason) continue;
-    const isGrave = readingConcern(access.path, access.use, policy) !== undefined;
-    doubts.push({ step, span: access.span, reason, isGrave, settledBy: access.byShell ? undefined : 'exact' });
-  }
-  // Command patterns hold in the project only.
-  if (cwd === undefined) {
-    doubts.push({ step, span, reason: 'It runs in a folder that cannot be told in advance.', settledBy: undefined });
-  } else if (!(concern ? [policy.root] : policy.readable).some((folder) => isInside(folder, cwd))) {
-    doubts.push({ step, span, reason: `It runs in ${shown(cwd, policy)}, outside the project.`, settledBy: undefined });
-  }
-  return doubts;
-}
-
-function ruleSettling(
-  tool: string,
-  { step, settledBy }: Doubt,
-  start: string | undefined,
-  { rules }: Policy,
-): Rule | undefined {
-  return (
-    // `cd "$dir" && make` can do no more than `make -C "$dir"`, so the folder that it started in covers it.
-    findRule(rules, 'allow', onTool(tool, step.cwd ?? start)) ??
-    findRule(rules, 'allow', (subject) => {
-      if (subject.kind !== 'command' || !settledBy || step.args.length === 0) return false;
-      const pattern = parsePattern(subject.pattern);
-      return (settledBy === 'kind' || !pattern.open) && matchesStrictly(pattern, [...step.settings, ...step.args]);
-    })
-  );
-}
-
 /** In order, with overlaps merged. */
 function mergeSpans(spans: Span[]): Span[] {
   const merged: Span[] = [];
@@ -90,65 +38,122 @@ function mergeSpans(spans: Span[]): Span[] {
   return merged;
 }
 
-function askAbout(doubts: Doubt[], policy: Policy): Verdict {
-  const ordered = doubts.toSorted((one, other) => Number(other.isGrave ?? 0) - Number(one.isGrave ?? 0));
-  const reasons = [...new Set(ordered.map((doubt) => doubt.reason))];
-  const more = reasons.length > 3 ? ` And ${reasons.length - 3} more.` : '';
-  const unavailable =
-    policy.mode === 'sandboxed-auto' && !policy.canConfine ? ' There is no sandbox to run it in.' : '';
-  const steps = [...Map.groupBy(doubts, (doubt) => doubt.step)].map(([step, own]): Step => {
-    if (own.some((doubt) => !doubt.settledBy)) return { ...step, grantable: undefined };
-    return step.grantable && own.some((doubt) => doubt.settledBy === 'exact') ? { ...step, grantable: 'exact' } : step;
-  });
+function askAbout(doubts: Doubt[], facts: CommandFacts, policy: Policy): Verdict {
   return {
-    ...ask('default', reasons.slice(0, 3).join(' ') + more + unavailable),
-    concerns: reasons,
-    marks: mergeSpans(doubts.map((doubt) => doubt.span)),
-    offers: commandOffers(steps),
+    ...ask('default', reasonFor(doubts, facts, policy)),
+    concerns: [...new Set(doubts.map(({ reason }) => reason))],
+    marks: mergeSpans(doubts.map(({ span }) => span)),
+    offers: commandOffers(doubts, facts.steps, policy),
   };
 }
 
-/** Asks for the reason that `main` gives, without hiding a grave doubt behind it. */
-function askBeside(main: Verdict, doubts: Doubt[], policy: Policy): Verdict {
-  if (doubts.length === 0) return main;
-  const grave = doubts.find(({ isGrave }) => isGrave);
-  const { concerns, marks, offers } = askAbout(doubts, policy);
-  return { ...main, reason: grave ? `${main.reason} ${grave.reason}` : main.reason, concerns, marks, offers };
+function askAboutProtected(open: Doubt[], facts: CommandFacts, policy: Policy): Verdict | undefined {
+  for (const { path, use, span } of facts.steps.flatMap((step) => step.accesses)) {
+    const guarded =
+      use === 'write' &&
+      !(usesSandbox(policy) && isScratch(path, policy) && path.startsWith('/tmp/')) &&
+      protectedWrite(path, policy);
+    if (!guarded) continue;
+    const others = open.filter((doubt) => doubt.span.start !== span.start);
+    // A grave doubt must not hide behind this one.
+    const grave = others.filter(({ isGrave, weight }) => isGrave || weight === 'asks' || weight === 'outside');
+    return {
+      ...guarded,
+      reason: `${guarded.reason} ${reasonFor(grave, facts, policy)}`.trimEnd(),
+      concerns: [guarded.reason, ...new Set(others.map(({ reason }) => reason))],
+      marks: mergeSpans([span, ...open.map((doubt) => doubt.span)]),
+      place: 'outside',
+    };
+  }
+  return undefined;
 }
 
-export function decideCommand(tool: string, steps: Step[], unconfined: boolean, policy: Policy): Verdict {
+/** Whether the sandbox makes the question needless. */
+const isContained = ({ weight }: Doubt, { mode }: Policy) =>
+  weight === 'contained' || (weight === 'edits' && mode !== 'ask');
+
+/** With no sandbox around it, each doubt needs a rule or the user's word. */
+function decideOutside(doubts: Judged[], facts: CommandFacts, policy: Policy): Verdict {
+  const open = doubts.filter(({ rule }) => !rule);
+  const rule = doubts[0]?.rule;
+  if (open.length === 0 && rule) {
+    const onlyReads =
+      isReadOnly(facts.steps) &&
+      doubts.every((doubt) => doubt.rule?.origin.kind === 'grant' && doubt.rule.subject.kind === 'path');
+    return { ...verdictBy(rule, policy), place: onlyReads && !usesSandbox(policy) ? 'read-only' : 'outside' };
+  }
+  const verdict = askAbout(open, facts, policy);
+  const isWanted = facts.outside && usesSandbox(policy) && !open.some(({ weight }) => weight === 'outside');
+  const before = isWanted ? 'The model asks to leave the sandbox. ' : '';
+  const after = policy.mode === 'sandboxed-auto' && !policy.hasSandbox ? ' There is no sandbox to run it in.' : '';
+  const wouldBeContained = !facts.outside && doubts.every((doubt) => isContained(doubt, policy));
+  const offersSandbox = policy.hasSandbox && !usesSandbox(policy) && wouldBeContained;
+  return { ...verdict, reason: before + verdict.reason + after, place: 'outside', offersSandbox };
+}
+
+function decideInside(doubts: Judged[], facts: CommandFacts, policy: Policy): Verdict {
+  const place: Place = policy.mode === 'plan' || isReadOnly(facts.steps) ? 'read-only' : 'sandbox';
+  const heavy = doubts.filter((doubt) => !isContained(doubt, policy));
+  const open = heavy.filter(({ rule }) => !rule);
+  // Consent lifts the mask from the secrets that a command reads, so it must not be given for them unseen.
+  const masked = doubts.filter(
+    ({ rule, access }) => !rule && access?.use === 'content' && holdsSecrets(access.path, policy),
+  );
+  if (open.length > 0) return { ...askAbout([...new Set([...open, ...masked])], facts, policy), place };
+  if (heavy[0]?.rule && masked.length === 0) return { ...verdictBy(heavy[0].rule, policy), place };
+  const limit = policy.mode === 'plan' ? ', where the project is read-only' : '';
+  return { ...allow('mode', `It runs in the sandbox${limit}.`), place };
+}
+
+/** Plan refuses what is plainly meant to change something. Its sandbox stops the rest. */
+function refusalInPlan(doubts: Doubt[], facts: CommandFacts, policy: Policy): Verdict | undefined {
+  if (isReadOnly(facts.steps)) return undefined;
+  const readsForge = ({ step: { nature, isPlain } }: Doubt) =>
+    isPlain && nature?.needs === 'remote-read' && !nature.git;
+  if (doubts.every((doubt) => readsForge(doubt) && doubt.about === 'program')) return undefined;
+  const changes = ({ weight, about, step, started = [] }: Doubt) =>
+    weight === 'edits' ||
+    weight === 'outside' ||
+    about === 'loss' ||
+    [step, ...started].some(
+      ({ nature }) =>
+        nature?.git && /^(everyday|asks)$/.test(nature.git.kind) && !isScratch(nature.git.folder ?? '', policy),
+    );
+  const refused = policy.hasSandbox && !facts.outside ? doubts.filter(changes) : doubts;
+  if (refused.length === 0) return undefined;
+  const { reason, marks } = askAbout(refused, facts, policy);
+  return { ...refuse('mode', `${reason} ${PLAN_REFUSAL}`), marks };
+}
+
+/** In Sandboxed auto, what the user's rules allow in full runs as it does in any other mode. */
+function leavesByRule(doubts: Judged[], { mode }: Policy): boolean {
+  const allowsProgram = ({ rule, weight }: Judged) =>
+    rule?.origin.kind === 'file' || (rule?.subject.kind === 'command' && weight !== 'asks');
+  return mode === 'sandboxed-auto' && doubts.every(({ rule }) => rule) && doubts.some(allowsProgram);
+}
+
+export function decideCommand(tool: string, facts: CommandFacts, policy: Policy): Verdict {
+  const { steps } = facts;
   for (const step of steps) {
-    const ban = banOn(step, policy.bans);
+    const ban = banOn({ ...step, isHarmless: !step.concern }, policy.bans);
     if (ban) return { ...refuse('ban', ban), marks: [step.span] };
   }
   for (const step of steps) {
     const refusal = refusalOf(tool, step, policy);
     if (refusal) return refusal;
   }
-  const doubts = steps.filter((step) => !step.implied).flatMap((step) => doubtsAbout(step, policy));
-  if (policy.mode === 'plan' && !isReadOnly(steps)) {
-    const { reason, marks } = askAbout(doubts, policy);
-    return { ...refuse('mode', `${reason} ${PLAN_REFUSAL}`), marks };
-  }
+  const doubts = doubtsOf(facts, policy).map((doubt) => ({ ...doubt, rule: ruleSettling(tool, doubt, steps, policy) }));
+  const refusal = policy.mode === 'plan' ? refusalInPlan(doubts, facts, policy) : undefined;
+  if (refusal) return refusal;
+  const guarded = askAboutProtected(
+    doubts.filter(({ rule }) => !rule),
+    facts,
+    policy,
+  );
+  if (guarded) return policy.mode === 'plan' ? { ...refuse('mode', PLAN_REFUSAL), marks: guarded.marks } : guarded;
+  if (doubts.length === 0) return { ...allow('harmless', 'It only reads inside the project.'), place: 'read-only' };
 
-  const rules = doubts.map((doubt) => ruleSettling(tool, doubt, steps[0]?.cwd, policy));
-  const open = doubts.filter((_doubt, index) => !rules[index]);
-  for (const { path, use, span } of steps.flatMap((step) => step.accesses)) {
-    const guarded = use === 'write' && protectedWrite(path, policy);
-    if (!guarded) continue;
-    const others = open.filter((doubt) => doubt.span.start !== span.start);
-    return {
-      ...askBeside(guarded, others, policy),
-      offers: [],
-      marks: mergeSpans([span, ...open.map((doubt) => doubt.span)]),
-    };
-  }
-  if (open.length === 0 && rules[0]) return verdictBy(rules[0], policy);
-  if (unconfined) {
-    const reason = 'The sandbox may have stopped this command. Allowing runs it again, outside the sandbox.';
-    return askBeside(ask('default', reason), open, policy);
-  }
-  if (open.length === 0) return allow('harmless', 'It only reads inside the project.');
-  if (policy.mode === 'sandboxed-auto' && policy.canConfine) return allow('mode', 'It runs in the sandbox.');
-  return askAbout(open, policy);
+  const needsOutside = facts.outside || doubts.some(({ weight }) => weight === 'outside');
+  const staysInside = usesSandbox(policy) && !needsOutside && !leavesByRule(doubts, policy);
+  return (staysInside ? decideInside : decideOutside)(doubts, facts, policy);
 }

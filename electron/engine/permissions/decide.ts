@@ -1,23 +1,24 @@
 import type { Verdict } from '#shared/permissions.ts';
 import { code } from '#shared/rule-words.ts';
-import type { Step } from '../bash-analysis/steps.ts';
 import { decideCommand } from './decide-command.ts';
 import { decideRead, decideWrite } from './decide-files.ts';
 import { decideMcp, type KnownMcpEffect } from './decide-mcp.ts';
 import { decideConnection, decideFetch } from './decide-network.ts';
+import type { CommandFacts } from './doubts.ts';
 import type { Effect, FetchEffect, FileEffect } from './effects.ts';
 import { mergeOffers } from './offers.ts';
 import { allow, holdsSecrets, type Policy, refuse } from './policy.ts';
 import { findRule, onTool, verdictBy } from './rules.ts';
 
-/** An effect as the rules see it. A command's text is replaced by its steps, if they could be told. */
+/** An effect as the rules see it. A command's text is replaced by its steps. */
 export type KnownEffect =
   | Exclude<Effect, FileEffect | { kind: 'command' | 'mcp' }>
   | KnownMcpEffect
   /** `isChats`: it goes to a server that the chat started in its sandbox. */
   | (FetchEffect & { isChats: boolean })
   | { kind: 'write'; path: string }
-  | { kind: 'command'; steps: Step[] | undefined; unconfined?: boolean };
+  | ({ kind: 'command' } & CommandFacts)
+  | { kind: 'unreadable command' };
 
 /** When a call has several effects, the first of these speaks for it. */
 const PRECEDENCE = [
@@ -43,9 +44,9 @@ function decideEffect(tool: string, effect: KnownEffect, policy: Policy): Verdic
     case 'write':
       return decideWrite(tool, effect.path, policy);
     case 'command':
-      if (!effect.steps)
-        return refuse('default', 'The command is too long or too deeply nested to check. Split it up.');
-      return decideCommand(tool, effect.steps, effect.unconfined ?? false, policy);
+      return decideCommand(tool, effect, policy);
+    case 'unreadable command':
+      return refuse('default', 'The command is too long or too deeply nested to check. Split it up.');
     case 'job':
       return HARMLESS;
     case 'fetch':
@@ -81,7 +82,7 @@ export function decide(tool: string, effects: KnownEffect[], policy: Policy): Ve
 
   const [verdict = HARMLESS] = verdicts.toSorted((one, other) => rank(one) - rank(other));
   if (verdict.outcome !== 'ask') return verdict;
-  if (policy.yolo) return allow('yolo', '`--yolo` waives every prompt.');
+  if (policy.yolo) return { ...allow('yolo', '`--yolo` waives every prompt.'), place: verdict.place };
   return { ...verdict, ...jointQuestion(verdicts.filter(({ outcome }) => outcome === 'ask')) };
 }
 
@@ -89,7 +90,7 @@ export function decide(tool: string, effects: KnownEffect[], policy: Policy): Ve
 export function revealedFiles(effects: KnownEffect[], { outcome, basis }: Verdict, policy: Policy): string[] {
   const read = effects.flatMap((effect) => {
     if (effect.kind === 'read') return effect.reveals === 'content' ? effect.path : [];
-    const accesses = effect.kind === 'command' ? (effect.steps ?? []).flatMap((step) => step.accesses) : [];
+    const accesses = effect.kind === 'command' ? effect.steps.flatMap((step) => step.accesses) : [];
     return accesses.flatMap(({ path, use }) => (use === 'content' ? path : []));
   });
   const hasConsent = outcome === 'ask' || basis === 'allow-rule' || basis === 'yolo';

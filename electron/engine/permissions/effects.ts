@@ -8,8 +8,8 @@ export type Effect =
   /** `names` lists a folder without reading its files. */
   | { kind: 'read'; path: string; named?: string; reveals: 'content' | 'names' }
   | FileEffect
-  /** `unconfined` asks to run again, outside the sandbox, a command that it stopped. */
-  | { kind: 'command'; command: string; description: string; cwd: string; unconfined?: boolean }
+  /** With `outside`, the model asks to run it outside the sandbox. */
+  | { kind: 'command'; command: string; description: string; cwd: string; outside?: boolean }
   /** Waits for, or ends, a command that was allowed earlier and still runs. */
   | { kind: 'job'; action: 'await' | 'stop' }
   | FetchEffect
@@ -48,8 +48,8 @@ export interface Execution {
   wrapper: string[];
   /** Added to the environment. */
   env: Record<string, string>;
-  /** Runs in the sandbox of "Sandboxed auto", so a failure may be the sandbox's doing. */
-  confined: boolean;
+  /** It gets no standard input, although the user could type. */
+  closesInput?: boolean;
   /** Puts it in its chat's sandbox, in place of `wrapper`. */
   confine?: Confine;
 }

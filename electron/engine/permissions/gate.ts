@@ -8,13 +8,16 @@ import type { Step, Use } from '../bash-analysis/steps.ts';
 import type { ConfigSource } from '../config/config.ts';
 import { Sandboxes } from '../sandbox/sandboxes.ts';
 import type { ActivityLog } from './activity-log.ts';
-import { isReadOnly } from './decide-command.ts';
+import { gitConcernsOf, lossesOf, placeOf, type Unrestorable } from './command-facts.ts';
+import { grantedForReading } from './command-rules.ts';
 import { allowRuleOn } from './decide-files.ts';
 import { pathsAmong } from './decide-mcp.ts';
 import { decide, type KnownEffect, revealedFiles } from './decide.ts';
+import { isReadOnly } from './doubts.ts';
 import { type Action, type Actor, type Effect, type Execution, isFileEffect } from './effects.ts';
+import { executionOf, READ_ONLY_ENV } from './execution.ts';
 import type { Grants } from './grants.ts';
-import { holdsSecrets, type Policy } from './policy.ts';
+import { choosesSandbox, holdsSecrets, type Policy, usesSandbox } from './policy.ts';
 import { isProtected, protectedPlaces } from './protected-paths.ts';
 import { denyRuleOn } from './rules.ts';
 import { secretPlacesOf } from './secret-sources.ts';
@@ -25,20 +28,18 @@ export interface GateParts {
   grants: Grants;
   activity: ActivityLog;
   usesOf: Policy['usesOf'];
+  unrestorable: Unrestorable;
   yolo?: boolean;
   skillFolders?: () => string[];
 }
 
-/** What the analysis takes for granted: `cd` goes where it says, and a repository picks no pager. */
-const COMMAND_ENV = { CDPATH: '', GIT_PAGER: 'cat' };
-/** git neither refreshes its index nor fetches a missing object while it reads. */
-const READ_ONLY_ENV = { ...COMMAND_ENV, GIT_OPTIONAL_LOCKS: '0', GIT_ALLOW_PROTOCOL: '', GIT_NO_LAZY_FETCH: '1' };
-
 const targetsOf = (links: Link[], counts: (path: string) => boolean) =>
   links.filter(({ path }) => counts(path)).map(({ target }) => target);
 
-const rebased = (subject: RuleSubject, from: string, to: string): RuleSubject =>
-  subject.kind === 'path' ? { ...subject, path: rebasePath(subject.path, from, to) } : subject;
+function rebased(subject: RuleSubject, from: string, to: string): RuleSubject {
+  if (subject.kind === 'command' && subject.folder) return { ...subject, folder: rebasePath(subject.folder, from, to) };
+  return subject.kind === 'path' ? { ...subject, path: rebasePath(subject.path, from, to) } : subject;
+}
 
 /** Gathers one workspace's facts for `decide`, and says how an allowed command is to run. */
 export class Gate {
@@ -69,36 +70,40 @@ export class Gate {
   async judge(
     { tool, effects }: Action,
     actor: Actor,
-  ): Promise<Verdict & { execution: Execution; steps: Step[]; revealedFiles: string[] }> {
+  ): Promise<Verdict & { execution: Execution; steps: Step[]; usesSandbox: boolean; revealedFiles: string[] }> {
     const { root } = this.#context;
     await this.findSecrets();
     const policy = this.#policy(actor);
-    const runs = effects.some(({ kind }) => kind === 'command');
+    if (effects.some(({ kind }) => kind === 'command')) await this.#learnSandbox(policy);
     const known = (await Promise.all(effects.map((effect) => this.#analyze(effect, policy, actor)))).flat();
-    const steps = known.flatMap((effect) => (effect.kind === 'command' ? (effect.steps ?? []) : []));
+    const command = known.find((effect) => effect.kind === 'command');
+    const steps = known.flatMap((effect) => (effect.kind === 'command' ? effect.steps : []));
     const links = [
       ...effects.flatMap((effect) => ('named' in effect && effect.named ? linksFrom(root, effect.named) : [])),
       ...steps.flatMap(({ accesses }) => accesses.flatMap((access) => access.links ?? [])),
     ];
     policy.linkedSecrets = [...policy.linkedSecrets, ...targetsOf(links, isSecret)];
-    if (effects.some(isFileEffect) || !isReadOnly(steps) || (runs && actor.mode === 'sandboxed-auto')) {
+    if (effects.some(isFileEffect) || !isReadOnly(steps) || usesSandbox(policy)) {
       policy.protectedPlaces = [
         ...protectedPlaces(root, this.#dataDir, await this.#context.environment()),
         ...targetsOf(links, (path) => isProtected(path, root, [])),
       ];
     }
-    if (runs && actor.mode === 'sandboxed-auto') policy.canConfine = (await this.sandboxState()).available;
 
-    const verdict = refuseUsersFolder(known, this.#context) ?? decide(tool, known, policy);
-    const execution = runs
-      ? await this.#execution(verdict, steps, policy, actor)
-      : { readOnly: effects.every(({ kind }) => kind === 'read'), wrapper: [], env: {}, confined: false };
+    const verdict = decide(tool, known, policy);
+    // `--yolo` runs a command as if the user had allowed it in full. Plan keeps its promise even then.
+    const place = policy.yolo && actor.mode !== 'plan' ? 'outside' : (verdict.place ?? 'outside');
+    const context = { ...this.#context, dataDir: this.#dataDir };
+    const execution = command
+      ? await executionOf(place, command, { context, sandboxes: this.sandboxes, chatId: actor.chatId, policy })
+      : { readOnly: effects.every(({ kind }) => kind === 'read'), wrapper: [], env: {} };
     return {
       marks: [],
       offers: [],
       ...verdict,
       execution,
       steps,
+      usesSandbox: usesSandbox(policy),
       revealedFiles: revealedFiles(known, verdict, policy),
     };
   }
@@ -122,6 +127,10 @@ export class Gate {
     const { root, projectRoot } = this.#context;
     const subjects = offer.subjects.map((subject) => rebased(subject, root, projectRoot));
     this.#parts.grants.add(subjects, lasts === 'chat' ? actor.chatId : undefined);
+  }
+
+  isSandboxChosen(chatId: string): boolean {
+    return this.#parts.grants.list(chatId).some(choosesSandbox);
   }
 
   /** Probes the sandbox when first asked. */
@@ -156,8 +165,17 @@ export class Gate {
       protectedPlaces: [],
       linkedSecrets: this.#linkedSecrets,
       secretPlaces: this.#secretPlaces ?? [],
-      canConfine: false,
+      hasSandbox: false,
+      scratch: [],
+      placeOf: (path) => placeOf(path, root),
     };
+  }
+
+  async #learnSandbox(policy: Policy): Promise<void> {
+    const { state, keeps } = await this.sandboxes.platform();
+    const writable = policy.rules.flatMap(({ subject }) => (subject.kind === 'writable' ? subject.path : []));
+    policy.hasSandbox = state.available;
+    policy.scratch = [...(keeps.includes('tmp') ? ['/tmp'] : []), ...writable];
   }
 
   #realFolder(folder: string): string {
@@ -184,23 +202,16 @@ export class Gate {
     ]);
     const isGuarded = (path: string) =>
       holdsSecrets(path, policy) || denyRuleOn(policy, 'bash', path, 'content') !== undefined;
-    const surroundings = { root: policy.root, readable: policy.readable, env: { ...env, ...READ_ONLY_ENV }, isGuarded };
-    const steps = await analyzeCommand(effect.command, effect.cwd, surroundings);
-    return { kind: 'command', steps, unconfined: effect.unconfined };
-  }
-
-  async #execution({ outcome, basis }: Verdict, steps: Step[], policy: Policy, { chatId }: Actor): Promise<Execution> {
-    const readOnly = isReadOnly(steps);
-    const plain = { readOnly, wrapper: [], env: readOnly ? READ_ONLY_ENV : COMMAND_ENV, confined: false };
-    if (outcome !== 'allow' || policy.yolo) return plain;
-    if (basis !== 'harmless' && basis !== 'mode') return plain;
-    const { sandboxes } = this;
-    // In Sandboxed auto a job could swap a link under a harmless command, so that is confined as well.
-    if (!policy.canConfine) return { ...plain, wrapper: (await sandboxes.platform()).readOnlyWrapper };
-    const { confineCommand } = await import('./confine.ts');
-    const context = { ...this.#context, dataDir: this.#dataDir };
-    const project = basis === 'mode' ? 'writable' : 'read-only';
-    const confine = confineCommand({ context, sandboxes, chatId, policy, steps, project });
-    return { ...plain, confine, confined: basis === 'mode' };
+    const { root } = policy;
+    const readable = [...policy.readable, ...grantedForReading(policy)];
+    const steps = await analyzeCommand(effect.command, effect.cwd, {
+      root,
+      readable,
+      env: { ...env, ...READ_ONLY_ENV },
+      isGuarded,
+    });
+    if (!steps) return { kind: 'unreadable command' };
+    const losses = policy.yolo ? [] : await lossesOf(steps, root, this.#parts.unrestorable);
+    return { kind: 'command', steps, outside: effect.outside, losses, gitConcerns: gitConcernsOf(steps, root) };
   }
 }

@@ -1,19 +1,13 @@
 // What "Allow all" may cover.
 import { dirname } from 'node:path';
-import { formatPattern } from '#shared/command-pattern.ts';
-import type { GrantOffer, RuleSubject } from '#shared/permissions.ts';
+import type { GrantOffer } from '#shared/permissions.ts';
 import { code } from '#shared/rule-words.ts';
 import { displayPath, isInside } from '../../base/paths.ts';
-import { kindOf } from '../bash-analysis/command-kinds.ts';
-import type { Step } from '../bash-analysis/steps.ts';
 import { holdsSecrets, type Policy } from './policy.ts';
 
-/** A longer pattern could not be shown whole on the button. */
-const MAX_PATTERN_LENGTH = 300;
+export const list = (items: string[]) => [items.slice(0, -1).join(', '), items.at(-1)].filter(Boolean).join(' and ');
 
-const list = (items: string[]) => [items.slice(0, -1).join(', '), items.at(-1)].filter(Boolean).join(' and ');
-
-const distinct = (offers: GrantOffer[]) => [...new Map(offers.map((offer) => [offer.label, offer])).values()];
+export const distinct = (offers: GrantOffer[]) => [...new Map(offers.map((offer) => [offer.label, offer])).values()];
 
 const pathOffer = (label: string, tool: 'view' | 'edit', path: string): GrantOffer => ({
   label,
@@ -23,7 +17,7 @@ const pathOffer = (label: string, tool: 'view' | 'edit', path: string): GrantOff
 const named = (path: string, { root }: Policy, suffix = '') => code(displayPath(root, path) + suffix, Infinity);
 
 /** A folder that holds the project, such as the home folder, is too much for one click. */
-const isModest = (folder: string, { root }: Policy) =>
+export const isModest = (folder: string, { root }: Policy) =>
   !isInside(folder, root) && dirname(dirname(folder)) !== dirname(folder);
 
 export function readOffers(tool: string, path: string, policy: Policy): GrantOffer[] {
@@ -55,27 +49,6 @@ export const toolOffer = (tool: string): GrantOffer => ({
   label: `every call of ${code(tool, Infinity)} in this project`,
   subjects: [{ kind: 'tool', tool }],
 });
-
-function patternFor(step: Step, broad: boolean): string | undefined {
-  if (!step.grantable) return undefined;
-  const kind = broad && step.grantable === 'kind' ? kindOf(step.args) : undefined;
-  const args = [...step.settings, ...(kind ?? step.args)];
-  if (!args.every((arg) => arg.known && !arg.loose)) return undefined;
-  const pattern = formatPattern({ words: args.map((arg) => arg.text), open: kind !== undefined });
-  return pattern.length > MAX_PATTERN_LENGTH || /[\n`]/.test(pattern) ? undefined : pattern;
-}
-
-/** Offers that cover all the steps: commands of their kinds where that is safe, then these very commands. */
-export function commandOffers(steps: Step[]): GrantOffer[] {
-  const offers = [true, false].flatMap((broad) => {
-    const patterns = [...new Set(steps.map((step) => patternFor(step, broad)))];
-    if (patterns.length > 5 || !patterns.every((pattern) => pattern !== undefined)) return [];
-    const names = patterns.map((pattern) => code(pattern.replace(/ \*$/, ' …'), Infinity));
-    const subjects = patterns.map((pattern): RuleSubject => ({ kind: 'command', pattern }));
-    return [{ label: `${list(names)} in this project`, subjects }];
-  });
-  return distinct(offers);
-}
 
 /** Offers that each cover several verdicts, narrowest first. A verdict with fewer offers repeats its last. */
 export function mergeOffers(each: GrantOffer[][]): GrantOffer[] {

@@ -22,13 +22,23 @@ export interface Policy extends Pick<Config, 'disabledTools' | 'bans'> {
   linkedSecrets: string[];
   /** Where the user's programs keep their credentials. */
   secretPlaces: string[];
-  /** Whether "Sandboxed auto" has its sandbox. */
-  canConfine: boolean;
+  /** Whether this machine has a sandbox. */
+  hasSandbox: boolean;
+  /** Folders outside the project that commands in the sandbox can write to. */
+  scratch: string[];
+  /** The folder to offer for a path outside the project. */
+  placeOf: (path: string) => string;
 }
 
 export const allow = (basis: Verdict['basis'], reason: string): Verdict => ({ outcome: 'allow', basis, reason });
 export const ask = (basis: Verdict['basis'], reason: string): Verdict => ({ outcome: 'ask', basis, reason });
 export const refuse = (basis: Verdict['basis'], reason: string): Verdict => ({ outcome: 'refuse', basis, reason });
+
+export const choosesSandbox = ({ subject }: Rule): boolean => subject.kind === 'group' && subject.group === 'sandbox';
+
+/** Whether the chat's commands run in its sandbox: by its mode, or since the user has chosen so at a question. */
+export const usesSandbox = ({ hasSandbox, mode, rules }: Pick<Policy, 'hasSandbox' | 'mode' | 'rules'>): boolean =>
+  hasSandbox && (mode === 'sandboxed-auto' || mode === 'plan' || rules.some(choosesSandbox));
 
 export function holdsSecrets(
   path: string,

@@ -22,6 +22,7 @@ const HOST = /^(\*\.)?([\w-]+(\.[\w-]+)*|\[[\da-f:.]+\])(:\d+)?$/i;
 /** Why nothing could match a subject as it is written. */
 export function subjectFault(subject: RuleSubject, tools?: string[]): string | undefined {
   if (subject.kind === 'command') return patternFault(subject.pattern);
+  if (subject.kind === 'group') return undefined;
   if (subject.kind === 'connect' && subject.host === REGISTRIES) return undefined;
   if ('host' in subject) {
     return HOST.test(subject.host) ? undefined : 'Give only a host, such as `example.com` or `*.example.com`.';

@@ -27,7 +27,12 @@ export async function tryCall(gate: Gate, root: string, trial: Trial, defaultMod
   const action = { tool: trial.tool, effects: [effectOf(trial, root)] };
   const verdict = await gate.judge(action, { chatId: 'trial', mode: trial.mode ?? defaultMode });
   const { marks = [], offers, execution } = verdict;
-  return { ...briefVerdict(verdict), marks, sandboxed: execution.wrapper.length > 0, offer: offers?.[0]?.label };
+  return {
+    ...briefVerdict(verdict),
+    marks,
+    sandboxed: execution.wrapper.length > 0 || execution.confine !== undefined,
+    offer: offers?.[0]?.label,
+  };
 }
 
 function reworded(subject: RuleSubject, text: string, root: string): RuleSubject {
@@ -39,6 +44,8 @@ function reworded(subject: RuleSubject, text: string, root: string): RuleSubject
       return { ...subject, path: resolvePath(root, text) };
     case 'command':
       return { ...subject, pattern: text };
+    case 'group':
+      throw new Error('This grant cannot be reworded. Revoke it instead.');
     case 'host':
     case 'connect':
       return { ...subject, host: text.toLowerCase() };

@@ -34,8 +34,8 @@ export interface JobRequest {
   env: Environment;
   /** Puts it in its chat's sandbox, in place of `wrapper`. */
   confine?: Confine;
-  /** Whether the wrapper may stop what the command is meant to do. */
-  confined?: boolean;
+  /** It gets no standard input, although the user could type. */
+  closesInput?: boolean;
 }
 
 export interface JobSetting {
@@ -62,8 +62,6 @@ export class Job {
   stoppedBy: Actor | undefined;
   /** Whether the model knows that it is over. */
   isEndReported = false;
-  /** The output read so far suggests that the sandbox stopped it, and the user has not been asked about that. */
-  seemsBlocked = false;
 
   readonly #setting: JobSetting;
   readonly #tree = new ProcessTree();
@@ -88,7 +86,7 @@ export class Job {
       enclosure: setting.enclosure,
       prologue: this.#tree.prologue,
       marker: this.#marker.name,
-      takesInput: setting.attended,
+      takesInput: setting.attended && !request.closesInput,
     });
     this.#pty = setting.openPty(invocation, request.cwd);
     // On Windows the process has no id until its first output.
@@ -132,10 +130,6 @@ export class Job {
 
   get isOver(): boolean {
     return this.#endedAt !== undefined;
-  }
-
-  get isBlocked(): boolean {
-    return this.seemsBlocked && Boolean(this.exitCode) && !this.stoppedBy;
   }
 
   get state(): JobSummary['state'] {

@@ -65,14 +65,6 @@ export class Terminals {
     throw new Error(`There is no job "${ellipsize(id, 40)}". Jobs end when Lathe quits, and old ones are forgotten.`);
   }
 
-  /** An earlier run of the same command that the sandbox seems to have made fail. */
-  blockedRunOf({ chatId, command, cwd }: Pick<JobRequest, 'chatId' | 'command' | 'cwd'>): Job | undefined {
-    return [...this.#jobs.values()].findLast(
-      ({ request, isBlocked }) =>
-        isBlocked && request.chatId === chatId && request.command === command && request.cwd === cwd,
-    );
-  }
-
   list(): JobSummary[] {
     return [...this.#jobs.values()].map((job) => job.summary);
   }

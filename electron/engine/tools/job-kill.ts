@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { defineTool } from '../agent/tool.ts';
 import type { Terminals } from '../terminal/terminals.ts';
-import { laterResult } from './job-result.ts';
+import { jobResult } from './job-result.ts';
 
 export const createJobKillTool = (terminals: Terminals) =>
   defineTool({
@@ -16,7 +16,7 @@ export const createJobKillTool = (terminals: Terminals) =>
         effects: [{ kind: 'job', action: 'stop' }],
         async run() {
           await job.stop('model');
-          return laterResult(job);
+          return jobResult(job);
         },
       };
     },

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { endsInTime } from '../../base/timeout.ts';
 import { defineTool } from '../agent/tool.ts';
 import type { Terminals } from '../terminal/terminals.ts';
-import { laterResult } from './job-result.ts';
+import { jobResult } from './job-result.ts';
 
 const DEFAULT_WAIT_SECONDS = 60;
 const MAX_WAIT_SECONDS = 3600;
@@ -27,7 +27,7 @@ export const createJobOutputTool = (terminals: Terminals) =>
         effects: seconds > 0 && !job.isOver ? [{ kind: 'job', action: 'await' }] : [],
         async run({ signal }) {
           if (seconds > 0) await endsInTime(job.ended, { ms: seconds * 1000, signal });
-          return laterResult(job);
+          return jobResult(job);
         },
       };
     },

@@ -58,7 +58,15 @@ export class Workspace {
     const lock = (this.lock = new WorkspaceLock(context));
     const upkeep = (this.upkeep = worktree && new WorktreeUpkeep(context, worktree, { config, terminals, lsp, mcp }));
     this.root = root;
-    this.gate = new Gate(context, { config, grants, activity, usesOf, yolo, skillFolders: () => skills.folders() });
+    this.gate = new Gate(context, {
+      config,
+      grants,
+      activity,
+      usesOf,
+      yolo,
+      unrestorable: (paths) => checkpoints.unrestorable(paths),
+      skillFolders: () => skills.folders(),
+    });
     this.services = {
       root,
       canAsk: context.capabilities.answersQuestions ?? false,

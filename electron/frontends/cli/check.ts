@@ -29,7 +29,7 @@ async function readCalls(): Promise<z.infer<typeof callSchema>[]> {
   return lines.flatMap((line, index) => (line.trim() ? [parseCall(line, index + 1)] : []));
 }
 
-function print({ outcome, sandboxed = false, reason, offer }: TrialResult, json: boolean): void {
+function print({ outcome, sandboxed, reason, offer }: TrialResult, json: boolean): void {
   if (json) return printJson({ outcome, sandboxed, reason, offer });
   const place = outcome === 'refuse' ? '' : sandboxed ? ', in the sandbox' : ', outside the sandbox';
   printLine(`${outcome}${place}: ${reason}${offer ? ` Allow all would cover ${offer}.` : ''}`);

@@ -15,6 +15,7 @@ import { visible } from '#shared/visible.ts';
 import { AllowAll, type Grant } from './AllowAll.tsx';
 import { FilesSubject } from './FilesSubject.tsx';
 import { Subject } from './Subject.tsx';
+import { UseSandbox } from './UseSandbox.tsx';
 import './approval.css';
 
 /** A click this soon after a question appears was meant for whatever was there before. */
@@ -48,6 +49,7 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
   const labelId = useId();
   const review = useReview(id);
   const [grant, setGrant] = useState<Grant>({ offer: 0, lasts: 'chat' });
+  const [sandboxLasts, setSandboxLasts] = useState<Grant['lasts']>('chat');
   const [isArmed, setArmed] = useState(false);
   const waiting = useChats(({ current }) => (current?.status.approvals.length ?? 1) - 1);
 
@@ -72,6 +74,7 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
 
   const Icon = ICONS[subject.kind];
   const offer = offers[grant.offer];
+  const offersSandbox = subject.kind === 'command' && subject.offersSandbox;
   return (
     <section ref={card} id="approval" className="approval" aria-labelledby={labelId}>
       <div className="approval-body">
@@ -109,6 +112,14 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
             {...answering({ kind: 'allow', grant })}
           />
         )}
+        {offersSandbox && (
+          <UseSandbox
+            lasts={sandboxLasts}
+            onChange={setSandboxLasts}
+            aria-describedby={`${labelId}-sandbox`}
+            {...answering({ kind: 'allow', grant: { offer: 'sandbox', lasts: sandboxLasts } })}
+          />
+        )}
         <Button {...answering({ kind: 'deny' })}>Deny</Button>
         <TextField
           label="Note to the model"
@@ -122,6 +133,12 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
           <CodeText
             text={`Allow all covers ${visible(offer.label)}, ${grant.lasts === 'chat' ? 'for this chat' : 'always'}.`}
           />
+        </p>
+      )}
+      {offersSandbox && (
+        <p id={`${labelId}-sandbox`} className="approval-scope">
+          In the sandbox, this {sandboxLasts === 'chat' ? 'chat' : 'project'}’s commands run unasked, unless they edit
+          files or need the outside.
         </p>
       )}
     </section>

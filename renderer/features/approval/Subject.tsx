@@ -56,6 +56,7 @@ export function Subject({ subject }: { subject: Exclude<ApprovalSubject, { kind:
       const lines = subject.command.split('\n').length;
       const facts = [
         subject.folder !== '.' && `in ${visible(subject.folder)}`,
+        subject.place && (subject.place === 'outside' ? 'outside the sandbox' : 'in the sandbox'),
         lines > 3 && countOf(lines, 'line'),
         lines > 3 && subject.marks.length > 1 && `${subject.marks.length} marked parts`,
       ].filter(Boolean);

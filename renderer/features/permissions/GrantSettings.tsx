@@ -16,6 +16,7 @@ import './permissions.css';
 
 function textOf(subject: RuleSubject): string {
   if (subject.kind === 'command') return subject.pattern;
+  if (subject.kind === 'group') return '';
   if ('host' in subject) return subject.host;
   return 'path' in subject ? subject.path : subject.tool;
 }
@@ -81,7 +82,9 @@ function GrantRow({ grant }: { grant: GrantEntry }) {
             )}
           </div>
           <div className="settings-row-controls">
-            <IconButton icon={Pencil} label={`Edit ${name}`} onClick={() => setEditing(true)} />
+            {grant.subject.kind !== 'group' && (
+              <IconButton icon={Pencil} label={`Edit ${name}`} onClick={() => setEditing(true)} />
+            )}
             <RemoveRowButton label={`Revoke ${name}`} onRemove={revoke} />
           </div>
         </>

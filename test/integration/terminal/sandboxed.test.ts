@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { serve } from '#test/support/cli.ts';
 import { openEngine } from '#test/support/engine.ts';
-import { bash, call } from '#test/support/scripted-model.ts';
+import { bash } from '#test/support/scripted-model.ts';
 import { scratch } from '#test/support/unit.ts';
 import { gateFor, sharedProject } from '#test/unit/permissions/support.ts';
 
@@ -18,45 +18,23 @@ async function open(...commands: string[]) {
 }
 
 describe.runIf(available)('in Sandboxed auto', () => {
-  test('a command that the sandbox stopped runs outside only once allowed, and a plain failure asks nothing', async () => {
-    const stopped = (name: string) => `./make-hook ${name} && echo made`;
-    const { place, model, engine } = await open('touch x; echo 2 failed; exit 3', stopped('a'), stopped('b'));
+  test('a command that the sandbox stops runs once, and leaves it only if that is asked for and allowed', async () => {
+    const { place, model, engine } = await open('./make-hook');
+    const outside = bash('./make-hook', { outside_sandbox: true });
+    model.play(outside, bash('true'), outside);
     place.commitAll();
-    place.write('make-hook', '#!/bin/sh\ntouch .git/hooks/$1\n', 0o755);
+    place.write('make-hook', '#!/bin/sh\nprintf x >> runs; touch .git/hooks/a\n', 0o755);
     const outcome = engine.turn();
-    await engine.answer({ kind: 'deny' });
-    await engine.answer({ kind: 'allow' });
-    await outcome;
-    expect(model.results).toEqual([
-      '2 failed\n\nExit code 3.',
-      expect.stringMatching(/Exit code 1\.\nThe sandbox may have stopped it, and it was not run outside/),
-      'made\n\nExit code 0.\nThis is a second run, outside the sandbox, which stopped the first.',
+    const { subject, reason } = await engine.answer({ kind: 'deny' });
+    expect([subject, reason]).toMatchObject([
+      { place: 'outside' },
+      'The model asks to leave the sandbox. It runs `./make-hook`.',
     ]);
-    expect(['a', 'b'].map((name) => place.exists(`.git/hooks/${name}`))).toEqual([false, true]);
-  });
-
-  test('a job that the sandbox stopped later, or a failure behind a pipe, has a way outside too', async () => {
-    const { place, model, engine } = await open('./make-hook 2>&1 | tail');
-    place.commitAll();
-    place.write('make-hook', '#!/bin/sh\ntouch .git/hooks/a\n', 0o755);
-    const late = 'until [ -e go ]; do sleep 0.02; done; ./make-hook';
-    const wait = () => {
-      place.write('go', '');
-      return call('job_output', { shell_id: /shell_id: (\w+)/.exec(model.results[1])![1], wait: true });
-    };
-    model.play(bash(late, { run_in_background: true }), wait, bash(late));
-    const outcome = engine.turn();
     await engine.approval();
-    expect(place.exists('.git/hooks/a')).toBe(false);
-    await engine.answer({ kind: 'allow' });
+    expect([place.read('runs'), place.exists('.git/hooks/a')]).toEqual(['x', false]);
+    await engine.answer();
     await outcome;
-    expect(model.results).toEqual([
-      expect.stringMatching(/Exit code 0\.\n.*run that part alone/),
-      expect.stringContaining('Still running'),
-      expect.stringMatching(/Exit code 1\.\n.*Run the same command again/),
-      expect.stringMatching(/Exit code 0\.\nThis is a second run/),
-    ]);
-    expect(place.exists('.git/hooks/a')).toBe(true);
+    expect([place.read('runs'), place.exists('.git/hooks/a')]).toEqual(['xx', true]);
   });
 
   test('a child outlives its shell as a job, which ends by itself or when stopped', async () => {

@@ -20,7 +20,7 @@ test.for([
   'uv tool install x',
   'launchctl load x',
   'shutdown now',
-  'mount',
+  'mount -a',
   'fdisk -l',
   'mkfs.ext4 disk.img',
   '~/bin/curl localhost',
@@ -169,7 +169,7 @@ test.for([
 });
 
 test('says what to use instead', async () => {
-  expect((await bash('wget localhost')).reason).toMatch(/`wget` is banned.*fetch tool/);
+  expect((await bash('wget localhost')).reason).toMatch(/`wget` is banned.*`fetch` tool/);
 });
 
 test("the user's settings add and lift bans", async () => {

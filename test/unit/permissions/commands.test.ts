@@ -7,74 +7,23 @@ const marked = (command, { marks }) => marks.map(({ start, end }) => command.sli
 
 test.for([
   ['pwd > keep.txt', ['> keep.txt'], 'It writes to `keep.txt`.'],
-  ['ls\ntouch marker', ['touch marker'], '`touch` is not known to be read-only.'],
+  ['ls\ntouch marker', ['touch marker'], 'It creates `marker`.'],
   ['echo "🚀" && cat notes.txt .env | wc', ['.env'], '`.env` usually holds secrets.'],
   ['ls | sort -o out', ['sort -o out'], '`sort` has the option `-o`, which is not known to be harmless.'],
-  [`bash -c 'ls; npm test'`, [`'ls; npm test'`], '`npm test` is not known to be read-only.'],
+  [`bash -c 'ls; npm test'`, [`'ls; npm test'`], 'It runs tests.'],
   [
     './a; ./b; ./c; cat .env',
     ['./a', './b', './c', '.env'],
-    '`.env` usually holds secrets. `./a` is not known to be read-only. `./b` is not known to be read-only. And 1 more.',
+    'It runs `./a`, `./b` and `./c`. `.env` usually holds secrets.',
+  ],
+  [
+    'git add . && git commit -m a && git commit -m b',
+    ['git add .', 'git commit -m a', 'git commit -m b'],
+    'It stages changes and makes a commit.',
   ],
 ])('%j marks and names the part that asks', async ([command, parts, reason]) => {
   const verdict = await gateFor(place).bash(command);
   expect([marked(command, verdict), verdict.reason]).toEqual([parts, reason]);
-});
-
-test.for([
-  ['npm test -- cart 2>&1 | tail -5', ['`npm test …` in this project', '`npm test -- cart` in this project']],
-  [
-    'npm run build && git add .',
-    ['`npm run build …` and `git add …` in this project', '`npm run build` and `git add .` in this project'],
-  ],
-  ['git commit -m "$(echo done)"', ['`git commit …` in this project']],
-  ['python3 -m pytest -q', ['`python3 -m pytest …` in this project', '`python3 -m pytest -q` in this project']],
-  ['npm install zod', ['`npm install zod` in this project']],
-  ['rm -rf build', ['`rm -rf build` in this project']],
-  ['node script.js', ['`node script.js` in this project']],
-  ['git push origin', ['`git push origin` in this project']],
-  ['uv run python a.py', ['`uv run python a.py` in this project']],
-  ['git log --output=a', ['`git log --output=a` in this project']],
-  ['python3 - <<END\nprint(1)\nEND', []],
-  ['rm *.*', []],
-  ['npm test > out.txt', []],
-  ['cd .. && npm test', []],
-])('%j offers %j', async ([command, labels]) => {
-  expect((await gateFor(place).bash(command)).offers.map(({ label }) => label)).toEqual(labels);
-});
-
-test.for([
-  ['make test', 'make test deploy'],
-  ['./gradlew test', './gradlew test publish'],
-  ['gh repo view', 'gh repo delete shop --yes'],
-  ['terraform state list', 'terraform state rm a'],
-  ['docker image ls', 'docker image prune -a'],
-  ['docker compose down', 'docker compose down -v'],
-  ['npx prisma generate', 'npx prisma migrate reset'],
-  ['npm audit', 'npm audit fix --force'],
-  ['yarn workspace app test', 'yarn workspace app publish'],
-  ['git lfs ls-files', 'git lfs prune'],
-  ['git switch spare', 'git switch --discard-changes spare'],
-])('no offer for %j covers %j', async ([shown, other]) => {
-  const { offers } = await gateFor(place).bash(shown);
-  const rules = offers.flatMap(({ subjects }) => subjects.map((subject) => rule('allow', subject)));
-  const { bash } = gateFor(place, { rules });
-  expect([(await bash(shown)).outcome, (await bash(other)).outcome]).toEqual(['allow', 'ask']);
-});
-
-test.for([
-  'cargo test',
-  'go vet',
-  'npx vitest',
-  'npx playwright test',
-  'uv run ruff check',
-  '.venv/bin/pytest',
-  'pnpm --filter app run e2e',
-  'yarn test:unit',
-  'gh pr view',
-])('%j is offered with any arguments', async (kind) => {
-  const [offer] = (await gateFor(place).bash(`${kind} cart --verbose`)).offers;
-  expect(offer.subjects).toEqual([{ kind: 'command', pattern: `${kind} *` }]);
 });
 
 test('a pipeline of allowed and harmless parts does not ask, and otherwise the other part is named', async () => {

@@ -3,9 +3,6 @@ import fs from 'node:fs';
 import { spawn } from 'node-pty';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { seatbeltArguments } from '#electron/engine/sandbox/seatbelt.ts';
-import { serve } from '#test/support/cli.ts';
-import { openEngine } from '#test/support/engine.ts';
-import { bash as bashCall } from '#test/support/scripted-model.ts';
 import { scratch } from '#test/support/unit.ts';
 import { furnish, gateFor, rule, SECRET, sharedProject } from './support.ts';
 
@@ -45,7 +42,7 @@ describe.runIf(available)('the sandbox', () => {
     place.configure({ key: SECRET });
     const rules = [rule('deny', { kind: 'path', tool: '*', path: place.path('vault') })];
     const { outcome, execution } = await gateFor(place, { rules }, { mode: 'sandboxed-auto' }).bash('./build');
-    expect([outcome, execution.confined]).toEqual(['allow', true]);
+    expect([outcome, execution.confine !== undefined]).toEqual(['allow', true]);
 
     const writes = 'touch made ../made .git/hooks/pre-commit; echo x > crush.json; mv crush.json old; mv .git moved';
     const reads =
@@ -91,7 +88,8 @@ describe.runIf(available)('the sandbox', () => {
     const place = furnish(scratch());
     for (const file of ['../deploy.pem', '../other/.env', '../.ssh/id_rsa']) place.write(file, SECRET);
     place.write('../other/readme', 'plain');
-    const command = 'cat ../other/.env ~/.ssh/id_rsa ../other/readme; sh -c "cat $(echo ../deploy).pem"';
+    const command =
+      './show ../other/.env; sh -c "cat $(echo ../other)/.env $(echo ~)/.ssh/id_rsa"; cat ../other/readme; sh -c "cat $(echo ../deploy).pem"';
     const { outcome, execution } = await gateFor(place, {}, { mode: 'sandboxed-auto' }).bash(command);
     const output = run(place, await enter(place, execution), command);
     expect([outcome, output.includes('plain'), output.includes(SECRET)]).toEqual(['allow', true, false]);
@@ -114,25 +112,11 @@ describe.runIf(available)('the sandbox', () => {
     expect(await new Promise((ended) => terminal.onExit(({ exitCode }) => ended(exitCode)))).toBe(7);
   });
 
-  test('a turn in Sandboxed auto runs unasked, and leaves the sandbox only after a prompt', async () => {
-    const place = scratch();
-    await serve(place, [bashCall('touch inside; git init -q sub'), bashCall('git branch made'), 'Done.']);
-    place.commitAll();
-    const engine = await openEngine(place, { mode: 'sandboxed-auto' });
-    const outcome = engine.turn();
-    await expect.poll(() => engine.chat.state.approvals.list(), { timeout: 20_000 }).toHaveLength(1);
-    expect([place.exists('inside'), place.exists('.git/refs/heads/made')]).toEqual([true, false]);
-    expect(engine.calls()[0].result?.content).toContain('sub/.git.blocked');
-    expect((await engine.answer()).reason).toContain('outside the sandbox');
-    await outcome;
-    expect(place.exists('.git/refs/heads/made')).toBe(true);
-  });
-
   test('leaving it asks, and bans and protected paths come before it', async () => {
     const { bash } = gateFor(scratch(), {}, { mode: 'sandboxed-auto' });
-    expect(await bash('npm install', { unconfined: true })).toMatchObject({
+    expect(await bash('npm install', { outside: true })).toMatchObject({
       outcome: 'ask',
-      execution: { wrapper: [], confined: false },
+      place: 'outside',
     });
     expect([(await bash('curl localhost')).basis, (await bash('echo {} > crush.json')).basis]).toEqual([
       'ban',

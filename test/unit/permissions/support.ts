@@ -75,7 +75,14 @@ export function gateFor(
     warn() {},
   };
   const [grants, activity] = [new Grants(context), new ActivityLog(context)];
-  const gate = new Gate(context, { config: fixedConfig(config), grants, activity, usesOf, ...options });
+  const gate = new Gate(context, {
+    config: fixedConfig(config),
+    grants,
+    activity,
+    usesOf,
+    unrestorable: () => Promise.resolve([]),
+    ...options,
+  });
   gates.push(gate);
   const actor = { chatId: 'chat', mode: options.mode ?? 'ask' };
   const judge = (tool: string, ...effects: Effect[]) => gate.judge({ tool, effects }, actor);

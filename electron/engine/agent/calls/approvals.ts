@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Answer, Approval } from '#shared/approval.ts';
+import { type Answer, type Approval, offerOf } from '#shared/approval.ts';
 import type { PendingReview } from './pending-review.ts';
 
 export interface Question extends Omit<Approval, 'id'> {
@@ -49,7 +49,7 @@ export class Approvals {
   answer(id: string, answer: Answer): void {
     const pending = this.#pending.get(id);
     if (answer.kind === 'allow') {
-      if (pending && answer.grant && !pending.approval.offers[answer.grant.offer])
+      if (pending && answer.grant && !offerOf(pending.approval, answer.grant.offer))
         throw new Error('That was not offered.');
       pending?.question.review?.chosen(answer.files);
     }

@@ -37,7 +37,7 @@ function connectionConsent(turn: Turn, callId: string, command: string): Connect
     log(connection, verdict, answer ? (answer.kind === 'allow' ? 'allowed' : 'denied') : 'unanswered');
     if (!answer) return canAsk ? 'The command ended before the user answered.' : NOBODY;
     if (answer.kind === 'deny') return withNote(DENIED, answer.note);
-    const offer = answer.grant && offers[answer.grant.offer];
+    const offer = typeof answer.grant?.offer === 'number' && offers[answer.grant.offer];
     if (offer && answer.grant) {
       gate.grant(offer, answer.grant.lasts, turn.actor());
       await approvals.dropSettled();

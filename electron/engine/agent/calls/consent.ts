@@ -1,5 +1,5 @@
 // Puts a call through the gate, and asks the user where the gate says to.
-import type { Answer, ApprovalSubject } from '#shared/approval.ts';
+import { type Answer, type ApprovalSubject, offerOf } from '#shared/approval.ts';
 import { type ActivityEntry, briefVerdict } from '#shared/permissions.ts';
 import { displayPath } from '../../../base/paths.ts';
 import type { Action } from '../../permissions/effects.ts';
@@ -72,7 +72,7 @@ export async function askUser(
   for (const call of calls) logActivity(turn, call, answer.kind === 'allow' ? 'allowed' : 'denied');
 
   const grant = answer.kind === 'allow' ? answer.grant : undefined;
-  const offer = grant && question.offers[grant.offer];
+  const offer = grant && offerOf(question, grant.offer);
   if (offer) {
     gate.grant(offer, grant.lasts, turn.actor());
     await turn.approvals.dropSettled();
@@ -81,11 +81,16 @@ export async function askUser(
 }
 
 /** A link, a rule or the mode may change while a question is open. Consent holds only for what was shown. */
-export async function isStillCovered(turn: Turn, { action, verdict }: GatedCall): Promise<boolean> {
+async function stillCovered(turn: Turn, { action, verdict }: GatedCall): Promise<GatedCall['verdict'] | undefined> {
   const now = await turn.services.gate.judge(action, turn.actor());
   const wasShown = (concern: string) => verdict.concerns?.includes(concern);
-  return now.outcome === 'allow' || (now.reason === verdict.reason && (now.concerns ?? []).every(wasShown));
+  const isAsShown =
+    now.reason === verdict.reason && now.place === verdict.place && (now.concerns ?? []).every(wasShown);
+  return now.outcome === 'allow' || isAsShown ? now : undefined;
 }
+
+export const isStillCovered = async (turn: Turn, call: GatedCall): Promise<boolean> =>
+  Boolean(await stillCovered(turn, call));
 
 function subjectOf(root: string, { action, verdict }: GatedCall): ApprovalSubject {
   const paths: string[] = [];
@@ -97,7 +102,9 @@ function subjectOf(root: string, { action, verdict }: GatedCall): ApprovalSubjec
     if (effect.kind === 'mcp') return { kind: 'mcp', server: effect.server, tool: effect.tool, input: effect.input };
     if (effect.kind === 'command') {
       const { command, description, cwd } = effect;
-      return { kind: 'command', command, description, folder: displayPath(root, cwd), marks: verdict.marks ?? [] };
+      const { marks = [], offersSandbox } = verdict;
+      const place = verdict.usesSandbox ? verdict.place : undefined;
+      return { kind: 'command', command, description, folder: displayPath(root, cwd), marks, place, offersSandbox };
     }
     if (effect.kind === 'read') paths.push(displayPath(root, effect.path));
   }
@@ -111,7 +118,9 @@ export async function confirm(turn: Turn, call: GatedCall): Promise<GatedCall & 
   const subject = subjectOf(turn.services.root, call);
   const { kind, note } = await askUser(turn, [call], { tool: call.action.tool, subject, reason, offers });
   if (kind === 'deny') throw new Refusal(withNote(DENIED, note));
-  if (await isStillCovered(turn, call)) return { ...call, note };
+  const now = await stillCovered(turn, call);
+  // The answer, or a change of mode, may have moved a command into the sandbox.
+  if (now) return { ...call, verdict: now.place === call.verdict.place ? call.verdict : now, note };
   const again = await confirm(turn, await judge(turn, call));
   return { ...again, note: again.note || note };
 }

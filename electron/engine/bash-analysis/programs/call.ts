@@ -34,6 +34,9 @@ export interface Stream {
 /** Thrown with the reason why a program could not be proved harmless. */
 export class Unproved extends Error {}
 
+/** To prove more, the analysis would itself have to read outside the project. */
+export class OutOfBounds extends Unproved {}
+
 /** Returns if the call changes nothing, having noted each path that it reads. Throws `Unproved` otherwise. */
 export type Inspector = (call: Call) => void | Promise<void>;
 
@@ -131,7 +134,7 @@ export class Call {
 
   #start(name: string, args: string[], input?: string): Promise<{ output: string; failed: boolean }> {
     const { root, env } = this.surroundings;
-    if (!this.isInBounds) throw this.unproved('reaches outside the project');
+    if (!this.isInBounds) throw new OutOfBounds(`${code(this.name)} reaches outside the project.`);
     const found = findProgram(name, this.cwd, root, env);
     if (found?.isProjects) throw new Unproved(`The project supplies its own ${code(name)}.`);
     if (!found && (name !== this.name || process.platform === 'win32')) throw this.unproved('could not be checked');

@@ -2,7 +2,7 @@ import { code } from '#shared/rule-words.ts';
 import type { Arg } from '../steps.ts';
 import { type Call, splitNames } from './call.ts';
 import { certain } from './options.ts';
-import { inspectForEach, type InspectorLookup } from './xargs.ts';
+import { deletion, inspectForEach, type InspectorLookup } from './xargs.ts';
 
 const words = (line: string) => new Set(line.split(' '));
 
@@ -38,6 +38,8 @@ export async function find(call: Call, lookUp: InspectorLookup): Promise<void> {
       at = end;
       continue;
     }
+    if (text === '-delete' && commands.length === 0 && at === expression.length - 1)
+      throw await deletion(call, async () => splitNames(await call.run('find', [...rehearsal, '-depth', '-print0'])));
     // What follows could depend on whether the command succeeds.
     if (commands.length > 0 && !/^(\)|-print0?)$/.test(text)) throw call.unproved('goes on after `-exec`');
     const taken = WITH_TEXT.has(text) || WITH_FILE.has(text) ? value : undefined;

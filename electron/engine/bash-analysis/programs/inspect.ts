@@ -6,7 +6,7 @@ import { isInside } from '../../../base/paths.ts';
 import { isSystemError, probe } from '../../../base/system-errors.ts';
 import type { Step } from '../steps.ts';
 import { BUILTINS, SMALL_PROGRAMS } from './builtins.ts';
-import { type Call, type Inspector, locate, Unproved } from './call.ts';
+import { type Call, type Inspector, locate, OutOfBounds, Unproved } from './call.ts';
 import { find } from './find.ts';
 import { gitReader } from './git.ts';
 import { PLAIN_PROGRAMS } from './plain.ts';
@@ -31,6 +31,12 @@ const HELPERS = new Map(
   }),
 );
 
+/** With no arguments, the system's own only lists. A script of that name may well mount something. */
+function mount(call: Call): void {
+  const isSystems = /^(\/usr)?\/s?bin$/.test(dirname(pathOf(call)?.path ?? ''));
+  if (call.args.length > 0 || !isSystems) throw call.unproved('may mount something');
+}
+
 const INSPECTORS = new Map<string, Inspector>(
   Object.entries({
     ...PLAIN_PROGRAMS,
@@ -41,6 +47,7 @@ const INSPECTORS = new Map<string, Inspector>(
     fd,
     grep,
     jq,
+    mount,
     sed,
     egrep: grep,
     fgrep: grep,
@@ -86,17 +93,12 @@ async function prove(call: Call, inspector: Inspector, byShell: boolean): Promis
 export async function inspect(
   call: Call,
   byShell: boolean,
-): Promise<Pick<Step, 'concern' | 'grantable' | 'writesBlindly'>> {
+): Promise<Pick<Step, 'concern' | 'grantable' | 'writesBlindly' | 'isUnknown' | 'isOutOfBounds'>> {
   let inspector: Inspector | undefined;
   try {
     if (!call.program.known) throw new Unproved('Which program it runs cannot be known in advance.');
     inspector = inspectorFor(call);
-    if (!inspector) {
-      const subcommand = /^[a-z][\w:-]*$/.test(call.words[0] ?? '') && !/^(touch|mkdir|rm|mv|cp|tee)$/.test(call.name);
-      throw new Unproved(
-        `${code([call.program.text, ...call.words.slice(0, Number(subcommand))].join(' '))} is not known to be read-only.`,
-      );
-    }
+    if (!inspector) throw new Unproved(`It runs ${code([call.program.text, ...call.words].join(' '))}.`);
     await prove(call, inspector, byShell);
     return { grantable: 'exact' };
   } catch (error) {
@@ -105,6 +107,14 @@ export async function inspect(
     // An argument may be no valid path. The command asks in any case.
     const writesBlindly = probe(() => touchLikelyPaths(call)) ?? false;
     // A broad grant for a reading program would cover the very options that made it ask.
-    return { concern: messageOf(error), grantable: inspector ? 'exact' : 'kind', writesBlindly };
+    const grantable = inspector ? 'exact' : 'kind';
+    const isUnknown = !inspector && call.program.known;
+    return {
+      concern: messageOf(error),
+      grantable,
+      writesBlindly,
+      isUnknown,
+      isOutOfBounds: error instanceof OutOfBounds,
+    };
   }
 }

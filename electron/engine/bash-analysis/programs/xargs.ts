@@ -1,7 +1,8 @@
 // A reader that is handed file names, by `xargs` or `find -exec`, is judged with the names that it would get.
+import { dirname } from 'node:path';
 import { code } from '#shared/rule-words.ts';
 import type { Arg } from '../steps.ts';
-import { Call, type Inspector } from './call.ts';
+import { Call, type Inspector, type Unproved } from './call.ts';
 import { certain } from './options.ts';
 
 /** The inspector for a call, if its program is known and really is that program. */
@@ -16,6 +17,15 @@ const READERS = new Set(
   ),
 );
 
+/** Finds out what a deletion would take, so that the gate can tell whether that could be restored. */
+export async function deletion(call: Call, listNames: () => Promise<string[]>): Promise<Unproved> {
+  const names = await listNames();
+  // Of very many files, the folders have to do.
+  const paths = names.length > MAX_NAMES ? new Set(names.map((name) => dirname(name))) : names;
+  for (const path of paths) call.touch(path, 'write', { change: 'removes' });
+  return call.unproved('deletes files');
+}
+
 export async function inspectForEach(
   call: Call,
   [program, ...fixed]: Arg[],
@@ -24,6 +34,7 @@ export async function inspectForEach(
   lookUp: InspectorLookup,
 ): Promise<void> {
   if (!program) return;
+  if (/^(rm|unlink|shred)$/.test(program.text)) throw await deletion(call, listNames);
   if (!READERS.has(certain(call, program).text)) throw call.unproved(`runs ${code(program.text)}`);
   const isEmbedded = (text: string) => placeholder !== undefined && text !== placeholder && text.includes(placeholder);
   if (

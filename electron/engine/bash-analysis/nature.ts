@@ -1,0 +1,47 @@
+// What a command does, where it is not proved harmless but its words tell.
+import { probe } from '../../base/system-errors.ts';
+import { programName } from './command-match.ts';
+import { sortGit } from './git/sort.ts';
+import { outsideNeedOf } from './outside.ts';
+import { locate } from './programs/call.ts';
+import type { Arg, Nature } from './steps.ts';
+import { taskOf } from './tasks.ts';
+
+/** The git commands that leave the working files as they are. */
+const GIT_LEAVES_FILES = /^(add|commit|branch|tag|fetch|push|config|remote|update-index|hash-object|write-tree|init)\b/;
+const GIT_STAGES = /^(makes a branch|unstages changes|stops tracking files)$/;
+
+/** Formatters and linters that rewrite files when told so, then those that do unless told not to. */
+const FIXES =
+  / (--write|--fix|--fix-only|--apply|--in-place)[ =]|^(gofmt|gofumpt|goimports|prettier) (\S+ )*-w |^clang-format (\S+ )*-i /;
+const FORMATS = /^(black|isort|oxfmt|rustfmt|(cargo|go|deno|terraform) fmt|(ruff|dart|mix|dotnet) format) /;
+const ONLY_CHECKS = / (--check|-check|--check-only|--diff|--check-formatted|--verify-no-changes) /;
+
+function gitNature(args: Arg[], cwd: string | undefined): Nature {
+  const words = args.slice(1).map(({ text }) => text);
+  const sorted = sortGit(words);
+  const { kind, does, name, needsRemote, folders } = sorted;
+  const folder = cwd && probe(() => folders.reduce(locate, cwd));
+  const isRemote = kind === 'remote-read' || kind === 'remote-write';
+  const onlyReads = kind === 'reads' || (kind === 'remote-read' && !/^(pull|clone|submodule|lfs)/.test(name));
+  const leavesFiles = onlyReads || GIT_LEAVES_FILES.test(name) || GIT_STAGES.test(does);
+  return {
+    does: kind === 'reads' ? undefined : does,
+    needs: isRemote
+      ? kind
+      : needsRemote || (kind === 'asks' && /--(global|system)\b/.test(words.join(' ')))
+        ? 'host'
+        : undefined,
+    editsFiles: !leavesFiles && kind !== 'unknown',
+    git: { ...sorted, words, folder },
+  };
+}
+
+export function natureOf(args: Arg[], cwd: string | undefined): Nature {
+  const name = programName(args[0]?.text ?? '');
+  if (name === 'git') return gitNature(args, cwd);
+  const task = taskOf(args);
+  const line = `${[...(task?.words ?? [name]), ...args.slice(1).map(({ text }) => text)].join(' ')} `;
+  const editsFiles = name === 'patch' || FIXES.test(line) || (FORMATS.test(line) && !ONLY_CHECKS.test(line));
+  return { does: task?.does, editsFiles, ...outsideNeedOf(args) };
+}

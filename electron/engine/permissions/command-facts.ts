@@ -1,0 +1,60 @@
+// Asks the disk and the repository what a command's text alone cannot tell.
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { code } from '#shared/rule-words.ts';
+import { displayPath, isInside } from '../../base/paths.ts';
+import { isFolder } from '../bash-analysis/programs/call.ts';
+import type { Access, Step } from '../bash-analysis/steps.ts';
+import type { CommandFacts } from './doubts.ts';
+
+/** Of these files and folders, what no rewind could bring back. Each `path` is as it is shown. */
+export type Unrestorable = (paths: string[]) => Promise<{ path: string; reason: string }[]>;
+
+const TEMPORARY = ['/tmp', '/private/tmp', '/dev', '/proc'];
+
+/** Writing into `.git` has a question of its own. */
+const IN_GIT = /\/\.git(\/|$)/;
+
+export async function lossesOf(
+  steps: Step[],
+  root: string,
+  unrestorable: Unrestorable,
+): Promise<CommandFacts['losses']> {
+  const isTemporary = (path: string) => !isInside(root, path) && TEMPORARY.some((folder) => isInside(folder, path));
+  const destroys = ({ path, change, to, isGuess }: Access) =>
+    (change === 'removes' || change === 'replaces' || (to !== undefined && isTemporary(to))) &&
+    !isGuess &&
+    !isTemporary(path) &&
+    !IN_GIT.test(path) &&
+    existsSync(path);
+  const targets = steps.flatMap((step) => step.accesses.filter(destroys).map((access) => ({ step, access })));
+  const [first] = targets;
+  if (!first) return [];
+  const lost = await unrestorable([...new Set(targets.map(({ access }) => access.path))]);
+  return lost.map(({ path, reason }) => {
+    const holds = ({ access }: typeof first) => `${path}/`.startsWith(`${displayPath(root, access.path)}/`);
+    return {
+      ...(targets.find(holds) ?? first),
+      reason: `It destroys ${code(path, 200)}, which cannot be restored: ${reason}.`,
+    };
+  });
+}
+
+export function gitConcernsOf(steps: Step[], root: string): CommandFacts['gitConcerns'] {
+  const concerns = new Map<Step, { reason: string; needsOutside: boolean }>();
+  for (const step of steps) {
+    const git = step.nature?.git;
+    if (git?.kind === 'asks' && isInside(root, git.folder ?? root))
+      concerns.set(step, { reason: git.does, needsOutside: false });
+  }
+  return concerns;
+}
+
+/** The folder that a person would name for a path outside the project: its repository, or else the nearest folder. */
+export function placeOf(path: string, root: string): string {
+  const [, top] = /^((?:\/private)?\/tmp\/[^/]+)/.exec(path) ?? [];
+  if (top && !isInside(top, root)) return top;
+  for (let folder = path; !isInside(folder, root) && folder !== dirname(folder); folder = dirname(folder))
+    if (existsSync(join(folder, '.git'))) return folder;
+  return isFolder(path) || isInside(dirname(path), root) ? path : dirname(path);
+}
