@@ -63,7 +63,10 @@ export interface SavedMeanwhile {
 const SANDBOX_OFFER: GrantOffer = { label: GROUP_WORDS.sandbox, subjects: [{ kind: 'group', group: 'sandbox' }] };
 
 /** The offer that an answer names, if the question made it. */
-export function offerOf({ offers, subject }: Pick<Approval, 'offers' | 'subject'>, offer: number | 'sandbox'): GrantOffer | undefined {
+export function offerOf(
+  { offers, subject }: Pick<Approval, 'offers' | 'subject'>,
+  offer: number | 'sandbox',
+): GrantOffer | undefined {
   if (offer !== 'sandbox') return offers[offer];
   return subject.kind === 'command' && subject.offersSandbox ? SANDBOX_OFFER : undefined;
 }
@@ -71,7 +74,9 @@ export function offerOf({ offers, subject }: Pick<Approval, 'offers' | 'subject'
 export const answerSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('allow'),
-    grant: z.object({ offer: z.int().nonnegative().or(z.literal('sandbox')), lasts: z.enum(['chat', 'always']) }).optional(),
+    grant: z
+      .object({ offer: z.int().nonnegative().or(z.literal('sandbox')), lasts: z.enum(['chat', 'always']) })
+      .optional(),
     files: z.array(fileChoiceSchema).optional(),
     note: z.string().optional(),
   }),

@@ -17,29 +17,28 @@ const FIXES =
 const FORMATS = /^(black|isort|oxfmt|rustfmt|(cargo|go|deno|terraform) fmt|(ruff|dart|mix|dotnet) format) /;
 const ONLY_CHECKS = / (--check|-check|--check-only|--diff|--check-formatted|--verify-no-changes) /;
 
-function gitNature(args: Arg[], cwd: string | undefined): Nature {
+function gitNature(args: Arg[], settings: Arg[], cwd: string | undefined): Nature {
   const words = args.slice(1).map(({ text }) => text);
-  const sorted = sortGit(words);
-  const { kind, does, name, needsRemote, folders } = sorted;
+  const sorted = sortGit(
+    words,
+    settings.map(({ text }) => text.replace(/=.*/s, '')),
+  );
+  const { kind, does, name, folders } = sorted;
   const folder = cwd && probe(() => folders.reduce(locate, cwd));
   const isRemote = kind === 'remote-read' || kind === 'remote-write';
   const onlyReads = kind === 'reads' || (kind === 'remote-read' && !/^(pull|clone|submodule|lfs)/.test(name));
   const leavesFiles = onlyReads || GIT_LEAVES_FILES.test(name) || GIT_STAGES.test(does);
   return {
     does: kind === 'reads' ? undefined : does,
-    needs: isRemote
-      ? kind
-      : needsRemote || (kind === 'asks' && /--(global|system)\b/.test(words.join(' ')))
-        ? 'host'
-        : undefined,
+    needs: isRemote ? kind : undefined,
     editsFiles: !leavesFiles && kind !== 'unknown',
     git: { ...sorted, words, folder },
   };
 }
 
-export function natureOf(args: Arg[], cwd: string | undefined): Nature {
+export function natureOf(args: Arg[], settings: Arg[], cwd: string | undefined): Nature {
   const name = programName(args[0]?.text ?? '');
-  if (name === 'git') return gitNature(args, cwd);
+  if (name === 'git') return gitNature(args, settings, cwd);
   const task = taskOf(args);
   const line = `${[...(task?.words ?? [name]), ...args.slice(1).map(({ text }) => text)].join(' ')} `;
   const editsFiles = name === 'patch' || FIXES.test(line) || (FORMATS.test(line) && !ONLY_CHECKS.test(line));

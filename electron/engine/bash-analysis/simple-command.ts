@@ -135,7 +135,7 @@ async function launch(request: Launch, host: CommandHost): Promise<Flow> {
     ...findings,
     concern,
     isPlain,
-    nature: concern ? natureOf(args, cwd) : undefined,
+    nature: concern ? natureOf(args, settings, cwd) : undefined,
     accesses: listed.concat(call.accesses),
     ...(takesOrders && { grantable: undefined }),
   });

@@ -5,7 +5,9 @@ import { code } from '#shared/rule-words.ts';
 import { displayPath, isInside } from '../../base/paths.ts';
 import { isFolder } from '../bash-analysis/programs/call.ts';
 import type { Access, Step } from '../bash-analysis/steps.ts';
-import type { CommandFacts } from './doubts.ts';
+import { type CommandFacts, isScratch } from './doubts.ts';
+import { gitCallerOf } from './git-access.ts';
+import { usesSandbox } from './policy.ts';
 
 /** Of these files and folders, what no rewind could bring back. Each `path` is as it is shown. */
 export type Unrestorable = (paths: string[]) => Promise<{ path: string; reason: string }[]>;
@@ -40,12 +42,20 @@ export async function lossesOf(
   });
 }
 
-export function gitConcernsOf(steps: Step[], root: string): CommandFacts['gitConcerns'] {
-  const concerns = new Map<Step, { reason: string; needsOutside: boolean }>();
+/** Only the sandbox runs git unasked, so the repository is looked at only for a chat that uses it. */
+export async function gitConcernsOf(
+  steps: Step[],
+  request: Parameters<typeof gitCallerOf>[0],
+): Promise<CommandFacts['gitConcerns']> {
+  const { policy } = request;
+  const concerns: CommandFacts['gitConcerns'] = new Map();
   for (const step of steps) {
     const git = step.nature?.git;
-    if (git?.kind === 'asks' && isInside(root, git.folder ?? root))
-      concerns.set(step, { reason: git.does, needsOutside: false });
+    if (!git) continue;
+    const { gitConcern, plainConcern } = await import('../git/concern.ts');
+    const caller = { ...gitCallerOf(request), isScratch: (folder: string) => isScratch(folder, policy) };
+    const concern = usesSandbox(policy) && step.cwd ? await gitConcern(caller, step.cwd, git) : plainConcern(git);
+    if (concern) concerns.set(step, concern);
   }
   return concerns;
 }

@@ -50,8 +50,6 @@ export interface ConfineRequest {
   approvedGit?: ApprovedGit[];
   /** Either way, /tmp and the caches can be written. */
   project: 'writable' | 'read-only';
-  /** The arguments of the git commands that would ask, and that the user or a rule has allowed. */
-  approvedGit?: string[][];
 }
 
 export async function confinementOf({ context, policy, steps, project }: ConfineRequest) {

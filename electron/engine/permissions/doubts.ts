@@ -64,14 +64,10 @@ function weightOfAccess(access: Access, step: Step, policy: Policy): Weight {
 
 function weightOfProgram(step: Step, { gitConcerns }: CommandFacts, policy: Policy): Weight {
   const { needs, git, editsFiles } = step.nature ?? {};
-  if (needs) return 'outside';
-  const isForeign = (path: string) => !isInside(policy.root, path) && !isScratch(path, policy);
+  const concern = gitConcerns.get(step);
+  if (concern) return concern.needsOutside ? 'outside' : 'asks';
+  if (needs && !git) return 'outside';
   const folder = git?.folder ?? step.cwd;
-  if (git && git.kind !== 'reads' && git.kind !== 'unknown') {
-    const makesFolder = /^(worktree|init)/.test(git.name) && step.accesses.some(({ path }) => isForeign(path));
-    if (makesFolder || (folder && isForeign(folder))) return 'outside';
-  }
-  if (gitConcerns.has(step)) return gitConcerns.get(step)?.needsOutside ? 'outside' : 'asks';
   const writes = step.accesses.filter(({ use }) => use === 'write');
   const isInProject = !folder || isInside(policy.root, folder);
   const edits = isInProject && (editsFiles || step.writesBlindly);
@@ -94,6 +90,15 @@ function doubtsAbout(step: Step, started: Step[], facts: CommandFacts, policy: P
   for (const access of step.accesses) {
     const reason = accessConcern(access, policy);
     if (!reason) continue;
+    // Where it runs is a doubt of its own, which covers the names of ordinary files there.
+    if (
+      access.use === 'mention' &&
+      cwd &&
+      isInside(cwd, access.path) &&
+      !isInside(cwd, policy.root) &&
+      !holdsSecrets(access.path, policy)
+    )
+      continue;
     const isGrave = readingConcern(access.path, access.use, policy) !== undefined;
     const weight = weightOfAccess(access, step, policy);
     doubts.push({ step, span: access.span, reason, weight, about: 'path', access, isGrave });

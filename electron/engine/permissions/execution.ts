@@ -32,6 +32,8 @@ export async function executionOf(
   if (!usesSandbox(request.policy)) return { ...plain, wrapper: (await request.sandboxes.platform()).readOnlyWrapper };
   const { confineCommand } = await import('./confine.ts');
   const project = place === 'sandbox' ? 'writable' : 'read-only';
-  const approvedGit = [...gitConcerns.keys()].flatMap(({ nature }) => (nature?.git ? [nature.git.words] : []));
+  const approvedGit = [...gitConcerns.keys()].map(({ args }) =>
+    args.slice(1).map(({ text, known }) => (known ? text : undefined)),
+  );
   return { ...plain, confine: confineCommand({ ...request, steps, project, approvedGit }) };
 }

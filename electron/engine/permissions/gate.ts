@@ -90,12 +90,14 @@ export class Gate {
       ];
     }
 
-    const verdict = decide(tool, known, policy);
+    const request = { context: { ...this.#context, dataDir: this.#dataDir }, chatId: actor.chatId, policy };
+    if (command) command.gitConcerns = await gitConcernsOf(command.steps, request);
+
+    const verdict = refuseUsersFolder(known, this.#context) ?? decide(tool, known, policy);
     // `--yolo` runs a command as if the user had allowed it in full. Plan keeps its promise even then.
     const place = policy.yolo && actor.mode !== 'plan' ? 'outside' : (verdict.place ?? 'outside');
-    const context = { ...this.#context, dataDir: this.#dataDir };
     const execution = command
-      ? await executionOf(place, command, { context, sandboxes: this.sandboxes, chatId: actor.chatId, policy })
+      ? await executionOf(place, command, { ...request, sandboxes: this.sandboxes })
       : { readOnly: effects.every(({ kind }) => kind === 'read'), wrapper: [], env: {} };
     return {
       marks: [],
@@ -212,6 +214,6 @@ export class Gate {
     });
     if (!steps) return { kind: 'unreadable command' };
     const losses = policy.yolo ? [] : await lossesOf(steps, root, this.#parts.unrestorable);
-    return { kind: 'command', steps, outside: effect.outside, losses, gitConcerns: gitConcernsOf(steps, root) };
+    return { kind: 'command', steps, outside: effect.outside, losses, gitConcerns: new Map() };
   }
 }

@@ -2,15 +2,15 @@ import type { Verdict } from '#shared/permissions.ts';
 import { code } from '#shared/rule-words.ts';
 import type { WorkspaceContext } from '../../base/context.ts';
 import { isInside, rebasePath } from '../../base/paths.ts';
-import { isReadOnly } from './decide-command.ts';
 import type { KnownEffect } from './decide.ts';
+import { isReadOnly } from './doubts.ts';
 import { refuse } from './policy.ts';
 
 /** What an effect would write, and where it would run a program that may. */
 function placesChangedBy(effect: KnownEffect): string[] {
   if (effect.kind === 'write') return [effect.path];
   if (effect.kind !== 'command') return [];
-  return (effect.steps ?? []).flatMap((step) => [
+  return effect.steps.flatMap((step) => [
     ...step.accesses.flatMap(({ use, path }) => (use === 'write' ? path : [])),
     ...(step.cwd && !isReadOnly([step]) ? [step.cwd] : []),
   ]);

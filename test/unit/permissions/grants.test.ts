@@ -60,7 +60,7 @@ test.for([
   ['cd ../other && go test', ['cd ../other && go test ./a']],
 ])('Allow all on %j covers %j', async ([shown, others]) => {
   const bash = await granted(shown);
-  for (const command of [shown, ...others]) expect((await bash(command)).outcome, command).toBe('allow');
+  for (const command of [shown, others].flat()) expect((await bash(command)).outcome, command).toBe('allow');
 });
 
 test.for([
