@@ -1,5 +1,4 @@
 import dns from 'node:dns';
-import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Refusal, type RunContext } from '#electron/engine/agent/tool.ts';
@@ -76,12 +75,11 @@ describe('content', () => {
 });
 
 describe('limits', () => {
-  test('a long body is cut after unpacking, and saved for the model to search', async () => {
+  test('a long body is cut after unpacking', async () => {
     const { url } = await serving('text/plain', gzipSync('x'.repeat(20_000_000)), { 'content-encoding': 'gzip' });
     const { content } = await get({ url });
-    expect(content.length).toBeLessThan(50_000);
     expect(content).toContain('only the first 5 MB');
-    expect(readFileSync(/are in (.+);/.exec(content)![1]!)).toHaveLength(5_000_000);
+    expect(content.indexOf('\n')).toBe(5_000_000);
   });
 
   test('silence times out, and a broken transfer keeps what came', async () => {

@@ -37,8 +37,9 @@ export class ChatState {
   }
 
   get activity(): Activity {
-    if (!this.#live) return 'idle';
+    // A background job can ask between turns.
     if (this.approvals.list().length > 0) return 'waiting';
+    if (!this.#live) return 'idle';
     return this.#progress.compacting ? 'compacting' : 'working';
   }
 

@@ -1,9 +1,9 @@
-import { rm } from 'node:fs/promises';
 import type { ChatMatch } from '#shared/api/chats.ts';
 import type { Activity, ChatEvent, ChatSummary, Prompt } from '#shared/chat.ts';
 import type { ProjectContext } from '../../base/context.ts';
 import { chatOutputDirectory } from '../../base/locations.ts';
 import { logFailure } from '../../base/log.ts';
+import { removeFolder } from '../../base/remove-folder.ts';
 import type { ModelSource } from '../agent/model.ts';
 import { ChatFeed, forFrontEnd } from '../chat/chat-feed.ts';
 import { ChatState } from '../chat/chat-state.ts';
@@ -106,7 +106,7 @@ export class Chats {
     this.#announceList();
     for (const id of ids) {
       removeLock(dataDir, id);
-      await rm(chatOutputDirectory(dataDir, id), { recursive: true, force: true });
+      await removeFolder(chatOutputDirectory(dataDir, id));
     }
   }
 

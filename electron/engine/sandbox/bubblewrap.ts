@@ -3,7 +3,7 @@ import { isInside } from '../../base/paths.ts';
 import type { Confinement, Substitute } from './confinement.ts';
 
 /** Replaced by empty ones: they hold the sockets of the desktop, of key agents and of container engines. */
-const PRIVATE_FOLDERS = ['/tmp', '/var/tmp', '/run'];
+export const PRIVATE_FOLDERS = ['/tmp', '/var/tmp', '/run'];
 
 // No --new-session: the command needs its terminal, which is its own.
 const SYSTEM = '--cap-drop ALL --ro-bind / / --dev /dev --proc /proc'.split(' ');

@@ -1,23 +1,18 @@
 // What a project's sandboxes have written to caches. It is kept from one chat to the next.
-import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, statSync, utimesSync } from 'node:fs';
-import { readdir, rm } from 'node:fs/promises';
+import { mkdirSync, utimesSync } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
 import { createServer, type Server } from 'node:net';
 import { join } from 'node:path';
+import { chatOutputDirectory, chatTempDirectory } from '../../base/locations.ts';
+import { removeFolder } from '../../base/remove-folder.ts';
 import { errorCode, ignoreSystemError } from '../../base/system-errors.ts';
 import type { Layer } from './namespaces.ts';
 
 const KEPT_MS = 30 * 24 * 3600 * 1000;
 
 const hashOf = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 16);
-
-/** Go makes its modules read-only, and the kernel a layer's work folder. */
-async function removeFolder(path: string): Promise<void> {
-  await new Promise((done) => execFile('/bin/chmod', ['-R', 'u+rwX', path], done));
-  await rm(path, { recursive: true, force: true });
-}
 
 /** Nothing if another sandbox has it. The system lets go of such a name when its process dies. */
 async function claim(folder: string): Promise<Server | undefined> {
@@ -36,12 +31,12 @@ async function claim(folder: string): Promise<Server | undefined> {
 export class CacheStore {
   /** For the tools that are pointed here. Any number of sandboxes share it. */
   readonly own: string;
-  readonly #all: string;
+  readonly #dataDir: string;
   readonly #folder: string;
 
   constructor(dataDir: string, projectRoot: string) {
-    this.#all = join(dataDir, 'caches');
-    this.#folder = join(this.#all, hashOf(projectRoot));
+    this.#dataDir = dataDir;
+    this.#folder = join(dataDir, 'caches', hashOf(projectRoot));
     this.own = join(this.#folder, 'own');
     mkdirSync(this.own, { recursive: true, mode: 0o700 });
     utimesSync(this.#folder, new Date(), new Date());
@@ -61,11 +56,15 @@ export class CacheStore {
     }
   }
 
-  /** Removes those of projects that have not used theirs for a month. */
+  /** Removes each project's caches, and each chat's /tmp, that has not been used for a month. */
   async prune(): Promise<void> {
-    for (const name of (await readdir(this.#all).catch(ignoreSystemError)) ?? []) {
-      const folder = join(this.#all, name);
-      if (Date.now() - statSync(folder).mtimeMs > KEPT_MS) await removeFolder(folder);
+    const dataDir = this.#dataDir;
+    const namesIn = async (folder: string) => (await readdir(folder).catch(ignoreSystemError)) ?? [];
+    const caches = (await namesIn(join(dataDir, 'caches'))).map((name) => join(dataDir, 'caches', name));
+    const temps = (await namesIn(chatOutputDirectory(dataDir, ''))).map((id) => chatTempDirectory(dataDir, id));
+    for (const folder of [...caches, ...temps]) {
+      const usedAt = (await stat(folder).catch(ignoreSystemError))?.mtimeMs ?? Infinity;
+      if (Date.now() - usedAt > KEPT_MS) await removeFolder(folder);
     }
   }
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, symlinkSync, utimesSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
@@ -93,6 +93,8 @@ export class ChatSandbox {
   get #caches(): CacheStore {
     if (!this.#store) {
       this.#store = new CacheStore(resolvePath('/', this.#context.dataDir), this.#context.projectRoot);
+      mkdirSync(this.#temp, { recursive: true, mode: 0o700 });
+      utimesSync(this.#temp, new Date(), new Date());
       this.#store.prune().catch(logFailure('Removing old caches'));
     }
     return this.#store;
@@ -143,7 +145,14 @@ export class ChatSandbox {
     const { programs } = this.#platform;
     const existing = [...new Set(cachesOf(env).map(({ path }) => path))].filter(existsSync);
     const caches = existing.filter((path) => !existing.some((other) => other !== path && isInside(other, path)));
-    const setting = { env, temp: this.#temp, store: this.#caches, caches, visitors: this.#visitors };
+    const setting = {
+      env,
+      temp: this.#temp,
+      toolFolder: this.toolFolder,
+      store: this.#caches,
+      caches,
+      visitors: this.#visitors,
+    };
     return programs ? LinuxSession.open({ ...setting, programs }) : MacSession.open(setting);
   }
 

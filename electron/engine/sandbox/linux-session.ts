@@ -1,14 +1,17 @@
+import type { Socket as UdpSocket } from 'node:dgram';
+import { existsSync, writeFileSync } from 'node:fs';
 import type { Server, Socket } from 'node:net';
 import { join } from 'node:path';
 import { logFailure } from '../../base/log.ts';
-import { isInside } from '../../base/paths.ts';
-import { bubblewrapArguments } from './bubblewrap.ts';
+import { isInside, resolvePath } from '../../base/paths.ts';
+import { bubblewrapArguments, PRIVATE_FOLDERS } from './bubblewrap.ts';
 import type { Confinement, Substitute } from './confinement.ts';
 import { Namespaces, type Programs } from './namespaces.ts';
+import { NAME_SERVER, NameServer } from './network/name-server.ts';
 import { PortBridge } from './network/port-bridge.ts';
 import { createProxy, portOf } from './network/proxy.ts';
 import { Relay } from './network/relay.ts';
-import { holdsSocket, socketName } from './network/socket-table.ts';
+import { holdsSocket, socketFiles, socketName } from './network/socket-table.ts';
 import { connectToLoopback } from './network/sockets.ts';
 import { Traffic, type Visitor } from './network/traffic.ts';
 import type { Session, SessionSetting } from './session.ts';
@@ -16,6 +19,12 @@ import type { Session, SessionSetting } from './session.ts';
 const PORT_TAKEN = /EADDRINUSE|already in use|port \d+ is in use/i;
 /** From here on, the system hands out ports by chance, and nobody asks for one by number. */
 const FIRST_RANDOM_PORT = 32_768;
+
+function resolverSettings(folder: string): Substitute[] {
+  const [source, target] = [join(folder, 'resolv.conf'), resolvePath('/', '/etc/resolv.conf')];
+  writeFileSync(source, `nameserver ${NAME_SERVER}\n`);
+  return existsSync(target) ? [{ source, target, isWritable: false }] : [];
+}
 
 export class LinuxSession implements Session {
   readonly proxyPort: number;
@@ -25,6 +34,8 @@ export class LinuxSession implements Session {
   readonly #namespaces: Namespaces;
   readonly #relay: Relay;
   readonly #listener: Server;
+  readonly #resolver: Substitute[];
+  readonly #names: NameServer;
   readonly #bridge: PortBridge;
   #toldClashes = new Set<number>();
 
@@ -32,7 +43,7 @@ export class LinuxSession implements Session {
     setting: SessionSetting & { programs: Programs },
     namespaces: Namespaces,
     relay: Relay,
-    listener: Server,
+    [listener, udp]: [Server, UdpSocket],
   ) {
     this.#setting = setting;
     this.#namespaces = namespaces;
@@ -40,6 +51,7 @@ export class LinuxSession implements Session {
     this.#listener = listener;
     this.proxyPort = portOf(listener);
     this.layered = namespaces.layers.map(({ lower }) => lower);
+    this.#resolver = resolverSettings(setting.toolFolder);
     const traffic = new Traffic({
       ...setting,
       ownerOf: (client) => this.#ownerOf(client),
@@ -49,6 +61,11 @@ export class LinuxSession implements Session {
     listener
       .on('connection', (client) => proxy.emit('connection', client))
       .on('error', logFailure("The sandbox's proxy"));
+    this.#names = new NameServer(udp, {
+      inside: relay,
+      onLookUp: (host) => traffic.noteLookUp(host),
+      reach: async (destination, client) => (await traffic.route(destination, client, true)).socket,
+    });
     this.#bridge = new PortBridge({
       pid: namespaces.pid,
       inside: relay,
@@ -70,7 +87,12 @@ export class LinuxSession implements Session {
       claimed.release();
     });
     try {
-      return new LinuxSession(setting, namespaces, relay, await relay.listen('127.0.0.1', 0));
+      return new LinuxSession(
+        setting,
+        namespaces,
+        relay,
+        await Promise.all([relay.listen('127.0.0.1', 0), relay.bind(NAME_SERVER, 53)]),
+      );
     } catch (error) {
       await namespaces.close();
       throw error;
@@ -83,10 +105,13 @@ export class LinuxSession implements Session {
     const layers = this.#namespaces.layers
       .filter(({ lower }) => ![...writable, ...readOnly, ...hidden].some((folder) => isInside(folder, lower)))
       .map(({ lower, folder }) => ({ source: join(folder, 'merged'), target: lower, isWritable: true }));
-    const substitutes = [{ source: temp, target: '/tmp', isWritable: true }, ...layers, ...files];
-    await this.#bridge.update();
+    const substitutes = [{ source: temp, target: '/tmp', isWritable: true }, ...layers, ...files, ...this.#resolver];
+    const [sockets] = await Promise.all([socketFiles(), this.#bridge.update()]);
     this.#bridge.watch(() => visitors.size > 0);
-    const options = bubblewrapArguments(confinement, substitutes, command.cwd);
+    // A read-only mount does not stop a connection to a socket.
+    const settled = [...PRIVATE_FOLDERS, ...writable, ...readOnly, ...hidden, ...this.layered];
+    const open = sockets.filter((path) => !settled.some((folder) => isInside(folder, path)));
+    const options = bubblewrapArguments({ ...confinement, hidden: [...hidden, ...open] }, substitutes, command.cwd);
     return { wrapper: [...this.#namespaces.join('all'), programs.bwrap, ...options], env: { TMPDIR: '/tmp' } };
   }
 
@@ -116,6 +141,7 @@ export class LinuxSession implements Session {
 
   async close(): Promise<void> {
     this.#listener.close();
+    this.#names.close();
     this.#relay.close();
     await Promise.all([this.#bridge.close(), this.#namespaces.close()]);
   }

@@ -5,8 +5,8 @@ import { resolvePath } from '../../base/paths.ts';
 import { probe } from '../../base/system-errors.ts';
 import type { Substitute } from './confinement.ts';
 
-const NPM_SETTING =
-  /^\s*((@[\w.-]+:)?registry|ca(file)?|strict-ssl|save-[\w-]+|ignore-scripts|legacy-peer-deps|engine-strict|fund|audit|update-notifier|before|min(imum)?-release-age|node-linker)\s*=/;
+/** Comments and logins, and the proxy and the cache, which are the sandbox's own. */
+const LEFT_OUT_OF_NPMRC = /^\s*([#;]|\/\/|cache\s*=|[^=]*(auth|token|pass|secret|key|cert|user|email|otp|proxy))/i;
 
 const withoutLogins = (text: string) => text.replace(/(?<=:\/\/)[^\s/<]*@/g, '');
 
@@ -14,7 +14,7 @@ const FILTERS: Record<string, (text: string) => string> = {
   '.npmrc': (text) =>
     text
       .split('\n')
-      .filter((line) => NPM_SETTING.test(line))
+      .filter((line) => line.includes('=') && !LEFT_OUT_OF_NPMRC.test(line))
       .join('\n'),
   '.m2/settings.xml': (text) =>
     text.replace(/<!--[^]*?-->/g, '').replace(/<(servers|proxies|properties)\b[^]*?<\/\1\s*>/g, ''),

@@ -1,14 +1,17 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import type { WorkspaceContext } from '../../base/context.ts';
+import type { Confine } from '../../base/enclosure.ts';
 import { chatTempDirectory } from '../../base/locations.ts';
 import type { ChatSandbox } from './chat-sandbox.ts';
 import type { Platform } from './platform.ts';
+import { TempLoan } from './temp-loan.ts';
 import { inChatsTemp } from './temp-paths.ts';
 
 /** A workspace's sandboxes, one for each chat. Nothing is loaded or started before it is needed. */
 export class Sandboxes {
   readonly #context: WorkspaceContext;
   readonly #chats = new Map<string, Promise<ChatSandbox>>();
+  readonly #loans = new Map<string, TempLoan>();
   #platform: Promise<Platform> | undefined;
 
   constructor(context: WorkspaceContext) {
@@ -44,6 +47,15 @@ export class Sandboxes {
       mkdirSync(temp, { recursive: true, mode: 0o700 });
     }
     return process.platform === 'linux' ? inChatsTemp(path, temp, this.#context.root) : path;
+  }
+
+  /** For a command that runs outside. Nothing if the chat has no /tmp of its own. */
+  lendTemp(chatId: string): Confine | undefined {
+    const temp = chatTempDirectory(this.#context.dataDir, chatId);
+    if (process.platform !== 'linux' || !existsSync(temp)) return undefined;
+    const loan = this.#loans.get(chatId) ?? new TempLoan(temp, this.#context.root);
+    this.#loans.set(chatId, loan);
+    return loan.around;
   }
 
   async close(): Promise<void> {

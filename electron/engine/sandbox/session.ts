@@ -7,6 +7,8 @@ export interface SessionSetting {
   env: Environment;
   /** The chat's own folder for temporary files. */
   temp: string;
+  /** For files of Lathe's that commands read. */
+  toolFolder: string;
   store: CacheStore;
   /** The user's cache folders. */
   caches: string[];

@@ -1,18 +1,13 @@
-import { randomUUID } from 'node:crypto';
-import { mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { z } from 'zod';
 import { countOf, headOf } from '#shared/text.ts';
 import type { ToolResult } from '#shared/tool-result.ts';
 import type { ProjectContext } from '../../base/context.ts';
-import { chatOutputDirectory } from '../../base/locations.ts';
-import { defineTool, MAX_CONTENT_LENGTH } from '../agent/tool.ts';
+import { defineTool } from '../agent/tool.ts';
 import { download, type Page, parseWebUrl } from './web/download.ts';
 import { requestOf } from './web/request.ts';
 
 const DEFAULT_SECONDS = 30;
 const MAX_SECONDS = 120;
-const SHOWN_LENGTH = MAX_CONTENT_LENGTH - 5000;
 const MAX_BODY_LENGTH = 100_000;
 const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'] as const;
 
@@ -51,7 +46,7 @@ export const createFetchTool = (context: ProjectContext) =>
     input,
     parameters,
     kind: 'fetch',
-    prepare({ url: address, format = 'raw', timeout, ...given }, { chatId }) {
+    prepare({ url: address, format = 'raw', timeout, ...given }) {
       const url = parseWebUrl(address);
       const request = requestOf(given);
       return {
@@ -65,14 +60,14 @@ export const createFetchTool = (context: ProjectContext) =>
             const { convertHtml } = await import('./web/html-thread.ts');
             text = await convertHtml({ html: text, url: page.url.href, format }, run.signal);
           }
-          return present(url, { ...page, text }, chatOutputDirectory(context.dataDir, chatId));
+          return present(url, { ...page, text });
         },
       };
     },
   });
 
 /** The text as it came, with notes only where the model would otherwise be misled. */
-async function present(asked: URL, page: Page, folder: string): Promise<ToolResult> {
+function present(asked: URL, page: Page): ToolResult {
   const { text, status, mediaType, size } = page;
   const lines = page.ok ? [] : [`[HTTP ${status}]`];
   if (page.url.href !== asked.href) lines.push(`[Redirected to ${headOf(page.url.href, 2000)}]`);
@@ -81,13 +76,7 @@ async function present(asked: URL, page: Page, folder: string): Promise<ToolResu
       `[Binary content, not shown: ${mediaType || 'no declared type'}${size ? `, ${countOf(size, 'byte')}` : ''}]`,
     );
   } else {
-    lines.push(headOf(text, SHOWN_LENGTH) || '[The response holds no text.]');
-    if (text.length > SHOWN_LENGTH) {
-      const file = join(folder, `fetch-${randomUUID().slice(0, 8)}.txt`);
-      await mkdir(folder, { recursive: true, mode: 0o700 });
-      await writeFile(file, text, { mode: 0o600 });
-      lines.push(`[Cut short. All ${countOf(text.length, 'character')} are in ${file}; use grep or view.]`);
-    }
+    lines.push(text || '[The response holds no text.]');
   }
   if (page.incomplete) lines.push(`[Incomplete: ${page.incomplete}.]`);
   const summary = page.ok ? (text === undefined ? mediaType || 'binary' : countOf(text.length, 'character')) : status;

@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import fs from 'node:fs';
+import { createServer } from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { bash, call, view, write } from '#test/support/scripted-model.ts';
 import { scratch } from '#test/support/unit.ts';
@@ -23,6 +25,38 @@ describe.runIf(hasOwnSandbox)("a chat's files", () => {
     const other = await openChat(place, [bash(`sh -c 'cat ${folder}/made'`)]);
     await other.engine.turn();
     expect(other.model.results[0]).toContain('No such file');
+  });
+
+  test('a command outside the sandbox gets the files of /tmp that it names, and what it makes there comes back', async () => {
+    const [body, reply] = [`/tmp/${randomUUID()}`, `/tmp/${randomUUID()}`];
+    onTestFinished(() => [body, reply].forEach((file) => fs.rmSync(file, { force: true })));
+    const outside = bash(`sh post.sh ${body} > ${reply}`, { outside_sandbox: true });
+    const round = (text: string) => [bash(`sh -c 'echo ${text} > ${body}'`), outside, view(reply)];
+    const place = scratch();
+    place.write('post.sh', 'tr a-z A-Z < $1');
+    const { model, engine } = await openChat(place, [...round('heron'), ...round('egret')]);
+    const outcome = engine.turn();
+    await engine.answer();
+    await engine.answer();
+    await outcome;
+    expect([model.results[2], model.results[5]]).toEqual([
+      expect.stringContaining('HERON'),
+      expect.stringContaining('EGRET'),
+    ]);
+  });
+
+  test("a socket in the user's home folder cannot be reached", async () => {
+    const place = scratch();
+    const server = createServer((socket) => socket.end('reached'));
+    await once(server.listen(place.path('../agent.sock')), 'listening');
+    onTestFinished(() => void server.close());
+    place.write(
+      'call.cjs',
+      "require('net').connect('../agent.sock').on('error', () => console.log('closed')).pipe(process.stdout)",
+    );
+    const { model, engine } = await openChat(place, [bash('node call.cjs')]);
+    await engine.turn();
+    expect(model.results[0]).toMatch(/^closed/);
   });
 
   test("a file of the user's in /tmp is still theirs, and asks", async () => {

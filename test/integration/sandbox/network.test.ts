@@ -125,6 +125,20 @@ describe.runIf(hasOwnSandbox)("a chat's network", () => {
     expect(seen.join()).not.toContain('project.test');
   });
 
+  test('a program that takes no proxy asks in the same way, and one that wants another port is told', async () => {
+    const { place, seen } = await behindProxy();
+    const steps = [bash('node get.cjs http://plain.test/'), bash('node get.cjs http://db.test:5432/ | tail -0')];
+    const { model, engine } = await openChat(place, steps);
+    const outcome = engine.turn();
+    expect((await engine.answer()).subject).toMatchObject({ host: 'plain.test', port: 80 });
+    await outcome;
+    expect(model.results).toEqual([
+      'from plain.test\n\nExit code 0.',
+      expect.stringMatching(/looked up db\.test.*outside_sandbox/),
+    ]);
+    expect(seen).toEqual(['CONNECT plain.test:80', '/']);
+  });
+
   test('a background job asks between turns, by its own name, and Stop withdraws the question', async () => {
     const { place, seen } = await behindProxy();
     const late = (host: string) => `until [ -e ${host} ]; do sleep 0.02; done; node proxied.cjs http://${host}/`;

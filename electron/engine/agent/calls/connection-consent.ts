@@ -1,7 +1,6 @@
 // Puts a sandboxed command's connections through the gate. A job outlives its turn, so its questions can too.
 import { type ActivityEntry, briefVerdict, NETWORK_TOOL, type Verdict } from '#shared/permissions.ts';
 import type { Connection, ConnectionConsent } from '../../../base/enclosure.ts';
-import type { Execution } from '../../permissions/effects.ts';
 import type { Turn } from '../turn.ts';
 import { withNote } from './consent.ts';
 
@@ -11,7 +10,7 @@ const DENIED = 'The user denied it. Do not try it another way.';
 const addressOf = ({ host, port }: Connection) => `${host}:${port}`;
 
 /** An answer holds for the rest of the command, which may connect to one host many times. */
-function connectionConsent(turn: Turn, callId: string, command: string): ConnectionConsent {
+export function connectionConsent(turn: Turn, callId: string, command: string): ConnectionConsent {
   const { services, approvals } = turn;
   const { gate, canAsk } = services;
   const answers = new Map<string, Promise<string | undefined>>();
@@ -57,14 +56,5 @@ function connectionConsent(turn: Turn, callId: string, command: string): Connect
       answers.set(addressOf(connection), answer);
       return answer;
     },
-  };
-}
-
-export function withConnections(turn: Turn, callId: string, execution: Execution): Execution {
-  const { confine } = execution;
-  if (!confine) return execution;
-  return {
-    ...execution,
-    confine: (asked) => confine({ ...asked, connections: connectionConsent(turn, callId, asked.command) }),
   };
 }

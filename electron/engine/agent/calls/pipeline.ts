@@ -6,7 +6,7 @@ import type { FileChange } from '../../files/file-change.ts';
 import type { Origin } from '../../store/journal.ts';
 import type { PreparedCall, RunContext } from '../tool.ts';
 import type { Turn } from '../turn.ts';
-import { withConnections } from './connection-consent.ts';
+import { withChatsSandbox } from './chats-sandbox.ts';
 import { confirm, type GatedCall, judge } from './consent.ts';
 import { askerOf } from './diagnostics.ts';
 import { type FileOutcome, reviewChanges } from './file-consent.ts';
@@ -64,7 +64,7 @@ function runContext(turn: Turn, call: ReadyCall): RunContext {
     callId: call.id,
     turn,
     signal,
-    execution: withConnections(turn, call.id, call.verdict.execution),
+    execution: withChatsSandbox(turn, call.id, call.verdict.execution),
     mayReveal: (path) => services.gate.mayReveal(tool, path, onlyLists ? 'names' : 'content', turn.actor()),
     async authorize(effect) {
       try {

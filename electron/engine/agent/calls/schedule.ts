@@ -6,7 +6,7 @@ import { withTimeout } from '../../../base/timeout.ts';
 import { type Effect, isFileEffect } from '../../permissions/effects.ts';
 import type { CallContext, PreparedCall } from '../tool.ts';
 import type { Turn } from '../turn.ts';
-import { withChatsTemp } from './chats-temp.ts';
+import { withChatsTemp } from './chats-sandbox.ts';
 import { judge } from './consent.ts';
 import { Drafts } from './drafts.ts';
 import { parseInput } from './input.ts';

@@ -3,7 +3,7 @@ import type { Server, Socket } from 'node:net';
 import { logFailure } from '../../../base/log.ts';
 import type { Sockets } from './relay.ts';
 import { listeningPorts, socketCount } from './socket-table.ts';
-import { connectToLoopback, forSplicing, LOOPBACK_ADDRESSES, ownSockets, splice } from './sockets.ts';
+import { connectToLoopback, LOOPBACK_ADDRESSES, ownSockets, passOn } from './sockets.ts';
 
 const LOOK_MS = 200;
 /** The lists are read at every so many looks, even if the chat's count of sockets stays the same. */
@@ -43,13 +43,8 @@ class StandIns {
   }
 
   async #open(port: number): Promise<void> {
-    const accept = (client: Socket) =>
-      void this.#reach(port, forSplicing(client)).then(
-        (server) => splice(client, server),
-        () => client.resetAndDestroy(),
-      );
     const listen = async (address: string) =>
-      (await this.#sockets.listen(address, port)).on('connection', accept).on('error', logFailure('Passing on a port'));
+      passOn(await this.#sockets.listen(address, port), (client) => this.#reach(port, client));
     // A port that was taken just now is tried again at the next update. Some systems have no ::1.
     const [first, second] = LOOPBACK_ADDRESSES;
     const main = await listen(first).catch(() => undefined);

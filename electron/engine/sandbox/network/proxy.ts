@@ -98,8 +98,15 @@ export function portOf(listener: Listener): number {
   return typeof address === 'object' && address ? address.port : 0;
 }
 
-/** Yarn reads only its own variables. Those of Cargo and pip override a proxy in the user's settings, which is out of reach. */
-const TOOLS_VARIABLES = ['YARN_HTTP_PROXY', 'YARN_HTTPS_PROXY', 'CARGO_HTTP_PROXY', 'PIP_PROXY'];
+/** Yarn reads only its own variables. Those of Cargo, pip and npm override a proxy in the user's settings, which is out of reach. */
+const TOOLS_VARIABLES = [
+  'YARN_HTTP_PROXY',
+  'YARN_HTTPS_PROXY',
+  'CARGO_HTTP_PROXY',
+  'PIP_PROXY',
+  'npm_config_proxy',
+  'npm_config_https_proxy',
+];
 
 export function proxyRedirection(port: number): Redirection {
   const address = `http://127.0.0.1:${port}`;

@@ -1,15 +1,21 @@
 // A socket stays in the network where it was made, whoever holds it. So a small process in the chat's network makes
 // sockets and hands them over, and all the traffic is handled out here, where no command can interfere.
 import { type ChildProcess, spawn } from 'node:child_process';
+import { Socket as UdpSocket } from 'node:dgram';
 import { Server, Socket } from 'node:net';
 import { withoutTerminals } from '../../../base/descriptors.ts';
 
 const SCRIPT = `
 const net = require('node:net');
-process.on('message', ({ id, listens, host, port }) => {
-  const made = listens ? net.createServer((early) => early.destroy()).listen(port, host) : net.connect(port, host).pause();
+const makers = {
+  listen: (port, host) => net.createServer((early) => early.destroy()).listen(port, host),
+  connect: (port, host) => net.connect(port, host).pause(),
+  bind: (port, host) => require('node:dgram').createSocket('udp4').bind(port, host),
+};
+process.on('message', ({ id, kind, host, port }) => {
+  const made = makers[kind](port, host);
   made.once('error', ({ message }) => process.send({ id, message }));
-  made.once(listens ? 'listening' : 'connect', () => process.send({ id }, made, () => listens && made.close()));
+  made.once(kind === 'connect' ? kind : 'listening', () => process.send({ id }, made, () => kind === 'connect' || made.close()));
 });
 process.on('disconnect', () => process.exit());`;
 
@@ -47,11 +53,15 @@ export class Relay implements Sockets {
   }
 
   listen(host: string, port: number): Promise<Server> {
-    return this.#make(Server, { listens: true, host, port });
+    return this.#make(Server, { kind: 'listen', host, port });
   }
 
   connect(host: string, port: number): Promise<Socket> {
-    return this.#make(Socket, { host, port });
+    return this.#make(Socket, { kind: 'connect', host, port });
+  }
+
+  bind(host: string, port: number): Promise<UdpSocket> {
+    return this.#make(UdpSocket, { kind: 'bind', host, port });
   }
 
   close(): void {

@@ -1,13 +1,14 @@
-// Linux's list of the TCP sockets in a process's network.
+// Linux's list of the sockets in a process's network.
+import { realpathSync } from 'node:fs';
 import { readdir, readFile, readlink } from 'node:fs/promises';
-import { ignoreSystemError } from '../../../base/system-errors.ts';
+import { ignoreSystemError, probe } from '../../../base/system-errors.ts';
 
 const LISTENING = '0A';
 /** 127.0.0.1, ::1 and "any address", as the kernel spells them. */
 const ANSWERS_ON_LOOPBACK = /^(0+|0100007F|0{24}01000000|0{16}FFFF00000100007F)$/;
 
 const read = async (pid: number, name: string) =>
-  (await readFile(`/proc/${pid}/net/${name}`, 'latin1').catch(ignoreSystemError)) ?? '';
+  (await readFile(`/proc/${pid}/net/${name}`, 'utf8').catch(ignoreSystemError)) ?? '';
 
 async function socketsOf(pid: number) {
   const tables = await Promise.all([read(pid, 'tcp'), read(pid, 'tcp6')]);
@@ -46,4 +47,10 @@ export async function holdsSocket(pids: number[], name: string): Promise<boolean
     if (files.includes(name)) return true;
   }
   return false;
+}
+
+/** The files behind which programs of the user's network listen, such as a container engine or a key agent. */
+export async function socketFiles(): Promise<string[]> {
+  const rows = (await read(process.pid, 'unix')).matchAll(/^(?:\S+ +){7}(\/.*)$/gm);
+  return [...new Set([...rows].flatMap(([, path]) => (path && probe(() => realpathSync.native(path))) ?? []))];
 }

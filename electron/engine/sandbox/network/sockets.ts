@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { connect, createServer, type Socket } from 'node:net';
+import { connect, createServer, type Server, type Socket } from 'node:net';
+import { logFailure } from '../../../base/log.ts';
 import type { Sockets } from './relay.ts';
 
 export const LOOPBACK_ADDRESSES = ['127.0.0.1', '::1'] as const;
@@ -38,4 +39,14 @@ export function splice(one: Socket, other: Socket): void {
     forSplicing(from).pipe(to);
     from.once('close', () => to.destroySoon());
   }
+}
+
+/** Joins each of a listener's clients to the connection that `reach` opens, and resets it if there is none. */
+export function passOn(listener: Server, reach: (client: Socket) => Promise<Socket>): Server {
+  return listener.on('error', logFailure('Passing on a connection')).on('connection', (client) => {
+    reach(forSplicing(client)).then(
+      (server) => splice(client, server),
+      () => client.resetAndDestroy(),
+    );
+  });
 }

@@ -18,6 +18,8 @@ import { isRegistry } from './registries.ts';
 import { connectToLoopback, ownSockets } from './sockets.ts';
 
 const MAX_NOTES = 10;
+const ONLY_THE_WEB =
+  'Without HTTPS_PROXY, the sandbox reaches only ports 80 and 443. For another, ask with outside_sandbox.';
 const LINK_LOCAL = 'Link-local addresses are never reached from the sandbox.';
 
 const nameOf = ({ host, port }: Destination) =>
@@ -29,6 +31,8 @@ export class Visitor {
   readonly ended = new AbortController();
   /** Those that wait for the user's answer. */
   readonly held = new Set<Destination>();
+  /** Names that it has looked up, and not connected to. */
+  readonly lookedUp = new Set<string>();
   readonly #notes = new Set<string>();
 
   constructor(command: EnclosedCommand) {
@@ -40,6 +44,8 @@ export class Visitor {
   }
 
   takeNotes(): string[] {
+    for (const host of this.lookedUp) this.note(`It looked up ${host}. ${ONLY_THE_WEB}`);
+    this.lookedUp.clear();
     const state = this.ended.signal.aborted
       ? 'It ended while the sandbox held'
       : 'Until the user answers, the sandbox holds';
@@ -65,9 +71,15 @@ export interface TrafficSetting {
 
 export class Traffic {
   readonly #setting: TrafficSetting;
+  readonly #routed = new Set<string>();
 
   constructor(setting: TrafficSetting) {
     this.#setting = setting;
+  }
+
+  /** A look-up does not tell whose it is. */
+  noteLookUp(host: string): void {
+    if (!this.#routed.has(host)) [...this.#setting.visitors].at(-1)?.lookedUp.add(host);
   }
 
   async reachUsers(port: number, client: Socket): Promise<Socket> {
@@ -77,6 +89,10 @@ export class Traffic {
 
   async route(destination: Destination, client: Socket, isTunnel: boolean): Promise<Route> {
     const { host, port } = destination;
+    this.#routed.add(host);
+    for (const { lookedUp } of this.#setting.visitors) lookedUp.delete(host);
+    // Tests use such names to provoke a failure, which is not worth a question.
+    if (host.endsWith('.invalid')) throw new Error(`there is no host named ${host}`);
     if (isLoopback({ hostname: host })) {
       return { socket: (await this.#setting.reachChats(port)) ?? (await this.reachUsers(port, client)) };
     }
