@@ -65,6 +65,8 @@ export interface Tool<Input = unknown> {
   label?: string;
   /** A path that a rule denies to this tool is denied to every tool and command that would use it in one of these ways. */
   uses?: Use[];
+  /** It is prepared from the disk, where the changes of earlier calls have to be first, so it gets a review of its own. */
+  needsSavedFiles?: boolean;
   /**
    * Changes nothing, and tells nothing about a path that the gate has yet to judge. It may be called twice for one call.
    * An error from here or from `run` reaches the model as its message.

@@ -3,7 +3,7 @@ import { displayPath, isInside } from '../../base/paths.ts';
 import { disableTool, enableTool, filesDisabling, originFor, removeRule, saveRule } from '../config/rule-editing.ts';
 import { ruleFrom, type WrittenRule } from '../config/rules.ts';
 import type { Project } from '../project/project.ts';
-import { disabledToolWarning, idleRestrictions, ruleWarning } from '../project/rule-warnings.ts';
+import { disabledToolWarning, idleRestrictions, ruleWarning, whyOffAnyway } from '../project/rule-warnings.ts';
 import { capability, type ProjectHandlers } from './handler.ts';
 
 function examine(project: Project, written: Omit<WrittenRule, 'at'>) {
@@ -43,7 +43,7 @@ export const configHandlers: ProjectHandlers<typeof configRequests> = {
     const known = project
       .workspace()
       .tools.all()
-      .map(({ name, description }) => ({ name, description }));
+      .map(({ name, description }) => ({ name, description, warning: whyOffAnyway(project, name) }));
     const absent = project.config.current.disabledTools
       .filter((off) => !known.some(({ name }) => name.toLowerCase() === off))
       .map((name) => ({ name, description: '', warning: disabledToolWarning(project, name) }));

@@ -84,10 +84,10 @@ export class RecordedChanges {
   }
 
   async sides(chain: Chain): Promise<FileSides> {
-    return sidesOf(await this.#bytes(chain));
+    return sidesOf(await this.bytes(chain));
   }
 
-  async #bytes({ before, after }: Chain) {
+  async bytes({ before, after }: Chain) {
     const { images } = this.#store;
     return { before: (await images.load(before))?.bytes, after: (await images.load(after))?.bytes };
   }
@@ -95,7 +95,7 @@ export class RecordedChanges {
   async #count(chain: Chain) {
     const key = `${chain.before?.hash}:${chain.after?.hash}`;
     if (this.#counts.size > MAX_CACHED_COUNTS) this.#counts.clear();
-    const counts = this.#counts.get(key) ?? countLines(await this.#bytes(chain).catch(() => ({})));
+    const counts = this.#counts.get(key) ?? countLines(await this.bytes(chain).catch(() => ({})));
     this.#counts.set(key, counts);
     return counts;
   }

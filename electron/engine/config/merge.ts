@@ -9,6 +9,7 @@ import type {
 } from './config.ts';
 import type { Part } from './parts.ts';
 import type { LspSettings, McpSettings, ModelSettings, ProviderSettings, SelectedModelSettings } from './schema.ts';
+import { toolsDerivedFrom } from './tool-names.ts';
 
 type PartOf<Kind extends Part['kind']> = Part & { kind: Kind };
 
@@ -143,7 +144,7 @@ export function merge(parts: Part[]): Config {
     rules: [...new Map(of('rule').map(({ name, value }) => [name, value.rule])).values()],
     defaultMode: of('defaultMode').at(-1)?.value ?? 'ask',
     worktreeSetup: of('worktreeSetup').at(-1)?.value,
-    disabledTools: distinct(of('disabledTool')),
+    disabledTools: [...new Set(distinct(of('disabledTool')).flatMap((tool) => [tool, ...toolsDerivedFrom(tool)]))],
     bans: { add: distinct(of('ban')), lift: distinct(of('liftedBan')) },
     contextPaths: distinct(of('contextPath')),
     skillsPaths: distinct(of('skillsPath')),

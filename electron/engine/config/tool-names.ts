@@ -14,8 +14,14 @@ export function toolName(written: string): string {
   const name = written.trim().toLowerCase();
   const [tool = '', action] = name.split(':');
   const isOwnAction = action !== undefined && action === (tool.startsWith('mcp_') ? 'execute' : ACTIONS[tool]);
-  return (isOwnAction ? tool : name).replace(/^lsp_(?=(diagnostics|references|definition)$)/, '');
+  return (isOwnAction ? tool : name).replace(/^lsp_(?=(diagnostics|references|definition|rename)$)/, '');
 }
+
+/** These write in ways of their own, so whatever is set for `edit` or for `write` holds for them too. */
+const DERIVED_TOOLS = ['rename', 'move', 'delete'];
+
+/** The other tools that a rule for this one, or disabling it, is about. */
+export const toolsDerivedFrom = (tool: string): string[] => (tool === 'edit' || tool === 'write' ? DERIVED_TOOLS : []);
 
 /** A file that both programs read may name these. */
 export const CRUSH_ONLY_TOOLS =

@@ -30,6 +30,7 @@ const CAPABILITIES: lsp.ClientCapabilities = {
     workspaceFolders: true,
     didChangeWatchedFiles: { dynamicRegistration: true, relativePatternSupport: true },
     diagnostics: { refreshSupport: true },
+    fileOperations: { willRename: true },
   },
   textDocument: {
     synchronization: { didSave: true },
@@ -38,6 +39,7 @@ const CAPABILITIES: lsp.ClientCapabilities = {
     documentSymbol: { hierarchicalDocumentSymbolSupport: true },
     definition: {},
     references: {},
+    rename: {},
   },
   experimental: { serverStatusNotification: true },
 };

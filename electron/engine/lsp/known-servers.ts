@@ -90,9 +90,7 @@ const isNamed = (known: KnownServer, name: string) => [known.name, ...known.alia
 function configuredSpec(name: string, configured: LspServerConfig): ServerSpec {
   const { command } = configured;
   const namesake = CATALOGUE.find((known) => isNamed(known, name) || known.programs.includes(name));
-  const program = command ?? name;
-  const same =
-    CATALOGUE.find((known) => known.programs.includes(programName(program))) ?? (command ? undefined : namesake);
+  const same = command ? CATALOGUE.find((known) => known.programs.includes(programName(command))) : namesake;
   const language = name.toLowerCase();
   return {
     ...same,
@@ -101,7 +99,8 @@ function configuredSpec(name: string, configured: LspServerConfig): ServerSpec {
       ? configured.filetypes.map(normalizeFiletype)
       : ((same ?? namesake)?.filetypes ?? (isLanguage(language) ? [language] : undefined)),
     rootMarkers: configured.rootMarkers ?? same?.rootMarkers ?? [],
-    programs: command || !same ? [program] : same.programs,
+    // An entry's name is often a language's, such as `bash`, whose program is no server.
+    programs: command ? [command] : (same?.programs ?? []),
     args: configured.args ?? same?.args ?? [],
     configured,
   };
@@ -113,7 +112,7 @@ export function serverSpecs({ lsp, autoLsp }: Config): ServerSpec[] {
   const isOverridden = (known: KnownServer) =>
     configured.some((spec) => spec.family === known.family || isNamed(known, spec.name));
   return [
-    ...configured.filter((spec) => !spec.configured?.disabled),
+    ...configured.filter((spec) => !spec.configured?.disabled && spec.programs.length > 0),
     ...CATALOGUE.filter((known) => autoLsp && !isOverridden(known)),
   ];
 }

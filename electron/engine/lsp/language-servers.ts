@@ -10,7 +10,9 @@ import { filesUnder } from './disk.ts';
 import { combine, itemsOf } from './findings.ts';
 import { ServerPool } from './pool.ts';
 import { ProblemList } from './problem-list.ts';
-import type { SymbolQuery, SymbolSearch } from './symbols.ts';
+import type { Asking, ImportEdits } from './refactorings.ts';
+import type { FoundSymbol, SymbolQuery, SymbolSearch } from './symbols.ts';
+import type { EditsByFile } from './workspace-edit.ts';
 
 /** How long each kind of call waits for a server, in milliseconds. */
 export const WAITS = { view: 3000, write: 10_000, asked: 30_000, project: 60_000 };
@@ -83,6 +85,32 @@ export class LanguageServers {
     return (await this.#reportsFor(changes))?.report(changes, { ...asker, waitMs: this.#waits.asked });
   }
 
+  /** The same report for a change that is on disk, and of which nothing was known beforehand. */
+  async reportSaved(changes: FileChange[], asker: Asker): Promise<DiagnosticsReport | undefined> {
+    return (await this.#reportsFor(changes))?.report(changes, { ...asker, waitMs: this.#waits.write }, new Map());
+  }
+
+  /** Those of the paths that a server covers. */
+  covered(paths: string[]): string[] {
+    const router = this.#pool.router();
+    return paths.filter((path) => router.routes(path).length > 0);
+  }
+
+  async findRenamable(symbol: string, scope: string, signal: AbortSignal): Promise<SymbolSearch> {
+    const { withoutModules } = await import('./refactorings.ts');
+    return withoutModules(await this.findSymbol({ want: 'definition', symbol, scope, mayReveal: () => true }, signal));
+  }
+
+  async renameEdits(symbol: FoundSymbol, newName: string, signal: AbortSignal): Promise<EditsByFile> {
+    const { renameEdits } = await import('./refactorings.ts');
+    return renameEdits(this.#asking(signal), symbol, newName);
+  }
+
+  async importEdits(source: string, destination: string, files: string[], signal: AbortSignal): Promise<ImportEdits> {
+    const { importEdits } = await import('./refactorings.ts');
+    return importEdits(this.#asking(signal), source, destination, this.covered(files));
+  }
+
   async findSymbol(query: SymbolQuery, signal: AbortSignal): Promise<SymbolSearch> {
     const { findSymbol } = await import('./symbols.ts');
     return findSymbol(this.#pool, this.#root, query, this.#waits.asked, signal);
@@ -134,11 +162,13 @@ export class LanguageServers {
     await this.#pool.close();
   }
 
+  #asking(signal: AbortSignal): Asking {
+    return { pool: this.#pool, root: this.#root, waitMs: this.#waits.asked, signal };
+  }
+
   /** Its parser is loaded at the first change of a file that a server covers. */
   async #reportsFor(changes: FileChange[]): Promise<ChangeReports | undefined> {
-    const router = this.#pool.router();
-    if (this.#closed.signal.aborted || !pathsOf(changes).some((path) => router.routes(path).length > 0))
-      return undefined;
+    if (this.#closed.signal.aborted || this.covered(pathsOf(changes)).length === 0) return undefined;
     return (this.#reports ??= import('./change-reports.ts').then(
       (module) => new module.ChangeReports(this.#root, this.#pool, this.#known),
     ));

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { basename, isAbsolute, join } from 'node:path';
 import type { LspServerStatus } from '#shared/api/lsp.ts';
 import type { Json, JsonObject } from '#shared/json.ts';
@@ -16,6 +16,7 @@ import {
 } from '../../base/untrusted-launch.ts';
 import type { Route } from './routing.ts';
 import { shippedTypeScript, tsserverOptions } from './typescript.ts';
+import { interpreterOf, nearestVenv, sitePackagesOf, VENV_BIN, VENV_NAMES } from './virtualenv.ts';
 
 /** All that a server is started with. When any of it changes, the server is replaced. */
 export interface Launch extends Invocation {
@@ -45,10 +46,7 @@ export class CannotStart extends Error {
   }
 }
 
-const isWindows = process.platform === 'win32';
-const VENV_BIN = isWindows ? 'Scripts' : 'bin';
-const VENVS = ['.venv', 'venv'];
-const PROJECT_BINS = ['node_modules/.bin', ...VENVS.map((venv) => join(venv, VENV_BIN))];
+const PROJECT_BINS = ['node_modules/.bin', ...VENV_NAMES.map((venv) => join(venv, VENV_BIN))];
 const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-state.yml', '.yarn-integrity'];
 
 export const isObject = (value: Json | undefined): value is JsonObject =>
@@ -66,13 +64,9 @@ function namesIn(folder: string): string[] {
   return probe(() => readdirSync(folder)) ?? [];
 }
 
-function installedPackages({ spec, root }: Route): string {
+function installedPackages({ spec, root }: Route, project: string): string {
   if (spec.family === 'pyright') {
-    const libraries = VENVS.flatMap((venv) => [
-      join(root, venv, 'Lib'),
-      ...namesIn(join(root, venv, 'lib')).map((python) => join(root, venv, 'lib', python)),
-    ]);
-    const names = libraries.flatMap((library) => namesIn(join(library, 'site-packages')));
+    const names = sitePackagesOf(nearestVenv(root, project)).flatMap(namesIn);
     return names.filter((name) => name.endsWith('-info')).join();
   }
   if (spec.family !== 'typescript') return '';
@@ -92,16 +86,15 @@ function pythonSettings(
   { project, isTrusted }: Surroundings,
   env: Environment,
 ) {
-  if (isTrusted) {
-    const pythonPath = VENVS.map((venv) => join(root, venv, VENV_BIN, isWindows ? 'python.exe' : 'python')).find(
-      (path) => existsSync(path),
-    );
-    return merged(pythonPath ? { python: { pythonPath } } : {}, own);
-  }
+  const venv = nearestVenv(root, project);
+  if (isTrusted) return merged(venv ? { python: { pythonPath: interpreterOf(venv) } } : {}, own);
   const named = isObject(own?.python) && own.python.pythonPath;
   if (typeof named === 'string' && isOutside(project, expandHome(named))) return merged(own);
   const pythonPath = firstInstalled(['python3', 'python'], pathFolders(env), root) ?? 'python3';
-  return merged(own, { python: { pythonPath } });
+  // Its packages can be read without running anything of it.
+  const extraPaths = sitePackagesOf(venv);
+  const packages: JsonObject = extraPaths.length > 0 ? { python: { analysis: { extraPaths } } } : {};
+  return merged(merged(packages, own), { python: { pythonPath } });
 }
 
 function installedServer({ spec, root }: Route, around: Surroundings, env: Environment) {
@@ -149,6 +142,6 @@ export function planLaunch(route: Route, around: Surroundings): Launch {
     env,
     initOptions: merged(server.initOptions, spec.configured?.initOptions),
     settings: spec.family === 'pyright' ? pythonSettings(root, own, around, env) : merged(server.settings, own),
-    packages: installedPackages(route),
+    packages: installedPackages(route, project),
   };
 }

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { isInside } from '../../base/paths.ts';
 import type { ServerSpec } from './known-servers.ts';
 import { hasFiletype } from './languages.ts';
+import { venvIn } from './virtualenv.ts';
 
 export interface Route {
   spec: ServerSpec;
@@ -21,6 +22,7 @@ export class Router {
   readonly #project: string;
   readonly #specs: ServerSpec[];
   readonly #marked = new Map<string, string | undefined>();
+  readonly #withVenv = new Map<string, string>();
 
   constructor(project: string, specs: ServerSpec[]) {
     this.#project = project;
@@ -33,10 +35,22 @@ export class Router {
     const routes = this.#specs.flatMap((spec) => {
       if (!takesFile(spec, path)) return [];
       const marked = this.#outermostMarked(spec, dirname(path));
-      return !marked && spec.configured?.rootMarkers?.length ? [] : [{ spec, root: marked ?? this.#project }];
+      if (!marked && spec.configured?.rootMarkers?.length) return [];
+      const root = marked ?? this.#project;
+      return [{ spec, root: spec.family === 'pyright' ? this.#nearestWithVenv(dirname(path), root) : root }];
     });
     const isReplaced = routes.some(({ spec }) => spec.configured && spec.filetypes);
     return isReplaced ? routes.filter(({ spec }) => spec.configured) : routes;
+  }
+
+  /** One pyright has one interpreter, so a folder with a virtualenv of its own gets a server of its own. */
+  #nearestWithVenv(folder: string, root: string): string {
+    const key = `${root}\0${folder}`;
+    const found =
+      this.#withVenv.get(key) ??
+      (folder === root || venvIn(folder) ? folder : this.#nearestWithVenv(dirname(folder), root));
+    this.#withVenv.set(key, found);
+    return found;
   }
 
   /** The outermost, so that the packages of a workspace share one server. */

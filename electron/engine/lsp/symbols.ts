@@ -29,6 +29,9 @@ export interface SourceLocation {
 }
 
 export interface FoundSymbol {
+  name: string;
+  /** The occurrence of the name that led to it. */
+  foundAt: SourceLocation;
   definitions: SourceLocation[];
   references: SourceLocation[];
 }
@@ -117,7 +120,7 @@ async function candidatesIn(
 async function resolve(
   session: LspSession,
   candidates: Candidate[],
-  want: SymbolQuery['want'],
+  { name, want }: { name: string; want: SymbolQuery['want'] },
   signal: AbortSignal,
 ): Promise<FoundSymbol[]> {
   const { connection } = session;
@@ -152,7 +155,7 @@ async function resolve(
     for (const place of [...definitions, ...references]) seen.add(keyOf(place));
     const keys = new Set(definitions.map(keyOf));
     const same = symbols.find((symbol) => symbol.definitions.some((place) => keys.has(keyOf(place))));
-    const symbol = same ?? { definitions, references: [] };
+    const symbol = same ?? { name, foundAt: here, definitions, references: [] };
     if (!same) symbols.push(symbol);
     const places = new Map([...symbol.references, ...references].map((place) => [keyOf(place), place]));
     symbol.references = [...places.values()];
@@ -204,7 +207,7 @@ export async function findSymbol(
         const declared = candidates.filter(({ isDeclaration }) => isDeclaration);
         const sure = declared.length > 0 ? declared : candidates.filter(({ isQualified }) => isQualified);
         const chosen = (sure.length > 0 ? sure : candidates).slice(0, MAX_CANDIDATES);
-        return { symbols: await resolve(session, chosen, query.want, signal), isSure: sure.length > 0 };
+        return { symbols: await resolve(session, chosen, { name, want: query.want }, signal), isSure: sure.length > 0 };
       }),
     );
     pool.trim();

@@ -3,6 +3,7 @@ import type { Rule, Verdict } from '#shared/permissions.ts';
 import { code } from '#shared/rule-words.ts';
 import { displayPath, isInside } from '../../base/paths.ts';
 import type { Use } from '../bash-analysis/steps.ts';
+import { toolsDerivedFrom } from '../config/tool-names.ts';
 import { readOffers, writeOffers } from './offers.ts';
 import { allow, ask, holdsSecrets, type Policy, refuse } from './policy.ts';
 import { isProtected } from './protected-paths.ts';
@@ -31,6 +32,8 @@ export function allowRuleOn(tool: string, path: string, use: Use, policy: Policy
   const granted = use === 'write' ? 'edit' : 'view';
   return policy.rules.find(({ effect, origin, subject }) => {
     if (effect !== 'allow') return false;
+    // Leave to edit a secret is no leave to move it to where it can be read.
+    if (use !== 'write' && 'tool' in subject && toolsDerivedFrom(subject.tool).includes(tool)) return false;
     if (origin.kind === 'file') return onTool(tool, path)(subject);
     return (
       subject.kind === 'path' &&

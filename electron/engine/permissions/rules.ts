@@ -3,11 +3,13 @@ import type { Rule, RuleSubject, Verdict } from '#shared/permissions.ts';
 import { code, describeSubject } from '#shared/rule-words.ts';
 import { displayPath, isInside } from '../../base/paths.ts';
 import type { Use } from '../bash-analysis/steps.ts';
+import { toolsDerivedFrom } from '../config/tool-names.ts';
 import { allow, type Policy, refuse } from './policy.ts';
 
 export function namesTool(named: string, tool: string): boolean {
   const [rule, called] = [named.toLowerCase(), tool.toLowerCase()];
-  return rule === '*' || rule === called || (rule === 'edit' && called === 'multiedit');
+  const isCovered = (rule === 'edit' && called === 'multiedit') || toolsDerivedFrom(rule).includes(called);
+  return rule === '*' || rule === called || isCovered;
 }
 
 export const findRule = (rules: Rule[], effect: Rule['effect'], covers: (subject: RuleSubject) => boolean) =>

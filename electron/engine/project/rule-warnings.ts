@@ -3,7 +3,7 @@ import { patternFault } from '#shared/command-pattern.ts';
 import { code } from '#shared/rule-words.ts';
 import type { Part } from '../config/parts.ts';
 import { spellingFault, type WrittenRule } from '../config/rules.ts';
-import { CRUSH_ONLY_TOOLS } from '../config/tool-names.ts';
+import { CRUSH_ONLY_TOOLS, toolsDerivedFrom } from '../config/tool-names.ts';
 import { subjectFault, whyNeverMatches } from '../permissions/rule-faults.ts';
 import type { Project } from './project.ts';
 
@@ -26,6 +26,11 @@ export function ruleWarning(project: Project, written: Omit<WrittenRule, 'at'>):
 export function disabledToolWarning(project: Project, tool: string): string | undefined {
   if (tool.includes('*')) return 'Name each tool: there are no wildcards.';
   return CRUSH_ONLY_TOOLS.test(tool) ? undefined : subjectFault({ kind: 'tool', tool }, toolNames(project));
+}
+
+export function whyOffAnyway(project: Project, tool: string): string | undefined {
+  const cause = project.config.current.disabledTools.find((off) => toolsDerivedFrom(off).includes(tool));
+  return cause && `It is off for as long as ${code(cause)} is.`;
 }
 
 function faultOf(project: Project, part: Part): [what: string, fault: string | undefined] | undefined {

@@ -9,6 +9,7 @@ import type { Terminals } from '../terminal/terminals.ts';
 import { agentTool } from './agent.ts';
 import { createBashTool } from './bash.ts';
 import { createDefinitionTool } from './definition.ts';
+import { deleteTool } from './delete.ts';
 import { createDiagnosticsTool } from './diagnostics.ts';
 import { editTool } from './edit.ts';
 import { createFetchTool } from './fetch.ts';
@@ -18,8 +19,10 @@ import { createJobKillTool } from './job-kill.ts';
 import { createJobOutputTool } from './job-output.ts';
 import { lsTool } from './ls.ts';
 import { MCP_LOOK, mcpTools } from './mcp.ts';
+import { createMoveTool } from './move.ts';
 import { multieditTool } from './multiedit.ts';
 import { createReferencesTool } from './references.ts';
+import { createRenameTool } from './rename.ts';
 import { todosTool } from './todos.ts';
 import { createViewTool } from './view.ts';
 import { writeTool } from './write.ts';
@@ -47,6 +50,9 @@ export function createTools(context: ProjectContext, { terminals, lsp, mcp }: Pa
     editTool,
     multieditTool,
     writeTool,
+    createRenameTool(lsp),
+    createMoveTool(lsp),
+    deleteTool,
     grepTool,
     globTool,
     lsTool,

@@ -37,6 +37,11 @@ function placeReader(root: string, mayReveal: (path: string) => boolean): PlaceR
   };
 }
 
+export const symbolInput = z.object({
+  symbol: z.string().trim().min(1).max(200).describe('Such as total or Cart.total'),
+  path: z.string().optional().describe('A file or folder that declares or uses it'),
+});
+
 interface SymbolTool {
   name: SymbolQuery['want'];
   description: string;
@@ -47,10 +52,7 @@ export const createSymbolTool = (servers: LanguageServers, tool: SymbolTool) =>
   defineTool({
     name: tool.name,
     description: tool.description,
-    input: z.object({
-      symbol: z.string().trim().min(1).max(200).describe('Such as total or Cart.total'),
-      path: z.string().optional().describe('A file or folder that declares or uses it'),
-    }),
+    input: symbolInput,
     kind: 'search',
     prepare({ symbol, path }, { root }) {
       const scope = resolvePath(root, path || '.');

@@ -227,3 +227,23 @@ test("pyright runs neither an untrusted project's interpreter nor its modules", 
   expect(placesOf(await view('a.py'))).toEqual(['a.py:1']);
   expect(place.exists('ran')).toBe(false);
 });
+
+test.each([false, true])('pyright finds packages in the nearest virtualenv (trusted: %s)', async (trustsPrograms) => {
+  const place = scratch();
+  place.write('pyproject.toml', '[project]\nname = "shop"\n');
+  for (const [folder, installed] of [
+    ['.', 'outer'],
+    ['api', 'inner'],
+  ]) {
+    const packages = place.path(`${folder}/.venv/lib/python3.12/site-packages`);
+    place.write(`${packages}/${installed}.py`, '');
+    // It answers pyright's two questions, as an interpreter would.
+    const paths = JSON.stringify({ path: [packages], prefix: place.path(`${folder}/.venv`) });
+    const script = `#!/bin/sh\ncase "$*" in *version_info*) echo '[3,12,0,"final",0]';; *) echo '${paths}';; esac\n`;
+    place.write(`${folder}/.venv/bin/python`, script, 0o755);
+    place.write(`${folder}/src/use.py`, 'import outer\nimport inner\n');
+  }
+  const { view } = openServers(place, { python: entry({ command: pyrightPath }) }, { trustsPrograms });
+  expect(placesOf(await view('src/use.py'))).toEqual(['src/use.py:2']);
+  expect(placesOf(await view('api/src/use.py'))).toEqual(['api/src/use.py:1']);
+});

@@ -18,8 +18,14 @@ test.each<[string, Partial<Config>, string[]]>([
   ['a.py', { lsp: { ruff: entry({ command: 'ruff', filetypes: ['.py'] }), pyright: entry({}) } }, ['ruff', 'pyright']],
   ['a.nix', { lsp: { nix: entry({ command: 'nil' }) } }, ['nix']],
   ['a.ts', { lsp: { nix: entry({ command: 'nil' }) } }, ['typescript']],
-  ['a.ts', { lsp: { deno: entry({ filetypes: ['ts'], rootMarkers: ['deno.json'] }) } }, ['typescript']],
-  ['Dockerfile', { lsp: { docker: entry({ filetypes: ['Dockerfile'] }) } }, ['docker']],
+  [
+    'a.ts',
+    { lsp: { deno: entry({ command: 'deno', filetypes: ['ts'], rootMarkers: ['deno.json'] }) } },
+    ['typescript'],
+  ],
+  ['Dockerfile', { lsp: { docker: entry({ command: 'docker-ls', filetypes: ['Dockerfile'] }) } }, ['docker']],
+  ['a.txt', { lsp: { bash: entry({}) } }, []],
+  ['a.rb', { lsp: { ruby: entry({}) } }, []],
 ])('%s with %j goes to %j', (file, config, names) => {
   const place = scratch();
   const routes = new Router(place.root, serverSpecs(fixedConfig(config).current)).routes(place.path(file));

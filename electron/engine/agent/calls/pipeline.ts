@@ -8,7 +8,7 @@ import type { PreparedCall, RunContext } from '../tool.ts';
 import type { Turn } from '../turn.ts';
 import { withChatsSandbox } from './chats-sandbox.ts';
 import { confirm, type GatedCall, judge } from './consent.ts';
-import { askerOf } from './diagnostics.ts';
+import { askerOf, brokenByProgram } from './diagnostics.ts';
 import { type FileOutcome, reviewChanges } from './file-consent.ts';
 import { rebaseAll } from './last-look.ts';
 import { type CallOutcome, failCall, recordResults } from './results.ts';
@@ -118,7 +118,7 @@ export async function carryOut(turn: Turn, calls: ReadyCall[], changes: FileChan
     for (const file of rebaseAll(services.root, allowed)) files.push(await write(turn, calls, file));
     const outcomes: CallOutcome[] = [];
     for (const call of calls) outcomes.push(await outcomeOf(turn, call, files));
-    const diagnostics = await baseline?.compare(finalsOf(files));
+    const diagnostics = baseline ? await baseline.compare(finalsOf(files)) : await brokenByProgram(turn, calls[0]?.id);
 
     recordResults(turn, outcomes, { diagnostics, note });
   } catch (error) {

@@ -2,13 +2,15 @@
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
 import { toLf } from '#shared/line-diff.ts';
 import { messageOf } from '#shared/text.ts';
-import type { ToolResult } from '#shared/tool-result.ts';
+import type { FileKnowledge, ToolResult } from '#shared/tool-result.ts';
 import { displayPath } from '../../../base/paths.ts';
 import { contentHash, decodeText } from '../../../base/text.ts';
 import { type FileChange, sameBytes } from '../../files/file-change.ts';
 import { summarizeChange, unifiedDiff } from '../../files/review-text.ts';
+import type { KnownFiles } from '../known-files.ts';
 import { ErrorWithLines, Refusal } from '../tool.ts';
 import type { Turn } from '../turn.ts';
+import { withoutOldNews } from './diagnostics.ts';
 import type { FileOutcome } from './file-consent.ts';
 import { forModel } from './result-text.ts';
 
@@ -59,25 +61,34 @@ function describeFile(root: string, file: FileOutcome, isLastCall: boolean): str
     ? `The user dropped or changed parts of your changes to ${name} in review.`
     : `${name} changed on disk before your changes were written, and now holds a merge of both.`;
   if (!isLastCall) return `${cause} See the result of your last edit of it.`;
-  return (
-    `${cause} Respect that. From your version to the file as it is now:\n${revisionOf(root, file)}\n` +
-    'You can go on editing it without a new view.'
-  );
+  return `${cause} Respect that. From your version to the file as it is now:\n${revisionOf(root, file)}`;
+}
+
+/** A file stays viewed through a change or a move. One that was changed unviewed, as by a rename, does not become so. */
+function knowledgeOf(files: FileOutcome[], known: KnownFiles): FileKnowledge {
+  const seen: FileKnowledge['seen'] = {};
+  const unseen: FileKnowledge['unseen'] = {};
+  for (const { proposed, final } of files) {
+    const { path, from, before } = proposed;
+    if (!final?.after || (before && known.seen.get(from ?? path) !== contentHash(before))) continue;
+    seen[path] = contentHash(final.after);
+    if (from) unseen[path] = known.unseen.get(from) ?? [];
+  }
+  return { seen, ...(Object.keys(unseen).length > 0 && { unseen }) };
 }
 
 /** The tool's own words hold only if every file is as it proposed. */
-function withFiles(root: string, outcome: CallOutcome, all: CallOutcome[]) {
+function withFiles(root: string, outcome: CallOutcome, all: CallOutcome[], known: KnownFiles) {
   const { changes, files, result, error } = outcome;
   const isLastCall = (file: FileOutcome) => all.findLast((each) => each.files.includes(file)) === outcome;
-  const finals = files.flatMap(({ final }) => final ?? []);
-  const seen = Object.fromEntries(finals.flatMap(({ path, after }) => (after ? [[path, contentHash(after)]] : [])));
+  const knowledge = knowledgeOf(files, known);
   const shown = files.flatMap((file) => {
     if (isAsProposed(file)) return changes.filter(({ path }) => path === file.proposed.path);
     return file.final && isLastCall(file) ? file.final : [];
   });
   const callChanges = { files: shown.map((change) => summarizeChange(root, change)) };
   if (result && files.every(isAsProposed)) {
-    return { result: { ...result, metadata: { ...result.metadata, seen } }, changes: callChanges };
+    return { result: { ...result, metadata: { ...result.metadata, ...knowledge } }, changes: callChanges };
   }
   const lines = [
     ...files.map((file) => describeFile(root, file, isLastCall(file))),
@@ -85,7 +96,10 @@ function withFiles(root: string, outcome: CallOutcome, all: CallOutcome[]) {
   ];
   const failed = !result || files.some((file) => file.error && !(file.error instanceof Refusal));
   const isMerged = files.some(({ proposed, final }) => final && !sameBytes(proposed.before, final.before));
-  const metadata = { summary: failed ? 'done in part' : isMerged ? 'merged with the disk' : 'revised in review', seen };
+  const metadata = {
+    summary: failed ? 'done in part' : isMerged ? 'merged with the disk' : 'revised in review',
+    ...knowledge,
+  };
   return { result: { content: lines.join('\n'), metadata, ...(failed && { failed }) }, changes: callChanges };
 }
 
@@ -96,13 +110,17 @@ export function recordResults(
   { diagnostics, note }: { diagnostics?: DiagnosticsReport; note?: string },
 ): void {
   const noted = outcomes.find(({ error }) => error instanceof Refusal) ?? outcomes.at(-1);
-  const checked = outcomes.findLast(hasWritten);
-  for (const outcome of outcomes) {
+  const checked = outcomes.findLast(hasWritten) ?? outcomes.at(-1);
+  // All are worked out before the first is recorded, which changes what the model knows of the files.
+  const described = outcomes.map((outcome) =>
+    hasWritten(outcome)
+      ? withFiles(turn.services.root, outcome, outcomes, turn.transcript.files)
+      : { result: outcome.result },
+  );
+  for (const [index, outcome] of outcomes.entries()) {
     const { id } = outcome;
     const ownNote = outcome === noted ? note : undefined;
-    const { result, ...rest } = hasWritten(outcome)
-      ? withFiles(turn.services.root, outcome, outcomes)
-      : { result: outcome.result };
+    const { result, ...rest } = described[index]!;
     if (!result) {
       failCall(turn, id, outcome.error, ownNote);
       continue;
@@ -111,7 +129,11 @@ export function recordResults(
       ...rest,
       state: result.failed ? (turn.signal.aborted ? 'stopped' : 'failed') : 'done',
       progress: undefined,
-      result: forModel(turn, { ...result, ...(outcome === checked && diagnostics && { diagnostics }) }, ownNote),
+      result: forModel(
+        turn,
+        withoutOldNews(turn, id, { ...result, ...(outcome === checked && diagnostics && { diagnostics }) }),
+        ownNote,
+      ),
     });
   }
 }

@@ -54,6 +54,8 @@ async function prepare(turn: Turn, item: CallItem, context: CallContext): Promis
 
 /** False if the call has to wait for the batch, and be prepared afresh. One that fails or is refused gets its result. */
 async function addToBatch(turn: Turn, batch: Batch, item: CallItem, context: CallContext): Promise<boolean> {
+  const isAlone = turn.tools().some((tool) => tool.name === item.name && tool.needsSavedFiles);
+  if (batch.grouping && isAlone) return false;
   let prepared: PreparedCall | undefined;
   try {
     prepared = await prepare(turn, item, context);
@@ -64,7 +66,7 @@ async function addToBatch(turn: Turn, batch: Batch, item: CallItem, context: Cal
     const judged = await judge(turn, { id: item.id, title, action: { tool: item.name, effects } });
     if (obstacle) throw obstacle;
     for (const folder of foldersOf(effects)) turn.visitedFolders.add(folder);
-    batch.grouping = grouping;
+    batch.grouping = isAlone ? 'alone' : grouping;
     batch.calls.push({ ...judged, prepared, changes });
     batch.drafts.add(changes);
   } catch (error) {
