@@ -18,6 +18,7 @@ const commands = {
   compact: { title: 'Compact the chat' },
   init: { title: 'Draft an AGENTS.md' },
   'export-chat': { title: 'Export chat as Markdown…' },
+  apply: { title: 'Apply the worktree to my folder' },
   palette: { title: 'Command palette', shortcut: 'CmdOrCtrl+K' },
   'toggle-sidebar': { title: 'Toggle sidebar', shortcut: 'CmdOrCtrl+B' },
   'toggle-panel': { title: 'Toggle side panel', shortcut: 'CmdOrCtrl+J' },

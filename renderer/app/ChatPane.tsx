@@ -5,11 +5,14 @@ import type { TranscriptParts } from '../features/chat/parts.ts';
 import { Composer } from '../features/composer/Composer.tsx';
 import { ConfigNotice } from '../features/config/ConfigNotice.tsx';
 import { ModelPicker } from '../features/models/ModelPicker.tsx';
+import { PlacePicker } from '../features/worktrees/PlacePicker.tsx';
+import { WorktreeNotices } from '../features/worktrees/WorktreeNotices.tsx';
 import { useApp } from '../store/app.ts';
 import { configureChat, useChats, useCurrentChatId, useIsBusy } from '../store/chats.ts';
 import { goToChat, runCommand } from '../store/commands.ts';
 import { openTab, setTabBadge, useLayout } from '../store/layout.ts';
 import { useNeedsModel } from '../store/models.ts';
+import { useWorktreeRoot } from '../store/worktrees.ts';
 import { Dot } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { CommandButton } from '../ui/CommandButton.tsx';
@@ -19,6 +22,7 @@ import { Toasts } from './Toasts.tsx';
 
 const Transcript = lazyPart(async () => (await import('../features/chat/Transcript.tsx')).Transcript);
 const ApprovalCard = lazyPart(async () => (await import('../features/approval/ApprovalCard.tsx')).ApprovalCard);
+const WorktreeBar = lazyPart(async () => (await import('../features/worktrees/WorktreeBar.tsx')).WorktreeBar);
 const ModelSetup = lazyPart(async () => (await import('../features/models/ModelSetup.tsx')).ModelSetup);
 const PARTS: TranscriptParts = {
   CommandTerminal: lazyPart(async () => (await import('../features/terminal/CommandTerminal.tsx')).CommandTerminal),
@@ -26,6 +30,8 @@ const PARTS: TranscriptParts = {
 };
 
 function ChatBar() {
+  const chatId = useCurrentChatId();
+  const hasWorktree = useWorktreeRoot() !== undefined;
   const title = useChats(({ list, currentId }) => list?.find((chat) => chat.id === currentId)?.title);
   const sidebarOpen = useLayout((layout) => layout.sidebarOpen);
   const panelOpen = useLayout((layout) => layout.panelOpen);
@@ -36,6 +42,7 @@ function ChatBar() {
     <header className="pane-bar chat-bar">
       {!sidebarOpen && <CommandButton command="toggle-sidebar" icon={PanelLeft} run={runCommand} />}
       <h1 className="truncate">{title ?? 'New chat'}</h1>
+      {chatId && hasWorktree && <WorktreeBar key={chatId} chatId={chatId} />}
       {waitingId && !sidebarOpen && (
         <Button variant="ghost" size="small" onClick={() => goToChat(waitingId)}>
           <Dot tone="warning" />
@@ -104,8 +111,9 @@ export function ChatPane({ isCovered }: { isCovered: boolean }) {
       <Toasts floating={isCovered} />
       {!inSetup && (
         <div className="chat-dock chat-column">
+          <WorktreeNotices CommandTerminal={PARTS.CommandTerminal} />
           {chatId && <PendingApproval key={chatId} chatId={chatId} />}
-          <Composer modelPicker={<ChatModelPicker />} />
+          <Composer placePicker={!chatId && <PlacePicker />} modelPicker={<ChatModelPicker />} />
         </div>
       )}
     </>

@@ -11,6 +11,7 @@ import { GrantSettings } from '../features/permissions/GrantSettings.tsx';
 import { RuleTester } from '../features/permissions/RuleTester.tsx';
 import { AppearanceSettings } from '../features/settings/AppearanceSettings.tsx';
 import { SettingsFrame } from '../features/settings/SettingsFrame.tsx';
+import { WorktreeSettings } from '../features/worktrees/WorktreeSettings.tsx';
 
 const PAGES = {
   models: <ModelSettings />,
@@ -28,6 +29,7 @@ const PAGES = {
   mcp: <McpSettings />,
   trust: <TrustSettings />,
   snapshots: <SnapshotSettings />,
+  worktrees: <WorktreeSettings />,
   appearance: <AppearanceSettings />,
 };
 

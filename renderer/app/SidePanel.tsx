@@ -3,6 +3,7 @@ import type { ComponentType } from 'react';
 import { useChats } from '../store/chats.ts';
 import { runCommand } from '../store/commands.ts';
 import { openTab, type SideTab, useLayout } from '../store/layout.ts';
+import { useWorktreeRoot } from '../store/worktrees.ts';
 import { Badge, Dot } from '../ui/Badge.tsx';
 import { CommandButton } from '../ui/CommandButton.tsx';
 import { Loading } from '../ui/EmptyState.tsx';
@@ -37,6 +38,7 @@ function CoveredQuestion() {
 
 export function SidePanel() {
   const current = useLayout((layout) => layout.tab);
+  const root = useWorktreeRoot();
   const badges = useLayout((layout) => layout.badges);
   const tabs = (Object.keys(TABS) as SideTab[]).map((value) => {
     const badge = badges[value];
@@ -54,7 +56,7 @@ export function SidePanel() {
         <CommandButton command="toggle-panel" icon={PanelRight} run={runCommand} />
       </div>
       <div className="side-content" role="tabpanel" aria-label={label}>
-        <Content />
+        <Content key={root} />
       </div>
       <CoveredQuestion />
     </>

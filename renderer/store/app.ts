@@ -7,6 +7,7 @@ import { invoke, on } from './ipc.ts';
 import { toast, toastError } from './layout.ts';
 import { keepDrafts } from './saved-drafts.ts';
 import { keepView } from './saved-view.ts';
+import { connectWorktrees } from './worktrees.ts';
 
 const FOLDER_CHECK_MS = 3000;
 
@@ -33,7 +34,7 @@ function followFolder(): void {
   const check = () =>
     void invoke('workspace.status').then(({ missing, branch }) => useApp.setState({ missing, branch }), toastError);
   setInterval(() => document.hidden || check(), FOLDER_CHECK_MS);
-  check();
+  connectWorktrees(check).catch(toastError);
 }
 
 export async function connectApp(): Promise<void> {

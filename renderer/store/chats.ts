@@ -17,6 +17,10 @@ interface Chats {
   found?: { itemId: string; query: string };
   /** What a new chat starts with. */
   newChat: ChatSettings;
+  /** Set if a new chat is to work in a worktree. */
+  newWorktree?: { from?: string };
+  /** A worktree can take a while to make. */
+  isCreating?: boolean;
 }
 
 export const useChats = create<Chats>(() => ({ newChat: { mode: 'ask' } }));
@@ -41,24 +45,29 @@ export function selectChat(chatId?: string): void {
 
 let creating: Promise<string> | undefined;
 
-/** The current chat's id, creating the chat if it is new. */
-export async function ensureChat(): Promise<string> {
-  const { currentId, newChat } = useChats.getState();
+/** The current chat's id, creating the chat if it is new. `about` names a worktree's branch. */
+export async function ensureChat(about = ''): Promise<string> {
+  const { currentId, newChat, newWorktree } = useChats.getState();
   if (currentId) return currentId;
-  creating ??= invoke('chats.create', newChat)
+  useChats.setState({ isCreating: true });
+  creating ??= invoke('chats.create', { ...newChat, worktree: newWorktree && { ...newWorktree, about } })
     .then(({ id }) => {
       if (!useChats.getState().currentId) selectChat(id);
       useChats.setState({ newChat: { ...newChat, mode: 'ask' } });
+      if (newWorktree?.from) useChats.setState({ newWorktree: {} });
       return id;
     })
-    .finally(() => (creating = undefined));
+    .finally(() => {
+      creating = undefined;
+      useChats.setState({ isCreating: false });
+    });
   return creating;
 }
 
 /** Sends to the current chat, where it is queued if a turn runs. */
 export async function sendMessage(message: string | Prompt): Promise<void> {
   const prompt = typeof message === 'string' ? { text: message, images: [], attachments: [] } : message;
-  await invoke('chat.send', { chatId: await ensureChat(), prompt });
+  await invoke('chat.send', { chatId: await ensureChat(prompt.text), prompt });
 }
 
 export function exportChat(chatId: string): void {

@@ -7,6 +7,7 @@ import { ensureChat, exportChat, selectChat, useChats } from './chats.ts';
 import { focusComposer } from './drafts.ts';
 import { invoke, on } from './ipc.ts';
 import { openSettings, openTab, revealChat, type SideTab, toast, toastError, togglePane, useLayout } from './layout.ts';
+import { transfer } from './worktrees.ts';
 
 export const CHAT_SEARCH_ID = 'chat-search';
 
@@ -60,6 +61,7 @@ const ACTIONS: Record<Command, () => unknown> = {
   compact: withChat((chatId) => invoke('chat.compact', { chatId })),
   init: async () => invoke('chat.init', { chatId: await ensureChat() }),
   'export-chat': withChat(exportChat),
+  apply: withChat((chatId) => transfer('apply', chatId)),
   palette: () => useLayout.setState(({ paletteOpen }) => ({ paletteOpen: !paletteOpen, settingsPage: undefined })),
   'toggle-sidebar': () => togglePane('sidebarOpen'),
   'toggle-panel': () => togglePane('panelOpen'),

@@ -13,6 +13,7 @@ export const SETTINGS_PAGES = {
   mcp: 'MCP servers',
   trust: 'Trust',
   snapshots: 'Snapshots',
+  worktrees: 'Worktrees',
   appearance: 'Appearance',
 };
 export type SettingsPage = keyof typeof SETTINGS_PAGES;

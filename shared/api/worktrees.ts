@@ -29,6 +29,8 @@ export interface WorktreeSummary {
   chatId?: string;
   /** `missing`: its folder was deleted by hand, or is half made. */
   state: 'copying' | 'ready' | 'missing' | 'removed';
+  /** Its dependencies are being copied, or its set-up runs. */
+  isPreparing: boolean;
   /** The latest command that Lathe itself ran there, unless that succeeded. */
   job?: { shellId: string; title: string };
 }

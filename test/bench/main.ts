@@ -5,12 +5,14 @@ import type { Row } from './row.ts';
 import { measureScaling } from './scaling.ts';
 import { measureSnapshot } from './snapshot.ts';
 import { measureWindow } from './window/main.ts';
+import { measureWorktree } from './worktree.ts';
 
 const GROUPS: Record<string, (place: Scratch) => Promise<Row[]>> = {
   engine: measureEngine,
   scaling: measureScaling,
   snapshot: measureSnapshot,
   window: measureWindow,
+  worktree: measureWorktree,
 };
 
 function print({ name, unit, figure, against, baseline, limit }: Row): void {

@@ -6,9 +6,9 @@ import { Scanner } from '#electron/engine/checkpoints/scanner.ts';
 import { SnapshotStore } from '#electron/engine/checkpoints/snapshot-store.ts';
 import { openDatabase } from '#electron/engine/store/database.ts';
 import type { Scratch } from '../support/scratch.ts';
-import { inTurns, median, type Row, times } from './row.ts';
+import { FILES, writeLargeRepository } from './large-repository.ts';
+import { inTurns, median, type Row } from './row.ts';
 
-const FILES = 30_000;
 const MS_PER_TICK = 10;
 
 /** Of this process and of its children that have ended. */
@@ -24,13 +24,7 @@ async function cost(work: () => unknown) {
 }
 
 export async function measureSnapshot(place: Scratch): Promise<Row[]> {
-  for (let n = 0; n < FILES; n++) {
-    const text = times(60, (line) => `export const value${line} = ${n};\n`).join('');
-    place.write(`packages/p${n % 50}/src/d${n % 1500}/f${n}.ts`, text);
-  }
-  place.write('.gitignore', 'node_modules/\ndist/\n.env\n');
-  // Packed, as a clone is, and old enough for git to trust its index.
-  place.sh('sleep 2; git init -q; git -c core.bigFileThreshold=1 add -A; git -c gc.auto=0 commit -qm first');
+  writeLargeRepository(place);
 
   const { root, dataDir, env } = place;
   const warn = (message: string) => assert.fail(message);

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import type { Scratch } from '../support/scratch.ts';
 import { ScriptedModel, type Step } from '../support/scripted-model.ts';
 
-const LATHE = [join(import.meta.dirname, '../../resources/bin/lathe'), 'run', '--yolo'];
+export const LATHE = [join(import.meta.dirname, '../../resources/bin/lathe'), 'run', '--yolo'];
 
 const peakMegabytes = (pid?: number) =>
   Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;

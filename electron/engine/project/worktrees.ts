@@ -21,10 +21,18 @@ export class Worktrees {
   list(): WorktreeSummary[] {
     const chats = this.#project.chats.list().filter((chat) => !chat.branchOf);
     return this.#store.list().map(({ root, title, branch }) => {
-      const { state, job } = this.get(root);
+      const { state, isPreparing, job } = this.get(root);
       const chat = chats.find(({ workspace }) => workspace === root);
-      const current = state === 'ready' ? branchOf(root) : undefined;
-      return { root, title: chat?.title ?? title, branch: current ?? branch, chatId: chat?.id, state, job };
+      const current = state === 'ready' || state === 'copying' ? branchOf(root) : undefined;
+      return {
+        root,
+        title: chat?.title ?? title,
+        branch: current ?? branch,
+        chatId: chat?.id,
+        state,
+        isPreparing,
+        job,
+      };
     });
   }
 

@@ -91,7 +91,7 @@ function AttachButton() {
   );
 }
 
-export function Composer({ modelPicker }: { modelPicker: ReactNode }) {
+export function Composer({ placePicker, modelPicker }: { placePicker: ReactNode; modelPicker: ReactNode }) {
   const chatId = useCurrentChatId();
   const draftId = draftKey(chatId);
   const isBusy = useIsBusy();
@@ -103,6 +103,7 @@ export function Composer({ modelPicker }: { modelPicker: ReactNode }) {
       <DraftFiles draftId={draftId} />
       <MessageField draftId={draftId} isBusy={isBusy} />
       <div className="composer-bar">
+        {placePicker}
         <ModePicker />
         {modelPicker}
         <span className="spacer" />

@@ -37,7 +37,7 @@ export async function submitDraft(): Promise<void> {
   // The toasts above the composer have been seen by now.
   useLayout.setState({ toasts: [] });
   try {
-    const chatId = await ensureChat();
+    const chatId = await ensureChat(prompt.text);
     // Text typed while the chat was being created moves to the draft of that chat.
     if (key !== chatId && useChats.getState().currentId === chatId) addToDraft(chatId, takeDraft(key));
     key = chatId;

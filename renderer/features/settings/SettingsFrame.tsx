@@ -2,6 +2,7 @@ import {
   Box,
   Blocks,
   Cpu,
+  FolderGit2,
   History,
   KeyRound,
   type LucideIcon,
@@ -28,6 +29,7 @@ const ICONS: Record<SettingsPage, LucideIcon> = {
   trust: KeyRound,
   snapshots: History,
   sandbox: Box,
+  worktrees: FolderGit2,
   appearance: Palette,
 };
 

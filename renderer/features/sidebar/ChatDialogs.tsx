@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { UnappliedWork } from '#renderer/editor/UnappliedWork.tsx';
 import { useChats } from '#renderer/store/chats.ts';
 import { goToChat } from '#renderer/store/commands.ts';
 import { invoke } from '#renderer/store/ipc.ts';
@@ -54,5 +55,14 @@ export function DeleteDialog({ chat, onClose }: ChatDialogProps) {
     </>
   );
   const description = `“${chat.title}” will be gone for good${chat.branchOf ? '' : ', with any branches'}, and its turns can no longer be rewound. Your files stay as they are.`;
-  return <Dialog title="Delete this chat?" size="small" description={description} footer={footer} onClose={onClose} />;
+  return (
+    <Dialog title="Delete this chat?" size="small" description={description} footer={footer} onClose={onClose}>
+      {chat.workspace && !chat.branchOf && (
+        <>
+          <p className="muted">Its worktree is removed. Work that was not applied can be brought back from Settings.</p>
+          <UnappliedWork root={chat.workspace} />
+        </>
+      )}
+    </Dialog>
+  );
 }

@@ -1,4 +1,4 @@
-import { Download, Ellipsis, GitFork, Pencil, Trash2 } from 'lucide-react';
+import { Download, Ellipsis, FolderGit2, GitFork, Pencil, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { exportChat } from '#renderer/store/chats.ts';
 import { goToChat } from '#renderer/store/commands.ts';
@@ -46,6 +46,7 @@ export function ChatRow({ chat, isCurrent, isBranch, branches }: ChatRowProps) {
       >
         {isBranch && <GitFork size={12} aria-label="Branch" />}
         <span className="truncate spacer">{chat.title}</span>
+        {chat.workspace && !isBranch && <FolderGit2 size={12} className="faint" aria-label="In a worktree" />}
         {branches > 0 && (
           <span className="chat-branches" aria-label={countOf(branches, 'branch', 'branches')}>
             <GitFork size={12} />

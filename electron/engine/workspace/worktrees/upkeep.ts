@@ -65,11 +65,15 @@ export class WorktreeUpkeep {
   /** Starts what is left to prepare, without waiting for it. */
   prepare(chatId: string): void {
     if (!this.#preparing && this.#worktree.state === 'copying') {
+      this.#show({ isPreparing: true });
       this.#preparing = this.#prepare(chatId)
         .catch((error: unknown) => {
           if (!this.#closing.signal.aborted) this.#report(`The worktree could not be set up: ${messageOf(error)}`);
         })
-        .finally(() => (this.#preparing = undefined));
+        .finally(() => {
+          this.#preparing = undefined;
+          this.#show({ isPreparing: false });
+        });
     }
   }
 
@@ -77,17 +81,26 @@ export class WorktreeUpkeep {
     return this.#news.splice(0);
   }
 
-  /** Runs a command of the user's or of Lathe's outside the sandbox, where the user sees it and can type. */
-  async runInSight(chatId: string, title: string, command: string): Promise<{ failed: boolean; output: string }> {
+  /**
+   * Runs a command of the user's or of Lathe's outside the sandbox, where the user sees it and can type. One that `mayRunOn` is
+   * not waited for once the user sends it to the background.
+   */
+  async runInSight(
+    chatId: string,
+    title: string,
+    command: string,
+    { mayRunOn = false } = {},
+  ): Promise<{ failed: boolean; output: string }> {
     const { root: cwd, projectRoot } = this.#context;
     const request = { chatId, command, description: title, cwd, wrapper: [], env: { LATHE_PROJECT_ROOT: projectRoot } };
     const job = await this.#parts.terminals.start(request, this.#closing.signal);
-    this.#show({ shellId: job.id, title });
+    this.#show({ job: { shellId: job.id, title } });
     await job.returned;
-    // It may have been sent to the background. One that leaves an agent or a daemon behind never ends.
-    while (job.exitCode === undefined && !job.isOver) await endsInTime(job.ended, { ms: 250 });
-    const failed = job.exitCode !== 0;
-    if (!failed) this.#show(undefined);
+    // Not `ended`: a command that leaves an agent or a daemon behind never ends.
+    const runsOn = mayRunOn && job.backgroundedBy === 'user';
+    while (!runsOn && job.exitCode === undefined && !job.isOver) await endsInTime(job.ended, { ms: 250 });
+    const failed = !runsOn && job.exitCode !== 0;
+    if (!failed) this.#show({ job: undefined });
     return { failed, output: (await jobResult(job, '(no output)')).content };
   }
 
@@ -97,8 +110,8 @@ export class WorktreeUpkeep {
     await Promise.all([this.#preparing, this.#saved]);
   }
 
-  #show(job: Worktree['job']): void {
-    this.#worktree.job = job;
+  #show(progress: Partial<Pick<Worktree, 'isPreparing' | 'job'>>): void {
+    Object.assign(this.#worktree, progress);
     this.#worktree.onChange();
   }
 
@@ -117,7 +130,7 @@ export class WorktreeUpkeep {
     if (setup && this.#worktree.record.isRemade)
       this.#news.push(`The worktree's set-up has not been run again: ${setup}`);
     else if (setup) {
-      const { failed, output } = await this.runInSight(chatId, 'Setting up the worktree', setup);
+      const { failed, output } = await this.runInSight(chatId, 'Setting up the worktree', setup, { mayRunOn: true });
       signal.throwIfAborted();
       if (failed) this.#report(`The worktree's set-up command failed: ${setup}`, output);
     }

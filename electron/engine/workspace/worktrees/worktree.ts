@@ -36,6 +36,7 @@ async function sizeOf(path: string): Promise<number> {
 /** One worktree, from its making to its removal and back. Each step can be taken again after a crash. */
 export class Worktree {
   readonly root: string;
+  isPreparing = false;
   job: WorktreeSummary['job'];
   readonly onChange: () => void;
   readonly #context: ProjectContext;
