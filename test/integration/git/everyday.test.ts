@@ -130,6 +130,14 @@ END
     expect(result).toMatch(/^ *3\n\nExit code 0\.$/);
   });
 
+  test('installed hooks are left alone by an install script, and still run', async () => {
+    const place = repository();
+    place.write('.husky/_/pre-commit', '#!/bin/sh\necho "hook: ${HUSKY-on}"\n', 0o755);
+    place.sh('git config core.hooksPath .husky/_');
+    const script = 'git config core.hooksPath .husky/_ && echo "install: $HUSKY" && git commit -q --allow-empty -m x';
+    expect(await inSandbox(place, script)).toEqual(['install: 0\nhook: on\n\nExit code 0.']);
+  });
+
   test('in a linked worktree', async () => {
     const place = repository();
     place.sh('git worktree add -q -b linked ../linked');

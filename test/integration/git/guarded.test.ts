@@ -82,7 +82,7 @@ describe.runIf(available)('the repository in the sandbox', { timeout: 180_000 },
     const real = place.sh('command -v git').trim();
     await inSandbox(
       place,
-      `exec 2>/dev/null; ${real} branch -D topic; git mv -f a.txt .git/refs/heads/topic; git diff --output=.git/config
+      `exec 2>/dev/null; ${real} branch -D topic; "$(git --exec-path)/git" tag -d v0; git mv -f a.txt .git/refs/heads/topic; git diff --output=.git/config
       GIT_TRACE=$PWD/.git/config git add -A; GIT_INDEX_FILE=$PWD/.git/refs/heads/new git add -A
       GIT_WORK_TREE=.git/refs/heads git checkout -- .; HUSKY=0 git commit --allow-empty -m x
       mkdir /tmp/t; echo "gitdir: $PWD/.git" > /tmp/t/.git; git -C /tmp/t commit -am x`,

@@ -1,5 +1,7 @@
 // In the sandbox the repository is read-only. The `git` there has the engine run what may change it.
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Environment } from '../../../base/context.ts';
 import type { EnclosedCommand, Enclosure } from '../../../base/enclosure.ts';
 import { GitMissing, repositoryOf, usersGit } from '../../../base/git.ts';
 import { userFolders } from '../../../base/locations.ts';
@@ -18,6 +20,13 @@ export interface GitAccess extends GitCaller {
   /** Without it, git can only read. */
   isProjectWritable: boolean;
 }
+
+/**
+ * On each `npm install`, husky writes its hooks anew, and fails the install where they are read-only. `HUSKY=0` has it
+ * leave them alone. That would also turn the hooks off, so the client takes it away for them.
+ */
+const againstHusky = (folders: string[], env: Environment): Environment =>
+  !env.HUSKY && folders.some((folder) => existsSync(join(folder, '.husky/_'))) ? { HUSKY: '0', LATHE_GIT_HUSKY: '1' } : {};
 
 /** Makes a place in the sandbox for a command, with git in working order. */
 export async function enterWithGit(
@@ -41,12 +50,13 @@ export async function enterWithGit(
   const enclosure = await sandbox.enter({ ...confinement, substitutes: scripts.substitutes }, command);
   if (!access.isProjectWritable) return enclosure;
 
-  const startingEnv = { ...(await host.environment()), ...enclosure.env };
+  const env = { ...enclosure.env, ...againstHusky([host.root, own?.top ?? host.root], git.env) };
+  const startingEnv = { ...(await host.environment()), ...env };
   const guard = new GitGuard({ ...access, confinement, git, scripts, own, startingEnv });
   const listener = await listen(sandbox.toolFolder, (...call) => guard.handle(...call));
   return {
     ...enclosure,
-    env: { ...enclosure.env, ...listener.env },
+    env: { ...env, ...listener.env },
     takeNotes: async (output) => [...(await enclosure.takeNotes(output)), ...guard.takeNotes()],
     close() {
       listener.close();

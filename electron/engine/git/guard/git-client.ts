@@ -43,7 +43,8 @@ async function askEngine(): Promise<Ending> {
         cwd,
         env: told,
       } = request as Request;
-      const child = spawn(program, rest, { cwd, env: { ...env, ...told }, stdio: ['pipe', 'pipe', 'inherit'] });
+      const husky = env.LATHE_GIT_HUSKY ? { HUSKY: undefined } : {};
+      const child = spawn(program, rest, { cwd, env: { ...env, ...husky, ...told }, stdio: ['pipe', 'pipe', 'inherit'] });
       return { status: await attach(child) };
     });
   });

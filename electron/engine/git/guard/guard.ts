@@ -40,7 +40,7 @@ const wordsOf = (alias: string): string[] =>
     ),
   );
 
-/** `npm install` has husky set its hooks' folder each time. */
+/** Many a project's install script names its hooks' folder each time. */
 function setsWhatIsSet(place: GitPlace, args: string[]): boolean {
   const [name, key = '', value, ...more] = args.filter((word) => word !== '--local');
   const current = place.settings.findLast((setting) => setting.key === key.toLowerCase());
