@@ -29,7 +29,9 @@ describe.runIf(available)('git in Sandboxed auto', { timeout: 120_000 }, () => {
 
   test("amending the chat's own commit does not ask", async () => {
     const place = repository();
-    await (await start(place, 'touch x && git add x && git commit -qm One', 'git commit -q --amend -m Two')).outcome;
+    await (
+      await start(place, 'touch x && git add x && git commit -qm One', 'git commit -q --amend -m Two')
+    ).outcome;
     expect(place.sh('git log --format=%s')).toBe('Two\nfirst\n');
   });
 

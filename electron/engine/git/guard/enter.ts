@@ -26,7 +26,9 @@ export interface GitAccess extends GitCaller {
  * leave them alone. That would also turn the hooks off, so the client takes it away for them.
  */
 const againstHusky = (folders: string[], env: Environment): Environment =>
-  !env.HUSKY && folders.some((folder) => existsSync(join(folder, '.husky/_'))) ? { HUSKY: '0', LATHE_GIT_HUSKY: '1' } : {};
+  !env.HUSKY && folders.some((folder) => existsSync(join(folder, '.husky/_')))
+    ? { HUSKY: '0', LATHE_GIT_HUSKY: '1' }
+    : {};
 
 /** Makes a place in the sandbox for a command, with git in working order. */
 export async function enterWithGit(

@@ -44,7 +44,11 @@ async function askEngine(): Promise<Ending> {
         env: told,
       } = request as Request;
       const husky = env.LATHE_GIT_HUSKY ? { HUSKY: undefined } : {};
-      const child = spawn(program, rest, { cwd, env: { ...env, ...husky, ...told }, stdio: ['pipe', 'pipe', 'inherit'] });
+      const child = spawn(program, rest, {
+        cwd,
+        env: { ...env, ...husky, ...told },
+        stdio: ['pipe', 'pipe', 'inherit'],
+      });
       return { status: await attach(child) };
     });
   });
