@@ -129,12 +129,14 @@ test("a folder's moves are rewound with all that it holds, and undone so too", a
 });
 
 // These tell more where the disk ignores case, as on macOS.
-test.each(['mv a A', 'mv a tmp && mv tmp A', 'mv src Src'])(
+test.each(['mv a A', 'mv a tmp && mv tmp A', 'mv src Src', 'mv src tmp && mv tmp Src'])(
   'a rename by case is rewound and undone: %s',
   async (text) => {
     const { place, command, rewind, undo } = project();
     const before = treeOf(place.root);
-    await command(text);
+    // GNU mv refuses a rename by case alone on such a disk, and that of macOS does not.
+const renames = text.split(' && ').map((move) => move.split(' ').slice(1).map((name) => place.path(name)));
+await command(() => Promise.resolve(renames.forEach(([from, to]) => fs.renameSync(from, to))), 'turn', text);
     const after = treeOf(place.root);
     const { restoreId } = await rewind();
     expect(treeOf(place.root)).toEqual(before);
@@ -145,7 +147,7 @@ test.each(['mv a A', 'mv a tmp && mv tmp A', 'mv src Src'])(
 
 test("a script's rename by case leaves the user's later save in place", async () => {
   const { place, command, rewind } = project();
-  await command(() => Promise.resolve(place.sh('mv a A; echo mine >> A')));
+  await command(() => Promise.resolve(place.sh('mv a tmp; mv tmp A; echo mine >> A')));
   await rewind();
   expect(place.read('A')).toBe('a\nmine\n');
 });
