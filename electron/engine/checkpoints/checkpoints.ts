@@ -92,6 +92,8 @@ export class Checkpoints {
   }
 
   async forgetChat(chatId: string): Promise<void> {
+    // Its jobs have just been stopped, and must not be recorded afterwards.
+    await this.#commands.catchUp();
     const needed = this.#store.journal.forgetChat(chatId).union(this.restores.savedHashes());
     emptyWriteAheadLog(this.#context.database);
     await this.#store.images.keepOnly(needed);

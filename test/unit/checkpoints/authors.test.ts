@@ -135,8 +135,13 @@ test.each(['mv a A', 'mv a tmp && mv tmp A', 'mv src Src', 'mv src tmp && mv tmp
     const { place, command, rewind, undo } = project();
     const before = treeOf(place.root);
     // GNU mv refuses a rename by case alone on such a disk, and that of macOS does not.
-const renames = text.split(' && ').map((move) => move.split(' ').slice(1).map((name) => place.path(name)));
-await command(() => Promise.resolve(renames.forEach(([from, to]) => fs.renameSync(from, to))), 'turn', text);
+    const renames = text.split(' && ').map((move) =>
+      move
+        .split(' ')
+        .slice(1)
+        .map((name) => place.path(name)),
+    );
+    await command(() => Promise.resolve(renames.forEach(([from, to]) => fs.renameSync(from, to))), 'turn', text);
     const after = treeOf(place.root);
     const { restoreId } = await rewind();
     expect(treeOf(place.root)).toEqual(before);
