@@ -25,7 +25,7 @@ const LOADING = /loading model|model .{0,80}is (currently |still )?loading/i;
 const BAD_CALL = /tool_use_failed|output_parse_failed/;
 /** llama.cpp answers 500 to requests that it will never take. */
 const NEVER_TAKEN =
-  /jinja exception|must alternate|not supported|schema conversion|failed to (load|decode|process) image/i;
+  /jinja exception|must alternate|not supported|schema conversion|failed to (load|decode|process|parse) (image|grammar)/i;
 const BAD_KEY = /invalid_api_key|authentication_error|api.key.(is )?(not.valid|invalid|expired)|valid api key/i;
 const NO_CREDIT = /insufficient_quota|billing_error|credit balance|insufficient (balance|credits)|spend.limit/i;
 const NO_TOOLS = /does not support tools|--jinja|enable-auto-tool-choice|support tool use/i;

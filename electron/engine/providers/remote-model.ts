@@ -5,7 +5,7 @@ import type { DeltaSink, Model, ModelError, ModelRequest, Reply } from '../agent
 import type { ModelConfig, SelectedModel } from '../config/config.ts';
 import type { Endpoint } from './endpoint.ts';
 import { exchange } from './exchange.ts';
-import { LocalWindow } from './local-window.ts';
+import { LocalServer } from './local-server.ts';
 import { costAt, mergeFacts, type ModelFacts, publishedFacts } from './model-catalog.ts';
 import { describeClaude } from './model-listing.ts';
 import { isLocalPreset, presetAt } from './presets.ts';
@@ -42,16 +42,16 @@ export async function openModel(settings: ModelSettings): Promise<Model> {
   const route = routeOf(endpoint, published);
   const mayBeOwnServer =
     isLoopback(endpoint.url) || endpoint.url.protocol === 'http:' || isLocalPreset(endpoint.preset);
-  const localWindow = mayBeOwnServer ? new LocalWindow(endpoint, choice.model) : undefined;
-  const [{ protocol }] = await Promise.all([PROTOCOLS[route.protocol](), localWindow?.measure()]);
-  return new RemoteModel(settings, { route, protocol, published, localWindow });
+  const localServer = mayBeOwnServer ? new LocalServer(endpoint, choice.model) : undefined;
+  const [{ protocol }] = await Promise.all([PROTOCOLS[route.protocol](), localServer?.measure()]);
+  return new RemoteModel(settings, { route, protocol, published, localServer });
 }
 
 interface Parts {
   route: Route;
   protocol: Protocol;
   published: ModelFacts;
-  localWindow?: LocalWindow;
+  localServer?: LocalServer;
 }
 
 class RemoteModel implements Model {
@@ -77,7 +77,7 @@ class RemoteModel implements Model {
   }
 
   get contextWindow() {
-    const loaded = this.#parts.localWindow?.tokens;
+    const loaded = this.#parts.localServer?.window;
     return loaded
       ? Math.min(loaded, this.#settings.listed?.contextWindow || Infinity)
       : this.#facts.contextWindow || undefined;
@@ -95,20 +95,19 @@ class RemoteModel implements Model {
     if (listed?.price) return costAt(listed.price, usage);
     const { price } = this.#parts.published;
     const isOwnHardware =
-      this.#parts.localWindow?.tokens || (isLoopback(endpoint.url) && isLocalPreset(endpoint.preset));
+      this.#parts.localServer?.window || (isLoopback(endpoint.url) && isLocalPreset(endpoint.preset));
     return usage.cost ?? (price ? costAt(price, usage) : isOwnHardware ? 0 : undefined);
   }
 
   async stream(request: ModelRequest, sink: DeltaSink, signal: AbortSignal): Promise<Reply> {
-    const { route, localWindow } = this.#parts;
+    const { route, localServer } = this.#parts;
     const { systemPromptPrefix } = this.#settings;
     const system = systemPromptPrefix ? `${systemPromptPrefix}\n\n${request.system}` : request.system;
     if (route.protocol === 'anthropic') this.#described ??= await describeClaude(route.endpoint, route.model, signal);
     const { warning, usage, ...reply } = await this.#askWithRepairs({ ...request, system }, sink, signal);
     // Nobody would see a warning that came with a title or a summary.
-    const isChatStep = request.tools.length > 0;
-    if (isChatStep) await localWindow?.measure(signal);
-    const warnings = [warning, isChatStep && localWindow?.takeWarning()].filter(Boolean);
+    const ofServer = request.tools.length > 0 ? await localServer?.measureAgain(signal) : undefined;
+    const warnings = [warning, ...(ofServer ?? [])].filter(Boolean);
     return {
       ...reply,
       warning: warnings.join(' ') || undefined,

@@ -318,6 +318,22 @@ test.each([
   },
 );
 
+test('a server that was down at first is still asked, and a template that drops the tools is told of once', async () => {
+  let isUp = false;
+  const asked: unknown[] = [];
+  const base_url = await listen(({ url, method }, response) => {
+    if (!isUp) return response.destroy();
+    if (method === 'POST') return response.end(GREETING);
+    asked.push(url);
+    return response.end(JSON.stringify(url === '/props' ? { chat_template_caps: { supports_tools: false } } : {}));
+  });
+  const model = await modelOf({ base_url });
+  isUp = true;
+  expect((await new Conversation().step(model)).warning).toContain('no place for tools');
+  asked.length = 0;
+  expect([(await new Conversation().step(model)).warning, asked]).toEqual([undefined, ['/props']]);
+});
+
 describe('the end of a stream', () => {
   const replyTo = async (body: string) =>
     modelOf({ base_url: await listenForChat((_, response) => response.end(body)) });
