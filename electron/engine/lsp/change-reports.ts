@@ -1,4 +1,5 @@
-import type { DiagnosticsReport } from '#shared/diagnostics.ts';
+import { normalize } from 'node:path';
+import type { Diagnostic, DiagnosticsReport } from '#shared/diagnostics.ts';
 import { countOf } from '#shared/text.ts';
 import { displayPath } from '../../base/paths.ts';
 import { decodeText } from '../../base/text.ts';
@@ -97,8 +98,10 @@ export class ChangeReports {
     });
     const outcomes = await Promise.all(checks);
     this.#pool.trim();
+    const report = combine(outcomes.map((outcome) => outcome.report));
+    if (!job.isSaved) report.items = report.items.map((item) => this.#withoutStandIn(item, changes));
     const doubts = [...dependents.doubts, ...(job.isSaved ? [] : this.#unseenOrphans(dependents, outcomes))];
-    return withCoverage(combine(outcomes.map(({ report }) => report)), checked.size, { ...dependents, doubts });
+    return withCoverage(report, checked.size, { ...dependents, doubts });
   }
 
   close(): void {
@@ -108,6 +111,13 @@ export class ChangeReports {
   #isChecked(): (path: string) => boolean {
     const router = this.#pool.router();
     return (path) => router.routes(path).length > 0;
+  }
+
+  /** TypeScript's words for the empty text that stands in for a deleted file would only puzzle. */
+  #withoutStandIn(item: Diagnostic, changes: TextChange[]): Diagnostic {
+    const named = /^File '(.+)' is not a module/.exec(item.message)?.[1];
+    const gone = named && changes.find(({ path, after }) => after === undefined && path === normalize(named));
+    return gone ? { ...item, message: `It imports ${displayPath(this.#root, gone.path)}, which will be gone.` } : item;
   }
 
   /** Until the write, a file that will be gone is only empty, which an import of no name in it does not mind. */

@@ -28,6 +28,8 @@ function headingOf(subject: ApprovalSubject): string {
     case 'command':
       return subject.description.trim() || 'Run a command';
     case 'files':
+      if (subject.files.every(({ status }) => status === 'deleted'))
+        return `Delete ${countOf(subject.files.length, 'file')}`;
       return subject.files.length === 1 && subject.files[0]?.status === 'added'
         ? 'Create a file'
         : `Change ${countOf(subject.files.length, 'file')}`;

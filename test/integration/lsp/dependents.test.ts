@@ -78,6 +78,10 @@ describe.each(Object.entries(LANGUAGES))('%s', (_, { lsp, price, files, returnsT
       expect(moved).toMatchObject({ state: 'fresh', items: [], change: { mended: 0, existing: 1 } });
     }
     const text = place.read(cart);
+    if (ending === 'ts')
+      expect((await preflight({ [cart]: null }))?.items).toMatchObject([
+        { message: 'It imports cart.ts, which will be gone.' },
+      ]);
     for (const check of [preflight, write])
       expect(placesOf(await check({ [cart]: null }))).toEqual([`desk.${ending}:1`]);
     expect(placesOf(await view(`desk.${ending}`))).toEqual([`desk.${ending}:1`, `desk.${ending}:3`]);

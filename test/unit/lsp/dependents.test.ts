@@ -82,10 +82,17 @@ test.each([
 test('the index follows the disk, and leaves out ignored files', async () => {
   const { place, affected } = project({ 'a.ts': A, '.gitignore': 'out\n', 'out/b.ts': "export * from '../a';" });
   expect(await affected('a.ts', '')).toBe('');
-  place.write('new/c.js', "const { a } = require('../a');");
+  place.write('new/c.js', "// @ts-check\nconst { a } = require('../a');");
   expect(await affected('a.ts', '')).toBe('new/c.js');
   place.sh('rm -r new');
   expect(await affected('a.ts', '')).toBe('');
+});
+
+test('JavaScript that is not type-checked is not vouched for', async () => {
+  const { place, find } = project({ 'a.js': A, 'b.js': "import { a } from './a.js';" });
+  expect(await find('a.js', '')).toMatchObject({ paths: [], doubts: [expect.stringContaining('Without checkJs, 1 ')] });
+  place.write('jsconfig.json', '{"compilerOptions":{"checkJs":true}}');
+  expect(await find('a.js', '')).toMatchObject({ paths: [place.path('b.js')], doubts: [] });
 });
 
 test('a search that runs out of time says so', async () => {

@@ -1,9 +1,11 @@
 import { basename, dirname, extname, parse } from 'node:path';
+import { countOf } from '#shared/text.ts';
 import { logError } from '../../../base/log.ts';
 import { displayPath, isInside } from '../../../base/paths.ts';
 import { endsInTime } from '../../../base/timeout.ts';
 import { hasFiletype, languageOf } from '../languages.ts';
 import { filesWithWords } from '../name-occurrences.ts';
+import { filterPaced } from '../waiting.ts';
 import { followImports, type TextChange } from './follow-imports.ts';
 import { ImportIndex } from './import-index.ts';
 import { pythonImports } from './python-imports.ts';
@@ -49,6 +51,7 @@ export class DependentsFinder {
     const inside = changes.filter(({ path }) => isInside(this.#root, path));
     const found: Dependents = { paths: [], orphaned: [], doubts: [] };
     const paths = inside.map(({ path }) => path);
+    const changed = new Set(paths);
     const unchecked = paths.filter((path) => SETTINGS.test(basename(path)));
     for (const [index, own] of Map.groupBy(inside, ({ path }) => this.#indexOf(path))) {
       if (!index) continue;
@@ -57,7 +60,13 @@ export class DependentsFinder {
       // Such as a JSON file or a Vue component, of which no server can be shown the other side.
       unchecked.push(...other.map(({ path }) => path).filter((path) => index.importersOf(path).size > 0));
       const followed = isReady ? await followImports(index, checked, endsAt) : undefined;
-      found.paths = found.paths.concat([...(followed?.paths ?? [])]);
+      const reached = (followed?.paths ?? new Set<string>()).difference(changed);
+      const typed = await filterPaced(reached, (path) => !index.isUntyped(path));
+      found.paths = found.paths.concat(typed);
+      if (typed.length < reached.size) {
+        const untyped = countOf(reached.size - typed.length, 'dependent JavaScript file');
+        found.doubts.push(`Without checkJs, ${untyped} cannot be checked.`);
+      }
       found.orphaned = found.orphaned.concat([...(followed?.orphaned ?? [])]);
       if (!followed?.isComplete)
         found.doubts.push('Not all the files that depend on the change could be found in time.');
@@ -70,8 +79,7 @@ export class DependentsFinder {
       found.paths.push(...(await this.guess(paths, isChecked, signal)));
       found.doubts.push('In this language, Lathe cannot find all the files that depend on a change.');
     }
-    const changed = new Set(paths);
-    return { ...found, paths: [...new Set(found.paths).difference(changed)] };
+    return found;
   }
 
   /** For languages whose imports Lathe cannot read: files that hold a changed file's name or, in Go, its package's. */

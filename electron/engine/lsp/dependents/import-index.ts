@@ -1,8 +1,10 @@
+import { dirname } from 'node:path';
+import { isInside } from '../../../base/paths.ts';
 import { readSourceNow } from '../disk.ts';
-import { hasFiletype } from '../languages.ts';
+import { hasFiletype, languageOf } from '../languages.ts';
 import { type DiskChange, DiskScanner } from '../scanner.ts';
 import { pacer } from '../waiting.ts';
-import { type Alias, aliasesIn, isManifest, keysOfFile, keysOfImport } from './import-keys.ts';
+import { type Alias, aliasesIn, checksJs, isManifest, keysOfFile, keysOfImport } from './import-keys.ts';
 import type { ImportSyntax } from './outline.ts';
 
 /** Who imports what, among a workspace's files of one language. It owes nothing to a server, or to what is open in one. */
@@ -12,6 +14,8 @@ export class ImportIndex {
   readonly #specifiers = new Map<string, string[]>();
   readonly #importers = new Map<string, Set<string>>();
   readonly #manifests = new Map<string, Alias[]>();
+  /** The manifests that turn on `checkJs`. */
+  readonly #checkingJs = new Set<string>();
   #aliases: Alias[] = [];
   /** The keys of the specifiers that are not relative, each of which would be tried on every alias. */
   readonly #keys = new Map<string, string[]>();
@@ -47,6 +51,15 @@ export class ImportIndex {
     return new Set(keysOfFile(path).flatMap((key) => [...(this.#importers.get(key) ?? [])]));
   }
 
+  /** Unless it is asked to, TypeScript finds only syntax errors in JavaScript, and no other file can cause those. */
+  isUntyped(path: string): boolean {
+    return (
+      languageOf(path).startsWith('javascript') &&
+      !this.#checkingJs.values().some((manifest) => isInside(dirname(manifest), path)) &&
+      !readSourceNow(path)?.includes('@ts-check')
+    );
+  }
+
   keysOf(specifier: string, importer: string): string[] {
     const keys = this.#keys.get(specifier) ?? keysOfImport(specifier, importer, this.#aliases);
     if (!specifier.startsWith('.')) this.#keys.set(specifier, keys);
@@ -63,7 +76,10 @@ export class ImportIndex {
     const textOf = (path: string) => (this.#scanner.isIgnored(path) ? undefined : readSourceNow(path));
     for (const { path } of changes.filter((change) => isManifest(change.path))) {
       await pace();
-      this.#manifests.set(path, aliasesIn(path, textOf(path) ?? ''));
+      const text = textOf(path) ?? '';
+      this.#manifests.set(path, aliasesIn(path, text));
+      if (checksJs(text)) this.#checkingJs.add(path);
+      else this.#checkingJs.delete(path);
     }
     const aliases = [...this.#manifests.values()].flat();
     if (JSON.stringify(aliases) !== JSON.stringify(this.#aliases)) {

@@ -51,6 +51,11 @@ export function aliasesIn(path: string, text: string): Alias[] {
   ];
 }
 
+export function checksJs(text: string): boolean {
+  const manifest = parse(text) as Json | undefined;
+  return isObject(manifest) && isObject(manifest.compilerOptions) && manifest.compilerOptions.checkJs === true;
+}
+
 function keysByAlias(specifier: string, { pattern, targets, folder }: Alias): string[] {
   const [head = '', tail] = pattern.split('*');
   if (tail === undefined ? specifier !== head : !specifier.startsWith(head) || !specifier.endsWith(tail)) return [];
