@@ -16,7 +16,8 @@ async function main(): Promise<keyof typeof EXIT_STATUS> {
     const options = parseCommandLine(process.argv.slice(2));
     if (typeof options !== 'string' && options.verb === 'apply') return await apply(options);
     if (typeof options !== 'string') return await (options.verb === 'check' ? check(options) : run(options));
-    process.stdout.write(options === 'help' ? USAGE : `${version}\n`);
+    if (options === 'acp') await (await import('./frontends/acp/serve.ts')).serve();
+    else process.stdout.write(options === 'help' ? USAGE : `${version}\n`);
     return 'done';
   } catch (error) {
     printError(`lathe: ${messageOf(error)}`);

@@ -1,5 +1,6 @@
 import type { Emit, Events } from '#shared/api/map.ts';
 import type { ProjectContext } from '../../base/context.ts';
+import type { GivenServers } from '../config/given-servers.ts';
 import { ProjectConfig } from '../config/project-config.ts';
 import { ActivityLog } from '../permissions/activity-log.ts';
 import { Grants } from '../permissions/grants.ts';
@@ -19,6 +20,7 @@ export interface OpenOptions {
   trust?: boolean;
   /** No turn will run, so no MCP server is started. */
   onlyJudges?: boolean;
+  mcpServers?: GivenServers;
 }
 
 /** What a project is, wherever its files lie: settings, trust, grants, models and chats. Workspaces hold the files. */
@@ -32,6 +34,7 @@ export class Project implements ProjectParts {
   readonly worktrees: Worktrees;
   readonly yolo: boolean;
   readonly onlyJudges: boolean;
+  readonly mcpServers: GivenServers;
   readonly #workspaces = new Map<string, Workspace>();
   #shownRoot?: string;
   #isClosed = false;
@@ -43,11 +46,12 @@ export class Project implements ProjectParts {
   private constructor(
     context: ProjectContext,
     config: ProjectConfig,
-    { yolo = false, onlyJudges = false }: OpenOptions,
+    { yolo = false, onlyJudges = false, mcpServers = {} }: OpenOptions,
   ) {
     this.context = context;
     this.config = config;
     this.yolo = yolo;
+    this.mcpServers = mcpServers;
     this.onlyJudges = onlyJudges;
     this.models = new Models(context, config);
     this.grants = new Grants(context);

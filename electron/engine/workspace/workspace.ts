@@ -5,6 +5,7 @@ import type { ModelSource } from '../agent/model.ts';
 import { Skills } from '../agent/prompt/skills.ts';
 import type { AgentServices } from '../agent/services.ts';
 import { Checkpoints } from '../checkpoints/checkpoints.ts';
+import { type GivenServers, withGivenServers } from '../config/given-servers.ts';
 import type { ProjectConfig } from '../config/project-config.ts';
 import { saveText } from '../files/save-text.ts';
 import { LanguageServers } from '../lsp/language-servers.ts';
@@ -22,6 +23,7 @@ import type { Worktree } from './worktrees/worktree.ts';
 /** What all the workspaces of a project share. */
 export interface ProjectParts {
   config: ProjectConfig;
+  mcpServers: GivenServers;
   models: ModelSource;
   grants: Grants;
   activity: ActivityLog;
@@ -45,14 +47,14 @@ export class Workspace {
 
   constructor(
     context: WorkspaceContext,
-    { config, models, grants, activity, yolo, onlyJudges }: ProjectParts,
+    { config, models, grants, activity, yolo, onlyJudges, mcpServers }: ProjectParts,
     worktree?: Worktree,
   ) {
     const { root } = context;
     const skills = new Skills(root, config);
     const terminals = (this.terminals = new Terminals(context));
     const lsp = (this.lsp = new LanguageServers(context, config));
-    const mcp = (this.mcp = new McpServers(context, config, { isIdle: onlyJudges }));
+    const mcp = (this.mcp = new McpServers(context, withGivenServers(config, mcpServers), { isIdle: onlyJudges }));
     const checkpoints = (this.checkpoints = new Checkpoints(context));
     const { all, usesOf } = (this.tools = createTools(context, { terminals, lsp, mcp }));
     const lock = (this.lock = new WorkspaceLock(context));

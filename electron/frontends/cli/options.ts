@@ -11,6 +11,7 @@ export const USAGE = `Usage:
                               With -, read lines of {"command", "working_dir"}. Takes --cwd, --mode, --trust, --json.
   lathe apply [--cwd DIR] [--chat ID]
                               Bring a worktree chat's work (default: the latest) into your folder, uncommitted.
+  lathe acp                   Serve an editor over the Agent Client Protocol, on standard input and output.
 
 Options of run:
   --cwd DIR                The project folder (default: the current one)
@@ -107,11 +108,15 @@ function applyOptions({ values: { cwd, chat, ...others } }: ReturnType<typeof pa
   return { verb: 'apply', cwd, chatId: chat };
 }
 
-export function parseCommandLine(args: string[]): RunOptions | ApplyOptions | CheckOptions | 'help' | 'version' {
+export function parseCommandLine(
+  args: string[],
+): RunOptions | ApplyOptions | CheckOptions | 'acp' | 'help' | 'version' {
   const { values, positionals } = parse(args);
   if (values.help) return 'help';
   if (values.version) return 'version';
   const [command, ...words] = positionals;
+  if (command === 'acp' && args.length > 1) throw new UsageError('lathe acp takes no options.');
+  if (command === 'acp') return 'acp';
   if (command === 'check') return checkOptions({ values, positionals }, words);
   if (command === 'apply') return applyOptions({ values, positionals }, words);
   if (command !== 'run' || words.length === 0) throw new UsageError(`lathe run needs a prompt.\n\n${USAGE}`);
