@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { bash, call } from '#test/support/scripted-model.ts';
 import { startSite } from '#test/support/site.ts';
@@ -123,6 +125,34 @@ describe.runIf(hasOwnSandbox)("a chat's network", () => {
     await outcome;
     expect(model.results[1]).toMatch(/from mirror\.testregistry=http:\/\/mirror\.test\/npm\/\n\nExit/);
     expect(seen.join()).not.toContain('project.test');
+  });
+
+  test("the user's proxy may speak SOCKS5, and then looks the name up itself", async () => {
+    const place = scratch();
+    addClients(place);
+    const site = await openSite((_, response) => response.end('heron'));
+    let request = '';
+    const socks = createServer((socket) => {
+      socket.once('data', () => {
+        socket.write(Buffer.from([5, 0]));
+        socket.once('data', (bytes) => {
+          request = String(bytes);
+          socket.write(Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0]));
+          site.server.emit('connection', socket);
+        });
+      });
+    });
+    await once(socks.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void socks.close());
+    place.env.ALL_PROXY = `socks5h://127.0.0.1:${socks.address().port}`;
+    const { model, engine } = await openChat(place, [bash('node proxied.cjs http://shop.test/')], {
+      hosts: ['shop.test'],
+    });
+    await engine.turn();
+    expect([model.results[0], request]).toEqual([
+      expect.stringMatching(/^heron/),
+      expect.stringContaining('shop.test'),
+    ]);
   });
 
   test('a program that takes no proxy asks in the same way, and one that wants another port is told', async () => {

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
 import { spawn } from 'node-pty';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { seatbeltArguments } from '#electron/engine/sandbox/seatbelt.ts';
@@ -73,6 +74,22 @@ describe.runIf(available)('the sandbox', () => {
     expect(['crush.json', '.crush.json', 'src/inner/.git'].filter((file) => place.exists(file))).toEqual([]);
     const files = ['lib/.husky/pre-commit', 'rules', 'crush.json.blocked', 'crush.json.blocked-2'];
     expect(files.map((file) => place.read(file))).toEqual(['lint', '{}', 'earlier', '{}\n']);
+  });
+
+  test('leaves a protected path that the user makes while a job writes nothing', async () => {
+    const place = furnish(scratch());
+    const { execution } = await gateFor(place, {}, { mode: 'sandboxed-auto' }).bash('./serve');
+    const job = await enter(place, execution);
+    await job.takeNotes('');
+    place.write('.envrc', 'mine');
+    // Longer than the clocks of files and of Lathe can differ.
+    await delay(100);
+    await job.takeNotes('');
+    job.close();
+    expect([await job.takeNotes(''), place.read('.envrc')]).toEqual([
+      [expect.stringContaining('`.envrc` appeared')],
+      'mine',
+    ]);
   });
 
   test("keeps the home folder's secrets from a harmless command of Sandboxed auto, whose file was swapped", async () => {
