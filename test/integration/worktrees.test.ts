@@ -58,7 +58,7 @@ test('from a branch, a package stays the root, and only the work of the chat is 
 
 test("copies never lead back into the user's folder, and a command waits for them and for the set-up", async () => {
   const place = committed({
-    '.gitignore': 'node_modules\n.venv\n.env\nbuilt\n',
+    '.gitignore': 'node_modules\n.env\nbuilt\n',
     '.worktreeinclude': '.env\n',
     'lib/a': 'a',
   });
@@ -82,7 +82,9 @@ test("copies never lead back into the user's folder, and a command waits for the
     `${place.home}/.gitconfig`,
   ];
   expect(results[0].split('\n').slice(0, lines.length)).toEqual(lines);
-  expect(results[0]).not.toMatch(/exit code:? 1/i);
+  expect(results[0]).toContain('Exit code 0');
+  // The virtualenv is not ignored, and is still no work of the chat's.
+  expect((await startLathe(place, ['apply']).ended).stderr).toBe('There is nothing to apply.\n');
 });
 
 test("a project's set-up waits for trust, and the user's folder is refused even with --yolo", async () => {

@@ -1,9 +1,10 @@
 import { hash } from 'node:crypto';
+import { dirname } from 'node:path';
 import type { ChangeGap, RestoreOutcome, RestoreSummary } from '#shared/changes.ts';
 import type { WorkspaceContext } from '../../base/context.ts';
 import { displayPath } from '../../base/paths.ts';
 import { branchOf } from '../files/git-head.ts';
-import { causeOf } from '../files/write.ts';
+import { causeOf, removeLeftovers } from '../files/write.ts';
 import type { Entry, Move, Version } from '../store/journal.ts';
 import { tryLock } from '../store/locks.ts';
 import type { FileStep, NewRestore, Restore } from '../store/restore-store.ts';
@@ -158,11 +159,15 @@ export class RestoreHistory {
 
   /** The lock tells other processes that an unfinished entry is being worked on. */
   async #whileLive<Result>(
-    { files, moves }: Pick<Restore, 'files' | 'moves'>,
+    { files, moves, state }: Pick<Restore, 'files' | 'moves'> & Partial<Pick<Restore, 'state'>>,
     work: () => Promise<Result>,
   ): Promise<Result> {
     const unlock = tryLock(this.#context.dataDir, lockOf(this.#store.root), 'shared');
     try {
+      if (state === 'started' || state === 'undoing') {
+        // The kill that cut it short has left temporary files.
+        await Promise.allSettled([...new Set(files.map(({ path }) => dirname(path)))].map(removeLeftovers));
+      }
       return await (files.length + moves.length > 0 ? this.#commands.apart(work) : work());
     } finally {
       unlock?.();

@@ -6,6 +6,7 @@ import { dirname, join, resolve } from 'node:path';
 import { type GitHost, type GitOptions, type GitResult, runGit } from '../../base/git.ts';
 import { resolvePath } from '../../base/paths.ts';
 import { statIfExists } from '../files/read.ts';
+import { installedFolders, isUnder } from './installed-folders.ts';
 
 const SUBMODULE_MODE = '160000';
 const NO_FILE_MODE = '000000';
@@ -112,7 +113,7 @@ export class Trees {
   }
 
   /**
-   * The files as they are on disk, less the ignored ones. A file of the commit `base` counts even if it is ignored
+   * The files as they are on disk, less the ignored and the installed ones. A file of the commit `base` counts even if it is ignored
    * now: otherwise a new line in .gitignore would pass for its deletion.
    */
   snapshot(base?: string): Promise<Snapshot> {
@@ -188,12 +189,14 @@ export class Trees {
     const update = async (paths: string[], ...options: string[]) =>
       paths.length > 0 && this.bytes(['update-index', ...options, '-z', '--stdin'], asFields(paths, 'latin1'));
 
-    const [entries, untracked] = await Promise.all([
+    const [entries, others] = await Promise.all([
       list('ls-files', '-sv'),
       list('ls-files', '-o', '--exclude-standard'),
     ]);
     const where = (pattern: RegExp) =>
       entries.filter((line) => pattern.test(line)).map((line) => line.replace(/^.*?\t/, ''));
+    const installed = installedFolders(others, where(/^/));
+    const untracked = others.filter((path) => !isUnder(installed, path));
     const submodules = [...new Set(where(new RegExp(`^. ${SUBMODULE_MODE}`)))];
     await update(submodules, '--force-remove');
     // The user may have told git to overlook their changes to a file.

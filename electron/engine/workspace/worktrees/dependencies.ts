@@ -1,18 +1,6 @@
 // Gives a worktree copies of what git ignores and tests need. No copy leads back into the user's folder.
 import { constants, type Dirent, lstatSync, type Stats } from 'node:fs';
-import {
-  copyFile,
-  lstat,
-  mkdir,
-  readdir,
-  readFile,
-  readlink,
-  rename,
-  rm,
-  symlink,
-  utimes,
-  writeFile,
-} from 'node:fs/promises';
+import { copyFile, lstat, mkdir, readdir, readFile, readlink, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { isInside, rebasePath, resolvePath } from '../../../base/paths.ts';
 import { mapInGroups } from '../../checkpoints/in-groups.ts';
@@ -42,14 +30,13 @@ async function copyLink(source: string, target: string, { from, to }: Copying): 
 }
 
 async function copyPlainFile(source: string, target: string, { from, to }: Copying): Promise<void> {
-  const { size, mode, atime, mtime } = await lstat(source);
-  const bytes = HOLDS_PATHS.test(source) && size < MAX_REWRITTEN_BYTES ? await readFile(source) : undefined;
+  const stats = HOLDS_PATHS.test(source) ? await lstat(source) : undefined;
+  const bytes = stats && stats.size < MAX_REWRITTEN_BYTES ? await readFile(source) : undefined;
   if (bytes?.includes(from) && !bytes.includes(0)) {
     const [old, fresh] = [from, to].map((path) => Buffer.from(path).toString('latin1'));
     const text = bytes.toString('latin1').replace(new RegExp(`${RegExp.escape(old!)}(?![\\w.-])`, 'g'), () => fresh!);
-    await writeFile(target, text, { encoding: 'latin1', mode });
+    await writeFile(target, text, { encoding: 'latin1', mode: stats?.mode });
   } else await copyFile(source, target, constants.COPYFILE_FICLONE);
-  await utimes(target, atime, mtime);
 }
 
 /** Never by hard links, through which a write would reach the user's file. */

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { isInside } from '../../../base/paths.ts';
 import { readContent, sameVersion } from '../../checkpoints/versions.ts';
 import { statIfExists } from '../../files/read.ts';
+import { installedFolders, isUnder } from '../../git/installed-folders.ts';
 import { fieldsOf, type Trees } from '../../git/trees.ts';
 import type { Checkout } from './checkout.ts';
 
@@ -16,13 +17,19 @@ const CACHES = /(^|\/)(__pycache__|\.(mypy|pytest|ruff|parcel)[_-]cache|\.(next|
 const isDependency = (folder: string, path: string) =>
   DEPENDENCIES.test(path) || existsSync(join(folder, path, 'pyvenv.cfg'));
 
-const isUnder = (folders: string[], path: string) => folders.some((folder) => path.startsWith(`${folder}/`));
-
 const pathsIn = (listing: Buffer) => fieldsOf(listing).map((path) => path.replace(/\/$/, ''));
 
-/** A folder that holds only ignored files is listed, and so are they. */
-const listIgnored = async (git: Trees) =>
-  pathsIn(await git.bytes(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']));
+/** What no snapshot holds. A folder that holds only ignored files is listed, and so are they. */
+async function listIgnored(git: Trees): Promise<string[]> {
+  const list = async (...options: string[]) =>
+    pathsIn(await git.bytes(['ls-files', '-z', '--exclude-standard', ...options]));
+  const [ignored, untracked, tracked] = await Promise.all([
+    list('--others', '--ignored', '--directory'),
+    list('--others'),
+    list(),
+  ]);
+  return [...ignored, ...installedFolders(untracked, tracked)];
+}
 
 /** A file counts if a list names it and git ignores it. */
 async function listIncluded(git: Trees): Promise<string[]> {
