@@ -1,4 +1,4 @@
-import type { RuleOrigin } from './permissions.ts';
+import type { Mode, RuleOrigin } from './permissions.ts';
 
 export type FileOrigin = Extract<RuleOrigin, { kind: 'file' }>;
 export type Scope = FileOrigin['scope'];
@@ -59,6 +59,7 @@ export interface ConfigStatus {
   notes: ConfigProblem[];
   trust: TrustItem[];
   trustsPrograms: boolean;
+  defaultMode: Mode;
   root: string;
   home: string;
   /** Where a new setting goes. */

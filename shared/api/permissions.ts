@@ -39,6 +39,8 @@ export const permissionRequests = {
   /** Those that the sandbox refused lately, and would still ask about, as a rule would name them. */
   'permissions.refusedHosts': request(z.void()).returns<string[]>(),
   'permissions.try': request(trialSchema).returns<TrialResult>(),
+  /** Saves it in the user's own file. */
+  'permissions.setDefaultMode': request(z.object({ mode: z.enum(MODES) })).returns<void>(),
   'permissions.grants': request(z.void()).returns<GrantEntry[]>(),
   /** `text` replaces the grant's pattern, path, host or tool. */
   'permissions.changeGrant': request(z.object({ id: z.string(), text: z.string() })).returns<void>(),

@@ -12,6 +12,11 @@ export const permissionHandlers: ProjectHandlers<typeof permissionRequests> = {
     refusedHosts(project.workspace().gate, await project.context.environment()),
   'permissions.try': (trial, project) =>
     tryCall(project.workspace().gate, project.root, trial, project.config.current.defaultMode),
+  async 'permissions.setDefaultMode'({ mode }, { config }) {
+    await config.edit('user', ['lathe', 'default_mode'], mode);
+    if (config.current.defaultMode !== mode)
+      throw new Error("That is saved as your default, but here the project's own crush.json sets another mode.");
+  },
   'permissions.grants'(_, project) {
     const { grants, root, config, chats } = project;
     const { usesOf } = project.workspace().tools;

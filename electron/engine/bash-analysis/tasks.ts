@@ -19,7 +19,7 @@ const CHECK = anyOf('check lint format fmt typecheck clippy vet analyze validate
 const VERB = `(?:${CHECK}|test|build|compile|bench|start|dev)`;
 const NAME = String.raw`\w[\w:.-]*`;
 /** A subcommand of this name prints something, in any program. */
-const REPORT = anyOf('list ls show status view describe search diff log logs info count stats version help');
+const REPORT = anyOf('list ls show status view describe search diff logs info count stats help');
 
 /** Applied in turn, they bring a command to its task's usual spelling. A runner goes only before its own kind of tool. */
 const SPELLINGS: [RegExp, string][] = Object.entries({
@@ -76,7 +76,7 @@ const KIND_PATTERNS = KINDS.map((kind) => ({ ...kind, pattern: new RegExp(`^(?:$
 const REPORTS = new RegExp(String.raw`^\S+(?: [a-z][a-z-]*)?? ${REPORT}(?= )`);
 /** To these, a word such as `list` is a file, a script or a program. */
 const TAKES_NO_SUBCOMMAND =
-  /^(git|gh|rm|rmdir|ln|tee|chmod|chown|kill|p?kill(all)?|env|xargs|eval|exec|source|\.|sed|awk|node|python[\d.]*|ruby|perl|\w{0,2}sh|npx|bunx|uvx|bun|shred|truncate|unlink)$/;
+  /^(git|gh|ssh|wsl|watch|parallel|rm|rmdir|ln|tee|chmod|chown|kill|p?kill(all)?|env|xargs|eval|exec|source|\.|sed|awk|node|python[\d.]*|ruby|perl|\w{0,2}sh|npx|bunx|uvx|bun|shred|truncate|unlink)$/;
 /** In `tool delete list`, `list` names what is deleted. */
 const CHANGES = / (run|exec|x|add|create|new|set|delete|del|rm|remove|drop|destroy|kill|stop|install|uninstall) /;
 

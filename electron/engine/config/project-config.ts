@@ -105,6 +105,7 @@ export class ProjectConfig implements ConfigSource {
       notes: this.#files.flatMap(({ notes }) => notes),
       trust: [...new Map(items.map((item) => [item.id, item])).values()],
       trustsPrograms: this.trustsPrograms,
+      defaultMode: this.current.defaultMode,
       root: this.lookup.root,
       home: this.lookup.home,
       files: { user: defaultFile(this.lookup, 'user'), project: defaultFile(this.lookup, 'project') },

@@ -24,12 +24,15 @@ export async function lossesOf(
 ): Promise<CommandFacts['losses']> {
   const isTemporary = (path: string) => !isInside(root, path) && TEMPORARY.some((folder) => isInside(folder, path));
   const destroys = ({ path, change, to, isGuess }: Access) =>
-    (change === 'removes' || change === 'replaces' || (to !== undefined && isTemporary(to))) &&
-    !isGuess &&
+    (isGuess
+      ? change === 'removes' && isInside(root, path)
+      : change === 'removes' || change === 'replaces' || (to !== undefined && isTemporary(to))) &&
     !isTemporary(path) &&
     !IN_GIT.test(path) &&
     existsSync(path);
-  const targets = steps.flatMap((step) => step.accesses.filter(destroys).map((access) => ({ step, access })));
+  // A glob with too many matches to follow may take anything in its folder.
+  const widened = (access: Access) => (access.isGuess ? { ...access, path: access.path.replace(/\/[^/]*[*?[].*/s, '') } : access);
+  const targets = steps.flatMap((step) => step.accesses.map(widened).filter(destroys).map((access) => ({ step, access })));
   const [first] = targets;
   if (!first) return [];
   const lost = await unrestorable([...new Set(targets.map(({ access }) => access.path))]);

@@ -11,8 +11,8 @@ import { findRule, onTool } from './rules.ts';
 
 type CommandSubject = Extract<RuleSubject, { kind: 'command' }>;
 
-/** With these, git's reading from a remote starts a program, or goes to an address that the user never set up. */
-const STEERS_REMOTE = /^(--upload-pack|--exec|--config|--template|-[uc]$)|::|:\/\/|@.*:/;
+/** With these, git's reading from a remote starts a program, overwrites something, or goes to an address that the user never set up. */
+const STEERS_REMOTE = /^(--upload-pack|--exec|--config|--template|--force|-[ucf]$)|::|:\/\/|@.*:/;
 
 /** An argument that is not known could be `--amend`, unless it is a message. */
 const hidesOption = ({ args }: Step) =>
@@ -34,6 +34,7 @@ export function grantableTask(step: Step): string[] | undefined {
 export function groupOf(step: Step): CommandGroup | undefined {
   const { needs, git } = step.nature ?? {};
   if (!step.isPlain) return undefined;
+  if (needs === 'remote-read' && step.args[1]?.text === 'api' && step.args.some(({ text }) => /^(https?:|--hostname)/.test(text))) return undefined;
   if (needs === 'remote-read')
     return git?.words.some((word) => STEERS_REMOTE.test(word)) || (git && hidesOption(step))
       ? undefined

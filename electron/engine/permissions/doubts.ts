@@ -67,6 +67,7 @@ function weightOfProgram(step: Step, { gitConcerns }: CommandFacts, policy: Poli
   const concern = gitConcerns.get(step);
   if (concern) return concern.needsOutside ? 'outside' : 'asks';
   if (needs && !git) return 'outside';
+  if (!policy.hidesProcesses && /^(p?kill|killall)$/.test(step.args[0]?.text ?? '')) return 'asks';
   const folder = git?.folder ?? step.cwd;
   const writes = step.accesses.filter(({ use }) => use === 'write');
   const isInProject = !folder || isInside(policy.root, folder);

@@ -168,6 +168,7 @@ export class Gate {
       linkedSecrets: this.#linkedSecrets,
       secretPlaces: this.#secretPlaces ?? [],
       hasSandbox: false,
+      hidesProcesses: false,
       scratch: [],
       placeOf: (path) => placeOf(path, root),
     };
@@ -177,6 +178,7 @@ export class Gate {
     const { state, keeps } = await this.sandboxes.platform();
     const writable = policy.rules.flatMap(({ subject }) => (subject.kind === 'writable' ? subject.path : []));
     policy.hasSandbox = state.available;
+    policy.hidesProcesses = keeps.includes('processes');
     policy.scratch = [...(keeps.includes('tmp') ? ['/tmp'] : []), ...writable];
   }
 

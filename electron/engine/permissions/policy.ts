@@ -24,6 +24,8 @@ export interface Policy extends Pick<Config, 'disabledTools' | 'bans'> {
   secretPlaces: string[];
   /** Whether this machine has a sandbox. */
   hasSandbox: boolean;
+  /** Whether a command in the sandbox can signal only its chat's processes. */
+  hidesProcesses: boolean;
   /** Folders outside the project that commands in the sandbox can write to. */
   scratch: string[];
   /** The folder to offer for a path outside the project. */

@@ -1,15 +1,18 @@
 import { ChevronDown } from 'lucide-react';
 import { useState } from 'react';
 import { configureChat, useChats } from '#renderer/store/chats.ts';
+import { useConfigStatus } from '#renderer/store/config.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Menu, MenuItem } from '#renderer/ui/Menu.tsx';
 import { MODES, type SandboxState } from '#shared/permissions.ts';
-import { MODE_LABELS } from './modes.ts';
+import { MODE_LABELS } from '../../ui/modes.ts';
 
 export function ModePicker() {
-  const current = useChats(({ current: chat, newChat }) => (chat?.status ?? newChat).mode);
+  const chosen = useChats(({ current: chat, newChat }) => (chat?.status ?? newChat).mode);
+  const defaultMode = useConfigStatus()?.defaultMode;
+  const current = chosen ?? defaultMode ?? 'ask';
   const [sandbox, setSandbox] = useState<SandboxState>();
   const { title, icon } = MODE_LABELS[current];
   const trigger = (

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { statSync } from 'node:fs';
-import { isAbsolute, normalize, resolve as joinPath } from 'node:path';
+import { basename, dirname, isAbsolute, normalize, resolve as joinPath } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { code } from '#shared/rule-words.ts';
 import type { Environment } from '../../../base/context.ts';
@@ -101,6 +101,12 @@ export class Call {
     const { path, links } = reach(this.cwd, text);
     if (path !== '/dev/null') this.accesses.push({ path, links, use, span, ...how });
     return path;
+  }
+
+  /** A write to a folder's entry itself, which is not followed if it is a link. */
+  touchName({ text, span }: Arg, how: Pick<Access, 'change' | 'to' | 'isGuess'>): void {
+    const { path, links } = reach(this.cwd, dirname(text));
+    this.accesses.push({ path: joinPath(path, basename(text)), links, use: 'write', span, ...how });
   }
 
   async touchAll(paths: string[], use: Use): Promise<void> {

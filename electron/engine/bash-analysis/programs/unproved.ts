@@ -70,12 +70,19 @@ export function touchLikelyPaths(call: Call): boolean {
     for (const arg of some) if (arg.text) call.touch(arg, use);
   };
   const written = writtenBy(call, operands);
-  for (const { arg, ...how } of written) if (arg.text) call.touch(arg, 'write', { ...how, isGuess: !arg.known });
+  const name = programName(call.name);
+  for (const { arg, ...how } of written) {
+    if (!arg.text) continue;
+    const findings = { ...how, isGuess: !arg.known };
+    // These act on a link, and leave alone what it leads to.
+    const isOfLink = how.change && /^(rm|unlink|mv|ln)$/.test(name) && !/(^|\/)\.{0,2}$/.test(arg.text);
+    if (isOfLink) call.touchName(arg, findings);
+    else call.touch(arg, 'write', findings);
+  }
   touchEach(
     args.map(valueOf).filter(({ text, known }) => known && looksLikePath(call.cwd, text)),
     'mention',
   );
-  const name = programName(call.name);
   if (/^(rm|cp|mv|rsync)$/.test(name))
     touchEach(
       (name === 'rm' ? operands : operands.slice(0, -1)).filter(({ known }) => known),

@@ -3,7 +3,7 @@ import type { Mode } from '#shared/permissions.ts';
 
 export const MODE_LABELS: Record<Mode, { title: string; description: string; icon: LucideIcon }> = {
   ask: { title: 'Ask', description: 'Reads the project freely. Asks before anything else.', icon: Hand },
-  plan: { title: 'Plan', description: 'Reads only, and changes nothing.', icon: ListTree },
+  plan: { title: 'Plan', description: 'Reads, and runs tests in the sandbox. Changes nothing.', icon: ListTree },
   'accept-edits': {
     title: 'Accept edits',
     description: 'Edits the project unasked. Asks for commands.',
@@ -11,7 +11,7 @@ export const MODE_LABELS: Record<Mode, { title: string; description: string; ico
   },
   'sandboxed-auto': {
     title: 'Sandboxed auto',
-    description: 'Runs commands unasked, confined to the project and offline.',
+    description: 'Edits, runs commands and commits unasked, in the sandbox.',
     icon: ShieldCheck,
   },
 };
