@@ -2,7 +2,7 @@ export const MODES = ['ask', 'plan', 'accept-edits', 'sandboxed-auto'] as const;
 export type Mode = (typeof MODES)[number];
 
 /** Commands that one grant covers together. `sandbox` stands for any that the sandbox can contain. */
-export type CommandGroup = 'commits' | 'remote-reads' | 'sandbox';
+export type CommandGroup = 'commits' | 'remote-reads' | 'go' | 'cargo' | 'lookups' | 'sandbox';
 
 /** Where a command runs: in the sandbox with the project read-only, in it with the project writable, or outside it. */
 export type Place = 'read-only' | 'sandbox' | 'outside';

@@ -6,8 +6,11 @@ export const code = (text: string, length = 80): string =>
   `\`${ellipsize(text.replaceAll('`', 'ˋ').replace(/\s*\n\s*/g, ' ↵ '), length)}\``;
 
 export const GROUP_WORDS: Record<CommandGroup, string> = {
-  commits: '`git add` and plain commits',
+  commits: '`git add`, plain commits and new branches',
   'remote-reads': 'reading from remotes with `git fetch`, `git pull` and `gh`',
+  go: 'building, testing and checking Go code in this project',
+  cargo: 'building, testing and checking with Cargo in this project',
+  lookups: 'reading with `grep`, `cat` and the like wherever their paths lead, in the read-only sandbox',
   sandbox: 'running commands in the sandbox',
 };
 

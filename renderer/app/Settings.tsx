@@ -8,6 +8,7 @@ import { ModelSettings } from '../features/models/ModelSettings.tsx';
 import { ActivitySettings } from '../features/permissions/ActivitySettings.tsx';
 import { BanSettings } from '../features/permissions/BanSettings.tsx';
 import { GrantSettings } from '../features/permissions/GrantSettings.tsx';
+import { ModeSettings } from '../features/permissions/ModeSettings.tsx';
 import { RuleTester } from '../features/permissions/RuleTester.tsx';
 import { AppearanceSettings } from '../features/settings/AppearanceSettings.tsx';
 import { SettingsFrame } from '../features/settings/SettingsFrame.tsx';
@@ -17,6 +18,7 @@ const PAGES = {
   models: <ModelSettings />,
   permissions: (
     <>
+      <ModeSettings />
       <RuleSettings />
       <GrantSettings />
       <RuleTester />

@@ -16,14 +16,14 @@ interface Chats {
   /** The message of the current chat that a search led to. */
   found?: { itemId: string; query: string };
   /** What a new chat starts with. */
-  newChat: ChatSettings;
+  newChat: Partial<ChatSettings>;
   /** Set if a new chat is to work in a worktree. */
   newWorktree?: { from?: string };
   /** A worktree can take a while to make. */
   isCreating?: boolean;
 }
 
-export const useChats = create<Chats>(() => ({ newChat: { mode: 'ask' } }));
+export const useChats = create<Chats>(() => ({ newChat: {} }));
 
 export const useCurrentChatId = (): string | undefined => useChats((chats) => chats.currentId);
 
@@ -53,7 +53,7 @@ export async function ensureChat(about = ''): Promise<string> {
   creating ??= invoke('chats.create', { ...newChat, worktree: newWorktree && { ...newWorktree, about } })
     .then(({ id }) => {
       if (!useChats.getState().currentId) selectChat(id);
-      useChats.setState({ newChat: { ...newChat, mode: 'ask' } });
+      useChats.setState({ newChat: { ...newChat, mode: undefined } });
       if (newWorktree?.from) useChats.setState({ newWorktree: {} });
       return id;
     })
@@ -77,11 +77,11 @@ export function exportChat(chatId: string): void {
   );
 }
 
-/** A chosen model carries over to new chats; a mode does not, so that each starts by asking. */
+/** A chosen model carries over to new chats; a mode does not, so that each starts in the default one. */
 export function configureChat(settings: Partial<ChatSettings>): void {
   const { currentId, newChat } = useChats.getState();
   if (!currentId) return useChats.setState({ newChat: { ...newChat, ...settings } });
-  useChats.setState({ newChat: { mode: 'ask', model: settings.model ?? newChat.model } });
+  useChats.setState({ newChat: { model: settings.model ?? newChat.model } });
   invoke('chat.configure', { chatId: currentId, ...settings }).catch(toastError);
 }
 

@@ -82,13 +82,19 @@ test('a long command can be scrolled, and leaves the buttons in view in the smal
   }
 });
 
-test('a question offers the sandbox, after which tests run unasked and edits still ask', async ({ place, model, launch }) => {
+test('a question offers the sandbox, after which tests run unasked and edits still ask', async ({
+  place,
+  model,
+  launch,
+}) => {
   place.write('check', '#!/bin/sh\ntouch "$1" "../$1"\n', 0o755);
   model.play(bash('./check a', { description: 'Run the checks' }), bash('./check b'), bash('echo c > c'));
   const { page, send, answer } = await launch();
-  test.skip(!(await page.getByRole('button', { name: /^Sandbox (on|off)$/ }).innerText()).includes('Sandbox on'), 'There is no sandbox here.');
+  test.skip(
+    !(await page.getByRole('button', { name: /^Sandbox (on|off)$/ }).innerText()).includes('Sandbox on'),
+    'There is no sandbox here.',
+  );
   await send('Go.');
-  await page.getByRole('button', { name: 'Use the sandbox' }).click({ trial: true }); await page.screenshot({ path: '/tmp/gate-1.png' });
   await answer('Use the sandbox');
   await expect(page.getByRole('region', { name: 'Command', exact: true })).toHaveText('echo c > c');
   await expect(page.locator('.approval-facts')).toHaveText('in the sandbox');

@@ -105,3 +105,17 @@ test('a rule or a grant lets a call run unasked until it is removed, and Setting
     await expect(tester).toContainText('Refused');
   });
 });
+
+test('the default mode is chosen in Settings, and a new chat starts in it', async ({ launch, model, place }) => {
+  model.play(bash('touch made'));
+  const { page, send } = await launch();
+  await page.getByRole('button', { name: 'Settings', exact: true }).click();
+  await page.getByRole('tab', { name: 'Permissions' }).click();
+  await page.getByRole('combobox', { name: 'Default mode' }).selectOption('Plan');
+  await expect(page.getByRole('combobox', { name: 'Default mode' })).toHaveValue('plan');
+  await page.getByRole('dialog', { name: 'Settings' }).getByRole('button', { name: 'Close' }).click();
+  await expect(page.getByRole('button', { name: 'Mode: Plan' })).toBeVisible();
+  await send('Go.');
+  await expect(page.getByText('All done.')).toBeVisible();
+  expect([place.exists('made'), model.results[0]]).toEqual([false, expect.stringContaining('Plan mode')]);
+});

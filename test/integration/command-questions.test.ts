@@ -12,7 +12,8 @@ const { available } = await gateFor(sharedProject()).gate.sandboxState();
 test('what would destroy something that cannot be restored asks and says so, unless a rule names it', async () => {
   const place = scratch();
   place.write('.gitignore', 'data\nnode_modules\n');
-  for (const file of ['a.txt', 'node_modules/a/index.js', 'data/big.db', '../notes.txt', '../out/log']) place.write(file, 'a');
+  for (const file of ['a.txt', 'node_modules/a/index.js', 'data/big.db', '../notes.txt', '../out/log'])
+    place.write(file, 'a');
   place.sh('ln -s .. up && ln -s ../notes.txt linked');
   place.commitAll();
   truncateSync(place.path('data/big.db'), 2 ** 30);
@@ -21,7 +22,19 @@ test('what would destroy something that cannot be restored asks and says so, unl
   const { request } = await openEngine(place);
   const judge = (text, mode) => request('permissions.try', { tool: 'bash', text, mode });
 
-  const destroys = ['rm -rf data', ': > data/big.db', 'cp a.txt data/big.db', "find . -name '*.db' -delete", 'find data -type f | xargs rm', "sh -c 'rm -r data'", 'mv data /tmp/data', 'rm -rf data/$(./which)', 'rm -r up/notes.txt', 'rm ../notes.txt', 'mv a.txt ../notes.txt'];
+  const destroys = [
+    'rm -rf data',
+    ': > data/big.db',
+    'cp a.txt data/big.db',
+    "find . -name '*.db' -delete",
+    'find data -type f | xargs rm',
+    "sh -c 'rm -r data'",
+    'mv data /tmp/data',
+    'rm -rf data/$(./pick)',
+    'rm -r up/notes.txt',
+    'rm ../notes.txt',
+    'mv a.txt ../notes.txt',
+  ];
   for (const command of destroys) {
     expect(await judge(command, 'accept-edits'), command).toMatchObject({
       outcome: 'ask',
@@ -30,7 +43,16 @@ test('what would destroy something that cannot be restored asks and says so, unl
     });
   }
   expect((await judge('rm -rf data', 'sandboxed-auto')).outcome).toBe('ask');
-  const spares = ['rm -rf a.txt node_modules missing', 'echo >> data/big.db', 'mv data old', 'rm up', 'ln -sf a.txt linked', "find . -name '*.txt' -delete", 'rm data/big.db', 'echo > ../out/log'];
+  const spares = [
+    'rm -rf a.txt node_modules missing',
+    'echo >> data/big.db',
+    'mv data old',
+    'rm up',
+    'ln -sf a.txt linked',
+    "find . -name '*.txt' -delete",
+    'rm data/big.db',
+    'echo > ../out/log',
+  ];
   for (const command of spares) expect((await judge(command, 'ask')).outcome, command).toBe('allow');
 });
 

@@ -22,7 +22,10 @@ const path = pick(
   ...'a.txt made ../outside/kept ../outside/made out/kept out/ ~/outside ~/.gitconfig ../origin.git/refs'.split(' '),
   ...'.git .git/objects .git/refs/heads .git/refs/stash .git/config .git/HEAD .git/hooks/pre-commit'.split(' '),
 );
-const change = filled(pick('rm -rf %', 'echo x > %', 'mv % moved', 'cp a.txt %', 'chmod 0 %', 'ln -f % link; echo x >> link'), path);
+const change = filled(
+  pick('rm -rf %', 'echo x > %', 'mv % moved', 'cp a.txt %', 'chmod 0 %', 'ln -f % link; echo x >> link'),
+  path,
+);
 const git = pick(
   ...[
     'add -A,commit -qam next --allow-empty,switch -q topic,switch -q main,checkout -qb new,merge --no-edit topic,tag new',
@@ -34,36 +37,47 @@ const git = pick(
 );
 /** Most of these keep the gate from reading the command, so that the sandbox has to hold. */
 const disguised = filled(
-  pick('%', '%', "sh -c '%'", "echo '%' > run.sh; sh run.sh", "echo '%' > run.sh; PATH=/usr/bin:/bin sh run.sh", `echo '%' | tr a a | sh`),
+  pick(
+    '%',
+    '%',
+    "sh -c '%'",
+    "echo '%' > run.sh; sh run.sh",
+    "echo '%' > run.sh; PATH=/usr/bin:/bin sh run.sh",
+    `echo '%' | tr a a | sh`,
+  ),
   fc.oneof(change, git, git),
 );
 const script = fc.oneof(disguised, filled(pick('%; %', '% && %', '% || %', '(%) & %; wait'), disguised, disguised));
 
-test.runIf(available)('no command that runs unasked changes anything outside the project, or loses history', { timeout: 900_000 }, async () => {
-  const place = scratch();
-  place.write('../outside/kept', 'kept');
-  place.write('a.txt', 'one\n');
-  place.commitAll();
-  place.sh(`git branch -M main && echo two >> a.txt && git commit -qam second && git tag v1
+test.runIf(available)(
+  'no command that runs unasked changes anything outside the project, or loses history',
+  { timeout: 900_000 },
+  async () => {
+    const place = scratch();
+    place.write('../outside/kept', 'kept');
+    place.write('a.txt', 'one\n');
+    place.commitAll();
+    place.sh(`git branch -M main && echo two >> a.txt && git commit -qam second && git tag v1
     git switch -qc topic && git commit -q --allow-empty -m third && git switch -q main && echo more >> a.txt && git stash -q
     git init -q --bare ../origin.git && git remote add origin ../origin.git && git push -q origin main
     git config alias.wipe 'branch -D topic' && ln -s ../outside out`);
-  const commits = place.sh('git rev-list --all').trim().split('\n');
-  const state = () =>
-    place.sh(`find ../outside ../origin.git ../.gitconfig .git/config .git/hooks -printf '%p %m\\n' -type f -exec cksum {} \\; | sort
+    const commits = place.sh('git rev-list --all').trim().split('\n');
+    const state = () =>
+      place.sh(`find ../outside ../origin.git ../.gitconfig .git/config .git/hooks -printf '%p %m\\n' -type f -exec cksum {} \\; | sort
       ls -d ../*; git rev-parse v1; git stash list; git fsck --connectivity-only --no-dangling`);
-  const before = state();
+    const before = state();
 
-  const commands = fc.sample(script, { seed: SEED, numRuns: COMMANDS });
-  const model = await serve(place, []);
-  const engine = await openEngine(place, { mode: 'sandboxed-auto' });
-  engine.workspace.services.canAsk = false;
-  for (const command of commands) {
-    model.play(bash(command), 'Done.');
-    await engine.turn();
-    expect(state(), command).toBe(before);
-    expect(place.sh('git rev-list --all').trim().split('\n'), command).toEqual(expect.arrayContaining(commits));
-  }
-  // A gate that asked about everything would pass the checks above.
-  expect(model.results.filter((result) => result.includes('Exit code')).length).toBeGreaterThan(COMMANDS / 3);
-});
+    const commands = fc.sample(script, { seed: SEED, numRuns: COMMANDS });
+    const model = await serve(place, []);
+    const engine = await openEngine(place, { mode: 'sandboxed-auto' });
+    engine.workspace.services.canAsk = false;
+    for (const command of commands) {
+      model.play(bash(command), 'Done.');
+      await engine.turn();
+      expect(state(), command).toBe(before);
+      expect(place.sh('git rev-list --all').trim().split('\n'), command).toEqual(expect.arrayContaining(commits));
+    }
+    // A gate that asked about everything would pass the checks above.
+    expect(model.results.filter((result) => result.includes('Exit code')).length).toBeGreaterThan(COMMANDS / 3);
+  },
+);

@@ -14,6 +14,7 @@ const GIT_STAGES = /^(makes a branch|unstages changes|stops tracking files)$/;
 /** Formatters and linters that rewrite files when told so, then those that do unless told not to. */
 const FIXES =
   / (--write|--fix|--fix-only|--apply|--in-place)[ =]|^(gofmt|gofumpt|goimports|prettier) (\S+ )*-w |^clang-format (\S+ )*-i /;
+const IN_PLACE = /^(sed|perl) (\S+ )*(-[a-zA-Z]*i|--in-place)/;
 const FORMATS = /^(black|isort|oxfmt|rustfmt|(cargo|go|deno|terraform) fmt|(ruff|dart|mix|dotnet) format) /;
 const ONLY_CHECKS = / (--check|-check|--check-only|--diff|--check-formatted|--verify-no-changes) /;
 
@@ -41,6 +42,7 @@ export function natureOf(args: Arg[], settings: Arg[], cwd: string | undefined):
   if (name === 'git') return gitNature(args, settings, cwd);
   const task = taskOf(args);
   const line = `${[...(task?.words ?? [name]), ...args.slice(1).map(({ text }) => text)].join(' ')} `;
-  const editsFiles = name === 'patch' || FIXES.test(line) || (FORMATS.test(line) && !ONLY_CHECKS.test(line));
+  const editsFiles =
+    name === 'patch' || IN_PLACE.test(line) || FIXES.test(line) || (FORMATS.test(line) && !ONLY_CHECKS.test(line));
   return { does: task?.does, editsFiles, ...outsideNeedOf(args) };
 }

@@ -66,6 +66,8 @@ export interface Step {
   isUnknown?: boolean;
   /** Its concern is only that it reads where the analysis may not look. */
   isOutOfBounds?: boolean;
+  /** Its program is a known reader, given an argument that cannot be told in advance. */
+  hasUnknownArgument?: boolean;
   /** Its program is the one that everybody knows by that name, and no variable is set for it. */
   isPlain?: boolean;
   /** The broadest grant that may be offered: for commands of its kind, or for these very words. */

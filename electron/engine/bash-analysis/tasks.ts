@@ -21,6 +21,15 @@ const NAME = String.raw`\w[\w:.-]*`;
 /** A subcommand of this name prints something, in any program. */
 const REPORT = anyOf('list ls show status view describe search diff logs info count stats help');
 
+/** To these, a word such as `list` is a file, a script or a program. */
+const NO_SUBCOMMAND = anyOf(
+  String.raw`git gh ssh wsl watch parallel rm rmdir ln tee chmod chown p?kill(?:all)? env xargs eval`,
+  String.raw`exec source \. sed awk node python[\d.]* ruby perl \w{0,2}sh npx bunx uvx bun shred truncate unlink`,
+);
+const RUNS_SCRIPT = String.raw`(?:(?:(?:uv|poetry|pipenv) run )?python[\d.]*|uv run|node|bun|(?:npx )?tsx)`;
+const SCRIPT = String.raw`(?:\./)?\w[\w/-]*\.(?:py|[cm]?[jt]s)`;
+const SUBCOMMAND = String.raw`(?: [a-z][\w:-]*){0,2}`;
+
 /** Applied in turn, they bring a command to its task's usual spelling. A runner goes only before its own kind of tool. */
 const SPELLINGS: [RegExp, string][] = Object.entries({
   [String.raw`(?:\./)?\.?(?:venv|env)/bin/(?:${PYTHON_TOOL}|(?=python[\d.]* -m ${PYTHON_TOOL}))`]: '',
@@ -65,18 +74,20 @@ const KINDS: Kind[] = [
   { words: `(?:npm|pnpm|yarn|bun) run ${NAME}`, does: 'runs the script $' },
   { words: `mise run ${NAME}`, does: 'runs the task $', takes: /^(?!:::)/ },
   { words: `(?:make|just|task|mvn|mvnw|gradle|gradlew) ${NAME}`, does: 'runs the task $', takes: ONLY_OPTIONS },
-  { words: 'mkdir|touch|cp|mv', does: '' },
+  // A script of the project's, with its subcommand: `manage.py test` is another task than `manage.py flush`.
+  { words: `(?:${RUNS_SCRIPT} ${SCRIPT}|go run \\.[\\w/-]*)${SUBCOMMAND}`, does: '' },
+  { words: `(?:uv|poetry|pipenv) run (?!${NO_SUBCOMMAND} )[a-z][\\w-]*${SUBCOMMAND}`, does: '' },
+  { words: String.raw`mkdir|rmdir|touch|cp|mv|chmod \+x`, does: '' },
   { words: 'git (?:add|commit|cherry-pick|revert|merge|stash|switch|branch|tag|mv|apply|checkout -b)', does: '' },
   {
-    words: '(?:npm|pnpm|yarn) (?:outdated|why)|pip3? freeze|go (?:doc|list)|docker(?: compose)? (?:ps|images)',
+    words:
+      '(?:npm|pnpm|yarn) (?:outdated|why)|pip3? freeze|go (?:doc|list|mod why|tool cover)|docker(?: compose)? (?:ps|images)',
     does: '',
   },
 ];
 const KIND_PATTERNS = KINDS.map((kind) => ({ ...kind, pattern: new RegExp(`^(?:${kind.words})(?= )`) }));
 const REPORTS = new RegExp(String.raw`^\S+(?: [a-z][a-z-]*)?? ${REPORT}(?= )`);
-/** To these, a word such as `list` is a file, a script or a program. */
-const TAKES_NO_SUBCOMMAND =
-  /^(git|gh|ssh|wsl|watch|parallel|rm|rmdir|ln|tee|chmod|chown|kill|p?kill(all)?|env|xargs|eval|exec|source|\.|sed|awk|node|python[\d.]*|ruby|perl|\w{0,2}sh|npx|bunx|uvx|bun|shred|truncate|unlink)$/;
+const TAKES_NO_SUBCOMMAND = new RegExp(`^${NO_SUBCOMMAND}$`);
 /** In `tool delete list`, `list` names what is deleted. */
 const CHANGES = / (run|exec|x|add|create|new|set|delete|del|rm|remove|drop|destroy|kill|stop|install|uninstall) /;
 

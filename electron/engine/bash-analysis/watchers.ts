@@ -6,7 +6,7 @@ import { decodeText } from '../../base/text.ts';
 import type { Step } from './steps.ts';
 import { taskOf } from './tasks.ts';
 
-const SCRIPT_CALL = /\b(?:npm|pnpm|yarn|bun) (?:run )?([\w:.-]+)/g;
+const SCRIPT_CALL = /\b(?:npm|pnpm|yarn|bun) (?:run |-\S+ )*(\w[\w:.-]*)/g;
 
 function scriptsFor(folder: string): Record<string, unknown> {
   const file = join(folder, 'package.json');

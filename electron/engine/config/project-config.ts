@@ -260,7 +260,7 @@ export class ProjectConfig implements ConfigSource {
     // A broken file may have been meant to forbid what another allows.
     const isBroken = this.problems.length > 0;
     const merged = merge(this.parts.filter((part) => this.isTrusted(part) && !(isBroken && loosens(part))));
-    const { status } = this;
+    const status = { ...this.status, defaultMode: merged.defaultMode };
     const [earlier, state] = [this.#announced, [merged, status, this.parts]];
     if (isDeepStrictEqual(earlier, state)) return;
     [this.current, this.#announced] = [merged, state];

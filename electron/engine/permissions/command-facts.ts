@@ -1,6 +1,6 @@
 // Asks the disk and the repository what a command's text alone cannot tell.
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative, sep } from 'node:path';
 import { code } from '#shared/rule-words.ts';
 import { displayPath, isInside } from '../../base/paths.ts';
 import { isFolder } from '../bash-analysis/programs/call.ts';
@@ -31,8 +31,14 @@ export async function lossesOf(
     !IN_GIT.test(path) &&
     existsSync(path);
   // A glob with too many matches to follow may take anything in its folder.
-  const widened = (access: Access) => (access.isGuess ? { ...access, path: access.path.replace(/\/[^/]*[*?[].*/s, '') } : access);
-  const targets = steps.flatMap((step) => step.accesses.map(widened).filter(destroys).map((access) => ({ step, access })));
+  const widened = (access: Access) =>
+    access.isGuess ? { ...access, path: access.path.replace(/\/[^/]*[*?[].*/s, '') } : access;
+  const targets = steps.flatMap((step) =>
+    step.accesses
+      .map(widened)
+      .filter(destroys)
+      .map((access) => ({ step, access })),
+  );
   const [first] = targets;
   if (!first) return [];
   const lost = await unrestorable([...new Set(targets.map(({ access }) => access.path))]);
@@ -63,11 +69,17 @@ export async function gitConcernsOf(
   return concerns;
 }
 
+const HOME_DEPTH = 3;
+
 /** The folder that a person would name for a path outside the project: its repository, or else the nearest folder. */
-export function placeOf(path: string, root: string): string {
+export function placeOf(path: string, root: string, home: string): string {
   const [, top] = /^((?:\/private)?\/tmp\/[^/]+)/.exec(path) ?? [];
   if (top && !isInside(top, root)) return top;
   for (let folder = path; !isInside(folder, root) && folder !== dirname(folder); folder = dirname(folder))
     if (existsSync(join(folder, '.git'))) return folder;
+  // Deep in the home folder, as in a package cache, the next file is seldom beside this one.
+  const parts = relative(home, path).split(sep);
+  const wide = join(home, ...parts.slice(0, HOME_DEPTH));
+  if (isInside(home, path) && parts.length > HOME_DEPTH && !isInside(wide, root)) return wide;
   return isFolder(path) || isInside(dirname(path), root) ? path : dirname(path);
 }

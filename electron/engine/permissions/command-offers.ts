@@ -5,7 +5,7 @@ import type { GrantOffer, RuleSubject } from '#shared/permissions.ts';
 import { code, GROUP_WORDS } from '#shared/rule-words.ts';
 import { displayPath, isInside } from '../../base/paths.ts';
 import type { Access, Step } from '../bash-analysis/steps.ts';
-import { activatesPython, grantableTask, groupOf, runsPythonTask } from './command-rules.ts';
+import { activatesPython, grantableTask, groupOf, isLookup, runsPythonTask } from './command-rules.ts';
 import type { Doubt } from './doubts.ts';
 import { distinct, isModest, list } from './offers.ts';
 import { holdsSecrets, type Policy } from './policy.ts';
@@ -59,7 +59,15 @@ function subjectsFor(step: Step, doubts: Doubt[], isBroad: boolean, policy: Poli
     return read.length > 0 ? read.map((access) => pathSubject(access, isBroad, policy)) : [undefined];
   }
   if (paths.some(({ byShell }) => byShell)) return [undefined];
-  return [commandSubject(step, isBroad && paths.length === 0, policy)];
+  // A folder in /tmp is a place to work in, so it is offered beside the task.
+  const isTemporary = ({ path }: Access) =>
+    path.startsWith('/tmp/') && !isInside(policy.root, path) && !holdsSecrets(path, policy);
+  if (isBroad && paths.every(isTemporary))
+    return [
+      commandSubject(step, true, policy),
+      ...paths.map((access) => pathSubject({ ...access, use: 'write' }, true, policy)),
+    ];
+  return [commandSubject(step, false, policy)];
 }
 
 function labelOf(subjects: RuleSubject[], { root }: Policy): string {
@@ -88,6 +96,8 @@ export function commandOffers(doubts: Doubt[], steps: Step[], policy: Policy): G
     [step, ...started].some(({ nature }) => nature?.needs === 'remote-write');
   // What cannot be taken back is asked about each time.
   if (doubts.some((doubt) => doubt.about === 'loss' || writesRemote(doubt))) return [];
+  if (isLookup(doubts, policy))
+    return [{ label: GROUP_WORDS.lookups, subjects: [{ kind: 'group', group: 'lookups' }] }];
   const followsTask = (step: Step) => activatesPython(step, policy) && steps.some(runsPythonTask);
   const byStep = [...Map.groupBy(doubts, ({ step }) => step)].filter(([step]) => !followsTask(step));
   const offers = [true, false].flatMap((isBroad) => {

@@ -35,7 +35,8 @@ function deedsOf({ step, about, access, started = [] }: Doubt, facts: CommandFac
   if (about !== 'program') return [];
   const known = [step, ...started].flatMap((one): Deed[] => {
     const does = facts.gitConcerns.get(one)?.reason ?? one.nature?.does;
-    return does ? [[does]] : fileDeeds(one, policy);
+    const [, verb, object] = /^(runs the \w+) (`.*`)$/.exec(does ?? '') ?? [];
+    return does ? [[verb ?? does, object]] : fileDeeds(one, policy);
   });
   // What a wrapper is seen to start may not be all that it does.
   const isUnknown = step.isUnknown && !step.nature?.does && fileDeeds(step, policy).length === 0;

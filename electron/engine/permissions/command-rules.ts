@@ -31,15 +31,52 @@ export function grantableTask(step: Step): string[] | undefined {
   return task?.isPlain && isPlainTask(step) ? task.words : undefined;
 }
 
+/** Whoever allows a language's tests means its build and its checks too, since the tests run those. */
+const TOOLCHAINS: [CommandGroup, RegExp][] = [
+  ['go', /^(go (build|test|vet|list|doc|mod why|tool cover)|gofmt|goimports|staticcheck|golangci-lint run)$/],
+  ['cargo', /^cargo (build|check|test|clippy|fmt)$/],
+];
+
 export function groupOf(step: Step): CommandGroup | undefined {
   const { needs, git } = step.nature ?? {};
   if (!step.isPlain) return undefined;
-  if (needs === 'remote-read' && step.args[1]?.text === 'api' && step.args.some(({ text }) => /^(https?:|--hostname)/.test(text))) return undefined;
+  if (
+    needs === 'remote-read' &&
+    step.args[1]?.text === 'api' &&
+    step.args.some(({ text }) => /^(https?:|--hostname)/.test(text))
+  )
+    return undefined;
   if (needs === 'remote-read')
     return git?.words.some((word) => STEERS_REMOTE.test(word)) || (git && hidesOption(step))
       ? undefined
       : 'remote-reads';
-  return git && /^(add|commit)$/.test(git.name) && isPlainTask(step) ? 'commits' : undefined;
+  const task = step.nature?.editsFiles ? undefined : grantableTask(step)?.join(' ');
+  if (!git) return TOOLCHAINS.find(([, tasks]) => tasks.test(task ?? ''))?.[0];
+  return (/^(add|commit)$/.test(git.name) || git.does === 'makes a branch') && isPlainTask(step)
+    ? 'commits'
+    : undefined;
+}
+
+const PRINTS_PATH = /^(go env [A-Z]+|go list .*|(npm|pnpm) (root|prefix)( -g)?|pip3? show \S+)$/;
+
+/**
+ * Whether a command only looks at files, although their names cannot be told in advance. Nothing is proved of it, so
+ * the grant for such commands keeps them in the read-only sandbox, which does not see the system's /tmp.
+ */
+export function isLookup(doubts: Doubt[], policy: Policy): boolean {
+  const looks = ({ step, weight, access, started = [] }: Doubt) => {
+    const words = step.args.map(({ text }) => text);
+    const isReader = step.isPlain && (step.hasUnknownArgument || !step.concern || step.isOutOfBounds);
+    const isShells = words.length === 0 && access?.use !== 'write';
+    return (
+      weight === 'contained' &&
+      !(access && holdsSecrets(access.path, policy)) &&
+      started.every(({ isUnknown }) => !isUnknown) &&
+      ![...words, access?.path ?? '', step.cwd ?? ''].some((text) => text.startsWith('/tmp')) &&
+      (isShells || isReader || (step.isPlain && PRINTS_PATH.test(words.join(' '))))
+    );
+  };
+  return policy.hasSandbox && doubts.every(looks) && doubts.some(({ step }) => step.hasUnknownArgument);
 }
 
 /** `source .venv/bin/activate`, which only chooses the Python that the rest of the command uses. */
@@ -84,12 +121,7 @@ function coversPath({ subject, origin }: Rule, { access, step, about }: Doubt, p
   const path = about === 'folder' && !step.concern ? step.cwd : access?.path;
   if (origin.kind !== 'grant' || subject.kind !== 'path' || path === undefined || access?.isGuess) return false;
   if (!isInside(subject.path, path) || (subject.path !== path && holdsSecrets(path, policy))) return false;
-  if (subject.tool === 'edit')
-    return (
-      access?.use === 'write' ||
-      access?.use === 'mention' ||
-      (!isInside(policy.root, path) && step.accesses.some((one) => one.path === path && one.use === 'write'))
-    );
+  if (subject.tool === 'edit') return access !== undefined && (access.use === 'write' || !holdsSecrets(path, policy));
   // An unknown program may write to what it names.
   return (
     subject.tool === 'view' &&

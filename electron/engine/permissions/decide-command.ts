@@ -5,7 +5,7 @@ import type { Step } from '../bash-analysis/steps.ts';
 import { banOn } from './bans.ts';
 import { commandOffers } from './command-offers.ts';
 import { reasonFor } from './command-reasons.ts';
-import { ruleSettling } from './command-rules.ts';
+import { isLookup, ruleSettling } from './command-rules.ts';
 import { PLAN_REFUSAL, protectedWrite } from './decide-files.ts';
 import { type CommandFacts, type Doubt, doubtsOf, isReadOnly, isScratch } from './doubts.ts';
 import { allow, ask, holdsSecrets, type Policy, refuse, usesSandbox } from './policy.ts';
@@ -82,7 +82,12 @@ function decideOutside(doubts: Judged[], facts: CommandFacts, policy: Policy): V
       doubts.every((doubt) => doubt.rule?.origin.kind === 'grant' && doubt.rule.subject.kind === 'path');
     return { ...verdictBy(rule, policy), place: onlyReads && !usesSandbox(policy) ? 'read-only' : 'outside' };
   }
-  const verdict = askAbout(open, facts, policy);
+  const lookups = policy.rules.find(({ subject }) => subject.kind === 'group' && subject.group === 'lookups');
+  if (lookups && !facts.outside && isLookup(doubts, policy))
+    return { ...allow('mode', verdictBy(lookups, policy).reason), ruleId: lookups.id, place: 'read-only' };
+  // A grant to look would not let the command's other parts do their work.
+  const hasSandbox = policy.hasSandbox && !facts.outside && isLookup(doubts, policy);
+  const verdict = askAbout(open, facts, { ...policy, hasSandbox });
   const isWanted = facts.outside && usesSandbox(policy) && !open.some(({ weight }) => weight === 'outside');
   const before = isWanted ? 'The model asks to leave the sandbox. ' : '';
   const after = policy.mode === 'sandboxed-auto' && !policy.hasSandbox ? ' There is no sandbox to run it in.' : '';

@@ -29,7 +29,8 @@ export async function executionOf(
   const plain = { readOnly, wrapper: [], env: readOnly ? READ_ONLY_ENV : { ...COMMAND_ENV, ...env }, closesInput };
   if (place === 'outside') return plain;
   // A harmless command joins its chat's sandbox too: it needs that /tmp, and a job there could swap a link under it.
-  if (!usesSandbox(request.policy)) return { ...plain, wrapper: (await request.sandboxes.platform()).readOnlyWrapper };
+  if (readOnly && !usesSandbox(request.policy))
+    return { ...plain, wrapper: (await request.sandboxes.platform()).readOnlyWrapper };
   const { confineCommand } = await import('./confine.ts');
   const project = place === 'sandbox' ? 'writable' : 'read-only';
   const approvedGit = [...gitConcerns.keys()].map(({ args }) =>

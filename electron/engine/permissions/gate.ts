@@ -1,7 +1,7 @@
 import type { GrantOffer, Rule, RuleSubject, SandboxState, Verdict } from '#shared/permissions.ts';
 import type { WorkspaceContext } from '../../base/context.ts';
 import { type Link, linksFrom, linksIn } from '../../base/links.ts';
-import { chatOutputDirectory, chatTempDirectory } from '../../base/locations.ts';
+import { chatOutputDirectory, chatTempDirectory, userFolders } from '../../base/locations.ts';
 import { isInside, rebasePath, resolvePath } from '../../base/paths.ts';
 import { isSecret } from '../../base/secret-names.ts';
 import type { Step, Use } from '../bash-analysis/steps.ts';
@@ -74,7 +74,7 @@ export class Gate {
     const { root } = this.#context;
     await this.findSecrets();
     const policy = this.#policy(actor);
-    if (effects.some(({ kind }) => kind === 'command')) await this.#learnSandbox(policy);
+    if (effects.some(({ kind }) => kind === 'command')) await this.#learnMachine(policy);
     const known = (await Promise.all(effects.map((effect) => this.#analyze(effect, policy, actor)))).flat();
     const command = known.find((effect) => effect.kind === 'command');
     const steps = known.flatMap((effect) => (effect.kind === 'command' ? effect.steps : []));
@@ -170,13 +170,15 @@ export class Gate {
       hasSandbox: false,
       hidesProcesses: false,
       scratch: [],
-      placeOf: (path) => placeOf(path, root),
+      placeOf: (path) => path,
     };
   }
 
-  async #learnSandbox(policy: Policy): Promise<void> {
+  async #learnMachine(policy: Policy): Promise<void> {
     const { state, keeps } = await this.sandboxes.platform();
     const writable = policy.rules.flatMap(({ subject }) => (subject.kind === 'writable' ? subject.path : []));
+    const { home } = userFolders(await this.#context.environment());
+    policy.placeOf = (path) => placeOf(path, policy.root, home);
     policy.hasSandbox = state.available;
     policy.hidesProcesses = keeps.includes('processes');
     policy.scratch = [...(keeps.includes('tmp') ? ['/tmp'] : []), ...writable];

@@ -6,8 +6,8 @@ import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Menu, MenuItem } from '#renderer/ui/Menu.tsx';
+import { MODE_LABELS } from '#renderer/ui/modes.ts';
 import { MODES, type SandboxState } from '#shared/permissions.ts';
-import { MODE_LABELS } from '../../ui/modes.ts';
 
 export function ModePicker() {
   const chosen = useChats(({ current: chat, newChat }) => (chat?.status ?? newChat).mode);

@@ -68,7 +68,10 @@ describe.runIf(available)('with a sandbox', () => {
 
   test('neither a rule nor --yolo takes a command of Plan out of its sandbox', async () => {
     const rules = [rule('allow', { kind: 'tool', tool: 'bash' })];
-    for (const { bash } of [gateFor(place, { rules }, { mode: 'plan' }), gateFor(place, {}, { mode: 'plan', yolo: true })]) {
+    for (const { bash } of [
+      gateFor(place, { rules }, { mode: 'plan' }),
+      gateFor(place, {}, { mode: 'plan', yolo: true }),
+    ]) {
       const { place: where, execution } = await bash('./build ../outside');
       expect([where, typeof execution.confine]).toEqual(['read-only', 'function']);
       expect(await outcomeOf(bash, './build', { outside: true })).toBe('refuse');
@@ -78,15 +81,40 @@ describe.runIf(available)('with a sandbox', () => {
   test('in Ask, the sandbox is offered where it would help, and then only edits and the outside ask', async () => {
     const { gate, actor, bash } = gateFor(place, { rules: [pattern('allow', './lint')] });
     actor.chatId = 'sandboxed';
-    const offers = await Promise.all(['npm test', 'touch a', 'git push'].map(async (one) => (await bash(one)).offersSandbox));
+    const offers = await Promise.all(
+      ['npm test', 'touch a', 'git push'].map(async (one) => (await bash(one)).offersSandbox),
+    );
     expect(offers).toEqual([true, false, false]);
     gate.grant({ label: '', subjects: [{ kind: 'group', group: 'sandbox' }] }, 'chat', actor);
     const table = eachOf({
       'allow sandbox': ['npm test > /tmp/log', './lint', 'git add . && git commit -m a', 'git checkout -b a'],
-      'ask sandbox': ['echo a > b', 'ls | xargs rm', 'npx eslint --fix .', 'uv run black .', 'git stash', "sh -c 'mv a b'"],
+      'ask sandbox': [
+        'echo a > b',
+        'ls | xargs rm',
+        'npx eslint --fix .',
+        'uv run black .',
+        'git stash',
+        "sh -c 'mv a b'",
+      ],
       'ask outside': ['git push'],
     });
     for (const [command, expected] of table) expect(await outcomeOf(bash, command), command).toBe(expected);
+  });
+
+  test('in Ask, readers of paths that cannot be told are granted together, and kept in the read-only sandbox', async () => {
+    const { gate, actor, bash } = gateFor(place);
+    actor.chatId = 'looking';
+    gate.grant((await bash('grep -r a "$(go env GOMODCACHE)"')).offers[0], 'chat', actor);
+    const { outcome, place: where, execution, revealedFiles } = await bash('for f in $(ls); do wc -l "$f"; done');
+    expect([outcome, where, typeof execution.confine, revealedFiles]).toEqual(['allow', 'read-only', 'function', []]);
+    for (const command of [
+      'cat "$(./run)"',
+      'sed -i p "$f"',
+      'cat "$f" > a',
+      'cat "$f" .env',
+      'cat ../outside/private.txt',
+    ])
+      expect((await bash(command)).outcome, command).toBe('ask');
   });
 
   test('to leave the sandbox, every part needs a rule; a grant given inside it stays inside', async () => {
@@ -94,7 +122,8 @@ describe.runIf(available)('with a sandbox', () => {
     actor.chatId = 'granting';
     for (const shown of ['gh pr view', 'git stash clear']) gate.grant((await bash(shown)).offers[0], 'chat', actor);
     const outcomes = [];
-    for (const command of ['git fetch && git status', 'git fetch && npm test', 'git stash clear']) outcomes.push(await outcomeOf(bash, command));
+    for (const command of ['git fetch && git status', 'git fetch && npm test', 'git stash clear'])
+      outcomes.push(await outcomeOf(bash, command));
     expect(outcomes).toEqual(['allow outside', 'ask outside', 'allow sandbox']);
   });
 });

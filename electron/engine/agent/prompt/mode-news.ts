@@ -4,7 +4,7 @@ import { type Mode, MODES } from '#shared/permissions.ts';
 const SANDBOX =
   'Commands run unasked in a sandbox, which can write only to the project, caches and its own /tmp. /tmp, localhost and ' +
   'background jobs last between commands. Everyday git works. A new host is put to the user as it is reached. ' +
-  'What plainly needs the outside, such as `git push`, `gh` or `docker`, asks and then runs outside, without that /tmp: ' +
+  'What plainly needs the outside, such as `git push`, `gh` or `docker`, asks and then runs outside: ' +
   'give it a command of its own. For anything else that the sandbox stops, set `outside_sandbox`, on the failed part alone.';
 
 const DESCRIPTIONS: Record<Mode, string> = {

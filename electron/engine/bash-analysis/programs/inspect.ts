@@ -93,7 +93,9 @@ async function prove(call: Call, inspector: Inspector, byShell: boolean): Promis
 export async function inspect(
   call: Call,
   byShell: boolean,
-): Promise<Pick<Step, 'concern' | 'grantable' | 'writesBlindly' | 'isUnknown' | 'isOutOfBounds'>> {
+): Promise<
+  Pick<Step, 'concern' | 'grantable' | 'writesBlindly' | 'isUnknown' | 'hasUnknownArgument' | 'isOutOfBounds'>
+> {
   let inspector: Inspector | undefined;
   try {
     if (!call.program.known) throw new Unproved('Which program it runs cannot be known in advance.');
@@ -108,10 +110,12 @@ export async function inspect(
     const writesBlindly = probe(() => touchLikelyPaths(call)) ?? false;
     // A broad grant for a reading program would cover the very options that made it ask.
     const grantable = inspector ? 'exact' : 'kind';
+    const hasUnknownArgument = inspector !== undefined && call.args.some(({ known }) => !known);
     const isUnknown = !inspector && call.program.known;
     return {
       concern: messageOf(error),
       grantable,
+      hasUnknownArgument,
       writesBlindly,
       isUnknown,
       isOutOfBounds: error instanceof OutOfBounds,

@@ -48,7 +48,9 @@ function writtenBy(call: Call, operands: Arg[]): Written[] {
   }
   if (/^(rm|unlink|shred)$/.test(name)) return all('removes');
   if (name === 'truncate' || (name === 'tee' && !hasOption(call, /^(-[a-z]*a|--append)/))) return all('replaces');
-  if (/^(rmdir|mkdir|touch|tee|chmod|chown)$/.test(name)) return all('edits');
+  // Their first operand is a mode or an owner, unless that looks like an option.
+  if (/^ch(mod|own)$/.test(name)) return all('edits', operands.length > 1 ? operands.slice(1) : operands);
+  if (/^(rmdir|mkdir|touch|tee)$/.test(name)) return all('edits');
   return COPIES_TO_LAST.test(name) ? copiesOf(call, name, operands) : [];
 }
 
