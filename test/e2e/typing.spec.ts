@@ -44,8 +44,9 @@ test('typing in a diff reaches the model on Send back, and when the file has cha
   await typeInDiff(page, 'UNO', '\nsecond try');
   await box(page, 'Note to the model').fill('Mind my line.');
   place.write('a.txt', 'saved meanwhile\n');
+  await button(page, 'Keep what is on disk').click();
   await answer('Allow');
-  await expect.poll(() => model.results[2]).toMatch(/Mind my line\.[^]*\n\+second try\n/);
+  await expect.poll(() => model.results[2]).toMatch(/\n\+second try\n[^]*Mind my line\./);
   expect(place.read('a.txt')).toBe('saved meanwhile\n');
 });
 

@@ -1,13 +1,15 @@
 // The one question for all the files that neighbouring calls would change.
+import type { FileChoice } from '#shared/approval.ts';
+import { displayPath } from '../../../base/paths.ts';
 import type { FileChange } from '../../files/file-change.ts';
-import { summarizeChange } from '../../files/review-text.ts';
+import { sidesOf, summarizeChange, unifiedDiff } from '../../files/review-text.ts';
 import { jointQuestion } from '../../permissions/decide.ts';
 import { Refusal } from '../tool.ts';
 import type { Turn } from '../turn.ts';
 import { askUser, DENIED, type GatedCall, isStillCovered, logLateRefusal } from './consent.ts';
 import { PendingReview } from './pending-review.ts';
 
-const DROPPED = 'The user dropped this change in review. The file is as it was.';
+const DROPPED = 'The user dropped this change in review. Nothing was written to the file.';
 const OUTDATED =
   'A rule or the mode changed during the review, so this was not written. Propose it again if it is still wanted.';
 
@@ -21,6 +23,15 @@ export interface FileOutcome {
 type ChangingCall = GatedCall & { changes: FileChange[] };
 
 const pathsOf = (calls: ChangingCall[]) => new Set(calls.flatMap(({ changes }) => changes.map(({ path }) => path)));
+
+/** What the user had typed in a file that they then left out, as when it changed on disk, is not lost. */
+function whyDropped(root: string, proposed: FileChange, choices: FileChoice[] = []): string {
+  const name = displayPath(root, proposed.path);
+  const typed = choices.find(({ path, keep }) => path === name && !keep)?.text;
+  const sides = typed === undefined ? undefined : sidesOf(proposed);
+  if (typed === undefined || sides?.kind !== 'text') return DROPPED;
+  return `${DROPPED} They had revised your version like this:\n${unifiedDiff(name, sides.after, typed)}`;
+}
 
 export async function reviewChanges(
   turn: Turn,
@@ -50,7 +61,10 @@ export async function reviewChanges(
   const files = changes.map((proposed): FileOutcome => {
     const final = finals.find(({ path }) => path === proposed.path);
     if (final && !outdated.has(final.path)) return { proposed, final };
-    return { proposed, error: new Refusal(final ? OUTDATED : answer.kind === 'deny' ? DENIED : DROPPED) };
+    return {
+      proposed,
+      error: new Refusal(final ? OUTDATED : answer.kind === 'deny' ? DENIED : whyDropped(root, proposed, answer.files)),
+    };
   });
   return { files, note: answer.note };
 }
