@@ -106,7 +106,7 @@ export class Checkpoints {
   }
 
   async #write(change: FileChange, { turnId, callId }: Origin, signal?: AbortSignal): Promise<void> {
-    const { images, journal } = this.#store;
+    const { images, journal, access } = this.#store;
     const { path, from } = change;
     let retract: (() => void) | undefined;
     const record = async (stats?: Stats) => {
@@ -116,6 +116,7 @@ export class Checkpoints {
       const [before, after] = [change.before, change.after].map((bytes) => bytes && contentOf(bytes, mode));
       // Overwritten in place or deleted, the file leaves the saved copy as the only one.
       await Promise.all([images.save(before, !after || (stats && needsWritingInPlace(stats))), images.save(after)]);
+      if (from || !after) await access.note([from ?? path]);
       const sides = from
         ? [
             { path: from, before },

@@ -46,6 +46,12 @@ export class FileIndex {
     return this.#modes.keys();
   }
 
+  namesWith(isWanted: (mode: number) => boolean): string[] {
+    const names: string[] = [];
+    this.#modes.forEach((mode, name) => isWanted(mode) && names.push(name));
+    return names;
+  }
+
   /** Starts from the index that the last process left, else from the user's, else from nothing. */
   async open(user: UserRepository): Promise<void> {
     const hasIndex = this.#git.prepare();

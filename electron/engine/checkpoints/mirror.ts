@@ -84,6 +84,12 @@ export class Mirror {
     return folders;
   }
 
+  /** The files of `scan` and of the snapshot that have such a mode. */
+  filesWith(isWanted: (mode: number) => boolean, { differences }: Scan): string[] {
+    const changed = differences.flatMap(({ name, stats }) => (stats && isWanted(stats.mode) ? name : []));
+    return [...new Set([...changed, ...this.#index.namesWith(isWanted)])].map((name) => join(this.#root, name));
+  }
+
   /**
    * What has changed since `absorb`. With `continues`, there must be an earlier state to compare with.
    * Files are left out until the rest take no more than `maxBytes`.

@@ -27,14 +27,15 @@ async function move({ from, to }: Move): Promise<StepResult> {
 }
 
 async function replace(store: SnapshotStore, path: string, current?: Content, wanted?: Content) {
-  const { images, folderModes, root } = store;
+  const { images, folderModes, access, root } = store;
   // The disk ignores case, and holds another file under this name in other letters.
   if (!current && exists(path) && !lstatSync(path).isDirectory())
     throw new Error('a file whose name differs only in case has taken its place');
   await images.save(current);
+  if (!wanted) await access.note([path]);
   if (!sameVersion(current, await readContent(path))) throw new Error('it has just changed on disk');
   if (wanted) folderModes.makeFoldersFor(path);
-  await (wanted ? writeContent(path, wanted) : removeContent(root, path));
+  await (wanted ? writeContent(path, wanted, access.copyOf(path, wanted.mode)) : removeContent(root, path));
 }
 
 async function restore(store: SnapshotStore, { path, from, to }: FileStep, merges: boolean): Promise<StepResult> {

@@ -11,6 +11,7 @@ import { isUnder } from './coverage.ts';
 import { sizeOf } from './images.ts';
 import { Mirror, type Scan } from './mirror.ts';
 import { OverBudget, PrivateGit } from './private-git.ts';
+import { favoursGroup } from './saved-access.ts';
 import type { SnapshotStore } from './snapshot-store.ts';
 
 const OVER_BUDGET_PAUSE_MS = 10 * 60_000;
@@ -54,6 +55,7 @@ export class Scanner {
           this.#mirror.absorb(scan),
         ]);
         await this.#store.folderModes.note(this.#mirror.folders(scan));
+        await this.#store.access.note(this.#mirror.filesWith(favoursGroup, scan));
         // What was captured holds even so. The next look starts afresh.
         if (absorbed.status === 'rejected') await this.#discard(absorbed.reason);
         if (absorbed.status === 'rejected' && since === undefined) throw absorbed.reason;

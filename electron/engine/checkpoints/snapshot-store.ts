@@ -7,6 +7,7 @@ import { Preference } from '../store/preferences.ts';
 import { RestoreStore } from '../store/restore-store.ts';
 import { FolderModes } from './folder-modes.ts';
 import { Images } from './images.ts';
+import { SavedAccess } from './saved-access.ts';
 
 const DEFAULT_CAP = 2 * 2 ** 30;
 
@@ -18,6 +19,7 @@ export class SnapshotStore {
   readonly restores: RestoreStore;
   readonly images: Images;
   readonly folderModes: FolderModes;
+  readonly access: SavedAccess;
   readonly #cap: Preference<number>;
 
   constructor({ root, dataDir, database }: WorkspaceContext) {
@@ -27,6 +29,7 @@ export class SnapshotStore {
     this.restores = new RestoreStore(database);
     this.images = new Images(join(this.folder, 'images'));
     this.folderModes = new FolderModes(database, root);
+    this.access = new SavedAccess(join(this.folder, 'access'));
     this.#cap = new Preference(database, 'snapshots.cap', z.number().positive());
   }
 

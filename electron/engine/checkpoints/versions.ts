@@ -92,7 +92,8 @@ function modeFor(content: Content, existing?: Stats): number {
   return isRunnable(content) ? existing.mode | RUN_BIT | ((existing.mode & 0o444) >> 2) : existing.mode & ~0o111;
 }
 
-export async function writeContent(path: string, content: Content): Promise<void> {
+/** A file that is made anew gets the group, ACL and extended attributes of `attributesOf`. */
+export async function writeContent(path: string, content: Content, attributesOf?: string): Promise<void> {
   if (isDiverted(path)) throw new Error('one of its folders is now a symbolic link');
   const stats = statIfExists(path, lstatSync);
   if (stats?.isDirectory()) await removeEmptyFolders(path);
@@ -103,5 +104,5 @@ export async function writeContent(path: string, content: Content): Promise<void
     return rename(temporary, path);
   }
   const like = stats?.isFile() ? stats : undefined;
-  return replaceFile(path, content.bytes, { like, mode: modeFor(content, like) });
+  return replaceFile(path, content.bytes, { like, attributesOf, mode: modeFor(content, like) });
 }

@@ -57,14 +57,15 @@ export const needsWritingInPlace = ({ nlink, uid }: Stats): boolean =>
 /**
  * Writes a temporary file and renames it over `path`, so that a crash leaves the old file or the new.
  * `like` is the file that is there, whose links, owner, ACL and extended attributes stay: where a rename would lose
- * one of them, the file is overwritten in place. `check` runs with nothing between it and the change.
+ * one of them, the file is overwritten in place. A new file gets those of the file `attributesOf`, where it can.
+ * `check` runs with nothing between it and the change.
  */
 export async function replaceFile(
   path: string,
   bytes: Uint8Array,
-  options: { like?: Stats; mode?: number; flush?: boolean; check?: () => void } = {},
+  options: { like?: Stats; attributesOf?: string; mode?: number; flush?: boolean; check?: () => void } = {},
 ): Promise<void> {
-  const { like, mode = like?.mode, flush = true, check } = options;
+  const { like, attributesOf, mode = like?.mode, flush = true, check } = options;
   if (like && needsWritingInPlace(like)) return overwriteFile(path, bytes, mode, check);
   const temporary = temporaryBeside(path);
   if (!like) await mkdir(dirname(path), { recursive: true });
@@ -72,6 +73,7 @@ export async function replaceFile(
   try {
     let canRename;
     try {
+      if (!like && attributesOf) await copyAttributes(attributesOf, { path: temporary, file });
       canRename = !like || (await copyAttributes(path, { path: temporary, file }));
       if (canRename) {
         await file.writeFile(bytes);
