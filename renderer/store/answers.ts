@@ -33,12 +33,12 @@ export async function sendAnswer(chatId: string, approvalId: string, answer: Ans
     const isAllowed = answer.kind === 'allow';
     const feedback = feedbackOn(approvalId, () => !isAllowed);
     const note = [answer.note, feedback].filter(Boolean).join('\n\n') || undefined;
-    await invoke('chat.answer', {
+    const wasTaken = await invoke('chat.answer', {
       chatId,
       approvalId,
       answer: { ...answer, note, ...(isAllowed && { files: choices }) },
     });
-    forget(approvalId);
+    if (wasTaken) forget(approvalId);
   } finally {
     beingAnswered.delete(approvalId);
     rescueUnanswered();

@@ -57,7 +57,8 @@ export const chatRequests = {
   /** Asks the model to draft an AGENTS.md. */
   'chat.init': request(chat).returns<void>(),
   'chat.configure': request(choices).returns<void>(),
-  'chat.answer': request(chat.extend({ approvalId: z.string(), answer: answerSchema })).returns<void>(),
+  /** False if the question had ended, so that the answer and its note went nowhere. */
+  'chat.answer': request(chat.extend({ approvalId: z.string(), answer: answerSchema })).returns<boolean>(),
   'chat.rename': request(chat.extend({ title: z.string().trim().min(1).max(200) })).returns<void>(),
   'chat.delete': request(chat).returns<void>(),
   /** Asks where to save the Markdown, and returns the path unless the user cancels. */

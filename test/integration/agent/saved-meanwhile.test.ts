@@ -84,3 +84,22 @@ test('a save between the answer and the write holds back every file, and what th
   expect([place.read('a.txt'), place.exists('test.txt')]).toEqual(['mine\n', false]);
   expect(model.results[2]).toMatch(/Nothing was written. a.txt has changed on disk[^]*\+typed/);
 });
+
+test('a new mode does not write what the user has dropped in a review that is open', async () => {
+  const { place, review, chat, answer } = await reviewing();
+  const files = [{ path: 'test.txt', keep: false }];
+  review.savedMeanwhile(files);
+  chat.configure({ mode: 'accept-edits' });
+  await chat.approvals.dropSettled();
+  await answer({ kind: 'allow', files });
+  await chat.outcome;
+  expect([place.read('a.txt'), place.exists('test.txt')]).toEqual(['2\r\nsame\r\nlast\r\n', false]);
+});
+
+test('an answer that comes after a mode has settled the question is not taken, so that its note can be kept', async () => {
+  const { chat, chatId, request, approval } = await reviewing();
+  const { id: approvalId } = await approval();
+  chat.configure({ mode: 'accept-edits' });
+  await chat.outcome;
+  expect(await request('chat.answer', { chatId, approvalId, answer: { kind: 'deny', note: 'Wait.' } })).toBe(false);
+});

@@ -45,8 +45,8 @@ export class Approvals {
     }
   }
 
-  /** An answer that cannot be carried out throws, and leaves the question open. One that comes too late does nothing. */
-  answer(id: string, answer: Answer): void {
+  /** An answer that cannot be carried out throws, and leaves the question open. False if it comes too late. */
+  answer(id: string, answer: Answer): boolean {
     const pending = this.#pending.get(id);
     if (answer.kind === 'allow') {
       if (pending && answer.grant && !offerOf(pending.approval, answer.grant.offer))
@@ -54,13 +54,12 @@ export class Approvals {
       pending?.question.review?.chosen(answer.files);
     }
     pending?.resolve(answer);
+    return pending !== undefined;
   }
 
   async dropSettled(): Promise<void> {
     for (const { question, resolve } of this.#pending.values()) {
-      // No grant decides between the user's save and the proposal.
-      const hasConflict = () => question.review?.savedMeanwhile().some(({ outcome }) => outcome === 'conflict');
-      if ((await question.isSettled()) && !hasConflict()) resolve({ kind: 'allow' });
+      if ((await question.isSettled()) && !question.review?.needsAnswer()) resolve({ kind: 'allow' });
     }
   }
 

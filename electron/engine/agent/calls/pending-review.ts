@@ -49,6 +49,7 @@ export class PendingReview {
   readonly #proposed: Map<string, FileChange>;
   readonly #unasked: FileChange[];
   #check = new AbortController();
+  #hasChoices = false;
 
   /** `unasked` are the reply's changes that a rule allows. They land too, so pre-flight counts them in. */
   constructor(turn: Turn, proposed: FileChange[], unasked: FileChange[]) {
@@ -76,6 +77,11 @@ export class PendingReview {
     return this.#resolve(choices).flatMap(({ saved }) => saved ?? []);
   }
 
+  /** No grant or mode answers for a user who has dropped or rewritten a part, or whose save is in conflict. */
+  needsAnswer(): boolean {
+    return this.#hasChoices || this.savedMeanwhile().some(({ outcome }) => outcome === 'conflict');
+  }
+
   /** A newer check ends the one before it. */
   preflight(choices: FileChoice[]): Promise<DiagnosticsReport | undefined> {
     this.endPreflight();
@@ -90,6 +96,7 @@ export class PendingReview {
   }
 
   #resolve(choices: FileChoice[]): Resolved[] {
+    this.#hasChoices ||= choices.some(({ keep, text }) => !keep || text !== undefined);
     const byPath = new Map(choices.map((choice) => [choice.path, choice]));
     return [...this.#proposed].map(([path, change]) => resolve(path, change, byPath.get(path)));
   }
