@@ -9,7 +9,7 @@ import { serve } from '#test/support/cli.ts';
 import { openEngine } from '#test/support/engine.ts';
 import { mockServer } from '#test/support/language-servers.ts';
 import type { Scratch } from '#test/support/scratch.ts';
-import { call, edit, type Step, view, write } from '#test/support/scripted-model.ts';
+import { bash, call, edit, type Step, view, write } from '#test/support/scripted-model.ts';
 import { scratch } from '#test/support/unit.ts';
 
 async function open(
@@ -147,4 +147,15 @@ test('Stop between two writes of a call keeps the second off the disk, and the r
     state: 'stopped',
     result: { content: expect.stringMatching(/a.txt: done[^]*new.txt was not written/) },
   });
+});
+
+test('a command that the analyser throws on is a failed call that does not run, and the turn goes on', async () => {
+  const place = scratch();
+  place.sh('ln -s loop loop');
+  const steps = [[bash('[[ -f loop ]]; touch first'), bash('touch second')]];
+  const { turn, calls, model } = await open(place, [], { steps, yolo: true });
+  expect(await turn()).toBe('done');
+  expect(calls().map(({ state }) => state)).toEqual(['failed', 'done']);
+  expect(model.results[0]).toMatch(/not run\. .*loop of symbolic links/);
+  expect([place.exists('first'), place.exists('second')]).toEqual([false, true]);
 });

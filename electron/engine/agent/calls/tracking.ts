@@ -19,7 +19,8 @@ export function runTracked(turn: Turn, call: GatedCall, run: () => Promise<ToolR
     callId: id,
     turnId: () => turn.id(),
     text: title,
-    claims: program.kind === 'mcp' ? claimsOfArguments(services.root, program.input) : claimsOf(verdict.steps),
+    // A file that a reading tool names, and that changes meanwhile, was more likely saved by the user.
+    claims: program.kind === 'mcp' ? claimsOfArguments(services.root, program.onlyReads ? {} : program.input) : claimsOf(verdict.steps),
     awaitsJob: program.kind === 'job',
     run,
     jobOf: ({ metadata: { shellId } }) =>
