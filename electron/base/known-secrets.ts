@@ -8,7 +8,7 @@ export const SECRET_MASK = '[secret]';
 const MIN_LENGTH = 8;
 
 const SECRET_NAME =
-  /(^|[_-])((api|access|secret|private)?key|pat|pass|auth|authorization|cookie|credentials?)$|(token|secret|password|passwd|passphrase|secret_key_base)$/i;
+  /(^|[_-])((api|access|secret|private)?key|pat|pass|auth|authorization|cookie|credentials?)$|([_-]pwd|token|secret|password|passwd|passphrase|secret_key_base)$/i;
 
 const secrets = new Set<string>();
 

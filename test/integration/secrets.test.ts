@@ -36,6 +36,15 @@ describe('a value that Lathe knows to be secret is masked', () => {
       JSON.stringify({ mcpServers: { a: { args: ['--api-key', KEY], url: `https://a.test/?token=${KEY}` } } }),
       'a.test',
     ],
+    ['crush.json', JSON.stringify({ providers: { own: { disable: false, api_key: KEY, name: 'Own' } } }), 'Own'],
+    ['.mcp.json', JSON.stringify({ args: ['--header', `Authorization: Bearer ${KEY}`, 'last'] }), '","last"]'],
+    ['.git/config', `[remote "origin"]\n\turl = https://${KEY}@example.invalid/x.git\n`, '@example.invalid/x.git'],
+    [
+      'lib/.git/config',
+      `[remote "origin"]\n\turl = https://x-access-token:${KEY}@example.invalid\n`,
+      '@example.invalid',
+    ],
+    ['apps/web/crush.json', JSON.stringify({ providers: { own: { api_key: KEY, name: 'Own' } } }), 'Own'],
   ])('in %s', async (file, text, plain) => {
     const place = scratch();
     place.commitAll();
@@ -54,6 +63,8 @@ describe('a value that Lathe knows to be secret is masked', () => {
     ['plain', `PORT=3000\nAPI_KEY=${KEY}\n`],
     ['quoted, exported and with a comment', `PORT=3000\nexport API_KEY="${KEY}" # live\n`],
     ['as Windows saves it', `\ufeffPORT=3000\r\nAPI_KEY = ${KEY}\r\n`],
+    ['named after its stage', `PORT=3000\nDB_PASSWORD_PROD=${KEY}\n`],
+    ['named as MySQL has it', `PORT=3000\nMYSQL_PWD=${KEY}\n`],
     ['within a URL', `PORT=3000\nDATABASE_URL=postgres://app:${KEY}@db/shop\n`],
   ])('in what a script prints of a .env that is %s, also in a subfolder', async (_, text) => {
     const place = scratch();
@@ -64,6 +75,28 @@ describe('a value that Lathe knows to be secret is masked', () => {
     const { sent, model } = await play(place, [bash(PRINT_ENV, { working_dir: 'api' })]);
     expect(model.results[0]).toMatch(/PORT=3000[^]*\[secret:/);
     expect(sent()).not.toContain(KEY);
+  });
+
+  test("in a subfolder's settings that a search comes across", async () => {
+    const place = scratch();
+    place.write('apps/web/.cursor/mcp.json', `{ "env": { "TOKEN": "${KEY}" } }`);
+    const { model } = await play(place, [call('grep', { pattern: 'TOKEN' })]);
+    expect(model.results[0]).toMatch(/"TOKEN": "\[secret:TOKEN:\w{6}\]"/);
+  });
+
+  test.each([
+    ['the end of a line in view', 1990, view('bundle.js')],
+    ['the start of a line in view', 1990, view('bundle.js', { column: 2000 })],
+    ['a line in grep', 490, call('grep', { pattern: '^=' })],
+    ['the start of long output', 9990, bash('cat bundle.js')],
+    ['the end of long output', 20_000, bash('head -c 40010 bundle.js')],
+  ])('and so is the part of it that is left of %s', async (_, position, step) => {
+    const place = scratch();
+    place.write('.env', `API_KEY=${KEY}\n`);
+    place.write('bundle.js', '='.repeat(position) + KEY + '='.repeat(40_000));
+    const { sent, model } = await play(place, [step]);
+    expect(model.results[0]).toContain('[secret:part:');
+    expect(sent()).not.toMatch(/sk_made|1c77/);
   });
 
   test('but a password that is an ordinary word only where it stands as one', async () => {

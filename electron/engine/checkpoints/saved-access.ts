@@ -13,7 +13,9 @@ const USUAL_MODES = [0o664, 0o775];
 
 /** The mode of such a file does not say who gets that access: it may be a group of its own, or the users in its ACL. */
 export const favoursGroup = (mode: number): boolean =>
-  (mode & constants.S_IFMT) === constants.S_IFREG && ((mode >> 3) & ~mode & 0o6) !== 0 && !USUAL_MODES.includes(mode & 0o777);
+  (mode & constants.S_IFMT) === constants.S_IFREG &&
+  ((mode >> 3) & ~mode & 0o6) !== 0 &&
+  !USUAL_MODES.includes(mode & 0o777);
 
 /**
  * Keeps the group, ACL and extended attributes of files that are shared with only some users. With its mode alone, a

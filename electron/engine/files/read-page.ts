@@ -57,7 +57,7 @@ async function scan(request: PageRequest, undecodable: boolean): Promise<Page> {
       const head = rest === line.length ? line.replace(/\r$/, '') : line;
       const shown = headOf(head, maxLineLength);
       const cut = shown === head ? '' : ` [… ${countOf(rest - shown.length, 'more character')}]`;
-      const numbered = `${count}|${shown.toWellFormed()}${cut}`;
+      const numbered = `${count}|${column > 0 ? '…' : ''}${shown.toWellFormed()}${cut}`;
       room -= numbered.length + 1;
       if (room >= 0) lines.push(numbered);
       if (room >= 0 && (cut || column > 0)) cutLines.push(count - 1);

@@ -1,6 +1,15 @@
 import { createHash } from 'node:crypto';
 import type { SecretStore } from '../../base/context.ts';
+import { rememberSecret } from '../../base/known-secrets.ts';
 import type { Grant } from './sdk/oauth.ts';
+
+/** The store knows only the whole grant for a secret, and a server's error or result may quote one token of it. */
+function remembered(grant: Grant): Grant {
+  const { tokens, client } = grant;
+  for (const secret of [tokens.access_token, tokens.refresh_token, tokens.id_token, client.client_secret])
+    rememberSecret(secret);
+  return grant;
+}
 
 /** A sign-in belongs to a URL, not to a name: an entry that is pointed elsewhere gets none of its tokens. */
 export class Credentials {
@@ -15,11 +24,11 @@ export class Credentials {
 
   async read(): Promise<Grant | undefined> {
     const text = await this.#secrets.get(this.key);
-    return text ? (JSON.parse(text) as Grant) : undefined;
+    return text ? remembered(JSON.parse(text) as Grant) : undefined;
   }
 
   write(grant: Grant): Promise<void> {
-    return this.#secrets.set(this.key, JSON.stringify(grant));
+    return this.#secrets.set(this.key, JSON.stringify(remembered(grant)));
   }
 
   delete(): Promise<void> {

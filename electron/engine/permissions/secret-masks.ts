@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { WorkspaceContext } from '../../base/context.ts';
@@ -9,7 +9,9 @@ import { isSecret } from '../../base/secret-names.ts';
 import { probe } from '../../base/system-errors.ts';
 import { decodeText } from '../../base/text.ts';
 import { readIfExists } from '../files/read.ts';
-import { findSecretCandidates, settingsWithSecrets } from './secret-sources.ts';
+import type { Effect } from './effects.ts';
+import { replaceCutPieces } from './secret-pieces.ts';
+import { findSecretCandidates, mayHoldSecrets, settingsWithSecrets } from './secret-sources.ts';
 import { isOrdinaryWord, secretValuesIn } from './secret-values.ts';
 
 const MAX_FILE_BYTES = 2 ** 18;
@@ -30,6 +32,17 @@ function asPassword(name: string, value: string): string {
   return String.raw`(?<=${RegExp.escape(name)}["']?[ \t]?[:=][ \t]?["']?)${text}(?!\w)|(?<=://[^\s/:@]*:)${text}(?=@)`;
 }
 
+function maskWhole(text: string, secrets: [mask: string, Secret][]): string {
+  const present = secrets
+    .filter(([, { value }]) => text.includes(value))
+    .sort(([, one], [, other]) => other.value.length - one.value.length);
+  if (present.length === 0) return text;
+  // In one pass, so that no mask is taken for a part of another secret.
+  return text.replace(new RegExp(present.map(([, { pattern }]) => pattern).join('|'), 'g'), (found) => {
+    return present.find(([, { value }]) => value === found)?.[0] ?? found;
+  });
+}
+
 export const masksIn = (text: string): string[] => text.match(MASK) ?? [];
 
 /**
@@ -41,6 +54,8 @@ export class SecretMasks {
   readonly #settingsFiles: () => string[];
   /** By mask. None is forgotten: a key that was replaced may still be valid. */
   readonly #secrets = new Map<string, Secret>();
+  /** The mask of each part of a secret that a cut has left. */
+  readonly #pieces = new Map<string, string>();
   readonly #files = new Map<string, { stamp: string; values: string[] }>();
   /** By chat, the values that the user has let it read. */
   readonly #revealed = new Map<string, Set<string>>();
@@ -58,8 +73,19 @@ export class SecretMasks {
     this.refresh();
   }
 
-  /** Looks below the top folder too, once a turn. Only a program can read those files without the gate's knowing. */
-  searchAllFolders(): Promise<void> {
+  /** Learns the secrets of the files that a call may show. */
+  async prepareFor(effects: Effect[]): Promise<void> {
+    const reads = effects.flatMap((effect) =>
+      effect.kind === 'read' && effect.reveals === 'content' ? effect.path : [],
+    );
+    for (const file of reads.filter(mayHoldSecrets)) probe(() => this.#read(file));
+    const isFolder = (path: string) => probe(() => statSync(path).isDirectory());
+    if (effects.some(({ kind }) => kind === 'command' || kind === 'mcp') || reads.some(isFolder))
+      await this.#searchAllFolders();
+  }
+
+  /** Looks below the top folder too, once a turn. */
+  #searchAllFolders(): Promise<void> {
     return (this.#search ??= findSecretCandidates(this.#context.root)
       .then((files) => {
         this.#deeperFiles = files.slice(0, MAX_FILES);
@@ -90,19 +116,20 @@ export class SecretMasks {
 
   mask(chatId: string, text: string): string {
     const revealed = this.#revealed.get(chatId);
-    const present = [...this.#all()]
-      .filter(([, { value }]) => text.includes(value) && !revealed?.has(value))
-      .sort(([, one], [, other]) => other.value.length - one.value.length);
-    if (present.length === 0) return text;
-    // In one pass, so that no mask is taken for a part of another secret.
-    return text.replace(new RegExp(present.map(([, { pattern }]) => pattern).join('|'), 'g'), (found) => {
-      return present.find(([, { value }]) => value === found)?.[0] ?? found;
-    });
+    const hidden = [...this.#all()].filter(([, { value }]) => !revealed?.has(value));
+    const values = hidden.map(([, { value }]) => value).filter((value) => !isOrdinaryWord(value));
+    return replaceCutPieces(maskWhole(text, hidden), values, (piece) => this.#maskOfPiece(piece));
   }
 
   /** Nothing for a mask that this process has not made. */
   valueOf(mask: string): string | undefined {
-    return this.#all().get(mask)?.value;
+    return this.#all().get(mask)?.value ?? this.#pieces.entries().find(([, each]) => each === mask)?.[0];
+  }
+
+  #maskOfPiece(piece: string): string {
+    const mask = this.#pieces.get(piece) ?? `[secret:part:${randomBytes(3).toString('hex')}]`;
+    this.#pieces.set(piece, mask);
+    return mask;
   }
 
   #all(): Map<string, Secret> {

@@ -1,5 +1,5 @@
 // Where secrets are kept.
-import { basename, join } from 'node:path';
+import { join, sep } from 'node:path';
 import type { Environment } from '../../base/context.ts';
 import { userFolders } from '../../base/locations.ts';
 import { resolvePath } from '../../base/paths.ts';
@@ -17,10 +17,17 @@ const SETTINGS = [
 
 /** Such files are usually ignored, and a glob makes ripgrep list them all the same. */
 const CANDIDATES =
-  '{.env*,*.env,.dev.vars,.npmrc,.pypirc,*.pem,*.key,*secret*.*,*credentials*.*,service*account*.json,*crush.json,.mcp.json}';
+  '{.env*,*.env,.dev.vars,.npmrc,.pypirc,*.pem,*.key,*secret*.*,*credentials*.*,service*account*.json,*crush.json,*mcp.json,opencode.json*,.yarnrc.yml,settings*.json,config.toml}';
 
 export const settingsWithSecrets = (root: string): string[] =>
   [...SETTINGS.map((name) => join(root, name)), probe(() => gitConfigFile(root))].filter((file) => file !== undefined);
+
+/** Git's settings, also those of a submodule or a worktree. */
+const GIT_SETTINGS = /[/\\]\.git[/\\](.+[/\\])?config(\.worktree)?$/;
+
+/** Whether a file holds secrets or settings, by its name, in whichever folder it lies. */
+export const mayHoldSecrets = (file: string): boolean =>
+  isSecret(file) || GIT_SETTINGS.test(file) || SETTINGS.some((name) => file.endsWith(join(sep, name)));
 
 /** The secret and settings files in all folders that are not ignored. */
 export async function findSecretCandidates(root: string): Promise<string[]> {
@@ -28,7 +35,7 @@ export async function findSecretCandidates(root: string): Promise<string[]> {
   const args = ['--files', `--glob=${CANDIDATES}`, '--glob=!node_modules'];
   // oxlint-disable-next-line no-control-regex -- NUL ends each name.
   await ripgrep({ root, path: root, skipsCrushignore: true }, args, /([^\0]+)\0/gy, (file) => {
-    if (isSecret(file) || SETTINGS.includes(basename(file))) files.push(file);
+    if (mayHoldSecrets(file)) files.push(file);
     return true;
   });
   return files.sort((one, other) => one.length - other.length);

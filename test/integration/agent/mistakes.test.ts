@@ -64,7 +64,7 @@ describe('viewing before editing', () => {
     const { place, results } = await play({ f: `short\n${long}` }, steps);
     expect(results).toEqual([
       expect.stringContaining('give offset 1 and column 2000'),
-      `2|${long.slice(2000, -1)}`,
+      `2|…${long.slice(2000, -1)}`,
       expect.stringMatching(/^f:2:…x{250}herony{245}…\n/),
       expect.stringContaining('lines 2 to 2'),
     ]);

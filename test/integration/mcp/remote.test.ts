@@ -1,5 +1,6 @@
 import { json } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { maskKnownSecrets } from '#electron/base/known-secrets.ts';
 import { startMcp } from '#test/support/mcp.ts';
 import { startProtectedServer } from '#test/support/oauth-server.ts';
 import { startSite } from '#test/support/site.ts';
@@ -45,6 +46,13 @@ describe('OAuth', () => {
 
     await mcp.servers.get('work').signOut();
     expect([stored.size, mcp.stateOf('work').signIn, mcp.names()]).toEqual([0, 'needed', []]);
+  });
+
+  test('each token is known to be a secret', async () => {
+    const { stored, signIn } = await protectedSetup();
+    await signIn();
+    const { tokens } = JSON.parse([...stored.values()][0]);
+    expect(maskKnownSecrets(`${tokens.access_token} ${tokens.refresh_token}`)).toBe('[secret] [secret]');
   });
 
   test('a token never follows an entry to another URL', async () => {

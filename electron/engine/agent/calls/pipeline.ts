@@ -93,8 +93,7 @@ async function outcomeOf(turn: Turn, call: ReadyCall, allFiles: FileOutcome[]): 
   const outcome = { id: call.id, changes: call.changes, files };
   if (files[0] && !files.some(({ final }) => final)) return { ...outcome, error: files[0].error };
   try {
-    const runsProgram = call.action.effects.some(({ kind }) => kind === 'command' || kind === 'mcp');
-    const [result] = await Promise.all([run(turn, call), runsProgram && turn.services.masks.searchAllFolders()]);
+    const [result] = await Promise.all([run(turn, call), turn.services.masks.prepareFor(call.action.effects)]);
     return { ...outcome, result };
   } catch (error) {
     return { ...outcome, error };

@@ -20,7 +20,10 @@ export function runTracked(turn: Turn, call: GatedCall, run: () => Promise<ToolR
     turnId: () => turn.id(),
     text: title,
     // A file that a reading tool names, and that changes meanwhile, was more likely saved by the user.
-    claims: program.kind === 'mcp' ? claimsOfArguments(services.root, program.onlyReads ? {} : program.input) : claimsOf(verdict.steps),
+    claims:
+      program.kind === 'mcp'
+        ? claimsOfArguments(services.root, program.onlyReads ? {} : program.input)
+        : claimsOf(verdict.steps),
     awaitsJob: program.kind === 'job',
     run,
     jobOf: ({ metadata: { shellId } }) =>
