@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -187,6 +188,22 @@ test('work in a submodule is there, and is applied, removed and brought back lik
   await request('worktree.remove', { root });
   await request('worktree.restore', { root });
   expect([(await apply()).files, place.read('lib/f')]).toEqual([['lib/f'], 'two\n']);
+});
+
+test('files of Git LFS are there, can be compared by a confined git, and are applied', async ({ skip }) => {
+  skip(spawnSync('git', ['lfs', 'version']).status !== 0, 'Git LFS is not installed.');
+  const place = scratch();
+  place.sh('git lfs install --skip-repo; git init -q; git lfs track "*.bin"; echo one > a.bin');
+  place.commitAll();
+  const flags = ['--worktree', '--mode', 'sandboxed-auto'];
+  const first = await runTurn(place, [bash('cat a.bin; echo two > a.bin; git status --short')], { flags });
+  const second = await runTurn(place, [bash('git status --short')], { flags: ['--continue', '--mode', 'ask'] });
+  expect([first.results[0], second.results.at(-1)]).toEqual([
+    expect.stringMatching(/^one\n M a.bin\n/),
+    expect.stringMatching(/^ M a.bin\n/),
+  ]);
+  await startLathe(place, ['apply']).ended;
+  expect(place.read('a.bin')).toBe('two\n');
 });
 
 test('deleting a chat keeps its unapplied work, commits, ignored files and repositories, until it is forgotten', async () => {

@@ -12,6 +12,8 @@ const SYSTEM = '--cap-drop ALL --ro-bind / / --dev /dev --proc /proc'.split(' ')
 export const READ_ONLY_ARGUMENTS = [
   ...'--die-with-parent --unshare-net --unshare-pid --unshare-ipc'.split(' '),
   ...SYSTEM,
+  // To compare a file, Git LFS stores a copy of it.
+  ..."--setenv GIT_CONFIG_PARAMETERS 'lfs.storage=/dev/shm/lfs'".split(' '),
   ...'--setenv TMPDIR /dev/shm --'.split(' '),
 ];
 

@@ -44,6 +44,9 @@ case $* in '-c submodule.recurse=false rev-parse '*--absolute-git-dir)
   exec mktemp -d /tmp/lint-staged.XXXXXX
 esac`;
 
+/** To compare a file, Git LFS stores a copy of it, and cannot do that in a repository that is read-only. */
+const FOR_LFS = `case " $* " in *' status '* | *' diff '* | *' diff-'*) set -- -c "lfs.storage=\${TMPDIR:-/tmp}/lathe-lfs" "$@" ;; esac`;
+
 /** Reading, and work in a scratch repository, go straight to git: a test suite may do either thousands of times. */
 const shim = (git: string) => `
 case \${0##*/} in git-*) exec ${git} "\${0##*/git-}" "$@" ;; esac
@@ -63,6 +66,7 @@ needs_engine() (
   store=$(${git} rev-parse --git-common-dir) && [ ! -w "$store" ]
 )
 if [ "$LATHE_GIT_SOCKET" ] && needs_engine "$@" 2>/dev/null; then ${client('git')}; fi
+${FOR_LFS}
 exec ${git} "$@"`;
 
 /** A hook cannot write beside the message's file, so it works on a copy, which comes back as its output. */
