@@ -53,6 +53,15 @@ export interface ToolEntry {
   warning?: string;
 }
 
+/** Something that the user has brought along, such as a hook, for Settings to list. */
+export interface SetupEntry {
+  kind: 'hook';
+  name: string;
+  detail: string;
+  file: string;
+  waitsForTrust: boolean;
+}
+
 export interface ConfigStatus {
   problems: ConfigProblem[];
   /** Settings that are passed over although they look meant for Lathe. */

@@ -55,7 +55,17 @@ export interface GrantOffer {
 
 export interface Verdict {
   outcome: 'allow' | 'ask' | 'refuse';
-  basis: 'disabled' | 'ban' | 'deny-rule' | 'protected' | 'allow-rule' | 'mode' | 'yolo' | 'harmless' | 'default';
+  basis:
+    | 'disabled'
+    | 'ban'
+    | 'deny-rule'
+    | 'protected'
+    | 'allow-rule'
+    | 'mode'
+    | 'yolo'
+    | 'hook'
+    | 'harmless'
+    | 'default';
   /** One sentence for the user and the model. Backticks mark code. */
   reason: string;
   ruleId?: string;

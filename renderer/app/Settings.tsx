@@ -1,6 +1,7 @@
 import { SnapshotSettings } from '../features/changes/SnapshotSettings.tsx';
 import { RuleSettings } from '../features/config/RuleSettings.tsx';
 import { SandboxSettings } from '../features/config/SandboxSettings.tsx';
+import { SetupSettings } from '../features/config/SetupSettings.tsx';
 import { ToolSettings } from '../features/config/ToolSettings.tsx';
 import { TrustSettings } from '../features/config/TrustSettings.tsx';
 import { McpSettings } from '../features/mcp/McpSettings.tsx';
@@ -29,6 +30,7 @@ const PAGES = {
   activity: <ActivitySettings />,
   tools: <ToolSettings />,
   mcp: <McpSettings />,
+  setup: <SetupSettings />,
   trust: <TrustSettings />,
   snapshots: <SnapshotSettings />,
   worktrees: <WorktreeSettings />,

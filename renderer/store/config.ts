@@ -24,14 +24,16 @@ export function useConfigStatus(): ConfigStatus | undefined {
   return useConfig((state) => state.status);
 }
 
+type ListRequest = 'config.rules' | 'config.tools' | 'config.setup';
+
 /** Sends the request again whenever the settings change. */
-export function useConfigList<Name extends 'config.rules' | 'config.tools'>(name: Name) {
+export function useConfigList<Name extends ListRequest>(name: Name) {
   const status = useConfigStatus();
   const [result, setResult] = useState<{ list?: RequestOutput<Name>; error?: string }>({});
   useEffect(() => {
     if (!status) return;
     let isCurrent = true;
-    invoke<'config.rules' | 'config.tools'>(name).then(
+    invoke<ListRequest>(name).then(
       (list) => isCurrent && setResult({ list: list as RequestOutput<Name> }),
       (error: unknown) => isCurrent && setResult({ error: messageOf(error) }),
     );

@@ -11,6 +11,7 @@ export const SETTINGS_PAGES = {
   activity: 'Activity',
   tools: 'Tools',
   mcp: 'MCP servers',
+  setup: 'Your setup',
   trust: 'Trust',
   snapshots: 'Snapshots',
   worktrees: 'Worktrees',

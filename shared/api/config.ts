@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ConfigStatus, RuleEntry, ToolEntry } from '../config.ts';
+import type { ConfigStatus, RuleEntry, SetupEntry, ToolEntry } from '../config.ts';
 import { request } from './define.ts';
 
 const scope = z.enum(['user', 'project']);
@@ -23,6 +23,7 @@ export const configRequests = {
   'config.removeRule': request(z.object({ id })).returns<void>(),
   /** The chosen folder, as a file of that scope would best spell it. Nothing, when the user cancels. */
   'config.pickFolder': request(z.object({ scope })).returns<string | undefined>(),
+  'config.setup': request(z.void()).returns<SetupEntry[]>(),
   'config.tools': request(z.void()).returns<ToolEntry[]>(),
   /** `scope` is where a tool is switched off. Switching one on takes it out of every file. */
   'config.switchTool': request(z.object({ name: z.string().max(200), enabled: z.boolean(), scope })).returns<void>(),

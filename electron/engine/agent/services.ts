@@ -12,6 +12,7 @@ import type { Tool } from './tool.ts';
 /** Everything outside a chat that its turns work with. The chat's workspace provides it. */
 export interface AgentServices {
   root: string;
+  dataDir: string;
   /** False where nobody can answer, as in `lathe run`. */
   canAsk: boolean;
   config: ConfigSource;

@@ -14,6 +14,8 @@ export interface Turn {
   transcript: Transcript;
   approvals: Approvals;
   signal: AbortSignal;
+  /** A hook aborts this to end the turn, once the calls that are under way have their results. */
+  halt: AbortController;
   system: string;
   /** Where calls have worked since the last step. Such a folder may have instructions of its own. */
   visitedFolders: Set<string>;

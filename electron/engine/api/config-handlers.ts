@@ -2,6 +2,7 @@ import type { configRequests } from '#shared/api/config.ts';
 import { displayPath, isInside } from '../../base/paths.ts';
 import { disableTool, enableTool, filesDisabling, originFor, removeRule, saveRule } from '../config/rule-editing.ts';
 import { ruleFrom, type WrittenRule } from '../config/rules.ts';
+import { setupEntries } from '../config/setup-entries.ts';
 import type { Project } from '../project/project.ts';
 import { disabledToolWarning, idleRestrictions, ruleWarning, whyOffAnyway } from '../project/rule-warnings.ts';
 import { capability, type ProjectHandlers } from './handler.ts';
@@ -38,6 +39,8 @@ export const configHandlers: ProjectHandlers<typeof configRequests> = {
     if (scope === 'project' && isInside(root, folder)) return displayPath(root, folder);
     return isInside(home, folder) ? `~/${displayPath(home, folder)}`.replace(/\/\.$/, '') : folder;
   },
+
+  'config.setup': (_, project) => setupEntries(project.config),
 
   'config.tools'(_, project) {
     const known = project

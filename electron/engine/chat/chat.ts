@@ -5,7 +5,8 @@ import { messageOf } from '#shared/text.ts';
 import { logError, logFailure } from '../../base/log.ts';
 import type { Approvals } from '../agent/calls/approvals.ts';
 import { compact } from '../agent/compaction.ts';
-import { modelOf, runLoop } from '../agent/loop.ts';
+import { runUntilAccepted } from '../agent/hooks/turn-hooks.ts';
+import { modelOf } from '../agent/loop.ts';
 import type { AgentServices } from '../agent/services.ts';
 import { newItem, type Transcript } from '../agent/transcript.ts';
 import type { Turn } from '../agent/turn.ts';
@@ -92,7 +93,7 @@ export class Chat {
       this.configure(choices);
       this.state.set('queue', [...queue, { ...prompt, id: randomUUID() }]);
     };
-    if (!this.#running) return this.#start(runLoop, enqueue);
+    if (!this.#running) return this.#start(runUntilAccepted, enqueue);
     enqueue();
     this.#running.resumes = this.#running.controller.signal.aborted;
   }
@@ -111,7 +112,7 @@ export class Chat {
     if (ending?.kind === 'notice' && ending.ofCompaction) return this.compact();
     const last = items.findLast(({ kind }) => kind !== 'notice' && kind !== 'epoch');
     if (!last && this.state.settings.queue.length === 0) throw new Error('There is nothing to try again.');
-    this.#start(runLoop, () => {
+    this.#start(runUntilAccepted, () => {
       // A history that ends with the model's own words is refused by some providers.
       if (last?.kind === 'assistant' && this.state.settings.queue.length === 0) this.#news.push('Go on.');
     });
@@ -123,7 +124,7 @@ export class Chat {
       this.#markCompacting(true);
       await compact(turn, await modelOf(turn));
       this.#markCompacting(false);
-      if (turn.hasInput()) await runLoop(turn);
+      if (turn.hasInput()) await runUntilAccepted(turn);
     });
   }
 
@@ -133,7 +134,7 @@ export class Chat {
     this.#start(async (turn) => {
       await work(turn).then(resolve, (error: unknown) => turn.signal.aborted || reject(error));
       turn.signal.throwIfAborted();
-      if (turn.hasInput()) await runLoop(turn);
+      if (turn.hasInput()) await runUntilAccepted(turn);
     });
     void this.#outcome.then(() => reject(new Error('It was stopped, and nothing was changed.')));
     return promise;
@@ -259,7 +260,7 @@ export class Chat {
 
   #resume(): void {
     try {
-      this.#start(runLoop);
+      this.#start(runUntilAccepted);
     } catch (error) {
       // The message stays in the queue, and the next one meets the same fault and reports it.
       logError('Starting the turn for a queued message', error);

@@ -1,4 +1,5 @@
 import { withTimeout } from '../../base/timeout.ts';
+import { screenMessage } from '../agent/hooks/turn-hooks.ts';
 import { tellFolderInstructions } from '../agent/prompt/folder-news.ts';
 import { gitNews } from '../agent/prompt/git-news.ts';
 import { withMentions } from '../agent/prompt/mentions.ts';
@@ -10,13 +11,23 @@ import type { Turn } from '../agent/turn.ts';
 import type { ChatState } from './chat-state.ts';
 
 /** A message leaves the queue only once it is in the transcript, and as the user last edited it. */
-async function takeQueue(turn: Turn, state: ChatState): Promise<void> {
+async function takeQueue(turn: Turn, state: ChatState, opensTurn: boolean): Promise<void> {
+  let isIdle = opensTurn;
   for (let [queued] = state.settings.queue; queued; [queued] = state.settings.queue) {
+    const { refusal, news } = await screenMessage(turn, queued.text);
+    if (refusal && state.settings.queue[0] === queued) {
+      state.set('queue', state.settings.queue.slice(1));
+      if (turn.halt.signal.aborted || (isIdle && !turn.hasInput())) throw new Error(refusal);
+      turn.transcript.notice('warning', refusal);
+    }
+    if (refusal) continue;
     const { prompt, warnings } = await withMentions(turn, queued);
     if (state.settings.queue[0] !== queued) continue;
     turn.transcript.put({ ...prompt, id: queued.id, at: Date.now(), kind: 'user' });
     state.set('queue', state.settings.queue.slice(1));
     for (const warning of warnings) turn.transcript.notice('warning', warning);
+    for (const text of news) turn.transcript.tell(text);
+    isIdle = false;
   }
 }
 
@@ -33,6 +44,7 @@ export function turnOf(
     services,
     transcript,
     signal,
+    halt: new AbortController(),
     approvals: state.approvals,
     system: '',
     visitedFolders: new Set(),
@@ -46,7 +58,7 @@ export function turnOf(
     async takeInput() {
       const opensTurn = isFirstStep && turn.hasInput();
       isFirstStep = false;
-      await takeQueue(turn, state);
+      await takeQueue(turn, state, opensTurn);
       const [happenings, git] = await withTimeout(
         Promise.all([services.catchUp(state.id), opensTurn && gitNews(turn)]),
         { signal },

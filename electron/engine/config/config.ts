@@ -1,8 +1,11 @@
 import type { FileOrigin } from '#shared/config.ts';
 import type { JsonObject } from '#shared/json.ts';
 import type { Mode, Rule } from '#shared/permissions.ts';
+import type { Hook } from './hooks.ts';
 
 export type { FileOrigin };
+
+export type HookConfig = Hook & { origin: FileOrigin };
 
 export interface ModelConfig {
   id: string;
@@ -77,6 +80,9 @@ export interface Config {
   mcp: Record<string, McpServerConfig>;
   lsp: Record<string, LspServerConfig>;
   rules: Rule[];
+  hooks: HookConfig[];
+  /** A file cannot be read. It may have been meant to forbid what another allows. */
+  isBroken: boolean;
   /** What a new chat starts in. */
   defaultMode: Mode;
   /** A command to run in each new worktree. */

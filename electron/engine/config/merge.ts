@@ -132,7 +132,7 @@ const toLsp = (server: LspSettings, origin: FileOrigin): LspServerConfig => ({
 });
 
 /** The parts that apply, in the order of their files. */
-export function merge(parts: Part[]): Config {
+export function merge(parts: Part[], isBroken = false): Config {
   const of = <Kind extends Part['kind']>(kind: Kind) =>
     parts.filter((part): part is PartOf<Kind> => part.kind === kind);
   const distinct = (list: { value: string }[]) => [...new Set(list.map(({ value }) => value))];
@@ -142,6 +142,8 @@ export function merge(parts: Part[]): Config {
     mcp: byName(of('mcp'), toMcp),
     lsp: byName(of('lsp'), toLsp),
     rules: [...new Map(of('rule').map(({ name, value }) => [name, value.rule])).values()],
+    hooks: of('hook').map(({ value, origin }) => ({ ...value, origin })),
+    isBroken,
     defaultMode: of('defaultMode').at(-1)?.value ?? 'ask',
     worktreeSetup: of('worktreeSetup').at(-1)?.value,
     disabledTools: [...new Set(distinct(of('disabledTool')).flatMap((tool) => [tool, ...toolsDerivedFrom(tool)]))],

@@ -11,6 +11,7 @@ import type { ConfigProblem } from '#shared/config.ts';
 import type { Json } from '#shared/json.ts';
 import { ellipsize } from '#shared/text.ts';
 import { visible } from '#shared/visible.ts';
+import { readHooks } from './hooks.ts';
 import { fileSchema, type Settings } from './schema.ts';
 
 const MAX_DEPTH = 64;
@@ -160,6 +161,7 @@ export function parseSettings(file: string, text: string): Parsed {
       const cause = noteOn(getNodePath(key));
       return cause ? { key, cause } : [];
     })
+    .concat(readHooks(settings.hooks).faults.map(({ path, cause }) => ({ key: nearestNode(tree, path), cause })))
     .slice(0, 10)
     .map(({ key, cause }) => problemAt(file, lineAt(text, key.offset), cause));
   return { settings, notes };

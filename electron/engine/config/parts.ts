@@ -4,6 +4,7 @@ import type { FileOrigin } from '#shared/config.ts';
 import type { Mode } from '#shared/permissions.ts';
 import { isInside } from '../../base/paths.ts';
 import { probe } from '../../base/system-errors.ts';
+import { eventNamed, type Hook, readHooks } from './hooks.ts';
 import type { Lookup } from './lookup.ts';
 import { resolveWritten, rulesOf, type WrittenRule } from './rules.ts';
 import type { LspSettings, McpSettings, ProviderSettings, SelectedModelSettings, Settings } from './schema.ts';
@@ -15,6 +16,7 @@ type Content =
   | { kind: 'model'; value: SelectedModelSettings }
   | { kind: 'mcp'; value: McpSettings }
   | { kind: 'lsp'; value: LspSettings }
+  | { kind: 'hook'; value: Hook }
   | { kind: 'defaultMode'; value: Mode }
   | { kind: 'worktreeSetup'; value: string }
   | { kind: 'autoLsp' | 'autoCompact'; value: boolean }
@@ -70,6 +72,7 @@ export function partsOf(settings: Settings, origin: FileOrigin, lookup: Lookup, 
   }
   if (lathe.default_mode) add({ kind: 'defaultMode', value: lathe.default_mode }, '', true);
   if (lathe.worktree?.setup?.trim()) add({ kind: 'worktreeSetup', value: lathe.worktree.setup }, '', true);
+  for (const value of readHooks(settings.hooks).hooks) add({ kind: 'hook', value }, value.command, true);
   if (!isProject) {
     for (const value of lathe.bans?.add ?? []) add({ kind: 'ban', value }, value);
     for (const value of lathe.bans?.lift ?? []) add({ kind: 'liftedBan', value }, value);
@@ -121,14 +124,16 @@ export function partsOf(settings: Settings, origin: FileOrigin, lookup: Lookup, 
   return parts;
 }
 
-/** What a file forbids, as settings. They hold nothing secret, and stay in force while the file is broken. */
+/** What a file forbids, as settings. They hold no keys, and stay in force while the file is broken. */
 export function restrictionsOf(settings: Settings): Settings {
   const { disabled_tools, options, lathe, lsp = {} } = settings;
   const mcp = mcpEntries(settings)
     .filter(([, server]) => server.disabled || server.disabled_tools)
     .map(([name, server]) => [name, { disabled: server.disabled || undefined, disabled_tools: server.disabled_tools }]);
   const off = Object.keys(lsp).filter((name) => lsp[name]?.disabled);
+  const guards = Object.entries(settings.hooks ?? {}).filter(([event]) => eventNamed(event) === 'PreToolUse');
   return {
+    hooks: guards.length > 0 ? Object.fromEntries(guards) : undefined,
     disabled_tools: [...(disabled_tools ?? []), ...(options?.disabled_tools ?? [])],
     options: { auto_lsp: options?.auto_lsp === false ? false : undefined },
     lathe: { deny: lathe?.deny, bans: { add: lathe?.bans?.add } },

@@ -259,7 +259,10 @@ export class ProjectConfig implements ConfigSource {
     this.parts = this.#files.flatMap(({ settings, origin }) => this.#partsOf(settings, origin));
     // A broken file may have been meant to forbid what another allows.
     const isBroken = this.problems.length > 0;
-    const merged = merge(this.parts.filter((part) => this.isTrusted(part) && !(isBroken && loosens(part))));
+    const merged = merge(
+      this.parts.filter((part) => this.isTrusted(part) && !(isBroken && loosens(part))),
+      isBroken,
+    );
     const status = { ...this.status, defaultMode: merged.defaultMode };
     const [earlier, state] = [this.#announced, [merged, status, this.parts]];
     if (isDeepStrictEqual(earlier, state)) return;

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import type { JsonObject } from '#shared/json.ts';
 import { MODES } from '#shared/permissions.ts';
+import { hooksSchema } from './hooks.ts';
 
 const text = z.string();
 const texts = z.array(text);
@@ -85,6 +86,7 @@ export const fileSchema = optional({
   models: optional({ large: selectedModel, small: selectedModel }),
   mcp: optional({ servers: z.record(text, mcpServer) }).catchall(mcpServer),
   lsp: z.record(text, lspServer),
+  hooks: hooksSchema,
   allow: z.record(text, texts),
   disabled_tools: texts,
   permissions: optional({ allowed_tools: texts }),

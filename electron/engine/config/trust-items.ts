@@ -79,6 +79,11 @@ function describe(part: Part): [string, ...string[]] {
       const action = part.value.command ? 'Start a program as' : 'Change the settings of';
       return [`${action} a language server`, ...serverLines(part.name, part.value)];
     }
+    case 'hook': {
+      const { event, matcher, command } = part.value;
+      const power = event === 'PreToolUse' ? ', and let it allow calls' : '';
+      return [`Run this hook outside the sandbox${power}`, command, matcher ? `${event}: ${matcher}` : event];
+    }
     case 'defaultMode':
       return ['Start new chats in this mode', part.value];
     case 'worktreeSetup':

@@ -6,6 +6,7 @@ import { isInside, rebasePath, resolvePath } from '../../base/paths.ts';
 import { isSecret } from '../../base/secret-names.ts';
 import type { Step, Use } from '../bash-analysis/steps.ts';
 import type { ConfigSource } from '../config/config.ts';
+import { scriptsOf } from '../config/hooks.ts';
 import { Sandboxes } from '../sandbox/sandboxes.ts';
 import type { ActivityLog } from './activity-log.ts';
 import { gitConcernsOf, lossesOf, placeOf, type Unrestorable } from './command-facts.ts';
@@ -18,7 +19,7 @@ import { type Action, type Actor, type Effect, type Execution, isFileEffect } fr
 import { executionOf, READ_ONLY_ENV } from './execution.ts';
 import type { Grants } from './grants.ts';
 import { choosesSandbox, holdsSecrets, type Policy, usesSandbox } from './policy.ts';
-import { isProtected, protectedPlaces } from './protected-paths.ts';
+import { isProtected, protectedPlaces, withTarget } from './protected-paths.ts';
 import { denyRuleOn } from './rules.ts';
 import { secretPlacesOf } from './secret-sources.ts';
 import { refuseUsersFolder } from './users-folder.ts';
@@ -86,6 +87,7 @@ export class Gate {
     if (effects.some(isFileEffect) || !isReadOnly(steps) || usesSandbox(policy)) {
       policy.protectedPlaces = [
         ...protectedPlaces(root, this.#dataDir, await this.#context.environment()),
+        ...this.#parts.config.current.hooks.flatMap((hook) => scriptsOf(hook, root)).flatMap(withTarget),
         ...targetsOf(links, (path) => isProtected(path, root, [])),
       ];
     }

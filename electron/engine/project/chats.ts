@@ -150,6 +150,13 @@ export class Chats {
 
   async #retitle(id: string, prompt: Prompt): Promise<void> {
     const { signal } = this.#closing;
+    const { hooks } = this.#workspace(this.#store.heading(id).workspace).services.config.current;
+    // A message that a hook holds back must not reach the small model either.
+    if (hooks.some(({ event }) => event === 'UserPromptSubmit')) {
+      const chat = this.get(id);
+      await chat.outcome;
+      if (signal.aborted || !this.#opened.has(id) || chat.turns()[0]?.text !== prompt.text) return;
+    }
     const { title, usage } = await suggestTitle(this.#models, this.get(id).model, prompt.text, signal);
     if (signal.aborted || !this.#opened.has(id)) return;
     if (usage) this.get(id).state.addTitleUsage(usage);

@@ -71,6 +71,7 @@ export class Workspace {
     });
     this.services = {
       root,
+      dataDir: context.dataDir,
       canAsk: context.capabilities.answersQuestions ?? false,
       config,
       models,

@@ -33,6 +33,7 @@ const DECIDERS: Record<Verdict['basis'] | NonNullable<ActivityEntry['answer']>, 
   'allow-rule': ['Allowed by rule', 'success'],
   mode: ['Allowed by mode', 'success'],
   yolo: ['Waived', 'warning'],
+  hook: ['Allowed by hook', 'success'],
   allowed: ['You allowed', 'success'],
   denied: ['You denied', 'danger'],
   unanswered: ['Unanswered', 'warning'],
@@ -44,6 +45,7 @@ const DECIDERS: Record<Verdict['basis'] | NonNullable<ActivityEntry['answer']>, 
 };
 
 function deciderOf({ verdict: { outcome, basis }, answer }: ActivityEntry): [string, Tone] {
+  if (basis === 'hook' && outcome === 'refuse') return ['Denied by hook', 'danger'];
   const [label, tone] = DECIDERS[answer ?? basis];
   return outcome === 'refuse' && tone !== 'danger' ? ['Refused', 'danger'] : [label, tone];
 }

@@ -9,6 +9,7 @@ import {
   Palette,
   ScrollText,
   ShieldCheck,
+  Webhook,
   Wrench,
   X,
 } from 'lucide-react';
@@ -26,6 +27,7 @@ const ICONS: Record<SettingsPage, LucideIcon> = {
   activity: ScrollText,
   tools: Wrench,
   mcp: Blocks,
+  setup: Webhook,
   trust: KeyRound,
   snapshots: History,
   sandbox: Box,

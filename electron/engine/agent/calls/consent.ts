@@ -7,6 +7,7 @@ import type { Gate } from '../../permissions/gate.ts';
 import { Refusal } from '../tool.ts';
 import type { Turn } from '../turn.ts';
 import type { Question } from './approvals.ts';
+import { type HookOpinion, withOpinion } from './hooks-before.ts';
 
 /** A call, and what the gate has said of it. */
 export interface GatedCall {
@@ -14,7 +15,13 @@ export interface GatedCall {
   id: string;
   title: string;
   action: Action;
+  opinion?: HookOpinion;
   verdict: Awaited<ReturnType<Gate['judge']>>;
+}
+
+async function verdictOn(turn: Turn, { action, opinion }: Omit<GatedCall, 'verdict'>): Promise<GatedCall['verdict']> {
+  const actor = turn.actor();
+  return withOpinion(await turn.services.gate.judge(action, actor), opinion, actor.mode);
 }
 
 function logActivity(turn: Turn, { action, title, verdict }: GatedCall, answer?: ActivityEntry['answer']): void {
@@ -37,11 +44,12 @@ export const withNote = (text: string, note?: string): string =>
 export const DENIED = 'The user denied this call, so nothing was done. Do not try it another way.';
 
 /** Throws a `Refusal` unless the call is allowed, or the user can be asked. */
-export async function judge(turn: Turn, { id, title, action }: Omit<GatedCall, 'verdict'>): Promise<GatedCall> {
-  const verdict = await turn.services.gate.judge(action, turn.actor());
+export async function judge(turn: Turn, asked: Omit<GatedCall, 'verdict'>): Promise<GatedCall> {
+  const { id, title, action, opinion } = asked;
+  const verdict = await verdictOn(turn, asked);
   // A slow verdict can come after Stop, when the call has its result already.
   turn.signal.throwIfAborted();
-  const call = { id, title, action, verdict };
+  const call = { id, title, action, opinion, verdict };
   turn.transcript.updateCall(id, { title, verdict: briefVerdict(verdict) });
   if (verdict.outcome !== 'ask') logActivity(turn, call);
   if (verdict.outcome === 'refuse') throw new Refusal(`Refused: ${verdict.reason}`);
@@ -60,7 +68,7 @@ export async function askUser(
 ): Promise<Answer> {
   const { gate } = turn.services;
   const isSettled = async () => {
-    const verdicts = await Promise.all(calls.map(({ action }) => gate.judge(action, turn.actor())));
+    const verdicts = await Promise.all(calls.map((call) => verdictOn(turn, call)));
     return verdicts.every(({ outcome }) => outcome === 'allow');
   };
   const callIds = turn.parentCallId ? [turn.parentCallId] : calls.map(({ id }) => id);
@@ -81,8 +89,9 @@ export async function askUser(
 }
 
 /** A link, a rule or the mode may change while a question is open. Consent holds only for what was shown. */
-async function stillCovered(turn: Turn, { action, verdict }: GatedCall): Promise<GatedCall['verdict'] | undefined> {
-  const now = await turn.services.gate.judge(action, turn.actor());
+async function stillCovered(turn: Turn, call: GatedCall): Promise<GatedCall['verdict'] | undefined> {
+  const { verdict } = call;
+  const now = await verdictOn(turn, call);
   const wasShown = (concern: string) => verdict.concerns?.includes(concern);
   const isAsShown =
     now.reason === verdict.reason && now.place === verdict.place && (now.concerns ?? []).every(wasShown);

@@ -1,4 +1,4 @@
-// What becomes of calls that the gate has not refused: ask, baseline, write, run, compare, record.
+// What becomes of calls that the gate has not refused: ask, baseline, write, run, hooks, compare, record.
 import type { CallItem } from '#shared/chat.ts';
 import type { ToolResult } from '#shared/tool-result.ts';
 import { withTimeout } from '../../../base/timeout.ts';
@@ -10,6 +10,8 @@ import { withChatsSandbox } from './chats-sandbox.ts';
 import { confirm, type GatedCall, judge } from './consent.ts';
 import { askerOf, brokenByProgram } from './diagnostics.ts';
 import { type FileOutcome, reviewChanges } from './file-consent.ts';
+import { hookResults } from './hooks-after.ts';
+import type { Screening } from './hooks-before.ts';
 import { rebaseAll } from './last-look.ts';
 import { type CallOutcome, failCall, recordResults } from './results.ts';
 import { runTracked } from './tracking.ts';
@@ -19,6 +21,7 @@ const STOP_GRACE_MS = 1500;
 
 export interface ReadyCall extends GatedCall {
   prepared: PreparedCall;
+  screening: Screening;
   /** This call's own part of the changes. */
   changes: FileChange[];
 }
@@ -68,7 +71,7 @@ function runContext(turn: Turn, call: ReadyCall): RunContext {
     mayReveal: (path) => services.gate.mayReveal(tool, path, onlyLists ? 'names' : 'content', turn.actor()),
     async authorize(effect) {
       try {
-        const further = await judge(turn, { ...call, action: { tool, effects: [effect] } });
+        const further = await judge(turn, { ...call, opinion: undefined, action: { tool, effects: [effect] } });
         return (await confirm(turn, further)).verdict.execution;
       } finally {
         showRunning({});
@@ -117,7 +120,8 @@ export async function carryOut(turn: Turn, calls: ReadyCall[], changes: FileChan
     for (const file of rebaseAll(services.root, allowed)) files.push(await write(turn, calls, file));
     const outcomes: CallOutcome[] = [];
     for (const call of calls) outcomes.push(await outcomeOf(turn, call, files));
-    const diagnostics = baseline ? await baseline.compare(finalsOf(files)) : await brokenByProgram(turn, calls[0]?.id);
+    const written = await hookResults(turn, calls, outcomes);
+    const diagnostics = baseline ? await baseline.compare(written) : await brokenByProgram(turn, calls[0]?.id);
 
     recordResults(turn, outcomes, { diagnostics, note });
   } catch (error) {

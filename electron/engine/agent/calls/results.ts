@@ -22,6 +22,9 @@ export interface CallOutcome {
   /** Absent when the call did not run, or threw. `error` then says why. */
   result?: ToolResult;
   error?: unknown;
+  /** What hooks have to tell the model, and the new content hashes of the files that they rewrote. */
+  hookNotes?: string[];
+  rewritten?: Record<string, string>;
 }
 
 const textOf = (bytes?: Uint8Array) => (bytes ? toLf(decodeText(bytes)) : '');
@@ -103,6 +106,14 @@ function withFiles(root: string, outcome: CallOutcome, all: CallOutcome[], known
   return { result: { content: lines.join('\n'), metadata, ...(failed && { failed }) }, changes: callChanges };
 }
 
+function withHooks(result: ToolResult, { hookNotes = [], rewritten }: CallOutcome): ToolResult {
+  if (hookNotes.length === 0) return result;
+  const { seen } = result.metadata;
+  const known = Object.entries(seen ?? {}).map(([path, hash]) => [path, rewritten?.[path] ?? hash] as const);
+  const metadata = { ...result.metadata, seen: seen && Object.fromEntries(known) };
+  return { ...result, content: [result.content, ...hookNotes].join('\n'), metadata };
+}
+
 /** The diagnostics and the user's note are about all the calls, so the model gets each of them once. */
 export function recordResults(
   turn: Turn,
@@ -131,7 +142,10 @@ export function recordResults(
       progress: undefined,
       result: forModel(
         turn,
-        withoutOldNews(turn, id, { ...result, ...(outcome === checked && diagnostics && { diagnostics }) }),
+        withoutOldNews(turn, id, {
+          ...withHooks(result, outcome),
+          ...(outcome === checked && diagnostics && { diagnostics }),
+        }),
         ownNote,
       ),
     });

@@ -1,6 +1,7 @@
 // Which calls of a reply go through the pipeline together. Their effects decide that, and nothing else does.
 import { dirname } from 'node:path';
 import type { CallItem } from '#shared/chat.ts';
+import type { JsonObject } from '#shared/json.ts';
 import { isInside } from '../../../base/paths.ts';
 import { withTimeout } from '../../../base/timeout.ts';
 import { type Effect, isFileEffect } from '../../permissions/effects.ts';
@@ -9,6 +10,7 @@ import type { Turn } from '../turn.ts';
 import { withChatsTemp } from './chats-sandbox.ts';
 import { judge } from './consent.ts';
 import { Drafts } from './drafts.ts';
+import { screenCall, type Screening } from './hooks-before.ts';
 import { parseInput } from './input.ts';
 import { checkMasks, unmasked } from './masked-input.ts';
 import { carryOut, type ReadyCall } from './pipeline.ts';
@@ -39,17 +41,22 @@ const foldersOf = (effects: Effect[]) =>
 const isFull = ({ grouping, calls }: Batch) =>
   grouping === 'alone' || (grouping === 'reads' && calls.length === MAX_PARALLEL_READS);
 
-async function prepare(turn: Turn, item: CallItem, context: CallContext): Promise<PreparedCall> {
+/** A call can be prepared twice, and its hooks run once. */
+const screenings = new WeakMap<CallItem, Screening>();
+
+async function prepare(turn: Turn, item: CallItem, context: CallContext) {
   const tool = turn.tools().find(({ name }) => name === item.name);
   if (!tool) {
     const names = turn.transcript.epoch?.tools.map(({ name }) => name) ?? [];
     throw new Error(`There is no tool named ${item.name}. The tools are: ${names.join(', ')}.`);
   }
   const { masks } = turn.services;
-  const json = tool.kind === 'edit' ? unmasked(item.arguments, masks) : item.arguments;
+  const screening = screenings.get(item);
+  const given = screening?.isChanged ? JSON.stringify(screening.input) : item.arguments;
+  const json = tool.kind === 'edit' ? unmasked(given, masks) : given;
   const prepared = await tool.prepare(await withChatsTemp(turn, tool, parseInput(tool, json)), context);
-  checkMasks(item.arguments, prepared, masks);
-  return prepared;
+  checkMasks(given, prepared, masks);
+  return { prepared, input: () => parseInput(tool, given) as JsonObject };
 }
 
 /** False if the call has to wait for the batch, and be prepared afresh. One that fails or is refused gets its result. */
@@ -58,16 +65,23 @@ async function addToBatch(turn: Turn, batch: Batch, item: CallItem, context: Cal
   if (batch.grouping && isAlone) return false;
   let prepared: PreparedCall | undefined;
   try {
-    prepared = await prepare(turn, item, context);
+    const ready = await prepare(turn, item, context);
+    prepared = ready.prepared;
     const { title, effects, obstacle } = prepared;
     const grouping = groupingOf(effects);
     const changes = effects.filter(isFileEffect);
     if (batch.grouping && (grouping !== batch.grouping || !batch.drafts.canAdd(changes))) return false;
-    const judged = await judge(turn, { id: item.id, title, action: { tool: item.name, effects } });
+    const action = { tool: item.name, effects };
+    let screening = screenings.get(item);
+    if (!screening) {
+      screenings.set(item, (screening = await screenCall(turn, action, ready.input())));
+      if (screening.isChanged) return await addToBatch(turn, batch, item, context);
+    }
+    const judged = await judge(turn, { id: item.id, title, action, opinion: screening.opinion });
     if (obstacle) throw obstacle;
     for (const folder of foldersOf(effects)) turn.visitedFolders.add(folder);
     batch.grouping = isAlone ? 'alone' : grouping;
-    batch.calls.push({ ...judged, prepared, changes });
+    batch.calls.push({ ...judged, prepared, screening, changes });
     batch.drafts.add(changes);
   } catch (error) {
     // An edit can be prepared only once the view before it has run.
@@ -96,6 +110,7 @@ async function takeBatch(turn: Turn, waiting: CallItem[], takesImages: boolean):
   };
   while (waiting[0] && !isFull(batch) && !signal.aborted && (await addToBatch(turn, batch, waiting[0], context))) {
     waiting.shift();
+    turn.halt.signal.throwIfAborted();
   }
   return batch;
 }
@@ -114,6 +129,7 @@ export async function runCalls(
     if (grouping !== 'reads' && worktree) await withTimeout(worktree.ready, { signal });
     const groups = grouping === 'reads' ? calls.map((call) => [call]) : [calls];
     await Promise.all(groups.map((group) => carryOut(turn, group, [...drafts.byPath.values()])));
+    turn.halt.signal.throwIfAborted();
   }
   signal.throwIfAborted();
 }

@@ -1,0 +1,56 @@
+import { useConfigList, useConfigStatus } from '#renderer/store/config.ts';
+import { openSettings } from '#renderer/store/layout.ts';
+import { Button } from '#renderer/ui/Button.tsx';
+import { Loading } from '#renderer/ui/EmptyState.tsx';
+import { Notice } from '#renderer/ui/Notice.tsx';
+import { SettingsRow, SettingsSection } from '#renderer/ui/Settings.tsx';
+import type { ConfigStatus, SetupEntry } from '#shared/config.ts';
+import { FileProblems } from './FileProblems.tsx';
+import { fileLabel } from './wording.ts';
+
+const SECTIONS: { kind: SetupEntry['kind']; title: string; description: string; empty: string }[] = [
+  {
+    kind: 'hook',
+    title: 'Hooks',
+    description: 'Your own commands, run before and after calls, on each message, and when the model has finished.',
+    empty: 'No hooks. They go under "hooks" in crush.json.',
+  },
+];
+
+function SetupRow({ entry, status }: { entry: SetupEntry; status: ConfigStatus }) {
+  const { name, detail, file, waitsForTrust } = entry;
+  const description = (
+    <>
+      {detail && <pre className="trust-details">{detail}</pre>}
+      From {fileLabel(file, status)}
+    </>
+  );
+  return (
+    <SettingsRow label={<span>{name}</span>} description={description}>
+      {waitsForTrust && (
+        <Button size="small" onClick={() => openSettings('trust')}>
+          Waits for trust
+        </Button>
+      )}
+    </SettingsRow>
+  );
+}
+
+export function SetupSettings() {
+  const status = useConfigStatus();
+  const { list, error } = useConfigList('config.setup');
+  if (error) return <Notice tone="danger">{error}</Notice>;
+  if (!status || !list) return <Loading />;
+  return SECTIONS.map(({ kind, empty, ...heading }, at) => {
+    const entries = list.filter((entry) => entry.kind === kind);
+    return (
+      <SettingsSection key={kind} {...heading}>
+        {at === 0 && <FileProblems status={status} />}
+        {entries.map((entry, index) => (
+          <SetupRow key={index} entry={entry} status={status} />
+        ))}
+        {entries.length === 0 && <SettingsRow label={<span className="faint">{empty}</span>} />}
+      </SettingsSection>
+    );
+  });
+}
