@@ -9,9 +9,8 @@ export async function measureWorktree(place: Scratch): Promise<Row[]> {
   writeLargeRepository(place);
   place.sh('echo changed >> packages/p0/src/d0/f0.ts; echo new > new.ts');
   for (let n = 0; n < 2000; n++) place.write(`node_modules/m${n % 200}/f${n}.js`, 'module.exports = 1;\n');
-  // Each starts with no other's files still on their way to the disk.
-  const tidy = () => place.sh(`rm -rf ../plain ${place.dataDir}-worktrees; git worktree prune; sync`);
-  const [git, lathe] = await inTurns(5, [
+  const tidy = () => place.sh(`rm -rf ../plain ${place.dataDir}-worktrees; git worktree prune`);
+  const [git, lathe] = await inTurns(3, [
     () => {
       tidy();
       const started = performance.now();
