@@ -13,11 +13,29 @@ test.each([
   '// rest of the file',
   '// ...',
   '... rest of the file',
+  '// ...existing code...',
+  '# Your existing code here',
+  '// imports unchanged',
+  '// ... more functions ...',
+  'function a() { /* unchanged */ }',
 ])('%s may not replace code', (placeholder) => {
   expect(() => checkForSlips('a.js', OLD, `const rate = 2;\n${placeholder}\n`)).toThrow('would replace the code');
 });
 
+const ADDED = Array.from({ length: 20 }, (_, at) => `add(${at});\n`).join('');
+
+test.each(['// ... existing code ...', '# ...existing code...', '// Rest of the file remains unchanged'])(
+  '%s may not replace code while more is added than is lost',
+  (placeholder) => {
+    expect(() => checkForSlips('a.js', OLD, `${placeholder}\n${ADDED}`)).toThrow('would replace the code');
+    expect(() => checkForSlips('a.js', 'a();\nb();', `a(1);\n${placeholder}`)).toThrow('would replace the code');
+    expect(() => checkForSlips('guide.md', OLD, `${placeholder}\n${ADDED}`)).not.toThrow();
+  },
+);
+
 test.each([
+  ['a doctest', OLD, '>>> def f(other):\n...     return other\n'],
+  ['comments in a text that grows', OLD, `// ...and the other way round\n// Existing users stay the same\n${ADDED}`],
   ['a spread', OLD, 'const { a,\n...rest\n} = b;\n'],
   ['a real comment', OLD, '// The other rates come from the server.\nconst rate = 2;\n'],
   ['a placeholder that loses nothing', OLD, `${OLD}// ... existing code ...\n`],
