@@ -83,6 +83,8 @@ function inline(root: JsonObject, unfoldings: number): JsonObject {
       const tuple = listOf(node.prefixItems ?? node.items).map((item) => visit(item, within));
       result.items ??= tuple.length > 0 ? { anyOf: tuple } : {};
     }
+    // Without the patterns, the names that they let in would pass for mistakes.
+    if (isObject(node.patternProperties)) result.additionalProperties = true;
     const { allOf, ...own } = result;
     return [...listOf(allOf).filter(isObject), own].reduce(merge, {});
   }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { parseInput } from '#electron/engine/agent/calls/input.ts';
+import { adaptSchema } from '#electron/engine/mcp/schema.ts';
 import { editTool } from '#electron/engine/tools/edit.ts';
 import { multieditTool } from '#electron/engine/tools/multiedit.ts';
 
@@ -42,4 +43,6 @@ test("an MCP tool's own schema says what is taken out of quotes, and whether oth
   expect(parse({ ids: '[3, "4"]', name: '5' })).toEqual({ ids: [3, 4], name: '5' });
   expect(parse({ name: null, other: 1 }, { additionalProperties: true })).toEqual({ name: null, other: 1 });
   expect(() => parse({ id: 3 })).toThrow('Did you mean ids?');
+  const { parameters } = adaptSchema({ properties, patternProperties: { '^x-': {} }, additionalProperties: false });
+  expect(parse({ 'x-trace': 'on' }, parameters)).toEqual({ 'x-trace': 'on' });
 });
