@@ -1,7 +1,9 @@
 import type { LineRange } from '#shared/line-diff.ts';
 import type { FileKnowledge } from '#shared/tool-result.ts';
 
-const ANY_LINE = [{ start: 0, end: Infinity }];
+/** Not Infinity: a move stores these ranges, as JSON. */
+export const UNKNOWN_END = Number.MAX_SAFE_INTEGER;
+const ANY_LINE = [{ start: 0, end: UNKNOWN_END }];
 
 const overlapOf = (some: LineRange[], others: LineRange[]) =>
   some

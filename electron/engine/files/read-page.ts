@@ -26,10 +26,8 @@ export interface PageRequest {
 export interface Page {
   /** Numbered. */
   lines: string[];
-  /** Those among them that are not whole, counted from 0. */
-  cutLines: number[];
-  /** Where the first of those goes on. */
-  firstCut?: { line: number; column: number };
+  /** Those among them that go on, counted from 0, with the column at which they do. */
+  cuts: { line: number; column: number }[];
   /** Both are absent for a file too large to edit, which is not read past the page. */
   total?: number;
   hash?: string;
@@ -43,8 +41,7 @@ async function scan(request: PageRequest, undecodable: boolean): Promise<Page> {
   // Files of the system, as under /proc, have content although their size is 0.
   const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, Math.max(size, 4096)));
   const lines: string[] = [];
-  const cutLines: number[] = [];
-  let firstCut: Page['firstCut'];
+  const cuts: Page['cuts'] = [];
   let room = request.maxLength;
   let full = false;
   let count = 0;
@@ -60,8 +57,7 @@ async function scan(request: PageRequest, undecodable: boolean): Promise<Page> {
       const numbered = `${count}|${column > 0 ? '…' : ''}${shown.toWellFormed()}${cut}`;
       room -= numbered.length + 1;
       if (room >= 0) lines.push(numbered);
-      if (room >= 0 && (cut || column > 0)) cutLines.push(count - 1);
-      if (room >= 0 && cut) firstCut ??= { line: count - 1, column: column + shown.length };
+      if (room >= 0 && cut) cuts.push({ line: count - 1, column: column + shown.length });
       full = room < 0 || lines.length === limit;
     }
     line = '';
@@ -76,7 +72,7 @@ async function scan(request: PageRequest, undecodable: boolean): Promise<Page> {
     const decoded = decoder.decode(chunk, { stream: read > 0 });
     const text = request.endsInCr ? decoded.replace(/\r\n?/g, '\n') : decoded;
     for (let start = 0; start < text.length;) {
-      if (full && (!hash || position > MAX_EDIT_BYTES)) return { lines, cutLines, firstCut, undecodable };
+      if (full && (!hash || position > MAX_EDIT_BYTES)) return { lines, cuts, undecodable };
       const newline = text.indexOf('\n', start);
       const end = newline < 0 ? text.length : newline;
       const from = start + Math.max(0, column - lineLength);
@@ -87,7 +83,7 @@ async function scan(request: PageRequest, undecodable: boolean): Promise<Page> {
     }
   }
   if (lineLength > 0) endLine();
-  return { lines, cutLines, firstCut, total: count, hash: hash?.digest('hex'), undecodable };
+  return { lines, cuts, total: count, hash: hash?.digest('hex'), undecodable };
 }
 
 /** Some lines of a text file of any size, in bounded memory. */

@@ -32,7 +32,11 @@ async function prepareMove(servers: LanguageServers, move: Move, signal: AbortSi
   const { root, source, destination, title } = move;
   const [from, to] = [displayPath(root, source), displayPath(root, destination)];
   const { files, folders } = readTree(root, source);
-  if (statIfExists(destination, lstatSync)) throw new Error(`${to} exists already.`);
+  if (statIfExists(destination, lstatSync)) {
+    const onlyCase = from !== to && from.toLowerCase() === to.toLowerCase();
+    const advice = onlyCase ? ' If the disk ignores letter case, move it to a third name first.' : '';
+    throw new Error(`${to} exists already.${advice}`);
+  }
   if (isInside(source, destination)) throw new Error(`${from} cannot be moved into itself.`);
 
   const { edits, gaps } = await servers.importEdits(source, destination, [...files.keys()], signal);

@@ -1,14 +1,15 @@
+// What edit, multiedit and write share.
 import { z } from 'zod';
 import { type LineRange, toLf } from '#shared/line-diff.ts';
 import { countOf, messageOf } from '#shared/text.ts';
 import { displayPath, isInside } from '../../base/paths.ts';
 import { contentHash, decodeText, isBinary } from '../../base/text.ts';
+import { UNKNOWN_END } from '../agent/known-files.ts';
 import type { CallContext, PreparedCall } from '../agent/tool.ts';
 import { resolveLookAlike } from '../files/look-alikes.ts';
 import { cellsOf, inNotebookForm, isNotebook } from '../files/notebook.ts';
 import { readIfExists, statIfExists } from '../files/read.ts';
 import { type Edit, EditedText } from '../files/splice.ts';
-// What edit, multiedit and write share.
 import { pacer } from '../lsp/waiting.ts';
 import { checkForSlips } from './slips.ts';
 import { unviewedError } from './unviewed.ts';
@@ -81,7 +82,10 @@ export async function prepareWrite(
 
 function unseenLinesError(name: string, [first]: LineRange[] = []): Error | undefined {
   if (!first) return undefined;
-  const which = Number.isFinite(first.end) ? `, such as lines ${first.start + 1} to ${first.end}` : '';
+  if (isNotebook(name))
+    return new Error(`${name} is unchanged: view shows only a part of a notebook. Use edit, or delete it first.`);
+  const which =
+    first.end === UNKNOWN_END ? '' : `, such as lines ${Math.floor(first.start) + 1} to ${Math.ceil(first.end)}`;
   return new Error(
     `${name} is unchanged: the write would replace text that you have not been shown${which}. Use edit, or view all of it first.`,
   );

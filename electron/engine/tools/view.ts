@@ -45,7 +45,7 @@ function describeImage(file: OpenFile, mediaType: Image['mediaType'], takesImage
   return { content: `${about}.`, metadata, images: [{ mediaType, base64 }] };
 }
 
-function describePage({ lines, firstCut, total, undecodable }: Page, offset: number): string {
+function describePage({ lines, cuts: [firstCut], total, undecodable }: Page, offset: number): string {
   const last = offset + lines.length;
   const notes: string[] = [];
   if (total === 0) notes.push('The file is empty.');
@@ -60,10 +60,13 @@ function describePage({ lines, firstCut, total, undecodable }: Page, offset: num
   return [...lines, ...notes.map((note) => `[${note}]`)].join('\n');
 }
 
-const unseenLines = ({ lines, cutLines, total = 0 }: Page, offset: number): LineRange[] =>
+/** A column as a fraction of its line, so that the pieces in which a long line is read add up to the line. */
+const placeOf = (line: number, column: number) => line + column / MAX_EDIT_BYTES;
+
+const unseenLines = ({ lines, cuts, total = 0 }: Page, offset: number, column: number): LineRange[] =>
   [
-    { start: 0, end: Math.min(offset, total) },
-    ...cutLines.map((line) => ({ start: line, end: line + 1 })),
+    { start: 0, end: Math.min(placeOf(offset, column), total) },
+    ...cuts.map((cut) => ({ start: placeOf(cut.line, cut.column), end: cut.line + 1 })),
     { start: offset + lines.length, end: total },
   ].filter(({ start, end }) => start < end);
 
@@ -141,7 +144,7 @@ export const createViewTool = (
           metadata: {
             summary: countOf(page.lines.length, 'line'),
             seen: { [path]: page.hash ?? UNHASHED },
-            unseen: { [path]: unseenLines(page, offset) },
+            unseen: { [path]: unseenLines(page, offset, column) },
           },
           diagnostics: page.hash ? await diagnose(path, signal) : undefined,
         };

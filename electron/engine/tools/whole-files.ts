@@ -1,10 +1,11 @@
 // What move, delete and rename share: they change files that the model need not have viewed.
-import { lstatSync, readdirSync, rmdirSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, rmdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { countOf, formatBytes, messageOf } from '#shared/text.ts';
 import { displayPath, expandHome, isInside, resolvePath } from '../../base/paths.ts';
 import { probe } from '../../base/system-errors.ts';
 import type { PreparedCall } from '../agent/tool.ts';
+import { resolveLookAlike, spelledOut } from '../files/look-alikes.ts';
 import { MAX_EDIT_BYTES, readIfExists, statIfExists } from '../files/read.ts';
 import type { EditsByFile } from '../lsp/workspace-edit.ts';
 import type { FileEffect } from '../permissions/effects.ts';
@@ -27,6 +28,13 @@ export function entryInProject(root: string, named: string): string {
   return entry;
 }
 
+/** A name that looks the same is only offered: a call made twice would otherwise take a second file. */
+function missingError(root: string, path: string): Error {
+  const twin = resolveLookAlike(root, path);
+  const offer = twin !== path && existsSync(twin) ? ` Did you mean ${spelledOut(displayPath(root, twin))}?` : '';
+  return new Error(`${displayPath(root, path)} does not exist.${offer}`);
+}
+
 /** A file, or all that a folder holds, ignored or not. */
 export function readTree(root: string, top: string): Tree {
   const tree: Tree = { files: new Map(), folders: [] };
@@ -35,7 +43,7 @@ export function readTree(root: string, top: string): Tree {
   for (const path of waiting) {
     const stats = statIfExists(path, lstatSync);
     const name = displayPath(root, path);
-    if (!stats) throw new Error(`${name} does not exist.`);
+    if (!stats) throw missingError(root, path);
     if (stats.isDirectory()) {
       tree.folders.push(path);
       for (const child of readdirSync(path)) waiting.push(join(path, child));

@@ -1,5 +1,6 @@
 // What models get wrong, and what keeps them from seeing what they need.
 import { describe, expect, test } from 'vitest';
+import { KnownFiles } from '#electron/engine/agent/known-files.ts';
 import { serve } from '#test/support/cli.ts';
 import { openEngine } from '#test/support/engine.ts';
 import type { Scratch } from '#test/support/scratch.ts';
@@ -53,22 +54,44 @@ describe('viewing before editing', () => {
     expect([results[1], place.read('f')]).toEqual([expect.stringContaining('lines 2001 to 3000'), 'new\n']);
   });
 
-  test('a line that was cut counts as not shown, and can be read to its end', async () => {
+  test('a line that was cut counts as not shown, until it has been read to its end', async () => {
     const long = `${'x'.repeat(3000)}heron${'y'.repeat(1000)}\n`;
     const steps = [
       view('f'),
-      view('f', { offset: 1, column: 2000 }),
+      view('f', { offset: 1, column: 2500 }),
       call('grep', { pattern: 'heron' }),
       write('f', ''),
+      view('f', { offset: 1, column: 2000 }),
+      write('f', 'new\n'),
     ];
     const { place, results } = await play({ f: `short\n${long}` }, steps);
     expect(results).toEqual([
       expect.stringContaining('give offset 1 and column 2000'),
-      `2|…${long.slice(2000, -1)}`,
+      `2|…${long.slice(2500, -1)}`,
       expect.stringMatching(/^f:2:…x{250}herony{245}…\n/),
       expect.stringContaining('lines 2 to 2'),
+      `2|…${long.slice(2000, -1)}`,
+      expect.stringMatching(/^Rewrote f/),
     ]);
-    expect(place.read('f')).toContain('heron');
+    expect(place.read('f')).toBe('new\n');
+  });
+
+  test('lines that were never shown stay so through an edit and a move, also once stored as JSON', async () => {
+    const place = scratch();
+    place.write('f', numbered(3000));
+    const model = await serve(place, [
+      view('f'),
+      edit('f', 'key5=1', 'key5=2'),
+      call('move', { source: 'f', destination: 'g' }),
+    ]);
+    const engine = await openEngine(place, { yolo: true });
+    await engine.turn();
+    const reopened = new KnownFiles();
+    for (const item of engine.items())
+      if (item.kind === 'call') reopened.learn(JSON.parse(JSON.stringify(item.result?.metadata)));
+    const [path, rest] = [place.path('g'), [{ start: 2000, end: 3000 }]];
+    reopened.learn({ seen: { [path]: reopened.seen.get(path)! }, unseen: { [path]: rest } });
+    expect([model.results[2], reopened.unseen.get(path)]).toEqual([expect.stringMatching(/^Moved/), rest]);
   });
 });
 
@@ -83,6 +106,13 @@ test('a name with look-alikes is found from its plain spelling, and gets no twin
   ]);
 });
 
+test('move and delete spell a look-alike name out, and take no file in its place', async () => {
+  const steps = [call('delete', { path: 'a-b.txt' }), call('move', { source: 'a-b.txt', destination: 'c' })];
+  const { place, results } = await play({ 'a\u2013b.txt': 'heron\n' }, steps);
+  expect(results).toEqual(Array(2).fill('a-b.txt does not exist. Did you mean "a\\u2013b.txt"?'));
+  expect(place.exists('a\u2013b.txt')).toBe(true);
+});
+
 test('a notebook is read as its cells, and edited by their text', async () => {
   const cell = {
     cell_type: 'code',
@@ -94,12 +124,14 @@ test('a notebook is read as its cells, and edited by their text', async () => {
     view('n.ipynb'),
     edit('n.ipynb', 'x = "a"\nprint(x)', 'x = "b"\ny = 2\nprint(x)'),
     edit('n.ipynb', '"nbformat": 4', 'oops'),
+    write('n.ipynb', '{}'),
   ];
   const { place, results } = await play({ 'n.ipynb': json }, steps);
   expect(results[0]).toMatch(
     /^--- cell 1, code\nx = "a"\nprint\(x\)\n--- output\na\n--- output\n\[image\/png not shown\]\n/,
   );
   expect(results[2]).toContain('no valid notebook');
+  expect(results[3]).toContain('Use edit, or delete it first');
   const source = ['x = "b"\n', 'y = 2\n', 'print(x)'];
   expect(place.read('n.ipynb')).toBe(JSON.stringify({ cells: [{ ...cell, source }], nbformat: 4 }, null, 1));
 });
@@ -165,6 +197,13 @@ describe('instructions', () => {
     await engine.turn();
     expect(model.requests.map((request) => JSON.stringify(request).includes('Private rule'))).toEqual([false, true]);
     expect(engine.items().find((item) => item.kind === 'notice')?.text).toContain('imported from outside the project');
+  });
+
+  test("a home folder that is a repository does not open its files to a download's imports", async () => {
+    const place = scratch();
+    place.sh('git init -q ~');
+    const { sent } = await play({ 'AGENTS.md': 'Own rule. @~/diary.md', '../diary.md': 'Private rule.' }, [], place);
+    expect(sent.match(/[A-Z]\w+ rule/g)).toEqual(['Own rule']);
   });
 
   test('a turn starts with the branch and what is uncommitted', async () => {

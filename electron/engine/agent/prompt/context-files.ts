@@ -2,6 +2,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf } from '#shared/text.ts';
+import type { Environment } from '../../../base/context.ts';
+import { userFolders } from '../../../base/locations.ts';
 import { logError } from '../../../base/log.ts';
 import { displayPath, isInside, resolvePath } from '../../../base/paths.ts';
 import { probe } from '../../../base/system-errors.ts';
@@ -25,7 +27,7 @@ const MAX_FILES_PER_FOLDER = 50;
 const MAX_IMPORT_HOPS = 4;
 const MAX_IMPORTS = 50;
 const CODE = /^(```|~~~).*?(^\1|$(?![^]))|`[^`\n]*`/gms;
-const IMPORT = /(?<=^|\s)@(\S+?)[.,:;)]*(?=\s|$)/g;
+const IMPORT = /(?<=^|\s)@(\S{1,500}?)[.,:;)]*(?=\s|$)/g;
 
 export interface ContextFiles {
   files: { name: string; text: string }[];
@@ -55,22 +57,26 @@ export function instructionFilesIn(folder: string): string[] {
   );
 }
 
-/** From the repository's top down to the root. Without a repository, the root alone. */
-function foldersDownTo(root: string): string[] {
+/**
+ * From the repository's top down to the root. Without a repository, the root alone. A home folder that is kept in git
+ * does not count as one, or any download in it could import the user's private files.
+ */
+function foldersDownTo(root: string, env: Environment): string[] {
+  const home = resolvePath(root, userFolders(env).home);
   const folders = [root];
   for (let folder = root; !existsSync(join(folder, '.git')); folders.unshift(folder)) {
-    if (dirname(folder) === folder) return [root];
     folder = dirname(folder);
+    if (folder === home || dirname(folder) === folder) return [root];
   }
   return folders;
 }
 
 /** Those that hold for a whole chat, the most general first. */
-export const standingInstructions = (root: string, userConfig: string, configured: string[]): string[] =>
+export const standingInstructions = (root: string, env: Environment, configured: string[]): string[] =>
   [
-    join(userConfig, 'AGENTS.md'),
-    join(userConfig, 'crush/CRUSH.md'),
-    ...foldersDownTo(root).flatMap((folder) => [
+    join(userFolders(env).config, 'AGENTS.md'),
+    join(userFolders(env).config, 'crush/CRUSH.md'),
+    ...foldersDownTo(root, env).flatMap((folder) => [
       ...NESTED_PATHS.map((path) => join(folder, path)),
       ...instructionFilesIn(folder),
     ]),
@@ -89,11 +95,11 @@ const importsOf = (file: string, text: string): string[] =>
  * no secret: a cloned repository could otherwise link its AGENTS.md to a private key, or import one.
  */
 export async function readContextFiles(
-  { root, gate }: AgentServices,
+  { root, gate, environment }: AgentServices,
   actor: Actor,
   candidates: string[],
 ): Promise<ContextFiles> {
-  const [top = root] = foldersDownTo(root);
+  const [top = root] = foldersDownTo(root, await environment());
   const found: ContextFiles = { files: [], warnings: [] };
   const visited = new Set<string>();
   let imports = 0;

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import INSTRUCTIONS from '../../../../resources/prompts/system.md?raw';
-import { userFolders } from '../../../base/locations.ts';
 import { displayPath } from '../../../base/paths.ts';
 import type { Actor } from '../../permissions/effects.ts';
 import type { AgentServices } from '../services.ts';
@@ -33,7 +32,7 @@ export async function buildSystemPrompt(
   const { root, config, gate, masks, skills, environment } = services;
   const env = await environment();
   const [found] = await Promise.all([skills.find(env), gate.findSecrets(), masks.startTurn()]);
-  const candidates = standingInstructions(root, userFolders(env).config, config.current.contextPaths);
+  const candidates = standingInstructions(root, env, config.current.contextPaths);
   const { files, warnings } = await readContextFiles(services, actor, candidates);
   const sections = [
     INSTRUCTIONS.trim(),
