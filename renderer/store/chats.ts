@@ -92,6 +92,11 @@ export async function connectChats(): Promise<ChatSummary[]> {
     const { currentId, current } = useChats.getState();
     if (chatId === currentId) useChats.setState({ current: events.reduce(reduceChat, current) });
   });
+  // An editor or `lathe run` may have added chats meanwhile.
+  window.addEventListener(
+    'focus',
+    () => void invoke('chats.list').then((list) => useChats.setState({ list }), toastError),
+  );
   const list = await invoke('chats.list');
   useChats.setState({ list });
   return list;

@@ -1,3 +1,4 @@
+// Turns the rules into the paths that the sandbox is told.
 import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
@@ -7,7 +8,6 @@ import { isInside, resolvePath } from '../../base/paths.ts';
 import { HOME_SECRETS, isSecret } from '../../base/secret-names.ts';
 import { isFolder } from '../bash-analysis/programs/call.ts';
 import type { Step } from '../bash-analysis/steps.ts';
-// Turns the rules into the paths that the sandbox is told.
 import { settingsFolders } from '../config/lookup.ts';
 import { enterWithGit } from '../git/guard/enter.ts';
 import type { ApprovedGit } from '../git/guard/guard.ts';

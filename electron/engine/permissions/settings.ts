@@ -1,5 +1,5 @@
-import type { BanList, Trial, TrialResult } from '#shared/api/permissions.ts';
 // What Settings shows of the gate, and changes in it.
+import type { BanList, Trial, TrialResult } from '#shared/api/permissions.ts';
 import { parsePattern, patternFault } from '#shared/command-pattern.ts';
 import { briefVerdict, type Mode, type RuleSubject } from '#shared/permissions.ts';
 import { code } from '#shared/rule-words.ts';

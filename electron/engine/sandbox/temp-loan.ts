@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto';
 // A command outside the sandbox has the system's /tmp. What its text names there is copied out of the chat's before
 // it runs, and back afterwards, so that `gh pr create --body-file /tmp/body.md` and `gh pr diff > /tmp/diff` work.
+import { randomUUID } from 'node:crypto';
 import { lstatSync, renameSync } from 'node:fs';
 import { cp, rm } from 'node:fs/promises';
 import { join } from 'node:path';

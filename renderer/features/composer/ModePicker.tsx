@@ -1,4 +1,4 @@
-import { ChevronDown } from 'lucide-react';
+import { ChevronDown, FilePen, Hand, ListTree, ShieldCheck } from 'lucide-react';
 import { useState } from 'react';
 import { configureChat, useChats } from '#renderer/store/chats.ts';
 import { useConfigStatus } from '#renderer/store/config.ts';
@@ -6,20 +6,22 @@ import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Menu, MenuItem } from '#renderer/ui/Menu.tsx';
-import { MODE_LABELS } from '#renderer/ui/modes.ts';
+import { MODE_LABELS } from '#shared/mode-labels.ts';
 import { MODES, type SandboxState } from '#shared/permissions.ts';
+
+const ICONS = { ask: Hand, plan: ListTree, 'accept-edits': FilePen, 'sandboxed-auto': ShieldCheck };
 
 export function ModePicker() {
   const chosen = useChats(({ current: chat, newChat }) => (chat?.status ?? newChat).mode);
   const defaultMode = useConfigStatus()?.defaultMode;
   const current = chosen ?? defaultMode ?? 'ask';
   const [sandbox, setSandbox] = useState<SandboxState>();
-  const { title, icon } = MODE_LABELS[current];
+  const { title } = MODE_LABELS[current];
   const trigger = (
     <Button
       variant="ghost"
       size="small"
-      icon={icon}
+      icon={ICONS[current]}
       className="mode-button"
       data-mode={current}
       aria-label={`Mode: ${title}`}
@@ -40,7 +42,7 @@ export function ModePicker() {
         return (
           <MenuItem
             key={mode}
-            icon={label.icon}
+            icon={ICONS[mode]}
             description={disabled && sandbox ? `Unavailable. ${sandbox.detail}` : label.description}
             checked={mode === current}
             disabled={disabled}

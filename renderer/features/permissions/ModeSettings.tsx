@@ -1,9 +1,9 @@
 import { useConfigStatus } from '#renderer/store/config.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
-import { MODE_LABELS } from '#renderer/ui/modes.ts';
 import { Select } from '#renderer/ui/Select.tsx';
 import { SettingsRow, SettingsSection } from '#renderer/ui/Settings.tsx';
+import { MODE_LABELS } from '#shared/mode-labels.ts';
 import { MODES } from '#shared/permissions.ts';
 
 const OPTIONS = MODES.map((value) => ({ value, label: MODE_LABELS[value].title }));
