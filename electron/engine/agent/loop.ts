@@ -25,7 +25,9 @@ const REPEATING = 'You keep making the same calls. Try another way, or tell the 
 /** For each kind of useless reply, what the model is told, and what the user is told if that does not help. */
 const USELESS = {
   empty: {
-    correction: 'Your reply was empty. Go on with the task or, if it is done, tell the user the outcome.',
+    // Ollama passes on nothing of a call that it cannot read, such as one to a tool that does not exist.
+    correction:
+      "Your reply was empty. If it was a call, check the tool's name and the format. If the task is done, tell the user the outcome.",
     failure: 'The model keeps sending empty replies. Try again, or pick another model.',
   },
   textCall: {
