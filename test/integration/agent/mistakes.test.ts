@@ -54,6 +54,12 @@ describe('viewing before editing', () => {
     expect([results[1], place.read('f')]).toEqual([expect.stringContaining('lines 2001 to 3000'), 'new\n']);
   });
 
+  test('a file that was deleted and written anew is known whole', async () => {
+    const steps = [view('f'), call('delete', { path: 'f' }), write('f', 'one\n'), write('f', 'two\n')];
+    const { place } = await play({ f: numbered(3000) }, steps);
+    expect(place.read('f')).toBe('two\n');
+  });
+
   test('a line that was cut counts as not shown, until it has been read to its end', async () => {
     const long = `${'x'.repeat(3000)}heron${'y'.repeat(1000)}\n`;
     const steps = [

@@ -76,6 +76,8 @@ function knowledgeOf(files: FileOutcome[], known: KnownFiles): FileKnowledge {
     if (!final?.after || (before && known.seen.get(from ?? path) !== contentHash(before))) continue;
     seen[path] = contentHash(final.after);
     if (from) unseen[path] = known.unseen.get(from) ?? [];
+    // What was never shown of a deleted file is not in a new one of its name.
+    else if (!before && known.unseen.has(path)) unseen[path] = [];
   }
   return { seen, ...(Object.keys(unseen).length > 0 && { unseen }) };
 }
