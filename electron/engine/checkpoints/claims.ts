@@ -17,6 +17,8 @@ export interface Transfer extends Move {
 export interface Claims {
   /** Files, each with the time after the start, in ms, past which a change is more likely somebody else's. */
   writes: Map<string, number>;
+  /** How many times the text writes each of those, where that can be told. */
+  writeCounts: Map<string, number>;
   /** Files or folders. */
   removes: Set<string>;
   /** Files or folders of which only the mode or the time is set. */
@@ -82,6 +84,7 @@ export function claimsOf(steps: Step[]): Claims {
   const runsGit = (pattern: RegExp) => commands.some(({ name, isGit }) => isGit && pattern.test(name));
   const claims: Claims = {
     writes: new Map(),
+    writeCounts: new Map(),
     removes: new Set(),
     touches: new Set(),
     transfers: [],
@@ -95,11 +98,19 @@ export function claimsOf(steps: Step[]): Claims {
     if (program < 0 || !slow.some((at) => at > program)) return Infinity;
     return slow[0]! > program ? AT_ONCE_MS : MIDWAY_MS;
   };
+  const isQuickOutput = (step: number) => /^(echo|printf)$/.test(commands.find(({ name }, at) => at >= step && name)?.name ?? '');
 
   for (const [at, { name, words, cwd }] of commands.entries()) {
-    const write = (path: string) => claims.writes.set(path, limitOf(at));
+    const writeTimes = (path: string, times: number) => {
+      claims.writes.set(path, limitOf(at));
+      claims.writeCounts.set(path, (claims.writeCounts.get(path) ?? 0) + times);
+    };
+    const write = (path: string) => writeTimes(path, 1);
+    // The output of most programs arrives bit by bit.
+    const outputWrites = isQuickOutput(at) ? 1 : Infinity;
     const written = steps[at]!.accesses.filter(({ use, isGuess }) => use === 'write' && !isGuess);
-    for (const { path } of written.filter(({ byShell }) => byShell)) write(path);
+    const { redirected = [], own = [] } = Object.groupBy(written, ({ byShell }) => (byShell ? 'redirected' : 'own'));
+    for (const { path } of redirected) writeTimes(path, outputWrites);
     if (!cwd) continue;
     const entriesAt = (names: string[]) => names.flatMap((word) => entryAt(cwd, word));
     const operands = () => entriesAt(words.filter((word) => !word.startsWith('-')));
@@ -109,10 +120,10 @@ export function claimsOf(steps: Step[]): Claims {
     if (/^(mv|cp|rsync)$/.test(name)) claims.transfers.push(...transfersOf(cwd, words));
     else if (/^(chmod|touch)$/.test(name)) for (const path of operands()) claims.touches.add(path);
     else if (editsInPlace || words.some((word) => REWRITING_FLAG.test(word))) operands().forEach(write);
-    else if (name === 'ln') [...operands().slice(-1), ...written.map(({ path }) => path)].forEach(write);
+    else if (name === 'ln') [...operands().slice(-1), ...own.map(({ path }) => path)].forEach(write);
     else if (CHANGES_DEPENDENCIES.test(words[0] ?? '') && MANIFESTS.has(name))
       entriesAt(MANIFESTS.get(name)!).forEach(write);
-    else if (!/^(rm|rmdir|unlink|mkdir)$/.test(name)) for (const { path } of written) write(path);
+    else if (!/^(rm|rmdir|unlink|mkdir)$/.test(name)) for (const { path } of own) writeTimes(path, outputWrites);
   }
   return claims;
 }

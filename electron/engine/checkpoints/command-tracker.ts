@@ -11,6 +11,7 @@ import { attribute, type Change, movesMade, withoutKnown } from './attribution.t
 import type { Captured } from './capture.ts';
 import type { Claims } from './claims.ts';
 import { filesAsInGit, headOf } from './commits.ts';
+import { countWrites } from './count-writes.ts';
 import type { Scanner } from './scanner.ts';
 import type { SnapshotStore } from './snapshot-store.ts';
 
@@ -110,13 +111,18 @@ export class CommandTracker {
     );
 
     let job: Promise<unknown> | undefined;
+    const stopCounting = countWrites(request.claims);
+    const end = () => {
+      stopCounting();
+      return this.#enqueue(() => this.#update(command, 'ended'));
+    };
     try {
       const result = await request.run();
       job = request.jobOf?.(result);
       return result;
     } finally {
-      await this.#enqueue(() => this.#update(command, job ? 'goes-on' : 'ended'));
-      job?.then(() => this.#enqueue(() => this.#update(command, 'ended'))).catch(logFailure('Recording a job'));
+      await (job ? this.#enqueue(() => this.#update(command, 'goes-on')) : end());
+      job?.then(end).catch(logFailure('Recording a job'));
       const { files, missing } = command;
       request.onChanges(missing ? { files: [], missing } : { files: [...files.values()] });
     }

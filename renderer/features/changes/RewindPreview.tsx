@@ -51,7 +51,7 @@ function FileGroup({ rows, command, ticks, onTicks }: TickProps & { rows: Rewind
           <span>
             Changed while <code title={command}>{ellipsize(command, 80)}</code> ran
             <small className="muted">
-              It does not name these files, so you or another program may have changed them.
+              Its text does not explain these changes, so they may be yours or another program’s.
             </small>
           </span>
         ) : (

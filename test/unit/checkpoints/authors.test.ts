@@ -1,6 +1,8 @@
 // Whose change is it, and what does a rewind do with it unasked?
 import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { POLL_MS } from '#electron/engine/checkpoints/count-writes.ts';
 import { openCheckpoints, treeOf } from '#test/support/checkpoints.ts';
 import { scratch } from '#test/support/unit.ts';
 
@@ -53,6 +55,25 @@ test.each([
   const { meanwhile, rows } = project();
   await meanwhile(text, user);
   expect(await rows()).toContain(row);
+});
+
+test.each([
+  ['npm test && sed -i s/a/b/ a', ['echo mine >> a', 'sed -i s/a/b/ a'], '[ ] restore a uncertain'],
+  ['npm test; echo x >> a', ['echo mine >> a', 'echo x >> a'], '[ ] restore a uncertain'],
+  ['prettier --write a b', ['echo tidy > a', 'echo mine >> a'], '[ ] restore a uncertain'],
+  ['npm test; echo x >> a; echo y >> a', ['echo x >> a', 'echo y >> a'], '[x] restore a'],
+  ['npm test > a', ['echo 1 > a', 'echo 2 >> a'], '[x] restore a'],
+])('`%s` accounts for only as many writes as it names', async (text, writes, row) => {
+  const { place, command, rows } = project();
+  const run = async () => {
+    for (const write of writes) {
+      place.sh(write);
+      // Each wait lets at least one poll through, however busy the machine is.
+      for (let polls = 0; polls < 3; polls++) await sleep(POLL_MS);
+    }
+  };
+  await command(run, 'turn', text);
+  expect(await rows()).toEqual([row]);
 });
 
 test('a file that is saved long after the quick start of a command wrote it is uncertain', async () => {
