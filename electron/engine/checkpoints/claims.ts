@@ -98,7 +98,8 @@ export function claimsOf(steps: Step[]): Claims {
     if (program < 0 || !slow.some((at) => at > program)) return Infinity;
     return slow[0]! > program ? AT_ONCE_MS : MIDWAY_MS;
   };
-  const isQuickOutput = (step: number) => /^(echo|printf)$/.test(commands.find(({ name }, at) => at >= step && name)?.name ?? '');
+  const isQuickOutput = (step: number) =>
+    /^(echo|printf)$/.test(commands.find(({ name }, at) => at >= step && name)?.name ?? '');
 
   for (const [at, { name, words, cwd }] of commands.entries()) {
     const writeTimes = (path: string, times: number) => {

@@ -19,6 +19,7 @@ import type { SnapshotStore } from './snapshot-store.ts';
 const CLOCK_TICK_MS = 10;
 /** How long closing waits for the look at what the last commands did. */
 const CLOSING_MS = 5000;
+const TRY_AGAIN = 'What it deletes could not be restored. If you run it again, it is judged on those terms.';
 const INTERRUPTED = 'Lathe was closed while the command ran';
 
 export interface CommandRequest<Result> {
@@ -150,6 +151,7 @@ export class CommandTracker {
 
   async #start(command: Command, signal?: AbortSignal): Promise<void> {
     const { journal, root } = this.#store;
+    const wasPaused = this.#scanner.isPaused;
     try {
       journal.noteBranch(command.turnId, branchOf(root));
       [command.head] = await Promise.all([headOf(this.#context), this.#look()]);
@@ -159,6 +161,9 @@ export class CommandTracker {
       this.#running.add(command);
     } catch (error) {
       command.missing = causeOf(error);
+      // It was allowed on the word that what it deletes can be restored.
+      if (this.#scanner.isPaused && !wasPaused && command.request.claims.removes.size > 0)
+        throw new Error(`The command was not run, since its snapshot failed: ${command.missing}. ${TRY_AGAIN}`);
     }
   }
 

@@ -11,6 +11,8 @@ import { exactMode } from './versions.ts';
 
 /** From this many files on, they go into one pack instead of a file each. */
 const PACK_FROM = 200;
+/** Git compares each file of a new pack with all before it, so one run for very many would outlast its time limit. */
+const FILES_PER_PACK = 4000;
 /** Git may compare times by whole seconds, and some disks count in twos. */
 const COARSE_TIME_MS = 2000;
 const NO_BLOB = '0'.repeat(40);
@@ -109,13 +111,15 @@ export class FileIndex {
     }
   }
 
-  /** Stores all of the files, or none. */
+  /** If it fails, some of the files may have been stored. */
   async add(files: { name: string; stats: Stats }[], seenAt: number): Promise<void> {
-    if (files.length === 0) return;
     const packing = files.length >= PACK_FROM ? ['-c', 'core.bigFileThreshold=1'] : [];
-    const names = files.map(({ name }) => `${name}\0`).join('');
-    await this.#git.run([...packing, 'update-index', '--add', '--remove', '--replace', '-z', '--stdin'], names);
-    for (const { name, stats } of files) this.#note(name, stats, seenAt);
+    for (let start = 0; start < files.length; start += FILES_PER_PACK) {
+      const some = files.slice(start, start + FILES_PER_PACK);
+      const names = some.map(({ name }) => `${name}\0`).join('');
+      await this.#git.run([...packing, 'update-index', '--add', '--remove', '--replace', '-z', '--stdin'], names);
+      for (const { name, stats } of some) this.#note(name, stats, seenAt);
+    }
   }
 
   /** Reads each entry's mode from the disk. Of a `lender`'s entries it keeps those that stand for the exact bytes. */

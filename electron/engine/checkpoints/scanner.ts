@@ -106,6 +106,11 @@ export class Scanner {
     });
   }
 
+  /** A look has run out of time, so none is tried for a while, and nothing counts as restorable. */
+  get isPaused(): boolean {
+    return Date.now() < (this.#overBudget?.until ?? 0);
+  }
+
   get addedBytes(): number {
     return this.#mirror.addedBytes;
   }
@@ -117,7 +122,7 @@ export class Scanner {
   }
 
   #scan(continues: boolean): Promise<Scan> {
-    if (this.#overBudget && Date.now() < this.#overBudget.until) throw this.#overBudget.error;
+    if (this.#overBudget && this.isPaused) throw this.#overBudget.error;
     return this.#mirror.scan(continues, this.#store.cap * LOOK_SHARE);
   }
 

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { POLL_MS } from '#electron/engine/checkpoints/count-writes.ts';
+import { OverBudget, PrivateGit } from '#electron/engine/checkpoints/private-git.ts';
 import { openCheckpoints, treeOf } from '#test/support/checkpoints.ts';
 import { scratch } from '#test/support/unit.ts';
 
@@ -176,4 +177,15 @@ test("a script's rename by case leaves the user's later save in place", async ()
   await command(() => Promise.resolve(place.sh('mv a tmp; mv tmp A; echo mine >> A')));
   await rewind();
   expect(place.read('A')).toBe('a\nmine\n');
+});
+
+test('a deletion does not run when its snapshot runs out of time, and is then known to be for good', async () => {
+  const { place, command, checkpoints } = project();
+  expect(await checkpoints.unrestorable([place.path('src')])).toEqual([]);
+  const git = vi.spyOn(PrivateGit.prototype, 'run').mockRejectedValue(new OverBudget('git took too long'));
+  onTestFinished(() => git.mockRestore());
+  await expect(command('rm -r src')).rejects.toThrow(/not run.*git took too long/);
+  expect(place.exists('src/f')).toBe(true);
+  expect(await checkpoints.unrestorable([place.path('src')])).toMatchObject([{ path: 'src' }]);
+  expect((await command('rm -r src')).missing).toBe('git took too long');
 });
