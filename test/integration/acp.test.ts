@@ -148,3 +148,14 @@ test("the mode can be set, the editor's MCP server is used as given, and a failu
     expect.stringContaining('heard'),
   ]);
 });
+
+test("the user's own commands are offered, and expanded", async () => {
+  const place = scratch();
+  place.write('.claude/commands/review.md', 'Look for herons in $ARGUMENTS.');
+  const model = await serve(place, []);
+  const { agent, updates } = await openEditor(place);
+  const { sessionId } = await agent.request('session/new', { cwd: place.root, mcpServers: [] });
+  await expect.poll(() => updates.at(-1)?.availableCommands?.at(-1).name).toBe('review');
+  await agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text: '/review a.ts' }] });
+  expect(JSON.stringify(model.requests)).toContain('Look for herons in a.ts.');
+});

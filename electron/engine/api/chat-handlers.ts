@@ -1,7 +1,9 @@
 import type { chatRequests } from '#shared/api/chats.ts';
 import INIT_PROMPT from '../../../resources/prompts/init.md?raw';
+import { plainTitle } from '../chat/title.ts';
 import { replaceFile } from '../files/write.ts';
 import { loadDrafts, saveDraft } from '../store/drafts.ts';
+import { expandCommand } from '../workspace/own-commands.ts';
 import { capability, type ProjectHandlers } from './handler.ts';
 
 export const chatHandlers: ProjectHandlers<typeof chatRequests> = {
@@ -14,7 +16,6 @@ export const chatHandlers: ProjectHandlers<typeof chatRequests> = {
   },
   'chat.open': ({ chatId }, { chats }) => chats.get(chatId).open(),
   'chat.loadEarlier': ({ chatId, beforeItemId }, { chats }) => chats.get(chatId).loadEarlier(beforeItemId),
-  'chat.send': ({ chatId, prompt, ...choices }, { chats }) => chats.send(chatId, prompt, choices),
   'chat.outcome': ({ chatId }, { chats }) => chats.get(chatId).outcome,
   'chat.configure': ({ chatId, ...choices }, { chats }) => chats.get(chatId).configure(choices),
   'chat.editQueued': ({ chatId, id, text }, { chats }) => chats.get(chatId).editQueued(id, text),
@@ -24,6 +25,12 @@ export const chatHandlers: ProjectHandlers<typeof chatRequests> = {
   'chat.answer': ({ chatId, approvalId, answer }, { chats }) => chats.get(chatId).approvals.answer(approvalId, answer),
   'chat.rename': ({ chatId, title }, { chats }) => chats.rename(chatId, title),
   'chat.delete': ({ chatId }, project) => project.deleteChat(chatId),
+
+  async 'chat.send'({ chatId, prompt, ...choices }, project) {
+    const text = /^\s*\//.test(prompt.text) ? await expandCommand(project.workspaceOf(chatId), prompt.text) : undefined;
+    if (text === undefined) project.chats.send(chatId, prompt, choices);
+    else project.chats.send(chatId, { ...prompt, text }, { ...choices, title: plainTitle(prompt) });
+  },
 
   'chat.init'({ chatId }, project) {
     const file = project.config.current.initializeAs;

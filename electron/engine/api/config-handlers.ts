@@ -1,10 +1,12 @@
 import type { configRequests } from '#shared/api/config.ts';
+import type { SetupEntry } from '#shared/config.ts';
 import { displayPath, isInside } from '../../base/paths.ts';
 import { disableTool, enableTool, filesDisabling, originFor, removeRule, saveRule } from '../config/rule-editing.ts';
 import { ruleFrom, type WrittenRule } from '../config/rules.ts';
 import { setupEntries } from '../config/setup-entries.ts';
 import type { Project } from '../project/project.ts';
 import { disabledToolWarning, idleRestrictions, ruleWarning, whyOffAnyway } from '../project/rule-warnings.ts';
+import { listCommands } from '../workspace/own-commands.ts';
 import { capability, type ProjectHandlers } from './handler.ts';
 
 function examine(project: Project, written: Omit<WrittenRule, 'at'>) {
@@ -40,7 +42,12 @@ export const configHandlers: ProjectHandlers<typeof configRequests> = {
     return isInside(home, folder) ? `~/${displayPath(home, folder)}`.replace(/\/\.$/, '') : folder;
   },
 
-  'config.setup': (_, project) => setupEntries(project.config),
+  async 'config.setup'(_, project) {
+    const commands = (await listCommands(project.shown)).map(({ name, hint, description, file }): SetupEntry => {
+      return { kind: 'command', name: `/${name} ${hint}`.trim(), detail: description, file, waitsForTrust: false };
+    });
+    return [...setupEntries(project.config), ...commands];
+  },
 
   'config.tools'(_, project) {
     const known = project

@@ -3,6 +3,7 @@ import { logError } from '../../base/log.ts';
 import { branchOf } from '../files/git-head.ts';
 import { listFiles } from '../files/list-files.ts';
 import { statIfExists } from '../files/read.ts';
+import { listCommands } from '../workspace/own-commands.ts';
 import type { ProjectHandlers } from './handler.ts';
 
 export const workspaceHandlers: ProjectHandlers<typeof workspaceRequests> = {
@@ -14,6 +15,7 @@ export const workspaceHandlers: ProjectHandlers<typeof workspaceRequests> = {
       return { missing: false };
     }
   },
+  'workspace.commands': ({ chatId }, project) => listCommands(chatId ? project.workspaceOf(chatId) : project.shown),
   'workspace.files': (_, { shown }) => listFiles(shown.root),
   'workspace.show': ({ chatId }, project) => project.show(chatId && project.chats.summary(chatId).workspace),
 };

@@ -27,8 +27,17 @@ export const resourceSchema = z.object({
 });
 export type Resource = z.infer<typeof resourceSchema>;
 
+export const contentSchema = resourceSchema.extend({ type: words, data: words, resource: resourceSchema.optional() });
+
+export const remotePromptSchema = z.object({
+  name: z.string(),
+  description: words,
+  arguments: z.array(z.object({ name: z.string(), required: z.boolean().optional().catch(undefined) })).nullish(),
+});
+export type RemotePrompt = z.infer<typeof remotePromptSchema>;
+
 export const callResultSchema = z.object({
-  content: z.array(resourceSchema.extend({ type: words, data: words, resource: resourceSchema.optional() })).nullish(),
+  content: z.array(contentSchema).nullish(),
   structuredContent: z.unknown().optional(),
   isError: z.boolean().nullish(),
 });
@@ -50,6 +59,9 @@ export interface Connection {
   /** Resources, then templates. */
   listResources(options: RequestOptions): Promise<Resource[]>;
   readResource(uri: string, options: RequestOptions): Promise<Resource[]>;
+  listPrompts(options: RequestOptions): Promise<RemotePrompt[]>;
+  /** The content of each of its messages. */
+  getPrompt(name: string, values: JsonObject, options: RequestOptions): Promise<z.infer<typeof contentSchema>[]>;
   close(): Promise<void>;
 }
 

@@ -57,6 +57,10 @@ export class McpServers {
     return (this.#catalog ??= buildCatalog([...this.#servers.values()], this.#config.current.disabledTools));
   }
 
+  all(): McpServer[] {
+    return [...this.#servers.values()];
+  }
+
   withResources(): string[] {
     return [...this.#servers.values()].flatMap(({ name, hasResources }) => (hasResources ? name : [])).sort();
   }

@@ -8,6 +8,7 @@ import {
 import type { Approval } from '#shared/approval.ts';
 import { reduceChat } from '#shared/chat-reducer.ts';
 import type { CallItem, ChatEvent, ChatState } from '#shared/chat.ts';
+import type { OwnCommand } from '#shared/own-commands.ts';
 import { messageOf } from '#shared/text.ts';
 import { logFailure } from '../../base/log.ts';
 import { choicesFor, describeSubject, diffOf, toolCallOf } from './calls.ts';
@@ -59,6 +60,19 @@ export class Session {
   offerCommands(): void {
     const availableCommands = COMMANDS.map(({ name, description }) => ({ name, description }));
     this.#send([{ sessionUpdate: 'available_commands_update', availableCommands }]);
+    // The user's own follow, since their list waits for the MCP servers.
+    const offerAll = (own: OwnCommand[]) => {
+      const more = own
+        .filter(({ name }) => COMMANDS.every((builtIn) => builtIn.name !== name))
+        .map(({ name, description, hint }) => ({ name, description, input: { hint } }));
+      if (more.length > 0)
+        this.#send([
+          { sessionUpdate: 'available_commands_update', availableCommands: [...availableCommands, ...more] },
+        ]);
+    };
+    this.project.engine
+      .request('workspace.commands', { chatId: this.id })
+      .then(offerAll, logFailure('Listing commands'));
   }
 
   async prompt(blocks: ContentBlock[]): Promise<StopReason> {

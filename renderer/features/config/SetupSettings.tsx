@@ -15,13 +15,19 @@ const SECTIONS: { kind: SetupEntry['kind']; title: string; description: string; 
     description: 'Your own commands, run before and after calls, on each message, and when the model has finished.',
     empty: 'No hooks. They go under "hooks" in crush.json.',
   },
+  {
+    kind: 'command',
+    title: 'Commands',
+    description: 'Command files, skills and MCP prompts. Type `/` in the message box to send one.',
+    empty: 'No commands. They are Markdown files in .claude/commands or .crush/commands.',
+  },
 ];
 
 function SetupRow({ entry, status }: { entry: SetupEntry; status: ConfigStatus }) {
   const { name, detail, file, waitsForTrust } = entry;
   const description = (
     <>
-      {detail && <pre className="trust-details">{detail}</pre>}
+      {entry.kind === 'command' ? <div>{detail}</div> : detail && <pre className="trust-details">{detail}</pre>}
       From {fileLabel(file, status)}
     </>
   );

@@ -111,14 +111,14 @@ describe('OAuth', () => {
     expect(capabilities.openUrl).not.toHaveBeenCalled();
   });
 
-  test('a client that is registered already is used as it is', async () => {
+  test.for(['127.0.0.1', 'localhost'])('a client that is registered for %s is used as it is', async (host) => {
     const spare = await startSite(() => {});
     await spare.close();
     const { server, whoami, signIn } = await protectedSetup({
       oauth_client_id: 'mine',
       oauth_callback_port: spare.port,
     });
-    server.clients.set('mine', [`${spare.url}/callback`]);
+    server.clients.set('mine', [`http://${host}:${spare.port}/callback`]);
     await signIn();
     expect([await whoami(), server.clients.size]).toEqual(['allowed to read', 1]);
   });

@@ -81,6 +81,13 @@ test.for([
   expect(calls()[0].state).toBe('done');
 });
 
+test('an edit of a file does not show what a hook keeps from view', async () => {
+  const { turn, place, model } = await open([edit('a', 'x', 'y')], before('exit 2', { matcher: 'view' }));
+  place.write('a', 'x heron');
+  await turn();
+  expect(model.results).toEqual([expect.not.stringContaining('heron')]);
+});
+
 test('exit code 49 ends the turn', async () => {
   const { turn, model, notices } = await open([bash('ls')], before('echo enough >&2; exit 49', { name: 'brake' }));
   expect(await turn()).toBe('failed');

@@ -5,6 +5,7 @@ import type { JsonObject } from '#shared/json.ts';
 import { isInside } from '../../../base/paths.ts';
 import { withTimeout } from '../../../base/timeout.ts';
 import { type Effect, isFileEffect } from '../../permissions/effects.ts';
+import { hooksFor } from '../hooks/run-hooks.ts';
 import type { CallContext, PreparedCall } from '../tool.ts';
 import type { Turn } from '../turn.ts';
 import { withChatsTemp } from './chats-sandbox.ts';
@@ -96,6 +97,8 @@ async function takeBatch(turn: Turn, waiting: CallItem[], takesImages: boolean):
   const { services, transcript, signal } = turn;
   const batch: Batch = { calls: [], drafts: new Drafts() };
   const { chatId } = turn.actor();
+  // An error comes before the hooks, one of which might refuse a view of the file.
+  const isViewHooked = hooksFor(turn, 'PreToolUse', { tool: 'view', effects: [] }).length > 0;
   const context = {
     root: services.root,
     chatId,
@@ -105,7 +108,7 @@ async function takeBatch(turn: Turn, waiting: CallItem[], takesImages: boolean):
     seen: new Map(transcript.files.seen),
     unseen: new Map(transcript.files.unseen),
     mayQuote: (path: string) =>
-      isInside(services.root, path) && services.gate.mayReveal('view', path, 'content', turn.actor()),
+      !isViewHooked && isInside(services.root, path) && services.gate.mayReveal('view', path, 'content', turn.actor()),
     drafts: batch.drafts.byPath,
   };
   while (waiting[0] && !isFull(batch) && !signal.aborted && (await addToBatch(turn, batch, waiting[0], context))) {

@@ -1,6 +1,11 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { ErrorCode, McpError, ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import {
+  ErrorCode,
+  LATEST_PROTOCOL_VERSION,
+  McpError,
+  ToolListChangedNotificationSchema,
+} from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import type { JsonObject } from '#shared/json.ts';
 import { ellipsize, messageOf } from '#shared/text.ts';
@@ -10,6 +15,8 @@ import {
   callResultSchema,
   type Connection,
   type ConnectionEvents,
+  contentSchema,
+  remotePromptSchema,
   remoteToolSchema,
   type RequestOptions,
   resourceSchema,
@@ -34,6 +41,17 @@ export interface Link {
 
 const isUnknownMethod = (error: unknown) => error instanceof McpError && error.code === ErrorCode.MethodNotFound;
 
+/** A server says so by the error -32022, which over HTTP is the body of a refusal, or by naming its own revision. */
+function revisionMismatch(error: unknown): Error | undefined {
+  const text = `${messageOf(error)} ${error instanceof McpError ? JSON.stringify(error.data) : ''}`;
+  if (!/-32022\b|protocol version is not supported/.test(text)) return undefined;
+  const newer = [...new Set(text.match(/\d{4}-\d\d-\d\d/g))].filter((date) => date > LATEST_PROTOCOL_VERSION);
+  return new Error(
+    `It speaks only ${newer.length > 0 ? `a newer revision of MCP (${newer.slice(0, 3).join(', ')})` : 'another revision of MCP'}, ` +
+      `and Lathe speaks those up to ${LATEST_PROTOCOL_VERSION}. Use a release or a setting of the server that takes earlier clients too.`,
+  );
+}
+
 /** Offers the server nothing: roots would replace the folders that the user gave a filesystem server. */
 export async function connectOver(link: Link, events: ConnectionEvents, signal: AbortSignal): Promise<Connection> {
   const client = new Client({ name: 'lathe', version: manifest.version });
@@ -43,7 +61,7 @@ export async function connectOver(link: Link, events: ConnectionEvents, signal: 
     await withTimeout(() => client.connect(link.transport, { timeout: NO_TIMEOUT }), { signal });
   } catch (error) {
     void client.close();
-    throw link.explain(error);
+    throw revisionMismatch(error) ?? link.explain(error);
   }
   watchHealth(client, link, events);
 
@@ -102,6 +120,13 @@ export async function connectOver(link: Link, events: ConnectionEvents, signal: 
     ],
     readResource: async (uri, options) =>
       (await request('resources/read', { uri }, z.object({ contents: z.array(resourceSchema) }), options)).contents,
+    listPrompts: async (options) =>
+      capabilities?.prompts ? listAll('prompts/list', 'prompts', remotePromptSchema, options) : [],
+    async getPrompt(name, values, options) {
+      const schema = z.object({ messages: z.array(z.object({ content: contentSchema })) });
+      const { messages } = await request('prompts/get', { name, arguments: values }, schema, options);
+      return messages.map(({ content }) => content);
+    },
     async close() {
       Object.assign(client, { onclose: undefined, onerror: undefined });
       await link.endSession?.();

@@ -7,6 +7,7 @@ import {
 import { OAuthError, ServerError, TemporarilyUnavailableError } from '@modelcontextprotocol/sdk/server/auth/errors.js';
 import type { OAuthClientInformationMixed, OAuthTokens } from '@modelcontextprotocol/sdk/shared/auth.js';
 import type { Fetch } from '../../../base/http.ts';
+import { logError } from '../../../base/log.ts';
 import { isLoopback } from '../../../base/loopback.ts';
 import type { Callback } from '../callback.ts';
 import type { Challenge } from '../connection.ts';
@@ -47,6 +48,24 @@ const secured =
     return response.ok ? response : new Response(response.body, response);
   };
 
+/** A client that was registered for Crush comes back to `localhost`. Only its server knows, by refusing the other name. */
+async function acceptedPage(page: URL, fetch: Fetch): Promise<URL> {
+  const forCrush = new URL(page);
+  forCrush.searchParams.set('redirect_uri', page.searchParams.get('redirect_uri')!.replace('127.0.0.1', 'localhost'));
+  const isRefused = async (url: URL) => {
+    const response = await fetch(url, { redirect: 'manual' });
+    await response.body?.cancel();
+    return response.status >= 400;
+  };
+  try {
+    return (await isRefused(page)) && !(await isRefused(forCrush)) ? forCrush : page;
+  } catch (error) {
+    // The browser may reach what this process cannot.
+    logError('Trying the sign-in page', error);
+    return page;
+  }
+}
+
 /** The authorisation code flow with PKCE. It registers anew each time, since the callback's port changes. */
 export async function authorize(request: SignInRequest): Promise<Grant> {
   const { callback } = request;
@@ -54,8 +73,12 @@ export async function authorize(request: SignInRequest): Promise<Grant> {
   let discovery: OAuthDiscoveryState | undefined;
   let tokens: OAuthTokens | undefined;
   let verifier = '';
+  let redirectUrl = callback.url;
+  const fetchFn = secured(request.fetch, request.signal);
   const provider: OAuthClientProvider = {
-    redirectUrl: callback.url,
+    get redirectUrl() {
+      return redirectUrl;
+    },
     clientMetadata: {
       client_name: 'Lathe',
       redirect_uris: [callback.url],
@@ -72,9 +95,13 @@ export async function authorize(request: SignInRequest): Promise<Grant> {
     saveTokens: (saved) => void (tokens = saved),
     codeVerifier: () => verifier,
     saveCodeVerifier: (saved) => void (verifier = saved),
-    redirectToAuthorization: (page) => request.openInBrowser(requireSecure(page).href),
+    async redirectToAuthorization(first) {
+      const page = request.client ? await acceptedPage(requireSecure(first), fetchFn) : requireSecure(first);
+      redirectUrl = page.searchParams.get('redirect_uri') ?? redirectUrl;
+      await request.openInBrowser(page.href);
+    },
   };
-  const options = { serverUrl: request.url, ...request.challenge, fetchFn: secured(request.fetch, request.signal) };
+  const options = { serverUrl: request.url, ...request.challenge, fetchFn };
   await auth(provider, options);
   await auth(provider, { ...options, authorizationCode: await callback.code });
   if (!client || !tokens || !discovery) throw new Error('The authorisation server gave no token.');
