@@ -1,9 +1,11 @@
 // The one way for the engine to run the user's git: with their settings, but never with a program of the project's.
 import { spawn } from 'node:child_process';
 import { devNull } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
 import type { Environment, WorkspaceContext } from './context.ts';
 import { firstInstalled, pathFolders } from './find-program.ts';
 import { resolvePath } from './paths.ts';
+import { isQuarantined } from './quarantine.ts';
 import { withTimeout } from './timeout.ts';
 import { withoutProject } from './untrusted-launch.ts';
 
@@ -111,6 +113,22 @@ export async function gitSettings(host: GitHost, options: GitOptions = {}): Prom
   return settings.filter(({ scope }) => scope !== 'command');
 }
 
+/** A path as a setting gives it. Links are not followed. */
+export const settingPath = (from: string, value: string, home: string): string =>
+  resolve(
+    from,
+    value.replace(/^~(?=$|\/)/, () => home),
+  );
+
+/** The files that the settings include, whether or not they exist or their condition holds. */
+export const includedFiles = (settings: GitSetting[], top: string, home: string): string[] =>
+  settings
+    .filter(({ key, value }) => value && /^include(if\..*)?\.path$/s.test(key))
+    .map(({ origin, value }) => settingPath(dirname(resolve(top, origin.replace(/^file:/, ''))), value, home));
+
+const findsQuarantined = (folder: string): boolean =>
+  isQuarantined(join(folder, '.git')) || (dirname(folder) !== folder && findsQuarantined(dirname(folder)));
+
 /** A filter that is turned off leaves bytes as they are, and a merge driver that fails leaves a conflict. */
 function withoutDrivers(settings: GitSetting[]): Record<string, string> {
   const overrides: Record<string, string> = {};
@@ -130,6 +148,8 @@ function withoutDrivers(settings: GitSetting[]): Record<string, string> {
  */
 export async function runGit(host: GitHost, args: string[], options: GitOptions = {}): Promise<GitResult> {
   const { program, env } = await usersGit(host);
+  if (!options.env?.GIT_DIR && findsQuarantined(options.cwd ?? host.root))
+    return { status: 128, stdout: Buffer.of(), stderr: 'A command in the sandbox may have made this repository.' };
   const [name = '', ...rest] = args;
   const drivers = RUNS_NO_DRIVER.test(name) ? {} : withoutDrivers(await gitSettings(host, options));
   const guards = [

@@ -117,6 +117,12 @@ export function claimsOf(steps: Step[]): Claims {
     const operands = () => entriesAt(words.filter((word) => !word.startsWith('-')));
     const editsInPlace = /^(sed|perl)$/.test(name) && words.some((word) => /^-[a-zA-Z]*i/.test(word));
 
+    // These may come from any commit or through a filter, so that git's index does not vouch for them.
+    for (const path of entriesAt(steps[at]!.nature?.git?.overwrites ?? []))
+      claims.writes.set(
+        path,
+        slow[0] === at && slow.some((other) => !commands[other]!.isGit) ? AT_ONCE_MS : limitOf(at),
+      );
     if (/^(rm|rmdir|unlink|mv)$/.test(name)) for (const path of operands()) claims.removes.add(path);
     if (/^(mv|cp|rsync)$/.test(name)) claims.transfers.push(...transfersOf(cwd, words));
     else if (/^(chmod|touch)$/.test(name)) for (const path of operands()) claims.touches.add(path);

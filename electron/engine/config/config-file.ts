@@ -1,6 +1,7 @@
 import type { DatabaseSync } from 'node:sqlite';
 import type { ConfigProblem, FileOrigin } from '#shared/config.ts';
 import { logError } from '../../base/log.ts';
+import { isQuarantined } from '../../base/quarantine.ts';
 import { decodeText } from '../../base/text.ts';
 import { loadRestrictions, saveRestrictions } from '../store/restrictions.ts';
 import { readBytes, stampOf } from './file.ts';
@@ -30,7 +31,7 @@ export class ConfigFile {
   refresh({ force = false } = {}): boolean {
     const { file, scope } = this.origin;
     const stamp = stampOf(file);
-    if (stamp === this.#stamp && !force) return false;
+    if (!force && (stamp === this.#stamp || (!this.#stamp && isQuarantined(file)))) return false;
     this.#stamp = stamp;
     try {
       const text = stamp && decodeText(readBytes(file));

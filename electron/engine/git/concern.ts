@@ -1,9 +1,19 @@
 // Why a git command may not run unasked in the sandbox, given the repository as it is now.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { code } from '#shared/rule-words.ts';
-import { type GitHost, type GitSetting, gitSettings, type Repository, repositoryOf, runGit } from '../../base/git.ts';
+import {
+  type GitHost,
+  type GitSetting,
+  gitSettings,
+  includedFiles,
+  type Repository,
+  repositoryOf,
+  runGit,
+} from '../../base/git.ts';
+import { userFolders } from '../../base/locations.ts';
 import { displayPath, isInside, resolvePath } from '../../base/paths.ts';
+import { isQuarantined } from '../../base/quarantine.ts';
 import { probe } from '../../base/system-errors.ts';
 import type { GitSort } from '../bash-analysis/git/sort.ts';
 import { isFolder } from '../bash-analysis/programs/call.ts';
@@ -82,18 +92,20 @@ async function fileOutOfReach(
   return files.map((file) => join(repository.top, file)).find((path) => !mayWrite(path));
 }
 
-/** A command could rewrite such a file between Lathe's look at the settings and git's. */
-function writableSettings({ mayWrite }: GitCaller, { settings, repository: { top } }: GitPlace): string | undefined {
-  return settings
-    .filter(({ key }) => /^include(if\..*)?\.path$/s.test(key))
-    .map(({ origin, value }) => resolvePath(dirname(resolvePath(top, origin.replace(/^file:/, ''))), value))
-    .find(mayWrite);
+/** A command could write such a file between Lathe's look at the settings and git's. No mount guards a missing one. */
+async function writableSettings({ host, mayWrite }: GitCaller, { settings, repository }: GitPlace) {
+  const { top, commonDir } = repository;
+  const isUnguarded = (path: string) =>
+    isInside(host.root, path) && !isInside(commonDir, path) && (!existsSync(path) || isQuarantined(path));
+  return includedFiles(settings, top, userFolders(await host.environment()).home)
+    .map((path) => resolvePath(top, path))
+    .find((path) => mayWrite(path) || isUnguarded(path));
 }
 
 /** What keeps a command from working in the sandbox, even if it is allowed. */
 async function obstacle(caller: GitCaller, place: GitPlace, sorted: GitSort): Promise<string | undefined> {
   const shown = (path: string) => code(displayPath(caller.host.root, path));
-  const included = writableSettings(caller, place);
+  const included = await writableSettings(caller, place);
   if (included) return `takes settings from ${shown(included)}, which any command can change`;
   if (sorted.signs || (settingsSign(place.settings, sorted.name) && !(await signerOf(caller.host, place.settings))))
     return 'signs with your key, which the sandbox hides';

@@ -2,6 +2,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { code } from '#shared/rule-words.ts';
+import { type GitHost, gitText } from '../../base/git.ts';
+import { logFailure } from '../../base/log.ts';
 import { displayPath, isInside } from '../../base/paths.ts';
 import { isFolder } from '../bash-analysis/programs/call.ts';
 import type { Access, Step } from '../bash-analysis/steps.ts';
@@ -17,11 +19,23 @@ const TEMPORARY = ['/tmp', '/private/tmp', '/dev', '/proc'];
 /** Writing into `.git` has a question of its own. */
 const IN_GIT = /\/\.git(\/|$)/;
 
+/** The files with changes that git has no copy of, and that a step such as `git restore` would replace. */
+async function discardedBy({ nature, span }: Step, host: GitHost): Promise<Access[]> {
+  const { overwrites = [], folder } = nature?.git ?? {};
+  if (overwrites.length === 0 || !folder || !isInside(host.root, folder) || !isFolder(folder)) return [];
+  const listing = await gitText(host, ['ls-files', '--modified', '-z', '--', ...overwrites], { cwd: folder }).catch(
+    logFailure('Listing changed files'),
+  );
+  const names = listing?.split('\0').filter(Boolean) ?? [];
+  return names.map((name) => ({ path: join(folder, name), use: 'write', change: 'replaces', span }));
+}
+
 export async function lossesOf(
   steps: Step[],
-  root: string,
+  host: GitHost,
   unrestorable: Unrestorable,
 ): Promise<CommandFacts['losses']> {
+  const { root } = host;
   const isTemporary = (path: string) => !isInside(root, path) && TEMPORARY.some((folder) => isInside(folder, path));
   const destroys = ({ path, change, to, isGuess }: Access) =>
     (isGuess
@@ -33,8 +47,9 @@ export async function lossesOf(
   // A glob with too many matches to follow may take anything in its folder.
   const widened = (access: Access) =>
     access.isGuess ? { ...access, path: access.path.replace(/\/[^/]*[*?[].*/s, '') } : access;
-  const targets = steps.flatMap((step) =>
-    step.accesses
+  const discarded = await Promise.all(steps.map((step) => discardedBy(step, host)));
+  const targets = steps.flatMap((step, at) =>
+    [...step.accesses, ...(discarded[at] ?? [])]
       .map(widened)
       .filter(destroys)
       .map((access) => ({ step, access })),

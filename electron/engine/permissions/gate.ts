@@ -3,6 +3,7 @@ import type { WorkspaceContext } from '../../base/context.ts';
 import { type Link, linksFrom, linksIn } from '../../base/links.ts';
 import { chatOutputDirectory, chatTempDirectory, userFolders } from '../../base/locations.ts';
 import { isInside, rebasePath, resolvePath } from '../../base/paths.ts';
+import { settleQuarantines } from '../../base/quarantine.ts';
 import { isSecret } from '../../base/secret-names.ts';
 import type { Step, Use } from '../bash-analysis/steps.ts';
 import type { ConfigSource } from '../config/config.ts';
@@ -17,6 +18,7 @@ import { decide, type KnownEffect, revealedFiles } from './decide.ts';
 import { isReadOnly } from './doubts.ts';
 import { type Action, type Actor, type Effect, type Execution, isFileEffect } from './effects.ts';
 import { executionOf, READ_ONLY_ENV } from './execution.ts';
+import { GitPlaces } from './git-places.ts';
 import type { Grants } from './grants.ts';
 import { choosesSandbox, holdsSecrets, type Policy, usesSandbox } from './policy.ts';
 import { isProtected, protectedPlaces, withTarget } from './protected-paths.ts';
@@ -49,6 +51,7 @@ export class Gate {
   readonly #context: WorkspaceContext;
   readonly #parts: GateParts;
   readonly #dataDir: string;
+  readonly #gitPlaces: GitPlaces;
   readonly #realFolders = new Map<string, string>();
   /** Those at the project's top, as of the latest call. A search has no time to look again for each file. */
   #linkedSecrets: string[] = [];
@@ -58,6 +61,7 @@ export class Gate {
     this.#context = context;
     this.#parts = parts;
     this.#dataDir = resolvePath(context.root, context.dataDir);
+    this.#gitPlaces = new GitPlaces(context);
     this.activity = parts.activity;
     this.sandboxes = new Sandboxes(context);
   }
@@ -75,7 +79,8 @@ export class Gate {
     const { root } = this.#context;
     await this.findSecrets();
     const policy = this.#policy(actor);
-    if (effects.some(({ kind }) => kind === 'command')) await this.#learnMachine(policy);
+    if (effects.some(({ kind }) => kind === 'command'))
+      await Promise.all([this.#learnMachine(policy), settleQuarantines()]);
     const known = (await Promise.all(effects.map((effect) => this.#analyze(effect, policy, actor)))).flat();
     const command = known.find((effect) => effect.kind === 'command');
     const steps = known.flatMap((effect) => (effect.kind === 'command' ? effect.steps : []));
@@ -90,6 +95,7 @@ export class Gate {
         ...this.#parts.config.current.hooks.flatMap((hook) => scriptsOf(hook, root)).flatMap(withTarget),
         ...targetsOf(links, (path) => isProtected(path, root, [])),
       ];
+      policy.protectedPlaces.push(...(await this.#gitPlaces.list()));
     }
 
     const request = { context: { ...this.#context, dataDir: this.#dataDir }, chatId: actor.chatId, policy };
@@ -219,7 +225,7 @@ export class Gate {
       isGuarded,
     });
     if (!steps) return { kind: 'unreadable command' };
-    const losses = policy.yolo ? [] : await lossesOf(steps, root, this.#parts.unrestorable);
+    const losses = policy.yolo ? [] : await lossesOf(steps, this.#context, this.#parts.unrestorable);
     return { kind: 'command', steps, outside: effect.outside, losses, gitConcerns: new Map() };
   }
 }

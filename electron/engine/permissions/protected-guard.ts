@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { EnclosedCommand } from '../../base/enclosure.ts';
 import { logFailure } from '../../base/log.ts';
+import { imposeQuarantine } from '../../base/quarantine.ts';
 import { ignoreSystemError } from '../../base/system-errors.ts';
 import type { ProtectedWatch } from './protected-watch.ts';
 
@@ -26,12 +27,14 @@ export function guardProtected(watch: ProtectedWatch, command: EnclosedCommand, 
   let quietUntil = 0;
   let written = 0;
 
+  const isCommands = (madeAt: number) => madeAt >= quietUntil - CLOCK_SLACK_MS;
+
   async function look(): Promise<void> {
     const began = Date.now();
     const now = isOver ? undefined : await bytesWritten(await command.members());
     const wrote = quietUntil === 0 || now !== written;
     if (wrote) {
-      const note = await watch.review((madeAt) => madeAt >= quietUntil - CLOCK_SLACK_MS);
+      const note = await watch.review(isCommands);
       if (note) {
         notes.push(note);
         warn(note);
@@ -40,6 +43,12 @@ export function guardProtected(watch: ProtectedWatch, command: EnclosedCommand, 
     [quietUntil, written] = [began, now ?? 0];
   }
   const queueLook = () => (looking = looking.then(look).catch(logFailure('Looking for protected paths')));
+
+  const lift = imposeQuarantine({
+    holds: (path) => isCommands(watch.madeAt(path) ?? -Infinity),
+    // A command in the foreground is left alone: a test suite makes repositories, and removes them again.
+    settle: () => (isWatching && !isOver ? queueLook() : looking),
+  });
 
   async function keepWatching(): Promise<void> {
     isWatching = true;
@@ -59,7 +68,7 @@ export function guardProtected(watch: ProtectedWatch, command: EnclosedCommand, 
     },
     close(): void {
       isOver = true;
-      void queueLook();
+      void queueLook().then(lift);
     },
   };
 }

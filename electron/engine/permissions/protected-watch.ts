@@ -3,7 +3,7 @@ import { type Dirent, lstatSync, readlinkSync, renameSync, statSync } from 'node
 import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { code } from '#shared/rule-words.ts';
-import { displayPath, resolvePath } from '../../base/paths.ts';
+import { displayPath, isInside, resolvePath } from '../../base/paths.ts';
 import { isProtectedName } from './protected-paths.ts';
 
 const MAX_FOLDERS = 5000;
@@ -56,6 +56,8 @@ function setAside(path: string): string | undefined {
 export interface ProtectedWatch {
   /** The protected paths throughout the project, for the sandbox to guard. */
   existing: string[];
+  /** When a protected path was made, if that was since the command began, and no review has let it stand. */
+  madeAt(path: string): number | undefined;
   /** Says what has appeared since, if anything. What `isCommands` is renamed, so that nothing obeys it. */
   review(isCommands: (madeAt: number) => boolean): Promise<string | undefined>;
 }
@@ -67,6 +69,10 @@ export async function watchProtected(root: string, folders: string[], places: st
   const named = (path: string) => code(displayPath(root, path), 200);
   return {
     existing: before.paths,
+    madeAt(path) {
+      const identity = folders.some((folder) => isInside(folder, path)) && identityOf(path);
+      return identity && !known.has(identity) ? entryAt(path)?.birthtimeMs : undefined;
+    },
     async review(isCommands) {
       const after = await search(folders, (depth) => depth < before.depth);
       const notes: string[] = [];

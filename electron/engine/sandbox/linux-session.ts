@@ -14,6 +14,7 @@ import { Relay } from './network/relay.ts';
 import { holdsSocket, socketFiles, socketName } from './network/socket-table.ts';
 import { connectToLoopback } from './network/sockets.ts';
 import { Traffic, type Visitor } from './network/traffic.ts';
+import { Unrouted } from './network/unrouted.ts';
 import type { Session, SessionSetting } from './session.ts';
 
 const PORT_TAKEN = /EADDRINUSE|already in use|port \d+ is in use/i;
@@ -37,6 +38,7 @@ export class LinuxSession implements Session {
   readonly #resolver: Substitute[];
   readonly #names: NameServer;
   readonly #bridge: PortBridge;
+  readonly #unrouted: Unrouted;
   #toldClashes = new Set<number>();
 
   private constructor(
@@ -51,6 +53,7 @@ export class LinuxSession implements Session {
     this.#listener = listener;
     this.proxyPort = portOf(listener);
     this.layered = namespaces.layers.map(({ lower }) => lower);
+    this.#unrouted = new Unrouted(namespaces.pid);
     this.#resolver = resolverSettings(setting.toolFolder);
     const traffic = new Traffic({
       ...setting,
@@ -121,6 +124,8 @@ export class LinuxSession implements Session {
   }
 
   explainPorts(visitor: Visitor, output: string): void {
+    const unrouted = this.#unrouted.takeNote();
+    if (unrouted) visitor.note(unrouted);
     const { clashes, usersPorts } = this.#bridge;
     for (const port of clashes.difference(this.#toldClashes)) {
       visitor.note(

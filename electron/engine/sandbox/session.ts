@@ -30,7 +30,7 @@ export interface Session {
   ): Promise<{ wrapper: string[]; env: Environment }>;
   /** Whether this port of the user's loopback leads to a server of the chat's. */
   serves(port: number): Promise<boolean>;
-  /** Adds what a command's result should say about ports. */
+  /** Adds what a command's result should say about ports and addresses. */
   explainPorts(visitor: Visitor, output: string): void;
   close(): Promise<void>;
 }

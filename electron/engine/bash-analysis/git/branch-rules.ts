@@ -12,6 +12,8 @@ const DELETES_BRANCH = 'deletes or replaces a branch, even if its commits are no
 /** A word that is a revision far more often than a file's name. */
 const LOOKS_LIKE_REVISION = /^(\w*HEAD|@|main|master|[\da-f]{7,}|(origin|upstream)\/.*)$|[~^]\d*$|@\{/;
 
+const putsBack = (overwrites: string[]) => everyday('puts files back as git has them', { overwrites });
+
 function switchTo(args: GitArguments, creates: string[], replaces: string[]): GitAction {
   const target = (args.leading[0] ?? 'HEAD').replace(/^-$/, '@{-1}');
   const rewrites = ['diff', 'HEAD', target, '--'];
@@ -58,18 +60,18 @@ export const BRANCH_RULES: Record<string, GitRule> = {
       const { operands, leading } = args;
       const namesFiles = operands.length > leading.length || operands.length > 1 || operands[0] === '.';
       if (!args.has('-b', '-B') && (namesFiles || args.has('--ours', '--theirs', '--pathspec-from-file')))
-        return everyday('puts files back as git has them');
-      return args.has('-f', '--force') ? asks(DISCARDS) : switchTo(args, ['-b'], ['-B']);
+        return putsBack(operands);
+      if (args.has('-f', '--force')) return asks(DISCARDS);
+      // A lone name is a file's, if it is no branch's.
+      return { ...switchTo(args, ['-b'], ['-B']), ...(!args.has('-b', '-B') && { overwrites: operands }) };
     },
   },
   restore: {
     options: ['-mqSW -s= --source= --staged --worktree --quiet --ours --theirs --merge --conflict=', PATH_LIST],
     action: (args) =>
-      everyday(
-        args.has('-S', '--staged') && !args.has('-W', '--worktree')
-          ? 'unstages changes'
-          : 'puts files back as git has them',
-      ),
+      args.has('-S', '--staged') && !args.has('-W', '--worktree')
+        ? everyday('unstages changes')
+        : putsBack(args.operands),
   },
   reset: { options: ['-Nq --quiet --soft --mixed --hard --merge --keep --intent-to-add', PATH_LIST], action: reset },
   clean: {

@@ -50,7 +50,10 @@ export const COMMIT_RULES: Record<string, GitRule> = {
   mv: { options: ['-fknv --force --dry-run --verbose --sparse'], action: everyday('moves files') },
   rm: {
     options: ['-fnqr --force --dry-run --quiet --cached --ignore-unmatch --sparse', PATH_LIST],
-    action: (args) => everyday(args.has('--cached') ? 'stops tracking files' : 'deletes files'),
+    action: (args) =>
+      args.has('--cached')
+        ? everyday('stops tracking files')
+        : everyday('deletes files', args.has('-f', '--force') ? { overwrites: args.operands } : {}),
   },
   apply: {
     options: [

@@ -21,6 +21,8 @@ export interface GitAction {
   rewrites?: string[];
   /** It also removes the untracked files that these patterns match. */
   takesUntracked?: string[];
+  /** It replaces the files that these patterns match, uncommitted changes and all. */
+  overwrites?: string[];
   readsInput?: boolean;
   /** It is told to sign, whatever the settings say. */
   signs?: boolean;

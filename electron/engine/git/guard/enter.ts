@@ -25,10 +25,8 @@ export interface GitAccess extends GitCaller {
  * On each `npm install`, husky writes its hooks anew, and fails the install where they are read-only. `HUSKY=0` has it
  * leave them alone. That would also turn the hooks off, so the client takes it away for them.
  */
-const againstHusky = (folders: string[], env: Environment): Environment =>
-  !env.HUSKY && folders.some((folder) => existsSync(join(folder, '.husky/_')))
-    ? { HUSKY: '0', LATHE_GIT_HUSKY: '1' }
-    : {};
+const againstHusky = (hookFolders: string[], env: Environment): Environment =>
+  !env.HUSKY && hookFolders.some((folder) => existsSync(join(folder, '_'))) ? { HUSKY: '0', LATHE_GIT_HUSKY: '1' } : {};
 
 /** Makes a place in the sandbox for a command, with git in working order. */
 export async function enterWithGit(
@@ -52,7 +50,10 @@ export async function enterWithGit(
   const enclosure = await sandbox.enter({ ...confinement, substitutes: scripts.substitutes }, command);
   if (!access.isProjectWritable) return enclosure;
 
-  const env = { ...enclosure.env, ...againstHusky([host.root, own?.top ?? host.root], git.env) };
+  const env = {
+    ...enclosure.env,
+    ...againstHusky([...asked.readOnly, join(own?.top ?? host.root, '.husky')], git.env),
+  };
   const startingEnv = { ...(await host.environment()), ...env };
   const guard = new GitGuard({ ...access, confinement, git, scripts, own, startingEnv });
   const listener = await listen(sandbox.toolFolder, (...call) => guard.handle(...call));

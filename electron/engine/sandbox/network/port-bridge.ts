@@ -2,7 +2,7 @@
 import type { Server, Socket } from 'node:net';
 import { logFailure } from '../../../base/log.ts';
 import type { Sockets } from './relay.ts';
-import { listeningPorts, socketCount } from './socket-table.ts';
+import { listeningPorts, socketCounts } from './socket-table.ts';
 import { connectToLoopback, LOOPBACK_ADDRESSES, ownSockets, passOn } from './sockets.ts';
 
 const LOOK_MS = 200;
@@ -32,6 +32,10 @@ class StandIns {
 
   get ports(): Set<number> {
     return new Set(this.#servers.keys());
+  }
+
+  get listenerCount(): number {
+    return [...this.#servers.values()].flat().length;
   }
 
   async keep(ports: Set<number>): Promise<void> {
@@ -98,8 +102,11 @@ export class PortBridge {
   watch(isBusy: () => boolean): void {
     let [looks, lastCount] = [0, ''];
     const look = async () => {
-      const count = await socketCount(this.#setting.pid);
-      if (count !== lastCount || ++looks % LOOKS_FOR_EACH_UPDATE === 0 || !isBusy()) await this.update();
+      const counts = await socketCounts(this.#setting.pid);
+      const count = counts.join();
+      const isQuiet = this.#areAllLathes(counts) && this.chatsPorts.size + this.clashes.size === 0;
+      const mayHaveChanged = !isQuiet && (count !== lastCount || !isBusy());
+      if (mayHaveChanged || ++looks % LOOKS_FOR_EACH_UPDATE === 0) await this.update();
       lastCount = count;
       if (isBusy() && !this.#isClosed) this.#timer?.refresh();
       else this.#timer = undefined;
@@ -113,10 +120,16 @@ export class PortBridge {
     return this.update();
   }
 
+  /** Whether the chat's network has no sockets but the proxy and the stand-ins, so that its list need not be read. */
+  #areAllLathes([ipv4 = 0, ipv6 = 0]: number[]): boolean {
+    return ipv4 + ipv6 === 1 + this.#forUsers.listenerCount;
+  }
+
   async #update(): Promise<void> {
     const { pid, proxyPort } = this.#setting;
     const portsOf = async (one: number) => (this.#isClosed ? new Set<number>() : listeningPorts(one));
-    const [inside, outside] = await Promise.all([portsOf(pid), portsOf(process.pid)]);
+    const isQuiet = this.#areAllLathes(await socketCounts(pid));
+    const [inside, outside] = await Promise.all([isQuiet ? new Set<number>() : portsOf(pid), portsOf(process.pid)]);
     const [chats, users] = [inside.difference(this.usersPorts), outside.difference(this.chatsPorts)];
     chats.delete(proxyPort);
     this.clashes = chats.intersection(users);

@@ -26,10 +26,10 @@ export async function listeningPorts(pid: number): Promise<Set<number>> {
   return new Set(listening.map(({ port }) => port));
 }
 
-/** Changes when a socket opens or closes. It is far quicker to read than the list. */
-export async function socketCount(pid: number): Promise<string> {
+/** Of IPv4 and of IPv6. It is far quicker to read than the list, for which the kernel goes through every network's. */
+export async function socketCounts(pid: number): Promise<number[]> {
   const counts = await Promise.all([read(pid, 'sockstat'), read(pid, 'sockstat6')]);
-  return counts.map((text) => /TCP6?: inuse (\d+)/.exec(text)?.[1]).join();
+  return counts.map((text) => Number(/TCP6?: inuse (\d+)/.exec(text)?.[1] ?? 0));
 }
 
 /** Names the socket that is connected from `port` to `peerPort`, as a process's list of open files does. */
