@@ -35,6 +35,8 @@ export interface ChangedFile extends FileChangeSummary {
   /** Differs whenever either side does. */
   revision: string;
   note?: string;
+  /** It is new to git, and named like a file of secrets. */
+  mayHoldSecrets?: boolean;
 }
 
 /** Something that cannot be shown or restored: one file or, with no path, whatever a command did. */

@@ -4,7 +4,8 @@ import { request } from './define.ts';
 
 const chat = z.object({ chatId: z.string() });
 const scoped = chat.extend({ scope: z.object({ turnId: z.string().optional(), callId: z.string().optional() }) });
-const file = scoped.extend({ path: z.string() });
+/** `from` is where a moved file was. */
+const file = scoped.extend({ path: z.string(), from: z.string().optional() });
 const restore = z.object({ restoreId: z.int() });
 const turn = chat.extend({ turnId: z.string() });
 

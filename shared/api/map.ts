@@ -4,6 +4,7 @@ import { type ChangeEvents, changeRequests } from './changes.ts';
 import { type ChatEvents, chatRequests } from './chats.ts';
 import { type ConfigEvents, configRequests } from './config.ts';
 import type { OutputOf } from './define.ts';
+import { type GitEvents, gitRequests } from './git.ts';
 import { type LspEvents, lspRequests } from './lsp.ts';
 import { type McpEvents, mcpRequests } from './mcp.ts';
 import { type ModelEvents, modelRequests } from './models.ts';
@@ -17,6 +18,7 @@ export const requests = {
   ...changeRequests,
   ...chatRequests,
   ...configRequests,
+  ...gitRequests,
   ...lspRequests,
   ...mcpRequests,
   ...modelRequests,
@@ -37,6 +39,7 @@ export interface Events
     ChangeEvents,
     ChatEvents,
     ConfigEvents,
+    GitEvents,
     LspEvents,
     McpEvents,
     ModelEvents,

@@ -25,8 +25,11 @@ export const changeHandlers: ProjectHandlers<typeof changeRequests> = {
       restores: restores.list(chatId),
     };
   },
-  'changes.sides': (input, project) =>
-    project.workspaceOf(input.chatId).checkpoints.changes.sides(chainOf(project, input)),
+  'changes.sides'(input, project) {
+    const chain = chainOf(project, input);
+    const { before } = input.from ? chainOf(project, { ...input, path: input.from }) : chain;
+    return project.workspaceOf(input.chatId).checkpoints.changes.sides({ ...chain, before });
+  },
   'changes.revert': (input, project) => revertFile(project, input),
   async 'changes.openInEditor'(input, project) {
     const { path } = chainOf(project, input);

@@ -4,6 +4,7 @@ import { countLines, sidesOf, statusOf } from '../files/review-text.ts';
 import type { Entry } from '../store/journal.ts';
 import { MAX_COUNTED_FILES } from './capture.ts';
 import { breaksIn, type Chain, chainsOf } from './chains.ts';
+import { findMoves } from './moves.ts';
 import type { SnapshotStore } from './snapshot-store.ts';
 import { isLink, isRunnable, sameVersion } from './versions.ts';
 
@@ -68,11 +69,18 @@ export class RecordedChanges {
 
   async list(turnIds: string[], scope: ChangeScope): Promise<Pick<ChangeSet, 'files' | 'gaps'>> {
     const files: ChangedFile[] = [];
-    for (const chain of this.chains(turnIds, scope)) {
+    const { root, images } = this.#store;
+    const chains = this.chains(turnIds, scope).filter(({ before, after }) => !sameVersion(before, after));
+    // A copy that has been removed to make room is like no other file.
+    const moves = await findMoves(chains, (version) => images.load(version).then((file) => file?.bytes, () => undefined));
+    const movedAway = new Set(moves.values());
+    for (const own of chains.filter((chain) => !movedAway.has(chain))) {
+      const source = moves.get(own);
+      const chain = source ? { ...own, before: source.before, steps: [...source.steps, ...own.steps] } : own;
       const { path, before, after } = chain;
-      if (sameVersion(before, after)) continue;
       files.push({
-        path: displayPath(this.#store.root, path),
+        path: displayPath(root, path),
+        ...(source && { from: displayPath(root, source.path) }),
         status: statusOf(before, after),
         ...(files.length < MAX_COUNTED_FILES ? await this.#count(chain) : countLines({})),
         revision: `${before?.hash}:${after?.hash}`,

@@ -74,17 +74,18 @@ export class Restorer {
    */
   async revert(
     turnIds: string[],
-    request: RevertRequest & { chatId: string; path: string },
+    request: RevertRequest & { chatId: string; path: string; from?: string },
   ): Promise<number | undefined> {
-    const { chatId, scope, path, text, force } = request;
+    const { chatId, scope, path, from, text, force } = request;
     await this.#commands.catchUp();
-    const chains = { shown: this.#changes.chain(turnIds, scope, path), whole: this.#changes.chain(turnIds, {}, path) };
+    const chainsOf = (name: string) => ({ shown: this.#changes.chain(turnIds, scope, name), whole: this.#changes.chain(turnIds, {}, name) });
+    const chains = chainsOf(path);
     const step = await planRevert(this.#store.images, chains, request);
     if (!step) return undefined;
     // A moved file's new name goes only together with the return of its old one.
-    const source = step.to ? undefined : sourceOf(chains.whole, this.#changes.chains(turnIds));
-    const comesBack =
-      source && (await planRevert(this.#store.images, { shown: source, whole: source }, { scope: {}, force }));
+    const found = sourceOf(chains.whole, this.#changes.chains(turnIds));
+    const source = step.to ? undefined : from ? chainsOf(from) : found && { shown: found, whole: found };
+    const comesBack = source && (await planRevert(this.#store.images, source, { scope: from ? scope : {}, force }));
     if (source && !comesBack) return undefined;
     const files = comesBack ? [step, comesBack] : [step];
     const title = `Revert of ${text === undefined ? '' : 'a hunk in '}${path}`;

@@ -117,7 +117,7 @@ export class Trees {
    */
   snapshot(base?: string): Promise<Snapshot> {
     return inScratchFolder(async (scratch) => {
-      const copy = new Trees(this.#host, this.folder, await this.#copyIndex(scratch));
+      const copy = new Trees(this.#host, this.folder, await this.copyIndex(scratch));
       const repositories = await copy.#addEverything();
       const tree = await copy.text(['write-tree']);
       const missing = base ? (await this.changes(base, tree)).filter(({ to }) => !to).map(({ path }) => path) : [];
@@ -170,7 +170,7 @@ export class Trees {
   }
 
   /** Git rereads the files that are no older than the index, so the copy must not look newer. */
-  async #copyIndex(scratch: string): Promise<string> {
+  async copyIndex(scratch: string): Promise<string> {
     const index = resolve(this.folder, await this.text(['rev-parse', '--git-path', 'index']));
     const copy = join(scratch, 'index');
     if (!existsSync(index)) return copy;

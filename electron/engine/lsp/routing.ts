@@ -11,7 +11,7 @@ export interface Route {
   root: string;
 }
 
-export const takesFile = (spec: ServerSpec, path: string): boolean =>
+export const takesFile = (spec: Pick<ServerSpec, 'filetypes'>, path: string): boolean =>
   !spec.filetypes || hasFiletype(path, spec.filetypes);
 
 const holds = (folder: string, marker: string) =>

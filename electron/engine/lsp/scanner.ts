@@ -28,6 +28,11 @@ export interface DiskChange {
   kind: 'created' | 'changed' | 'deleted';
 }
 
+interface ScanRoute {
+  root: string;
+  spec: Pick<Route['spec'], 'filetypes'>;
+}
+
 interface Subfolder {
   path: string;
   isIgnored: boolean;
@@ -81,7 +86,8 @@ const hasPromptEvents = (folder: string) =>
 
 /** Finds what commands and the user changed. It reads every folder that is not known to be as it was. */
 export class DiskScanner {
-  readonly #route: Route;
+  readonly #route: ScanRoute;
+  readonly #onEvent?: (path?: string) => void;
   readonly #project: string;
   readonly #mayWatch: boolean;
   readonly #folders = new Map<string, Folder>();
@@ -91,7 +97,9 @@ export class DiskScanner {
   #isComplete = true;
   #isClosed = false;
 
-  constructor(route: Route, project: string, mayWatch = hasPromptEvents(route.root)) {
+  /** `onEvent` hears of each event in a watched folder, with its path unless others may have been lost. */
+  constructor(route: ScanRoute, project: string, mayWatch = hasPromptEvents(route.root), onEvent?: (path?: string) => void) {
+    this.#onEvent = onEvent;
     this.#project = project;
     this.#route = route;
     this.#mayWatch = mayWatch;
@@ -216,11 +224,12 @@ export class DiskScanner {
   }
 
   #watch(path: string, folder: Folder): void {
-    const disturb = () => {
+    const disturb = (_: unknown, name?: string | null) => {
       eventCount++;
       folder.isQuiet = false;
       // A file that is written without pause would keep the process busy.
       if (this.#isFlooded) folder.watcher?.close();
+      this.#onEvent?.(name && !this.#isFlooded ? join(path, name) : undefined);
     };
     try {
       folder.watcher = watch(path, { persistent: false }, disturb).on('error', disturb);

@@ -8,6 +8,7 @@ import { Models } from '../providers/models.ts';
 import { type ProjectParts, Workspace } from '../workspace/workspace.ts';
 import { worktreeContext } from '../workspace/worktrees/worktree-context.ts';
 import { Chats } from './chats.ts';
+import { DiskWatch } from './disk-watch.ts';
 import { Worktrees } from './worktrees.ts';
 
 /** These tell of one workspace, so a front end gets them only from the one that it shows. */
@@ -32,11 +33,13 @@ export class Project implements ProjectParts {
   readonly activity: ActivityLog;
   readonly chats: Chats;
   readonly worktrees: Worktrees;
+  readonly disk: DiskWatch;
   readonly yolo: boolean;
   readonly onlyJudges: boolean;
   readonly mcpServers: GivenServers;
   readonly #workspaces = new Map<string, Workspace>();
   #shownRoot?: string;
+  #usersGit = new AbortController();
   #isClosed = false;
 
   static async open(context: ProjectContext, { trust, ...options }: OpenOptions = {}): Promise<Project> {
@@ -58,6 +61,17 @@ export class Project implements ProjectParts {
     this.activity = new ActivityLog(context);
     this.chats = new Chats(context, this.models, (root) => this.workspace(root));
     this.worktrees = new Worktrees(this);
+    this.disk = new DiskWatch(context.emit);
+  }
+
+  /** Ends a commit or a switch that the user has asked for, whose hooks may take any time. */
+  get usersGitSignal(): AbortSignal {
+    return this.#usersGit.signal;
+  }
+
+  stopUsersGit(): void {
+    this.#usersGit.abort();
+    this.#usersGit = new AbortController();
   }
 
   /** The user's own folder. */
@@ -122,6 +136,8 @@ export class Project implements ProjectParts {
 
   async close(): Promise<void> {
     this.#isClosed = true;
+    this.disk.close();
+    this.stopUsersGit();
     const turnsEnded = this.chats.close();
     await Promise.all([turnsEnded, ...this.#workspaces.values().map((workspace) => workspace.close(turnsEnded))]);
     this.config.close();

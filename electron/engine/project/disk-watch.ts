@@ -1,0 +1,82 @@
+import { type FSWatcher, watch } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Emit, Events } from '#shared/api/map.ts';
+import type { Repository } from '../../base/git.ts';
+import { logFailure } from '../../base/log.ts';
+import { probe } from '../../base/system-errors.ts';
+import { DiskScanner } from '../lsp/scanner.ts';
+
+const SETTLE_MS = 300;
+
+/**
+ * Tells the views that the workspace on screen has changed on disk. It costs nothing while nothing changes. The
+ * system may drop events, so nothing but a view may rely on it.
+ */
+export class DiskWatch {
+  readonly #emit: Emit;
+  readonly #news = new Set<Events['disk.changed']>();
+  #root?: string;
+  #scanner?: DiskScanner;
+  #gitWatchers: FSWatcher[] = [];
+  #timer?: NodeJS.Timeout;
+  #scanned: Promise<unknown> = Promise.resolve();
+
+  constructor(emit: Emit) {
+    this.#emit = emit;
+  }
+
+  follow(root: string, withFiles: boolean): void {
+    if (root !== this.#root) this.close();
+    this.#root = root;
+    if (!withFiles) this.#closeScanner();
+    else if (!this.#scanner) this.#watchFiles(root);
+  }
+
+  /** HEAD, the index and these refs. Git replaces each by a rename, so their folders are watched. */
+  followRepository(root: string, { gitDir, commonDir }: Repository, refs: string[]): void {
+    if (root !== this.#root) return;
+    const folders = [gitDir, commonDir, join(commonDir, 'reftable'), ...refs.map((ref) => dirname(join(commonDir, ref)))];
+    const onEvent = (_: unknown, name: string | null) => name?.endsWith('.lock') || this.#note('repository');
+    const earlier = this.#gitWatchers;
+    this.#gitWatchers = [...new Set(folders)].flatMap(
+      (folder) => probe(() => watch(folder, { persistent: false }, onEvent).on('error', logFailure('Watching git'))) ?? [],
+    );
+    for (const watcher of earlier) watcher.close();
+  }
+
+  close(): void {
+    this.#root = undefined;
+    this.#closeScanner();
+    for (const watcher of this.#gitWatchers.splice(0)) watcher.close();
+  }
+
+  #closeScanner(): void {
+    this.#scanner?.close();
+    this.#scanner = undefined;
+  }
+
+  #watchFiles(root: string): void {
+    // Only its events are wanted, so it takes no type of file, and a scan does little but watch new folders.
+    const scanner: DiskScanner = new DiskScanner({ root, spec: { filetypes: [] } }, root, true, (path) =>
+      this.#note(path && scanner.isIgnored(path) ? undefined : 'files'),
+    );
+    this.#scanner = scanner;
+    // A view may have read a folder before it was watched.
+    this.#scanned = scanner.start().then(() => this.#note('files'), logFailure('Watching the files'));
+  }
+
+  #note(news?: Events['disk.changed']): void {
+    if (news) this.#news.add(news);
+    this.#timer ??= setTimeout(() => void this.#tell(), SETTLE_MS).unref();
+  }
+
+  /** New folders are watched first, so that whatever a view does not see yet brings another event. */
+  async #tell(): Promise<void> {
+    await this.#scanned;
+    this.#timer = undefined;
+    const news = [...this.#news];
+    this.#news.clear();
+    await (this.#scanned = Promise.resolve(this.#scanner?.changes(performance.now())).catch(logFailure('Watching the files')));
+    if (this.#root) for (const kind of news) this.#emit('disk.changed', kind);
+  }
+}
