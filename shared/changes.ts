@@ -25,6 +25,9 @@ export interface CallChanges {
   missing?: string;
 }
 
+/** In a request for a list, stands for the id of the chat's latest turn. */
+export const LATEST_TURN = 'latest';
+
 /** One turn, one call or, with neither, the whole chat. */
 export interface ChangeScope {
   turnId?: string;
@@ -47,6 +50,8 @@ export interface ChangeGap {
 }
 
 export interface ChangeSet {
+  /** With the latest turn's real id. */
+  scope: ChangeScope;
   files: ChangedFile[];
   gaps: ChangeGap[];
   /** The chat's turns that changed files. */

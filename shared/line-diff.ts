@@ -56,4 +56,10 @@ export function hunksBetween(before: string[], after: string[]): Hunk[] {
 /** Each line with its line end. */
 export const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
+export function countChangedLines(before: string, after: string): { added: number; removed: number } {
+  const hunks = hunksBetween(linesOf(before), linesOf(after));
+  const total = (side: keyof Hunk) => hunks.reduce((sum, hunk) => sum + hunk[side].end - hunk[side].start, 0);
+  return { added: total('after'), removed: total('before') };
+}
+
 export const toLf = (text: string): string => text.replaceAll('\r\n', '\n');

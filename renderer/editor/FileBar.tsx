@@ -1,4 +1,6 @@
+import { ArrowRight } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { FileChangeSummary } from '#shared/changes.ts';
 import { visible } from '#shared/visible.ts';
 import './editor.css';
 
@@ -11,6 +13,21 @@ export function FilePath({ path }: { path: string }) {
       <span className="truncate faint">{shown.slice(0, nameAt)}</span>
       <span className="truncate">{shown.slice(nameAt)}</span>
     </span>
+  );
+}
+
+const folderOf = (path: string) => path.slice(0, path.lastIndexOf('/') + 1);
+
+/** A file's path, after the one that it was moved from. A folder that stays the same is named once. */
+export function MovedPath({ file: { path, from } }: { file: FileChangeSummary }) {
+  if (!from) return <FilePath path={path} />;
+  const folder = folderOf(path);
+  return (
+    <>
+      <FilePath path={from} />
+      <ArrowRight className="faint" aria-label="moves to" />
+      <FilePath path={folder === folderOf(from) ? path.slice(folder.length) : folder ? path : `./${path}`} />
+    </>
   );
 }
 

@@ -1,15 +1,20 @@
-import { ArrowRight, FileMinus, FilePen, FilePlus } from 'lucide-react';
+import { Check, FileMinus, FilePen, FilePlus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { FileChangeSummary } from '#shared/changes.ts';
 import { DiffStat } from '../ui/DiffStat.tsx';
-import { FilePath } from './FileBar.tsx';
+import { MovedPath } from './FileBar.tsx';
 import './editor.css';
 
 const ICONS = { added: FilePlus, changed: FilePen, deleted: FileMinus };
 
+const keepInView = (row: HTMLElement | null) => {
+  row?.scrollIntoView({ block: 'nearest' });
+};
+
 interface FileListProps<File> {
   files: File[];
   selected?: string;
+  isViewed: (file: File) => boolean;
   onSelect: (path: string) => void;
   /** Drawn at the start of a file's row, and at its end. */
   leading?: (file: File) => ReactNode;
@@ -19,6 +24,7 @@ interface FileListProps<File> {
 export function FileList<File extends FileChangeSummary>({
   files,
   selected,
+  isViewed,
   onSelect,
   leading,
   trailing,
@@ -26,19 +32,17 @@ export function FileList<File extends FileChangeSummary>({
   return (
     <ul className="file-list" aria-label="Files">
       {files.map((file) => {
-        const Icon = ICONS[file.status];
+        const Icon = isViewed(file) ? Check : ICONS[file.status];
         return (
-          <li key={file.path} data-selected={file.path === selected || undefined}>
+          <li
+            key={file.path}
+            ref={file.path === selected ? keepInView : undefined}
+            data-selected={file.path === selected || undefined}
+          >
             {leading?.(file)}
             <button type="button" aria-current={file.path === selected} onClick={() => onSelect(file.path)}>
               <Icon className="faint" />
-              {file.from && (
-                <>
-                  <FilePath path={file.from} />
-                  <ArrowRight className="faint" aria-label="moves to" />
-                </>
-              )}
-              <FilePath path={file.path} />
+              <MovedPath file={file} />
               {file.status !== 'changed' && (
                 <span className="faint">{file.status === 'added' ? 'new' : 'deleted'}</span>
               )}

@@ -2,6 +2,7 @@ import { Check, MessageSquarePlus, Undo2 } from 'lucide-react';
 import type { Hunk } from '#shared/line-diff.ts';
 import { Button } from '../ui/Button.tsx';
 import type { DiffSession } from './diff-session.ts';
+import { Tick } from './Tick.tsx';
 import { Zone } from './Zone.tsx';
 
 /** Each bar makes Monaco lay itself out again. Hunks past this limit have no bar, but F7 and F8 still reach them. */
@@ -12,13 +13,14 @@ interface HunkBarsProps {
   hunks: Hunk[];
   dropped: Hunk[];
   undoLabel?: string;
+  choice?: { label: string; isChosen: (hunk: Hunk) => boolean; toggle: (hunk: Hunk) => void };
   onUndo: (hunk: Hunk) => void;
   onKeep: (hunk: Hunk) => void;
   onComment: (hunk: Hunk) => void;
 }
 
 /** A line of buttons above each hunk, and in the place of each that was dropped. */
-export function HunkBars({ session, hunks, dropped, undoLabel, onUndo, onKeep, onComment }: HunkBarsProps) {
+export function HunkBars({ session, hunks, dropped, undoLabel, choice, onUndo, onKeep, onComment }: HunkBarsProps) {
   return (
     <>
       {hunks.slice(0, MAX_BARS).map((hunk, index) => (
@@ -30,6 +32,9 @@ export function HunkBars({ session, hunks, dropped, undoLabel, onUndo, onKeep, o
             <Button size="small" variant="ghost" icon={MessageSquarePlus} onClick={() => onComment(hunk)}>
               Comment
             </Button>
+            {choice && (
+              <Tick text={choice.label} checked={choice.isChosen(hunk)} onChange={() => choice.toggle(hunk)} />
+            )}
             {undoLabel && (
               <Button size="small" variant="ghost" icon={Undo2} onClick={() => onUndo(hunk)}>
                 {undoLabel}

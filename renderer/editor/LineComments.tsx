@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { useEffect, useMemo, useRef } from 'react';
-import type { Hunk } from '#shared/line-diff.ts';
+import { type Hunk, linesOf } from '#shared/line-diff.ts';
 import {
   addComment,
   type LineComment,
@@ -37,7 +37,9 @@ export function commentOnSelection({ session, scope, path }: CommentedFile, side
 /** A hunk that only removes lines is commented on by those lines. */
 export function commentOnHunk({ session, scope, path }: CommentedFile, { before, after }: Hunk): void {
   const source = session.editor.getValue();
-  if (after.end > after.start && source !== '') addComment({ scope, path, source, lines: after });
+  // The hunk of a new file takes in the empty line after its last line end.
+  const end = Math.min(after.end, linesOf(source).length);
+  if (end > after.start) addComment({ scope, path, source, lines: { start: after.start, end } });
   else addComment({ scope, path, source: session.oldSide.getValue(), lines: before });
 }
 

@@ -1,6 +1,7 @@
 import { type ReactNode, useLayoutEffect, useState } from 'react';
 import { createPortal } from 'react-dom';
 import type { editor } from './monaco.ts';
+import { revealInStack } from './stack-scroll.ts';
 
 interface ZoneProps {
   host: editor.ICodeEditor;
@@ -43,7 +44,9 @@ export function Zone({ host, afterLine, order, children }: ZoneProps) {
       host.changeViewZones((zones) => zones.layoutZone(id));
     });
     resizes.observe(content);
-    const reveal = () => host.revealLineInCenterIfOutsideViewport(Math.max(1, afterLine));
+    // Monaco parks a zone that it is not drawing far above the editor, where the browser cannot scroll to it.
+    const reveal = () =>
+      content.offsetTop < -content.offsetHeight && revealInStack(host, Math.max(1, afterLine), 'top');
     content.addEventListener('focusin', reveal);
     return () => {
       resizes.disconnect();

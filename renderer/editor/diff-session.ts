@@ -1,6 +1,9 @@
 import type { Diagnostic } from '#shared/diagnostics.ts';
 import type { Hunk, LineRange } from '#shared/line-diff.ts';
+import type { Direction } from './diff-props.ts';
 import { createModel, editor, EDITOR_OPTIONS, MarkerSeverity, Range } from './monaco.ts';
+import { revealInStack } from './stack-scroll.ts';
+import { markChangedWhitespace } from './whitespace.ts';
 
 const SEVERITIES = {
   error: MarkerSeverity.Error,
@@ -13,6 +16,24 @@ const SEVERITIES = {
 const rangeOf = (first: number, last: number): LineRange =>
   last === 0 ? { start: first, end: first } : { start: first - 1, end: last };
 
+/** Replaces the text in one undoable step. Only the lines that differ are touched, so the view does not scroll. */
+function replaceText(model: editor.ITextModel, text: string): void {
+  const current = model.getValue();
+  if (current === text) return;
+  const shorter = Math.min(current.length, text.length);
+  let head = 0;
+  while (head < shorter && current[head] === text[head]) head++;
+  head = current.slice(0, head).lastIndexOf('\n') + 1;
+  let tail = 0;
+  while (head + tail < shorter && current.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  // Whole lines, so that the cut is never inside a character.
+  while (tail > 0 && current.at(-tail) !== '\n') tail--;
+  const range = Range.fromPositions(model.getPositionAt(head), model.getPositionAt(current.length - tail));
+  model.pushStackElement();
+  model.pushEditOperations(null, [{ range, text: text.slice(head, text.length - tail) }], () => null);
+  model.pushStackElement();
+}
+
 /** One diff editor with its two models. */
 export class DiffSession {
   readonly diff: editor.IStandaloneDiffEditor;
@@ -24,6 +45,7 @@ export class DiffSession {
   readonly #original: editor.ITextModel;
   readonly #view: editor.IDiffEditorViewModel;
   readonly #labels: editor.IDiffEditorConstructionOptions;
+  #hasCursor = false;
 
   constructor(container: HTMLElement, path: string, before: string, after: string, isEditable: boolean) {
     this.#original = createModel(path, before);
@@ -36,7 +58,16 @@ export class DiffSession {
       readOnly: !isEditable,
       renderValidationDecorations: 'on',
       ignoreTrimWhitespace: false,
-      renderWhitespace: 'boundary',
+      renderWhitespace: 'none',
+      // The stack scrolls, and the editor follows it.
+      scrollbar: {
+        vertical: 'hidden',
+        horizontal: 'hidden',
+        verticalScrollbarSize: 0,
+        handleMouseWheel: false,
+        useShadows: false,
+      },
+      overviewRulerLanes: 0,
       hideUnchangedRegions: { enabled: true, contextLineCount: 3, minimumLineCount: 4 },
       useInlineViewWhenSpaceIsLimited: false,
       renderMarginRevertIcon: false,
@@ -55,6 +86,8 @@ export class DiffSession {
     this.oldSide = this.diff.getOriginalEditor();
     this.activeSide = after === '' ? this.oldSide : this.editor;
     for (const side of [this.oldSide, this.editor]) side.onDidFocusEditorText(() => (this.activeSide = side));
+    this.editor.onDidFocusEditorText(() => (this.#hasCursor = true));
+    markChangedWhitespace(this.diff);
   }
 
   setSideBySide(renderSideBySide: boolean): void {
@@ -72,27 +105,41 @@ export class DiffSession {
     }));
   }
 
-  /** Replaces the text in one undoable step. Only the lines that differ are touched, so the view does not scroll. */
   setText(text: string): void {
-    const current = this.model.getValue();
-    const shorter = Math.min(current.length, text.length);
-    let head = 0;
-    while (head < shorter && current[head] === text[head]) head++;
-    head = current.slice(0, head).lastIndexOf('\n') + 1;
-    let tail = 0;
-    while (head + tail < shorter && current.at(-1 - tail) === text.at(-1 - tail)) tail++;
-    // Whole lines, so that the cut is never inside a character.
-    while (tail > 0 && current.at(-tail) !== '\n') tail--;
-    const range = Range.fromPositions(this.model.getPositionAt(head), this.model.getPositionAt(current.length - tail));
-    this.model.pushStackElement();
-    this.model.pushEditOperations(null, [{ range, text: text.slice(head, text.length - tail) }], () => null);
-    this.model.pushStackElement();
+    replaceText(this.model, text);
+  }
+
+  setOldText(text: string): void {
+    replaceText(this.#original, text);
   }
 
   /** Moving the cursor there, as the mouse would, also unfolds an unchanged region around the line. */
   reveal(line: number): void {
     this.editor.setPosition({ lineNumber: line, column: 1 }, 'mouse');
-    this.editor.revealLineInCenterIfOutsideViewport(line);
+    revealInStack(this.editor, line, 'top');
+  }
+
+  /** It scrolls nothing. */
+  focusAt(line: number): void {
+    const stack = this.diff.getContainerDomNode().closest('.diff-stack');
+    const top = stack?.scrollTop;
+    this.editor.setPosition({ lineNumber: line, column: 1 }, 'mouse');
+    this.editor.focus();
+    stack?.scrollTo({ top });
+  }
+
+  /** Goes to the first hunk in that direction. */
+  enter(direction: Direction): void {
+    this.#goTo(this.#hunkLines().at(direction === 'next' ? 0 : -1) ?? 1);
+  }
+
+  /** False if no hunk lies beyond the cursor. */
+  step(direction: Direction): boolean {
+    const cursor = this.#hasCursor ? (this.editor.getPosition()?.lineNumber ?? 0) : 0;
+    const lines = this.#hunkLines();
+    const line = direction === 'next' ? lines.find((each) => each > cursor) : lines.findLast((each) => each < cursor);
+    if (line) this.#goTo(line);
+    return line !== undefined;
   }
 
   mark(diagnostics: Diagnostic[]): void {
@@ -115,5 +162,14 @@ export class DiffSession {
     this.diff.dispose();
     this.#original.dispose();
     this.model.dispose();
+  }
+
+  #hunkLines(): number[] {
+    return this.hunks().map(({ after }) => Math.min(after.start + 1, this.model.getLineCount()));
+  }
+
+  #goTo(line: number): void {
+    this.focusAt(line);
+    revealInStack(this.editor, line, 'top');
   }
 }

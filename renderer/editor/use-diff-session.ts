@@ -11,29 +11,31 @@ interface Texts {
   onEdit?: (text: string) => void;
 }
 
-/** The hunks, with the very text that they were found in. */
+/** The hunks, with the very texts that they were found in. */
 export interface Compared {
   hunks: Hunk[];
+  before: string;
   text: string;
 }
 
-/** A diff editor in `container`, recreated whenever the path or either text changes. */
+/** A diff editor in `container`. New texts are put into the same editor, so that it keeps its place and the focus. */
 export function useDiffSession(
   container: RefObject<HTMLElement | null>,
   { path, before, after, edited, onEdit }: Texts,
 ) {
   const [state, setState] = useState<{ session: DiffSession; compared?: Compared }>();
-  const startingText = useEffectEvent(() => edited ?? after);
+  const startingTexts = useEffectEvent(() => [before, edited ?? after] as const);
   const reportEdit = useEffectEvent((text: string) => onEdit?.(text));
   const isEditable = onEdit !== undefined;
 
   useEffect(() => {
     if (!container.current) return undefined;
-    const session = new DiffSession(container.current, path, before, startingText(), isEditable);
+    const session = new DiffSession(container.current, path, ...startingTexts(), isEditable);
     session.model.onDidChangeContent(() => reportEdit(session.model.getValue()));
-    session.diff.onDidUpdateDiff(() =>
-      setState({ session, compared: { hunks: session.hunks(), text: session.model.getValue() } }),
-    );
+    session.diff.onDidUpdateDiff(() => {
+      const compared = { hunks: session.hunks(), before: session.oldSide.getValue(), text: session.model.getValue() };
+      setState({ session, compared });
+    });
     // oxlint-disable-next-line react/set-state-in-effect -- The editor needs its element, which exists only now.
     setState({ session });
     return () => {
@@ -41,7 +43,14 @@ export function useDiffSession(
       // Deferred, because React has yet to remove the zones from this editor.
       queueMicrotask(() => session.dispose());
     };
-  }, [container, path, before, after, isEditable]);
+  }, [container, path, isEditable]);
 
-  return { session: state?.session, compared: state?.compared };
+  const session = state?.session;
+  const isEdited = edited !== undefined;
+  useEffect(() => {
+    session?.setOldText(before);
+    if (!isEdited) session?.setText(after);
+  }, [session, before, after, isEdited]);
+
+  return { session, compared: state?.compared };
 }

@@ -1,13 +1,23 @@
 import { create } from 'zustand';
-import type { ChangeScope, RestoreOutcome } from '#shared/changes.ts';
+import type { GitScope } from '#shared/api/git.ts';
+import { type ChangeScope, LATEST_TURN, type RestoreOutcome } from '#shared/changes.ts';
 import { countOf } from '#shared/text.ts';
 import { selectChat, useChats } from './chats.ts';
 import { invoke, on } from './ipc.ts';
 import { dismissToast, openTab, setTabBadge, toast, toastError, useLayout } from './layout.ts';
 
+/** `turn` is the chat's latest, whichever that is. */
+export type ViewScope = ChangeScope | GitScope | 'turn';
+
+export const isGitScope = (scope: ViewScope): scope is GitScope => scope === 'uncommitted' || scope === 'branch';
+
+export const recordedScope = (scope: Exclude<ViewScope, GitScope>): ChangeScope =>
+  scope === 'turn' ? { turnId: LATEST_TURN } : scope;
+
 interface Changes {
-  scope: ChangeScope;
-  selected?: string;
+  scope: ViewScope;
+  /** The file to scroll to. */
+  target?: { path: string };
   /** Grows whenever the recorded changes do. */
   revision: number;
 }
@@ -16,9 +26,7 @@ const SETTLE_MS = 150;
 
 export const useChanges = create<Changes>(() => ({ scope: {}, revision: 0 }));
 
-export const setScope = (scope: ChangeScope): void => useChanges.setState({ scope });
-
-export const selectFile = (selected: string): void => useChanges.setState({ selected });
+export const setScope = (scope: ViewScope): void => useChanges.setState({ scope, target: undefined });
 
 /** Opens the Changes tab on what one call did. */
 export function showChanges(callId: string): void {
@@ -28,7 +36,7 @@ export function showChanges(callId: string): void {
   const turnId = items.slice(0, at).findLast(({ kind }) => kind === 'user')?.id;
   // The edits of one review land as one write, so an edit is shown as a part of its turn.
   const scope = call?.look?.kind === 'edit' ? { turnId } : { callId };
-  useChanges.setState({ scope, selected: call?.changes?.files[0]?.path });
+  useChanges.setState({ scope, target: call?.changes?.files[0] && { ...call.changes.files[0] } });
   openTab('changes');
 }
 

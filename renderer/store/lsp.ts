@@ -34,12 +34,16 @@ export function connectLsp(): () => void {
 }
 
 let isRechecking = false;
+let isStale = false;
 
 export async function recheckProblems(): Promise<void> {
+  // The check that is under way may have read the files too early.
+  isStale = isRechecking;
   if (isRechecking) return;
   isRechecking = true;
   useLsp.setState({ gap: await invoke('lsp.recheck').catch(messageOf) });
   isRechecking = false;
+  if (isStale) await recheckProblems();
 }
 
 export async function checkProject(): Promise<void> {

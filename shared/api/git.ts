@@ -39,7 +39,12 @@ export interface CommitPreview {
 /** Without a chat, the user's own folder is meant. */
 const place = z.object({ chatId: z.string().optional() });
 const base = z.string().regex(/^[\da-f]{40,64}$/);
-const file = z.object({ path: z.string(), from: z.string().optional() });
+/** A file can be deleted for git and still lie on disk, if it was taken out of the index and is ignored now. */
+const file = z.object({
+  path: z.string(),
+  from: z.string().optional(),
+  status: z.enum(['added', 'changed', 'deleted']),
+});
 
 /** With `text`, only the hunks that this text has. A file that is no longer at `revision` is refused. */
 const chosenFile = file.extend({ revision: z.string(), text: z.string().optional() });
@@ -53,6 +58,7 @@ export const gitRequests = {
   'git.sides': request(place.extend({ base, ...file.shape })).returns<FileSides>(),
   /** Puts a file back as `base` has it, or only so far as leaves `text`. Gives its id in the chat's history. */
   'git.revert': request(chosenFile.extend({ chatId: z.string(), base })).returns<number>(),
+  'git.openInEditor': request(place.extend({ path: z.string() })).returns<void>(),
   'git.draftMessage': request(chosen).returns<string>(),
   /** Gives the new commit's short id. What git and the hooks print comes as `git.output`. */
   'git.commit': request(chosen.extend({ message: z.string().trim().min(1, 'Write a message.') })).returns<string>(),

@@ -57,26 +57,26 @@ test("any choice of the editor's own hunks gives the right bytes", async ({ plac
   );
   const { page, send, answer } = await launch();
   await send('Change them.');
-  const drops = page.getByRole('button', { name: 'Drop', exact: true });
 
   for (const [at, { hunks }] of FILES.entries()) {
     await page
       .getByRole('list', { name: 'Files' })
       .getByRole('button', { name: nameOf(at) })
       .click();
-    await expect(page.locator('.file-bar')).toContainText(nameOf(at));
+    const diff = page.getByRole('group', { name: nameOf(at) });
+    const drops = diff.getByRole('button', { name: 'Drop', exact: true });
     let count = hunks.length;
     await expect(drops).toHaveCount(count);
     // From the last, so that the earlier ones keep their numbers.
     for (const [index, { choice }] of [...hunks.entries()].reverse()) {
       if (choice === 'leave') continue;
-      await page
+      await diff
         .getByRole('group', { name: `Hunk ${index + 1}` })
         .getByRole('button', { name: 'Drop' })
         .press('Enter');
       await expect(drops).toHaveCount(--count);
       if (choice === 'drop') continue;
-      await page.getByRole('button', { name: 'Keep' }).last().press('Enter');
+      await diff.getByRole('button', { name: 'Keep' }).last().press('Enter');
       await expect(drops).toHaveCount(++count);
     }
   }

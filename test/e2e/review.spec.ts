@@ -95,8 +95,8 @@ test('one review of several files: keys and typing, a file left out, and one sav
 
   await page.getByRole('checkbox', { name: 'Include c.txt' }).uncheck();
   await select('d.txt');
-  await expect(page.locator('.file-bar')).toContainText('d.txt');
-  await page.getByRole('button', { name: 'Drop' }).click();
+  await page.getByRole('group', { name: 'd.txt' }).getByRole('button', { name: 'Drop' }).click();
+  await expect(page.locator('.stack-bar')).toContainText('4 of 5 files+3−2');
   await select('empty.txt');
   await expect(page.getByText('An empty file')).toBeVisible();
   await select('b.txt');
@@ -105,10 +105,12 @@ test('one review of several files: keys and typing, a file left out, and one sav
   await expect(page.getByRole('button', { name: 'Allow', exact: true })).toBeDisabled();
   await page.getByRole('button', { name: 'Keep what is on disk' }).click();
   await select('a.txt');
-  await expect(page.locator('.editor.modified')).toContainText('mine');
+  const first = page.getByRole('group', { name: 'a.txt' });
+  await expect(first.locator('.editor.modified')).toContainText('mine');
   await page.reload();
-  await expect(page.locator('.editor.modified')).toContainText('mine');
-  await expect(page.getByRole('group', { name: 'Dropped hunk' })).toBeVisible();
+  await select('a.txt');
+  await expect(first.locator('.editor.modified')).toContainText('mine');
+  await expect(first.getByRole('group', { name: 'Dropped hunk' })).toBeVisible();
   await answer('Allow');
 
   await expect(page.getByText('All done.')).toBeVisible();

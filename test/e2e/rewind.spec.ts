@@ -56,6 +56,8 @@ test('a turn is rewound and brought back, then reverted in part, commented on an
 
   await test.step("undo brings the turn's changes back", async () => {
     await button('Undo').click();
+    // The messages come back before the files do.
+    await expect(page.getByText(/^Undone\./)).toBeVisible();
     await expect(transcript).toContainText('Tidied up.');
     expect([place.read('src/cart.ts'), place.exists('old.txt')]).toEqual([edited, false]);
   });
@@ -81,7 +83,7 @@ test('a turn is rewound and brought back, then reverted in part, commented on an
   });
 
   await test.step('the model gets a comment, and hears of the reverts', async () => {
-    await expect(page.getByRole('group', { name: 'Hunk 1' })).toBeVisible();
+    await expect(page.getByRole('group', { name: 'src/cart.ts' }).getByRole('group', { name: 'Hunk 1' })).toBeVisible();
     await button('Comment on the selected lines').click();
     await page.getByRole('textbox', { name: /^Comment on line/ }).fill('Why this rate?');
     await button('Send comments').click();

@@ -34,7 +34,9 @@ test('uncommitted changes hold untracked files and moves, and leave the reposito
   ]);
   expect(await request('git.sides', { base, ...files[2] })).toMatchObject({ before: LINES, after: `${LINES}more\n` });
   expect(state()).toBe(before);
-  await expect(request('git.sides', { base, path: '../.gitconfig' })).rejects.toThrow('outside the project');
+  await expect(request('git.sides', { base, path: '../.gitconfig', status: 'added' })).rejects.toThrow(
+    'outside the project',
+  );
 });
 
 test("a chat's move shows what changed inside it, and is reverted as one", async () => {
@@ -64,7 +66,8 @@ test('an uncommitted move is reverted and brought back, unless it has changed si
 test('a commit holds only the chosen files and hunks, and what was staged stays staged', async () => {
   const crlf = (text: string) => text.replaceAll('\n', '\r\n');
   const { place, request, choose } = await setUp({ 'a.txt': crlf(LINES) });
-  const edited = (...numbers: number[]) => numbers.reduce((text, at) => text.replace(`line ${at}\n`, `NEW ${at}\n`), LINES);
+  const edited = (...numbers: number[]) =>
+    numbers.reduce((text, at) => text.replace(`line ${at}\n`, `NEW ${at}\n`), LINES);
   place.write('a.txt', crlf(edited(1)));
   place.write('b.txt', 'staged\n');
   place.sh('git add -A');
@@ -98,6 +101,30 @@ test("a commit runs the user's hooks and filters, and one that is refused or sto
   expect(place.sh('git show HEAD:up.txt; git status --porcelain')).toBe('FORMATTED\n');
 });
 
+test('a file that was taken out of git is committed as deleted, and stays on disk', async () => {
+  const { place, request, choose } = await setUp();
+  place.sh('git rm -q --cached b.txt; echo b.txt > .gitignore; echo private > b.txt');
+  await request('git.commit', { files: await choose('b.txt', '.gitignore'), message: 'Ignore it' });
+  expect([place.sh('git ls-tree --name-only HEAD; git status --porcelain'), place.read('b.txt')]).toEqual([
+    '.gitignore\na.txt\n',
+    'private\n',
+  ]);
+});
+
+test('a package below the top lists and commits only its own files', async () => {
+  const place = new Scratch();
+  onTestFinished(() => place.remove());
+  place.sh(
+    'cd ..; git init -q; echo "/.*" > .git/info/exclude; echo 1 | tee top.txt shop/a.txt; git add -A; git commit -qm first; echo 2 | tee top.txt shop/a.txt',
+  );
+  const { request } = await openEngine(place);
+  const { base, files } = await request('git.changes', { scope: 'uncommitted' });
+  expect(files).toMatchObject([{ path: 'a.txt' }]);
+  expect(await request('git.sides', { base, ...files[0] })).toMatchObject({ before: '1\n', after: '2\n' });
+  await request('git.commit', { files, message: 'Two' });
+  expect(place.sh('git status --porcelain')).toBe(' M top.txt\n');
+});
+
 test('the first commit of a repository can be made, but not a part of a merge', async () => {
   const { place, request, choose } = await setUp();
   place.sh('rm -rf .git; git init -q');
@@ -115,7 +142,9 @@ test('a draft is made from the recent messages and the chosen changes, without s
   place.write('b.txt', 'not chosen\n');
   let asked = '';
   model.aside = (_, body) => ((asked = JSON.stringify(body)), 'feat(cart): use it');
-  expect(await request('git.draftMessage', { chatId, files: await choose('a.txt', '.env') })).toBe('feat(cart): use it');
+  expect(await request('git.draftMessage', { chatId, files: await choose('a.txt', '.env') })).toBe(
+    'feat(cart): use it',
+  );
   expect(asked).toMatch(/feat\(cart\): add tips.*\+uses \[secret/);
   expect(asked).not.toMatch(/k9Qz|not chosen|\+API_TOKEN/);
 });
@@ -133,7 +162,10 @@ test("the preview of a model's commit is what git then commits", async () => {
     place.sh(`for f in a.txt b.txt src/c.txt src/new.txt; do echo more >> $f; done; git add b.txt`);
     const preview = await request('git.previewCommit', { chatId, command, folder: '.' });
     const committed = place.sh(`(${command}) >/dev/null; git show --format= --name-only; git reset -q --hard HEAD^`);
-    expect(preview?.files.map(({ path }) => path), command).toEqual(committed.trim().split('\n'));
+    expect(
+      preview?.files.map(({ path }) => path),
+      command,
+    ).toEqual(committed.trim().split('\n'));
     expect(preview?.isUncertain, command).toBe(false);
   }
   const preview = (command: string) => request('git.previewCommit', { chatId, command, folder: '.' });
@@ -143,13 +175,22 @@ test("the preview of a model's commit is what git then commits", async () => {
 
 test('branches are made and switched, counted against their upstream and compared with their base', async () => {
   const { place, request, list } = await setUp({ '.gitignore': 'local\n' });
-  place.sh('git clone -q --bare . ../remote.git; git -C ../remote.git branch theirs; git remote add origin ../remote.git');
+  place.sh(
+    'git clone -q --bare . ../remote.git; git -C ../remote.git branch theirs; git remote add origin ../remote.git',
+  );
   place.sh('git fetch -q; git branch -qu origin/main; git commit -q --allow-empty -m ahead');
-  expect(await request('git.status', {})).toEqual({ branch: 'main', upstream: { name: 'origin/main', ahead: 1, behind: 0 } });
+  expect(await request('git.status', {})).toEqual({
+    branch: 'main',
+    upstream: { name: 'origin/main', ahead: 1, behind: 0 },
+  });
   await request('git.switch', { name: 'topic', kind: 'new' });
   place.sh('echo 1 > local; git add -f local; git commit -qm one; echo 2 > b.txt');
   expect(await list('branch')).toMatchObject({ baseName: 'main', files: [{ path: 'b.txt' }, { path: 'local' }] });
-  expect((await request('git.branches', {})).map(({ name }) => name).sort()).toEqual(['main', 'origin/theirs', 'topic']);
+  expect((await request('git.branches', {})).map(({ name }) => name).sort()).toEqual([
+    'main',
+    'origin/theirs',
+    'topic',
+  ]);
   await request('git.switch', { name: 'origin/theirs', kind: 'remote' });
   expect(await request('git.status', {})).toMatchObject({ branch: 'theirs' });
   place.write('local', 'ignored, and mine\n');

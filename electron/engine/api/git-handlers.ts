@@ -12,6 +12,7 @@ import { committedFile, workingChanges } from '../git/working-changes.ts';
 import { draftMessage } from '../project/commit-message.ts';
 import { revertToCommit } from '../project/git-revert.ts';
 import type { Project } from '../project/project.ts';
+import { openFile } from './change-handlers.ts';
 import type { ProjectHandlers } from './handler.ts';
 
 const workspaceOf = (project: Project, chatId?: string) => (chatId ? project.workspaceOf(chatId) : project.workspace());
@@ -30,13 +31,20 @@ export const gitHandlers: ProjectHandlers<typeof gitRequests> = {
       : await branchBase(tree);
     return { ...(await workingChanges(tree, base)), baseName };
   },
-  async 'git.sides'({ chatId, base, path, from = path }, project) {
+  async 'git.sides'({ chatId, base, path, from = path, status }, project) {
     const tree = await treeOf(project, chatId);
     const file = join(tree.repository.top, tree.gitPath(path));
-    const [before, after] = await Promise.all([committedFile(tree, base, from), readContent(file)]);
+    const [before, after] = await Promise.all([
+      committedFile(tree, base, from),
+      status === 'deleted' ? undefined : readContent(file),
+    ]);
     return sidesOf({ before: before?.bytes, after: after?.bytes });
   },
   'git.revert': async (input, project) => revertToCommit(project, await treeOf(project, input.chatId), input),
+  async 'git.openInEditor'({ chatId, path }, project) {
+    const tree = await treeOf(project, chatId);
+    await openFile(project, tree.host.root, join(tree.repository.top, tree.gitPath(path)));
+  },
 
   'git.draftMessage': async ({ chatId, files }, project) =>
     draftMessage(project, await treeOf(project, chatId), files, chatId),

@@ -24,12 +24,14 @@ async function weigh(version: Version, load: Load) {
 export async function findMoves(chains: Chain[], load: Load): Promise<Map<Chain, Chain>> {
   const moves = new Map<Chain, Chain>();
   const gone = new Set(chains.filter(({ before, after }) => before && !after));
-  const pair = (target: Chain, source?: Chain) => source && !moves.has(target) && gone.delete(source) && moves.set(target, source);
+  const pair = (target: Chain, source?: Chain) =>
+    source && !moves.has(target) && gone.delete(source) && moves.set(target, source);
 
   const byHash = Map.groupBy(gone, ({ before }) => before?.hash);
   const created = chains.filter(({ before, after }) => !before && after);
   // What a file held when it arrived counts too, however much it was edited afterwards.
-  for (const chain of created) pair(chain, byHash.get(chain.after?.hash)?.shift() ?? byHash.get(chain.steps[0]?.after?.hash)?.shift());
+  for (const chain of created)
+    pair(chain, byHash.get(chain.after?.hash)?.shift() ?? byHash.get(chain.steps[0]?.after?.hash)?.shift());
 
   const left = created.filter((chain) => !moves.has(chain));
   if (left.length === 0 || gone.size === 0 || Math.max(left.length, gone.size) > MAX_COMPARED) return moves;

@@ -72,7 +72,12 @@ export class RecordedChanges {
     const { root, images } = this.#store;
     const chains = this.chains(turnIds, scope).filter(({ before, after }) => !sameVersion(before, after));
     // A copy that has been removed to make room is like no other file.
-    const moves = await findMoves(chains, (version) => images.load(version).then((file) => file?.bytes, () => undefined));
+    const moves = await findMoves(chains, (version) =>
+      images.load(version).then(
+        (file) => file?.bytes,
+        () => undefined,
+      ),
+    );
     const movedAway = new Set(moves.values());
     for (const own of chains.filter((chain) => !movedAway.has(chain))) {
       const source = moves.get(own);

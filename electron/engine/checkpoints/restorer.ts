@@ -78,7 +78,10 @@ export class Restorer {
   ): Promise<number | undefined> {
     const { chatId, scope, path, from, text, force } = request;
     await this.#commands.catchUp();
-    const chainsOf = (name: string) => ({ shown: this.#changes.chain(turnIds, scope, name), whole: this.#changes.chain(turnIds, {}, name) });
+    const chainsOf = (name: string) => ({
+      shown: this.#changes.chain(turnIds, scope, name),
+      whole: this.#changes.chain(turnIds, {}, name),
+    });
     const chains = chainsOf(path);
     const step = await planRevert(this.#store.images, chains, request);
     if (!step) return undefined;

@@ -1,7 +1,7 @@
 // Between a change's bytes and the text that people review, which has LF line ends and no BOM.
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { FileChangeSummary, FileSides } from '#shared/changes.ts';
-import { alignLines, type Hunk, hunksBetween, linesOf, MAX_EDIT_LENGTH } from '#shared/line-diff.ts';
+import { alignLines, countChangedLines, MAX_EDIT_LENGTH } from '#shared/line-diff.ts';
 import { displayPath } from '../../base/paths.ts';
 import { decodeText, encodingName, isBinary, RawText } from '../../base/text.ts';
 import type { FileChange } from './file-change.ts';
@@ -56,9 +56,7 @@ export function sidesOf({ before = EMPTY, after = EMPTY }: Sides): FileSides {
 
 export function countLines({ before = EMPTY, after = EMPTY }: Sides): { added: number; removed: number } {
   if (kindOf(before, after) !== 'text') return { added: 0, removed: 0 };
-  const hunks = hunksBetween(linesOf(reviewText(before)), linesOf(reviewText(after)));
-  const total = (side: keyof Hunk) => hunks.reduce((sum, hunk) => sum + hunk[side].end - hunk[side].start, 0);
-  return { added: total('after'), removed: total('before') };
+  return countChangedLines(reviewText(before), reviewText(after));
 }
 
 export const statusOf = (before: unknown, after: unknown): FileChangeSummary['status'] =>

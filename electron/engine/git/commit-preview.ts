@@ -51,7 +51,10 @@ export async function previewCommit(tree: WorkTree, steps: Step[]): Promise<Comm
     let isUncertain = steps.filter(isCommit).length > 1;
     const read = (step: Step, table: typeof ADD_OPTIONS) => {
       const words = wordsOf(step);
-      const args = readArguments(words.map(({ text }) => text), table);
+      const args = readArguments(
+        words.map(({ text }) => text),
+        table,
+      );
       if (args.unknown || words.some(({ known, text }) => !known && args.operands.includes(text))) isUncertain = true;
       return args;
     };

@@ -25,8 +25,17 @@ async function stagedEntry(git: Git, name: string): Promise<TreeEntry | undefine
 /** Leaves `git`'s index as `head` with these files. */
 export async function stageOnly(tree: WorkTree, git: Git, head: string, files: ChosenFile[]): Promise<void> {
   await git(['read-tree', '--reset', '-i', head]);
-  const names = files.flatMap(({ path, from }) => (from ? [from, path] : [path])).map((path) => tree.gitPath(path));
-  await git(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { input: asFields(names) });
+  const update = (paths: string[], ...options: string[]) =>
+    git(['update-index', ...options, '-z', '--stdin'], { input: asFields(paths.map((path) => tree.gitPath(path))) });
+  await update(
+    files.flatMap(({ path, from, status }) => (status === 'deleted' ? path : (from ?? []))),
+    '--force-remove',
+  );
+  await update(
+    files.flatMap(({ path, status }) => (status === 'deleted' ? [] : path)),
+    '--add',
+    '--replace',
+  );
   for (const { path, from = path, text } of files) {
     if (text === undefined) continue;
     const name = tree.gitPath(path);
@@ -88,7 +97,9 @@ export async function commit(tree: WorkTree, { files, message, signal, onOutput 
     }
   });
   await updateIndex(tree, head, files).catch((cause: unknown) => {
-    throw new Error(`The commit was made, but the index still has the files as before it: ${messageOf(cause)}`, { cause });
+    throw new Error(`The commit was made, but the index still has the files as before it: ${messageOf(cause)}`, {
+      cause,
+    });
   });
   return lineOf(await tree.git(['rev-parse', '--short', 'HEAD']));
 }

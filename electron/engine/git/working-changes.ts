@@ -1,7 +1,7 @@
 // How the files on disk differ from a commit, whatever is staged.
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import type { GitChanges } from '#shared/api/git.ts';
+import type { ChosenFile, GitChanges } from '#shared/api/git.ts';
 import type { ChangedFile } from '#shared/changes.ts';
 import { formatBytes } from '#shared/text.ts';
 import { isSecret } from '../../base/secret-names.ts';
@@ -52,13 +52,11 @@ export function workingChanges(tree: WorkTree, base: string): Promise<GitChanges
 }
 
 /** Throws unless these files are still as the user saw them. */
-export async function checkRevisions(
-  tree: WorkTree,
-  base: string,
-  seen: Pick<ChangedFile, 'path' | 'from' | 'revision'>[],
-): Promise<void> {
+export async function checkRevisions(tree: WorkTree, base: string, seen: ChosenFile[]): Promise<void> {
   const now = new Map((await workingChanges(tree, base)).files.map((file) => [file.path, file]));
-  const stale = seen.find(({ path, from, revision }) => now.get(path)?.revision !== revision || now.get(path)?.from !== from);
+  const stale = seen.find((file) =>
+    (['from', 'status', 'revision'] as const).some((key) => now.get(file.path)?.[key] !== file[key]),
+  );
   if (stale) throw new Error(`${stale.path} has just changed. Look at it again first.`);
 }
 

@@ -98,7 +98,12 @@ export class DiskScanner {
   #isClosed = false;
 
   /** `onEvent` hears of each event in a watched folder, with its path unless others may have been lost. */
-  constructor(route: ScanRoute, project: string, mayWatch = hasPromptEvents(route.root), onEvent?: (path?: string) => void) {
+  constructor(
+    route: ScanRoute,
+    project: string,
+    mayWatch = hasPromptEvents(route.root),
+    onEvent?: (path?: string) => void,
+  ) {
     this.#onEvent = onEvent;
     this.#project = project;
     this.#route = route;

@@ -24,14 +24,22 @@ async function patchOf(tree: WorkTree, files: ChosenFile[]): Promise<string> {
 }
 
 /** Asks the chat's model, which sees no more of the files than its own tools would show it. */
-export async function draftMessage(project: Project, tree: WorkTree, files: ChosenFile[], chatId = ''): Promise<string> {
+export async function draftMessage(
+  project: Project,
+  tree: WorkTree,
+  files: ChosenFile[],
+  chatId = '',
+): Promise<string> {
   const { root, gate, services } = project.workspace(tree.host.root);
   const title = chatId && project.chats.summary(chatId).title;
   const choice = chatId ? project.chats.get(chatId).model : undefined;
-  await Promise.all([gate.findSecrets(), services.masks.searchAllFolders()]);
-  services.masks.refresh();
+  await Promise.all([gate.findSecrets(), services.masks.startTurn()]);
+  const paths = [root, ...files.map(({ path }) => join(root, path))];
+  await services.masks.prepareFor(paths.map((path) => ({ kind: 'read', path, reveals: 'content' })));
   const reveals = (use: 'names' | 'content') => (file: ChosenFile) =>
-    [file.path, file.from ?? file.path].every((path) => gate.mayReveal('view', join(root, path), use, { chatId, mode: 'ask' }));
+    [file.path, file.from ?? file.path].every((path) =>
+      gate.mayReveal('view', join(root, path), use, { chatId, mode: 'ask' }),
+    );
   const named = files.filter(reveals('names')).slice(0, MAX_FILES);
   const [patch, log] = await Promise.all([
     patchOf(tree, named.filter(reveals('content'))),
@@ -46,7 +54,9 @@ export async function draftMessage(project: Project, tree: WorkTree, files: Chos
     files: named.map(({ path }) => path).join('\n'),
     diff: parts.map((part) => ellipsize(part, Math.floor(PATCH_LENGTH / parts.length))).join('\n'),
   };
-  const text = Object.entries(sections).map(([name, body]) => `<${name}>\n${body}\n</${name}>`).join('\n');
+  const text = Object.entries(sections)
+    .map(([name, body]) => `<${name}>\n${body}\n</${name}>`)
+    .join('\n');
   const messages = [{ role: 'user' as const, text: services.masks.mask(chatId, text).toWellFormed(), images: [] }];
   const model = await project.models.resolve(choice && { ...choice, effort: undefined });
   const reply = await withTimeout(

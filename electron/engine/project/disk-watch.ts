@@ -18,7 +18,7 @@ export class DiskWatch {
   #root?: string;
   #scanner?: DiskScanner;
   #gitWatchers: FSWatcher[] = [];
-  #timer?: NodeJS.Timeout;
+  #isDue = false;
   #scanned: Promise<unknown> = Promise.resolve();
 
   constructor(emit: Emit) {
@@ -35,11 +35,17 @@ export class DiskWatch {
   /** HEAD, the index and these refs. Git replaces each by a rename, so their folders are watched. */
   followRepository(root: string, { gitDir, commonDir }: Repository, refs: string[]): void {
     if (root !== this.#root) return;
-    const folders = [gitDir, commonDir, join(commonDir, 'reftable'), ...refs.map((ref) => dirname(join(commonDir, ref)))];
+    const folders = [
+      gitDir,
+      commonDir,
+      join(commonDir, 'reftable'),
+      ...refs.map((ref) => dirname(join(commonDir, ref))),
+    ];
     const onEvent = (_: unknown, name: string | null) => name?.endsWith('.lock') || this.#note('repository');
     const earlier = this.#gitWatchers;
     this.#gitWatchers = [...new Set(folders)].flatMap(
-      (folder) => probe(() => watch(folder, { persistent: false }, onEvent).on('error', logFailure('Watching git'))) ?? [],
+      (folder) =>
+        probe(() => watch(folder, { persistent: false }, onEvent).on('error', logFailure('Watching git'))) ?? [],
     );
     for (const watcher of earlier) watcher.close();
   }
@@ -67,16 +73,19 @@ export class DiskWatch {
 
   #note(news?: Events['disk.changed']): void {
     if (news) this.#news.add(news);
-    this.#timer ??= setTimeout(() => void this.#tell(), SETTLE_MS).unref();
+    if (!this.#isDue) setTimeout(() => void this.#tell(), SETTLE_MS).unref();
+    this.#isDue = true;
   }
 
   /** New folders are watched first, so that whatever a view does not see yet brings another event. */
   async #tell(): Promise<void> {
     await this.#scanned;
-    this.#timer = undefined;
+    this.#isDue = false;
     const news = [...this.#news];
     this.#news.clear();
-    await (this.#scanned = Promise.resolve(this.#scanner?.changes(performance.now())).catch(logFailure('Watching the files')));
+    await (this.#scanned = Promise.resolve(this.#scanner?.changes(performance.now())).catch(
+      logFailure('Watching the files'),
+    ));
     if (this.#root) for (const kind of news) this.#emit('disk.changed', kind);
   }
 }

@@ -19,13 +19,19 @@ export function revertToCommit(
     if (committed && (await hasOwnFilter(tree, oldName ?? name)))
       throw new Error(`Git stores ${name} through a filter, so revert it in the terminal.`);
     const path = join(tree.repository.top, tree.gitPath(name));
-    const [before, now] = [committed && contentOf(committed.bytes, committed.mode), await readContent(path)];
+    const [before, now] = [
+      committed && contentOf(committed.bytes, committed.mode),
+      file.status === 'deleted' ? undefined : await readContent(path),
+    ];
     await checkRevisions(tree, base, [file]);
     const part = now && text !== undefined && reviseBytes({ before: before?.bytes, after: now.bytes }, text);
     const files = part
       ? [{ path, from: now, to: contentOf(part, now.mode) }]
       : oldName
-        ? [{ path: join(root, oldName), to: before }, { path, from: now }]
+        ? [
+            { path: join(root, oldName), to: before },
+            { path, from: now },
+          ]
         : [{ path, from: now, to: before }];
     const title = `Revert of ${part ? 'a hunk in ' : ''}${name}`;
     const { restoreId, failed } = await checkpoints.restores.perform({ chatId, kind: 'revert', title, files });

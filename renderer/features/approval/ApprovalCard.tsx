@@ -13,6 +13,7 @@ import type { Answer, Approval, ApprovalSubject } from '#shared/approval.ts';
 import { countOf } from '#shared/text.ts';
 import { visible } from '#shared/visible.ts';
 import { AllowAll, type Grant } from './AllowAll.tsx';
+import { CommitPreview } from './CommitPreview.tsx';
 import { FilesSubject } from './FilesSubject.tsx';
 import { Subject } from './Subject.tsx';
 import { UseSandbox } from './UseSandbox.tsx';
@@ -96,6 +97,9 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
           />
         ) : (
           <Subject subject={subject} />
+        )}
+        {subject.kind === 'command' && /\bcommit\b/.test(subject.command) && (
+          <CommitPreview chatId={chatId} command={subject.command} folder={subject.folder} />
         )}
         <p className="approval-reason">
           <CodeText text={visible(reason)} />

@@ -1,7 +1,7 @@
 import { CornerUpLeft } from 'lucide-react';
 import { FilePath } from '#renderer/editor/FileBar.tsx';
 import { useCommentCount } from '#renderer/store/comments.ts';
-import { choiceOf, conflictIn, showInReview, useReview } from '#renderer/store/review-choices.ts';
+import { asChosen, choiceOf, conflictIn, showInReview, useReview } from '#renderer/store/review-choices.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { DiffStat } from '#renderer/ui/DiffStat.tsx';
 import type { FileChoice } from '#shared/approval.ts';
@@ -44,15 +44,14 @@ export function FilesSubject({ chatId, approvalId, files, onSendBack }: FilesSub
     <>
       <ul className="approval-box approval-files">
         {files.map((file) => {
-          const { path, added, removed } = file;
-          const { keep, text } = choiceOf(review, path);
+          const { path, added, removed } = asChosen(review, file);
           const saved = review.savedMeanwhile.find((each) => each.path === path);
           const remark = saved ? SAVED_REMARKS[saved.outcome] : remarkOn(file, choiceOf(review, path));
           return (
             <li key={path}>
               <button type="button" onClick={() => showInReview(approvalId, path)}>
                 <FilePath path={path} />
-                {keep && text === undefined && !saved && <DiffStat added={added} removed={removed} />}
+                {!saved && <DiffStat added={added} removed={removed} />}
                 {remark && (
                   <span data-tone={saved && saved.outcome !== 'merged' ? 'warning' : 'neutral'}>{remark}</span>
                 )}

@@ -1,6 +1,7 @@
 import { CircleCheck, ListChecks, ScanSearch, Wrench } from 'lucide-react';
 import { useEffect } from 'react';
 import { VList } from 'virtua';
+import { useFilesRevision } from '#renderer/store/disk.ts';
 import { checkProject, recheckProblems, useLsp } from '#renderer/store/lsp.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { EmptyState, Loading } from '#renderer/ui/EmptyState.tsx';
@@ -11,20 +12,11 @@ import { askToFix } from './ask-to-fix.ts';
 import { FileRow, ProblemRow } from './ProblemRows.tsx';
 import './problems.css';
 
-const RECHECK_MS = 5000;
-
-/** Commands and other editors change files without telling, so the list is checked again while it is in view. */
+/** Commands and other editors change files without telling the servers. */
 function useRecheck(): void {
-  useEffect(() => {
-    const recheck = () => void (document.hidden || recheckProblems());
-    recheck();
-    const timer = setInterval(recheck, RECHECK_MS);
-    window.addEventListener('focus', recheck);
-    return () => {
-      clearInterval(timer);
-      window.removeEventListener('focus', recheck);
-    };
-  }, []);
+  const revision = useFilesRevision();
+  // oxlint-disable-next-line react/exhaustive-effect-dependencies -- It stands for the files.
+  useEffect(() => void recheckProblems(), [revision]);
 }
 
 const tally = ({ errors, warnings }: KnownProblems) =>

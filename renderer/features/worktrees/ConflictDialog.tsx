@@ -1,6 +1,6 @@
 import { useState } from 'react';
-import { DiffView } from '#renderer/editor/DiffView.tsx';
 import { FilePath } from '#renderer/editor/FileBar.tsx';
+import { SingleDiff } from '#renderer/editor/SingleDiff.tsx';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { type Conflicts, transfer, useWorktrees } from '#renderer/store/worktrees.ts';
@@ -70,7 +70,7 @@ export function ConflictDialog({ chatId, direction, files }: Conflicts) {
         ))}
       </ul>
       <div className="conflict-diff">
-        <DiffView
+        <SingleDiff
           key={shown.path}
           path={shown.path}
           sides={shown.sides}

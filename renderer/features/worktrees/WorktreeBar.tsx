@@ -4,12 +4,14 @@ import {
   Copy,
   FolderGit2,
   GitMerge,
+  GitCommitHorizontal,
   GitPullRequestArrow,
   Trash2,
   Upload,
 } from 'lucide-react';
 import { useState } from 'react';
 import { useIsBusy } from '#renderer/store/chats.ts';
+import { openCommit } from '#renderer/store/commit.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toast, toastError } from '#renderer/store/layout.ts';
 import { refreshWorktrees, transfer, useCurrentWorktree, useWorktrees } from '#renderer/store/worktrees.ts';
@@ -49,6 +51,9 @@ export function WorktreeBar({ chatId }: { chatId: string }) {
           onSelect={() => void transfer('update', chatId).catch(toastError)}
         >
           Update from my folder
+        </MenuItem>
+        <MenuItem icon={GitCommitHorizontal} onSelect={() => void openCommit()}>
+          Commit…
         </MenuItem>
         <MenuItem icon={Upload} onSelect={() => void push().catch(toastError)}>
           Push the branch

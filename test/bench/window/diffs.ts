@@ -32,23 +32,23 @@ export async function measureDiffs(
   await answer('Allow');
   await page.locator('.changes .hunk-bar').first().waitFor();
 
-  // Showing a file closes the editor of the one before, and makes a new one.
+  // Folding a file closes its editor, and unfolding it makes a new one.
+  const toggle = (file: string) => page.locator('.file-toggle', { hasText: file });
+  for (const [file] of files) await toggle(file).click();
   const open = (file: keyof typeof LINES) =>
-    timeClick(
-      page.locator('.file-list button', { hasText: file }),
-      '.hunk-bar[aria-label="Hunk 1"]',
-      `1 of ${LINES[file] / LINES_PER_HUNK}`,
+    timeClick(toggle(file), '.hunk-bar[aria-label="Hunk 1"]', `1 of ${LINES[file] / LINES_PER_HUNK}`).finally(() =>
+      toggle(file).click(),
     );
   const memoryAfter = async (count: number) => {
     await inTurns(count / 2, [() => open('b.ts'), () => open('a.ts')]);
+    await toggle('a.ts').click();
     // Monaco's timers hold a closed editor for a moment.
     await setTimeout(SETTLE_MS);
-    return pageMemory(page);
+    return pageMemory(page).finally(() => toggle('a.ts').click());
   };
   const before = await memoryAfter(WARM_UP);
   const after = await memoryAfter(200);
-  const fromSmall = (file: keyof typeof LINES) => () => open(file).finally(() => open('a.ts'));
-  const [figure, baseline] = (await inTurns(5, [fromSmall('tenfold.ts'), fromSmall('usual.ts')])).map(median);
+  const [figure, baseline] = (await inTurns(5, [() => open('tenfold.ts'), () => open('usual.ts')])).map(median);
 
   const kept = [
     ['Heap', 'MB'],
