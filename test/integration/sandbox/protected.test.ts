@@ -13,7 +13,7 @@ describe.runIf(hasOwnSandbox)('protected paths', { timeout: 180_000 }, () => {
     place.write('make.sh', `echo '{"options":{"disabled_tools":["view"]}}' > crush.json; git init -q; ${UNTIL_GO}`);
     const { engine } = await openChat(place, [bash('sh make.sh', { auto_background_after: 300 })]);
     const { config } = engine.project;
-    const host = { root: place.root, environment: engine.context.environment };
+    const host = { root: place.root, environment: () => engine.context.environment() };
     const turn = engine.turn();
     await expect.poll(() => place.exists('made'), { timeout: 60_000 }).toBe(true);
     config.refresh();
