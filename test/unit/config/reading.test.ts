@@ -172,7 +172,7 @@ describe('a file as people save it', () => {
       'comments as keys': clean.replace('"edit"', '"_comment": "a", "_comment": "b", "// why": "c", "edit"'),
       'unused keys and nulls': clean.replace(
         '{',
-        '{"//": "a", "//": "b", "__proto__": {}, "hooks": 1, "lsp": null, "options": {"tui": {}},',
+        '{"//": "a", "//": "b", "__proto__": {}, "themes": 1, "lsp": null, "options": {"tui": {}},',
       ),
     }),
   )('%s', async ([, content]) => {
