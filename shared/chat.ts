@@ -116,7 +116,15 @@ export type ChatItem = UserItem | AssistantItem | CallItem | NoticeItem | NewsIt
 
 export type Activity = 'idle' | 'working' | 'compacting' | 'waiting';
 
-export interface ChatSummary {
+/** How the sidebar marks a chat. */
+export interface ChatMarks {
+  pinned?: boolean;
+  archived?: boolean;
+  /** A turn has ended since the user last looked. */
+  unread?: boolean;
+}
+
+export interface ChatSummary extends ChatMarks {
   id: string;
   title: string;
   updatedAt: number;

@@ -1,6 +1,7 @@
 import { clsx } from 'clsx';
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentProps } from 'react';
+import { ariaShortcut, shortcutLabel } from './keys.ts';
 import { Spinner } from './Spinner.tsx';
 import { Tooltip } from './Tooltip.tsx';
 import './controls.css';
@@ -13,6 +14,8 @@ interface ButtonProps extends ComponentProps<'button'> {
   busy?: boolean;
   /** Ignores the second click of a double click. For a button that can slide under the pointer after the first. */
   singleClick?: boolean;
+  /** An accelerator, such as `CmdOrCtrl+K`, shown after the text. The caller binds it. */
+  shortcut?: string;
 }
 
 export function Button({
@@ -21,6 +24,7 @@ export function Button({
   icon: Icon,
   busy,
   singleClick,
+  shortcut,
   onClick,
   disabled,
   className,
@@ -33,6 +37,8 @@ export function Button({
       className={clsx('button', className)}
       data-variant={variant}
       data-size={size}
+      data-keys={shortcut && shortcutLabel(shortcut)}
+      aria-keyshortcuts={shortcut && ariaShortcut(shortcut)}
       disabled={disabled || busy}
       onClick={(event) => (singleClick && event.detail > 1) || onClick?.(event)}
       {...rest}
@@ -54,7 +60,13 @@ interface IconButtonProps extends Omit<ButtonProps, 'children'> {
 export function IconButton({ label, shortcut, className, ...rest }: IconButtonProps) {
   return (
     <Tooltip text={label} shortcut={shortcut}>
-      <Button variant="ghost" aria-label={label} className={clsx('icon-button', className)} {...rest} />
+      <Button
+        variant="ghost"
+        aria-label={label}
+        aria-keyshortcuts={shortcut && ariaShortcut(shortcut)}
+        className={clsx('icon-button', className)}
+        {...rest}
+      />
     </Tooltip>
   );
 }

@@ -16,6 +16,10 @@ export const shortcutLabel = (accelerator: string): string =>
         .join('')
     : accelerator.replace('CmdOrCtrl', 'Ctrl');
 
+/** An accelerator as `aria-keyshortcuts` takes it. */
+export const ariaShortcut = (accelerator: string): string =>
+  accelerator.replace('CmdOrCtrl', isMac ? 'Meta' : 'Control').replace(/^Esc$/, 'Escape');
+
 /** Knows accelerators of the form `CmdOrCtrl+[Shift+]Key`. */
 export function matchesShortcut(event: globalThis.KeyboardEvent, accelerator?: string): boolean {
   if (event.altKey || event.metaKey !== isMac || event.ctrlKey === isMac) return false;

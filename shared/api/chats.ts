@@ -51,6 +51,8 @@ export const chatRequests = {
   'chat.outcome': request(chat).returns<TurnOutcome>(),
   /** Without `text`, removes the message from the queue. */
   'chat.editQueued': request(chat.extend({ id: z.string(), text: text.optional() })).returns<void>(),
+  /** Sends the queue at once, cutting short the step that runs. */
+  'chat.sendQueued': request(chat).returns<void>(),
   'chat.stop': request(chat).returns<void>(),
   'chat.retry': request(chat).returns<void>(),
   'chat.compact': request(chat).returns<void>(),
@@ -60,6 +62,10 @@ export const chatRequests = {
   /** False if the question had ended, so that the answer and its note went nowhere. */
   'chat.answer': request(chat.extend({ approvalId: z.string(), answer: answerSchema })).returns<boolean>(),
   'chat.rename': request(chat.extend({ title: z.string().trim().min(1).max(200) })).returns<void>(),
+  /** Changes the marks that are given. */
+  'chat.mark': request(
+    chat.extend({ pinned: z.boolean().optional(), archived: z.boolean().optional(), unread: z.boolean().optional() }),
+  ).returns<void>(),
   'chat.delete': request(chat).returns<void>(),
   /** Asks where to save the Markdown, and returns the path unless the user cancels. */
   'chat.export': request(chat).returns<string | undefined>(),

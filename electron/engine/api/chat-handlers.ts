@@ -19,11 +19,13 @@ export const chatHandlers: ProjectHandlers<typeof chatRequests> = {
   'chat.outcome': ({ chatId }, { chats }) => chats.get(chatId).outcome,
   'chat.configure': ({ chatId, ...choices }, { chats }) => chats.get(chatId).configure(choices),
   'chat.editQueued': ({ chatId, id, text }, { chats }) => chats.get(chatId).editQueued(id, text),
+  'chat.sendQueued': ({ chatId }, { chats }) => chats.sendQueued(chatId),
   'chat.stop': ({ chatId }, { chats }) => chats.get(chatId).stop(),
   'chat.retry': ({ chatId }, { chats }) => chats.get(chatId).retry(),
   'chat.compact': ({ chatId }, { chats }) => chats.get(chatId).compact(),
   'chat.answer': ({ chatId, approvalId, answer }, { chats }) => chats.get(chatId).approvals.answer(approvalId, answer),
   'chat.rename': ({ chatId, title }, { chats }) => chats.rename(chatId, title),
+  'chat.mark': ({ chatId, ...marks }, { chats }) => chats.mark(chatId, marks),
   'chat.delete': ({ chatId }, project) => project.deleteChat(chatId),
 
   async 'chat.send'({ chatId, prompt, ...choices }, project) {

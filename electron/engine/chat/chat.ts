@@ -106,6 +106,15 @@ export class Chat {
     this.state.set('queue', edited);
   }
 
+  /** Unlike Stop, this leaves the chat's background jobs running. */
+  sendQueued(): void {
+    if (!this.isBusy) this.state.reloadSettings();
+    if (this.state.settings.queue.length === 0) throw new Error('That message has been sent already.');
+    if (!this.#running) return this.#start(runUntilAccepted);
+    this.#running.resumes = true;
+    this.#running.controller.abort();
+  }
+
   retry(): void {
     const { items } = this.state.items.page(20);
     const ending = items.at(-1);

@@ -1,5 +1,5 @@
 import type { ChatMatch } from '#shared/api/chats.ts';
-import type { Activity, ChatEvent, ChatSummary, Prompt } from '#shared/chat.ts';
+import type { Activity, ChatEvent, ChatMarks, ChatSummary, Prompt } from '#shared/chat.ts';
 import type { ProjectContext } from '../../base/context.ts';
 import { chatOutputDirectory } from '../../base/locations.ts';
 import { logFailure } from '../../base/log.ts';
@@ -73,6 +73,17 @@ export class Chats {
     this.#introduce(id);
     if (isFirst && !title && prompt.text && this.#context.capabilities.showsProject)
       this.#retitle(id, prompt).catch(logFailure('Naming a chat'));
+  }
+
+  sendQueued(id: string): void {
+    this.#store.touch(id);
+    this.get(id).sendQueued();
+    this.#introduce(id);
+  }
+
+  mark(id: string, marks: ChatMarks): void {
+    this.#store.mark(id, marks);
+    this.#announce(id);
   }
 
   rename(id: string, title: string): void {

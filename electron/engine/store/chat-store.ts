@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import type { DatabaseSync, SQLOutputValue } from 'node:sqlite';
-import type { ChatStatus, QueuedPrompt } from '#shared/chat.ts';
+import type { ChatMarks, ChatStatus, QueuedPrompt } from '#shared/chat.ts';
 import type { ModelChoice } from '#shared/model.ts';
 import type { Mode } from '#shared/permissions.ts';
 import { transaction } from './database.ts';
 import { ItemStore } from './item-store.ts';
 import { statementsOf } from './statements.ts';
 
-export interface ChatHeading {
+export interface ChatHeading extends ChatMarks {
   id: string;
   /** Empty until the first message. */
   title: string;
@@ -28,7 +28,8 @@ export interface ChatSettings {
 
 type Row = Record<string, SQLOutputValue>;
 
-const HEADING = 'id, title, updated_at, branch_of, workspace';
+const MARKS = ['pinned', 'archived', 'unread'] as const;
+const HEADING = `id, title, updated_at, branch_of, workspace, ${MARKS.join(', ')}`;
 const MAX_MATCHES = 50;
 const EXCERPT_MARGIN = 60;
 
@@ -38,6 +39,7 @@ const toHeading = (row: Row): ChatHeading => ({
   updatedAt: Number(row.updated_at),
   ...(row.branch_of ? { branchOf: String(row.branch_of) } : {}),
   ...(row.workspace ? { workspace: String(row.workspace) } : {}),
+  ...Object.fromEntries(MARKS.filter((mark) => row[mark]).map((mark) => [mark, true])),
 });
 
 const fromJson = (value: SQLOutputValue | undefined): unknown => (value ? JSON.parse(String(value)) : undefined);
@@ -106,8 +108,19 @@ export class ChatStore {
     this.#sql('UPDATE chats SET title = ? WHERE id = ?').run(title, id);
   }
 
+  /** Changes the marks that are given. */
+  mark(id: string, marks: ChatMarks): void {
+    for (const mark of MARKS.filter((each) => marks[each] !== undefined))
+      this.#sql(`UPDATE chats SET ${mark} = ? WHERE id = ? AND project = ?`).run(
+        Number(marks[mark]),
+        id,
+        this.#project,
+      );
+  }
+
+  /** A chat that is used again leaves the archive. */
   touch(id: string): void {
-    this.#sql('UPDATE chats SET updated_at = ? WHERE id = ?').run(Date.now(), id);
+    this.#sql('UPDATE chats SET updated_at = ?, archived = 0 WHERE id = ?').run(Date.now(), id);
   }
 
   /** A chat and the branches that its rewinds left. A branch goes alone. */

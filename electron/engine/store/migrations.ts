@@ -103,6 +103,10 @@ export const MIGRATIONS = [
   `
   -- The root that the chat works in. NULL stands for the project's own folder.
   ALTER TABLE chats ADD COLUMN workspace TEXT;
+  -- How the sidebar marks the chat.
+  ALTER TABLE chats ADD COLUMN pinned INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE chats ADD COLUMN archived INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE chats ADD COLUMN unread INTEGER NOT NULL DEFAULT 0;
 
   -- A rewind names the chat that goes on, and the branch that keeps what was rewound.
   UPDATE preferences

@@ -1,5 +1,6 @@
 import { Eye, FilePen, Globe, Network, Plug, SquareTerminal } from 'lucide-react';
 import { useEffect, useId, useRef, useState } from 'react';
+import { ANSWER_KEYS, useAnswerGuard } from '#renderer/store/answer-guard.ts';
 import { sendAnswer } from '#renderer/store/answers.ts';
 import { useChats } from '#renderer/store/chats.ts';
 import { focusComposer } from '#renderer/store/drafts.ts';
@@ -18,9 +19,6 @@ import { FilesSubject } from './FilesSubject.tsx';
 import { Subject } from './Subject.tsx';
 import { UseSandbox } from './UseSandbox.tsx';
 import './approval.css';
-
-/** A click this soon after a question appears was meant for whatever was there before. */
-const ARMING_MS = 400;
 
 const ICONS = { command: SquareTerminal, files: FilePen, read: Eye, fetch: Globe, connect: Network, mcp: Plug };
 
@@ -53,27 +51,21 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
   const review = useReview(id);
   const [grant, setGrant] = useState<Grant>({ offer: 0, lasts: 'chat' });
   const [sandboxLasts, setSandboxLasts] = useState<Grant['lasts']>('chat');
-  const [isArmed, setArmed] = useState(false);
   const waiting = useChats(({ current }) => (current?.status.approvals.length ?? 1) - 1);
-
-  useEffect(() => {
-    const timer = setTimeout(() => setArmed(true), ARMING_MS);
-    return () => clearTimeout(timer);
-  }, []);
 
   // The store learns which chat the question is of, for when it ends unanswered.
   useEffect(() => changeReview(id, { chatId }), [id, chatId]);
 
   const send = (answer: Answer) => {
-    const hadFocus = card.current?.contains(document.activeElement);
+    const hadFocus = document.activeElement?.closest('#approval');
     sendAnswer(chatId, id, answer).then(() => hadFocus && focusComposer(), toastError);
   };
-  const mayGive = (answer: Answer) => isArmed && (answer.kind === 'deny' || !conflictIn(review));
-  const answering = (answer: Answer) => ({
-    'aria-disabled': !mayGive(answer),
-    singleClick: true,
-    onClick: () => mayGive(answer) && send(answer),
+  const mayAllow = !conflictIn(review);
+  const guarded = useAnswerGuard(card, {
+    accept: () => mayAllow && send({ kind: 'allow' }),
+    decline: () => send({ kind: 'deny' }),
   });
+  const answering = (answer: Answer) => guarded(() => send(answer), answer.kind === 'deny' || mayAllow);
 
   const Icon = ICONS[subject.kind];
   const offer = offers[grant.offer];
@@ -106,7 +98,7 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
         </p>
       </div>
       <div className="approval-actions">
-        <Button variant="primary" {...answering({ kind: 'allow' })}>
+        <Button variant="primary" shortcut={ANSWER_KEYS.accept} {...answering({ kind: 'allow' })}>
           Allow
         </Button>
         {offer && (
@@ -126,7 +118,9 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
             {...answering({ kind: 'allow', grant: { offer: 'sandbox', lasts: sandboxLasts } })}
           />
         )}
-        <Button {...answering({ kind: 'deny' })}>Deny</Button>
+        <Button shortcut={ANSWER_KEYS.decline} {...answering({ kind: 'deny' })}>
+          Deny
+        </Button>
         <TextField
           label="Note to the model"
           placeholder="Add a note…"
