@@ -1,6 +1,8 @@
+import type { FilePlace } from './api/files.ts';
 import type { Prompt, UserItem } from './chat.ts';
+import { parsePlace } from './file-references.ts';
 
-const MENTION = /(?<=^|[\s(])@(?:"([^"\n]+)"|(\S+))/g;
+const MENTION = /(?<=^|[\s(])@(?:"([^"\n]+)"([:#][\p{L}\p{N}_$.-]*[\p{L}\p{N}_$])?|(\S+))/gu;
 const CLOSING_PUNCTUATION = /[.,:;!?)]{1,5}$/;
 /** Pasted code can hold any number of `@` words that are no paths. */
 const MAX_CANDIDATES = 200;
@@ -15,11 +17,18 @@ export const mentionsIn = (text: string): Mention[] =>
   text
     .matchAll(MENTION)
     .take(MAX_CANDIDATES)
-    .map(([, quoted, bare = '']) => ({
-      spellings: quoted ? [quoted] : [...new Set([bare, bare.replace(CLOSING_PUNCTUATION, '')])].filter(Boolean),
+    .map(([, quoted, part = '', bare = '']) => ({
+      spellings: quoted ? [quoted + part] : [...new Set([bare, bare.replace(CLOSING_PUNCTUATION, '')])].filter(Boolean),
       isQuoted: Boolean(quoted),
     }))
     .toArray();
+
+/** What a mention names in a file: lines, as in `cart.ts:10-20`, or a symbol, as in `cart.ts#total`. */
+export function partOf(spelling: string): FilePlace & { symbol?: string } {
+  const place = parsePlace(spelling);
+  const [, path, symbol] = place.line ? [] : (/^(.+)#([\p{L}\p{N}_$]+(?:\.[\p{L}\p{N}_$]+)*)$/u.exec(spelling) ?? []);
+  return path ? { path, symbol } : place;
+}
 
 /** A sent message as the user wrote it, without what its `@` mentions brought in. Sending it reads those afresh. */
 export function typedPrompt({ text, images, attachments, mentionedImages = 0 }: UserItem): Prompt {

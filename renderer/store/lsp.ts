@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { Coverage, KnownProblems, LspServerStatus } from '#shared/api/lsp.ts';
 import { messageOf } from '#shared/text.ts';
+import { useChats } from './chats.ts';
 import { invoke, on } from './ipc.ts';
 import { setTabBadge, toastError } from './layout.ts';
 
@@ -21,9 +22,28 @@ function takeProblems(problems: KnownProblems): void {
   setTabBadge('problems', problems.errors || problems.warnings, problems.errors > 0 ? 'danger' : 'warning');
 }
 
+/** Waits for the end of the turn, whose own checks need the servers until then. */
+function recheckAfterChanges(): (() => void)[] {
+  let hasChanges = false;
+  const recheckIfIdle = () => {
+    if (!hasChanges || useChats.getState().current?.status.activity !== 'idle') return;
+    hasChanges = false;
+    void recheckProblems();
+  };
+  const note = () => {
+    hasChanges = true;
+    recheckIfIdle();
+  };
+  return [on('changes.recorded', note), useChats.subscribe(recheckIfIdle)];
+}
+
 /** Follows the language servers, until the returned function is called. */
 export function connectLsp(): () => void {
-  const stops = [on('lsp.servers', (servers) => useLsp.setState({ servers })), on('lsp.problems', takeProblems)];
+  const stops = [
+    on('lsp.servers', (servers) => useLsp.setState({ servers })),
+    on('lsp.problems', takeProblems),
+    ...recheckAfterChanges(),
+  ];
   invoke('lsp.state')
     .then(({ servers, problems }) => {
       useLsp.setState({ servers });
@@ -41,7 +61,7 @@ export async function recheckProblems(): Promise<void> {
   isStale = isRechecking;
   if (isRechecking) return;
   isRechecking = true;
-  useLsp.setState({ gap: await invoke('lsp.recheck').catch(messageOf) });
+  useLsp.setState({ gap: await invoke('lsp.recheck', { chatId: useChats.getState().currentId }).catch(messageOf) });
   isRechecking = false;
   if (isStale) await recheckProblems();
 }

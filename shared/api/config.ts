@@ -31,8 +31,8 @@ export const configRequests = {
   /** Without ids, all trust in the project. */
   'config.revoke': request(z.object({ ids: z.array(id).optional() })).returns<void>(),
   'config.trustPrograms': request(z.object({ trusted: z.boolean() })).returns<void>(),
-  /** Shows one of the settings files in the system's file manager. */
-  'config.revealFile': request(z.object({ file: z.string() })).returns<void>(),
+  /** Opens one of the settings files in the user's editor, and creates it first if need be. */
+  'config.openFile': request(z.object({ file: z.string() })).returns<void>(),
 };
 
 export interface ConfigEvents {

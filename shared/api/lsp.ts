@@ -36,8 +36,8 @@ export const lspRequests = {
   'lsp.state': request(z.void()).returns<{ servers: LspServerStatus[]; problems: KnownProblems }>(),
   /** The findings of this and the next arrive as events. */
   'lsp.checkProject': request(z.void()).returns<Coverage>(),
-  /** Checks again what may have changed. Returns why the list may be out of date, if so. */
-  'lsp.recheck': request(z.void()).returns<string | undefined>(),
+  /** Checks what may have changed, with this chat's files and the uncommitted ones. Returns why the list may be out of date, if so. */
+  'lsp.recheck': request(z.object({ chatId: z.string().min(1).optional() })).returns<string | undefined>(),
   'lsp.log': request(server).returns<string>(),
   'lsp.restart': request(server).returns<void>(),
 };

@@ -4,6 +4,7 @@ import { type ChangeEvents, changeRequests } from './changes.ts';
 import { type ChatEvents, chatRequests } from './chats.ts';
 import { type ConfigEvents, configRequests } from './config.ts';
 import type { OutputOf } from './define.ts';
+import { fileRequests } from './files.ts';
 import { type GitEvents, gitRequests } from './git.ts';
 import { type LspEvents, lspRequests } from './lsp.ts';
 import { type McpEvents, mcpRequests } from './mcp.ts';
@@ -18,6 +19,7 @@ export const requests = {
   ...changeRequests,
   ...chatRequests,
   ...configRequests,
+  ...fileRequests,
   ...gitRequests,
   ...lspRequests,
   ...mcpRequests,

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { configRequests } from '#shared/api/config.ts';
 import type { SetupEntry } from '#shared/config.ts';
 import { displayPath, isInside } from '../../base/paths.ts';
@@ -7,6 +8,7 @@ import { setupEntries } from '../config/setup-entries.ts';
 import type { Project } from '../project/project.ts';
 import { disabledToolWarning, idleRestrictions, ruleWarning, whyOffAnyway } from '../project/rule-warnings.ts';
 import { listCommands } from '../workspace/own-commands.ts';
+import { openFile } from './change-handlers.ts';
 import { capability, type ProjectHandlers } from './handler.ts';
 
 function examine(project: Project, written: Omit<WrittenRule, 'at'>) {
@@ -66,10 +68,10 @@ export const configHandlers: ProjectHandlers<typeof configRequests> = {
   'config.revoke': ({ ids }, project) => project.config.revoke(ids),
   'config.trustPrograms': ({ trusted }, project) => project.config.trustPrograms(trusted),
 
-  'config.revealFile'({ file }, project) {
-    if (!project.config.lookup.origins.some((origin) => origin.file === file)) {
-      throw new Error(`${file} is not one of this project's settings files.`);
-    }
-    capability(project, 'revealFile')(file);
+  async 'config.openFile'({ file }, project) {
+    const origin = project.config.lookup.origins.find((each) => each.file === file);
+    if (!origin) throw new Error(`${file} is not one of this project's settings files.`);
+    if (!existsSync(file)) await project.config.rewrite(origin, (text) => text || '{}\n');
+    await openFile(project, project.root, file);
   },
 };

@@ -5,6 +5,7 @@ import { type OpenOptions, Project } from '../project/project.ts';
 import { changeHandlers } from './change-handlers.ts';
 import { chatHandlers } from './chat-handlers.ts';
 import { configHandlers } from './config-handlers.ts';
+import { fileHandlers } from './file-handlers.ts';
 import { gitHandlers } from './git-handlers.ts';
 import { lspHandlers } from './lsp-handlers.ts';
 import { mcpHandlers } from './mcp-handlers.ts';
@@ -27,6 +28,7 @@ const dispatch = dispatcher<Requests, Project>(requests, {
   ...changeHandlers,
   ...chatHandlers,
   ...configHandlers,
+  ...fileHandlers,
   ...gitHandlers,
   ...lspHandlers,
   ...mcpHandlers,

@@ -1,4 +1,6 @@
 import type { lspRequests } from '#shared/api/lsp.ts';
+import { changedFiles } from '../project/changed-files.ts';
+import { turnIdsOf } from '../project/rewind.ts';
 import type { ProjectHandlers } from './handler.ts';
 
 export const lspHandlers: ProjectHandlers<typeof lspRequests> = {
@@ -7,7 +9,10 @@ export const lspHandlers: ProjectHandlers<typeof lspRequests> = {
     problems: project.shown.lsp.problems(),
   }),
   'lsp.checkProject': (_, project) => project.shown.lsp.checkProject(),
-  'lsp.recheck': (_, project) => project.shown.lsp.recheck(),
+  async 'lsp.recheck'({ chatId }, project) {
+    const workspace = chatId ? project.workspaceOf(chatId) : project.shown;
+    return workspace.lsp.recheck(await changedFiles(workspace, chatId ? turnIdsOf(project, chatId) : []));
+  },
   'lsp.log': ({ id }, project) => project.shown.lsp.log(id),
   'lsp.restart': ({ id }, project) => project.shown.lsp.restart(id),
 };

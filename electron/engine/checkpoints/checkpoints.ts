@@ -69,6 +69,11 @@ export class Checkpoints {
     return this.#commands.track(request);
   }
 
+  /** Runs `save`, the user's own write of one file, so that no running command is blamed for it. */
+  asUsers<Result>(path: string, save: () => Promise<Result>): Promise<Result> {
+    return this.#commands.apart(save, path);
+  }
+
   /** What would be gone for good if a command destroyed these files or folders, and why. It costs one scan. */
   unrestorable(paths: string[]): Promise<Required<ChangeGap>[]> {
     return this.#scanner.unrestorable(paths);

@@ -86,11 +86,12 @@ export class CommandTracker {
     if (this.#running.size > 0) await this.#enqueue(() => this.#look()).catch(logFailure('Taking a snapshot'));
   }
 
-  /** Keeps what `work` changes from being put down to a background job. */
-  async apart<Result>(work: () => Promise<Result>): Promise<Result> {
+  /** Keeps what `work` changes from being put down to a running command. `only` is the one file that it writes. */
+  async apart<Result>(work: () => Promise<Result>, only?: string): Promise<Result> {
     if (this.#running.size === 0) return work();
     await this.catchUp();
-    return this.#enqueue(() => work().finally(() => this.#look([]).catch(logFailure('Taking a snapshot'))));
+    const look = () => this.#look(only ? [...this.#running] : [], only).catch(logFailure('Taking a snapshot'));
+    return this.#enqueue(() => work().finally(look));
   }
 
   async track<Result>(request: CommandRequest<Result>): Promise<Result> {
@@ -193,8 +194,8 @@ export class CommandTracker {
     return { ...origin, text: ellipsize(request.text, 200), moves, head };
   }
 
-  /** Brings the snapshot up to date, and records what has changed under `commands`. */
-  async #look(commands = [...this.#running]): Promise<void> {
+  /** Brings the snapshot up to date, and records what has changed under `commands`, but for the file `except`. */
+  async #look(commands = [...this.#running], except?: string): Promise<void> {
     const { journal } = this.#store;
     const previous = this.#lastLook;
     try {
@@ -204,7 +205,7 @@ export class CommandTracker {
       if (commands.length === 0) return;
       for (const { gaps } of commands) for (const gap of found.gaps) gaps.set(gap.path, gap);
       const entries = await this.#attribute(
-        withoutKnown(found.changes, journal.certainSince(previous.position)),
+        withoutKnown(found.changes, journal.certainSince(previous.position)).filter(({ path }) => path !== except),
         commands,
       );
       journal.resolveDoubts(

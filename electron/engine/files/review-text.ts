@@ -18,11 +18,11 @@ const EMPTY = new Uint8Array();
 /** A lone CR too, since the editor breaks lines there. */
 const LINE_END = /(\r\n|\r|\n)/;
 
-const reviewText = (bytes: Uint8Array) => decodeText(bytes).replace(/\r\n?/g, '\n');
+export const reviewText = (bytes: Uint8Array): string => decodeText(bytes).replace(/\r\n?/g, '\n');
 
 const LINE_END_NAMES = Object.entries({ LF: /(?<!\r)\n/, CRLF: /\r\n/, CR: /\r(?!\n)/ });
 
-function lineEndsOf(bytes: Uint8Array): string {
+export function lineEndsOf(bytes: Uint8Array): string {
   const text = decodeText(bytes);
   return LINE_END_NAMES.flatMap(([name, pattern]) => (pattern.test(text) ? name : [])).join(' and ');
 }

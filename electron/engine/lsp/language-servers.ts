@@ -1,7 +1,10 @@
+import { existsSync } from 'node:fs';
+import type { FileSymbol } from '#shared/api/files.ts';
 import type { Coverage, KnownProblems, LspServerStatus } from '#shared/api/lsp.ts';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
 import { countOf } from '#shared/text.ts';
 import type { WorkspaceContext } from '../../base/context.ts';
+import { resolvePath } from '../../base/paths.ts';
 import type { ConfigSource } from '../config/config.ts';
 import type { FileChange } from '../files/file-change.ts';
 import type { ChangeReports } from './change-reports.ts';
@@ -11,12 +14,15 @@ import { combine, itemsOf } from './findings.ts';
 import { ServerPool } from './pool.ts';
 import { ProblemList } from './problem-list.ts';
 import type { Asking, ImportEdits } from './refactorings.ts';
-import type { FoundSymbol, SymbolQuery, SymbolSearch } from './symbols.ts';
+import type { FoundSymbol, SourceLocation, SymbolQuery, SymbolSearch } from './symbols.ts';
 import type { EditsByFile } from './workspace-edit.ts';
 
 /** How long each kind of call waits for a server, in milliseconds. */
 export const WAITS = { view: 3000, write: 10_000, asked: 30_000, project: 60_000 };
 const MAX_PROJECT_FILES = 1000;
+const MAX_CHANGED_FILES = 200;
+/** Of the changed files, of which there may be any number. */
+const MAX_LOOKED_AT = 5000;
 
 const pathsOf = (changes: FileChange[]) => changes.flatMap(({ path, from }) => (from ? [from, path] : path));
 const combineAny = (reports: DiagnosticsReport[]) => (reports.length > 0 ? combine(reports) : undefined);
@@ -33,6 +39,8 @@ export interface Baseline {
 
 /** A workspace's language servers. None starts until a file that it covers is touched. */
 export class LanguageServers {
+  /** Those in which `definitionAt` has found something. */
+  readonly definingFiles = new Set<string>();
   readonly #root: string;
   readonly #pool: ServerPool;
   readonly #known: ProblemList;
@@ -116,6 +124,25 @@ export class LanguageServers {
     return findSymbol(this.#pool, this.#root, query, this.#waits.asked, signal);
   }
 
+  /** The problems of a file that the user has open, with `unsaved` as its text if that is given. */
+  async checkViewed(path: string, unsaved?: string): Promise<DiagnosticsReport | undefined> {
+    if (unsaved === undefined) return this.checkFile(path, this.#closed.signal);
+    const { diagnoseText } = await import('./viewed-file.ts');
+    return diagnoseText(this.#asking(this.#closed.signal), path, unsaved);
+  }
+
+  async definitionAt(place: SourceLocation, text: string): Promise<SourceLocation | undefined> {
+    const { definitionAt } = await import('./viewed-file.ts');
+    const found = await definitionAt(this.#asking(this.#closed.signal), place, text);
+    if (found) this.definingFiles.add(resolvePath(this.#root, found.path));
+    return found;
+  }
+
+  async outline(path: string, signal = this.#closed.signal): Promise<FileSymbol[]> {
+    const { outlineOf } = await import('./viewed-file.ts');
+    return outlineOf({ ...this.#asking(signal), waitMs: this.#waits.write }, path);
+  }
+
   statuses(): LspServerStatus[] {
     return this.#pool.statuses();
   }
@@ -138,8 +165,8 @@ export class LanguageServers {
     return { state, reason, checked, total };
   }
 
-  /** Brings the list of problems up to date with the disk. Returns why it may not be, if so. */
-  async recheck(): Promise<string | undefined> {
+  /** Brings the list of problems up to date with the disk, and adds the `changed` files. Returns why it may not be, if so. */
+  async recheck(changed: string[] = []): Promise<string | undefined> {
     const { signal } = this.#closed;
     const { asked, project } = this.#waits;
     const inUse = this.#pool.servers.filter(({ status }) => status.state !== 'stopped');
@@ -152,7 +179,12 @@ export class LanguageServers {
       this.#known.record(id, findings);
       return failure?.reason;
     });
-    return [...new Set(await Promise.all(gaps))].filter(Boolean).join(' ') || undefined;
+    const reasons = await Promise.all(gaps);
+    const covered = this.covered(changed.slice(0, MAX_LOOKED_AT)).filter(existsSync);
+    const unchecked = covered.slice(0, MAX_CHANGED_FILES).filter((path) => !this.#known.has(path));
+    if (unchecked.length > 0) reasons.push((await this.#checkFiles(unchecked, signal)).reason);
+    if (covered.length > MAX_CHANGED_FILES) reasons.push(`Only ${MAX_CHANGED_FILES} of the changed files are checked.`);
+    return [...new Set(reasons)].filter(Boolean).join(' ') || undefined;
   }
 
   async close(): Promise<void> {

@@ -30,6 +30,10 @@ export class ProblemList {
     return new Set(files.flatMap(([path, { items }]) => (items.length > 0 ? path : [])));
   }
 
+  has(path: string): boolean {
+    return this.#byServer.values().some((files) => files.has(path));
+  }
+
   record(serverId: string, findings: Findings): void {
     const files = this.#filesOf(serverId);
     const differs = [...findings].some(

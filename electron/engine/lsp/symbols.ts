@@ -62,7 +62,7 @@ const locationOf = (path: string, { line, character }: lsp.Position): SourceLoca
   column: character + 1,
 });
 
-function placesOf(answer: lsp.Location | (lsp.Location | lsp.LocationLink)[] | null): SourceLocation[] {
+export function placesOf(answer: lsp.Location | (lsp.Location | lsp.LocationLink)[] | null): SourceLocation[] {
   return [answer ?? []].flat().flatMap((item) => {
     const [uri, range] = 'uri' in item ? [item.uri, item.range] : [item.targetUri, item.targetSelectionRange];
     const path = pathOf(uri);

@@ -16,7 +16,7 @@ interface FileProblemProps {
 
 export function FileProblem({ problem, status, children }: FileProblemProps) {
   const isFatal = status.problems.includes(problem);
-  const reveal = () => void invoke('config.revealFile', { file: problem.file }).catch(toastError);
+  const reveal = () => void invoke('config.openFile', { file: problem.file }).catch(toastError);
   return (
     <Notice
       tone={isFatal ? 'danger' : 'warning'}

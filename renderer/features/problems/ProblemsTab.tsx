@@ -1,6 +1,7 @@
 import { CircleCheck, ListChecks, ScanSearch, Wrench } from 'lucide-react';
 import { useEffect } from 'react';
 import { VList } from 'virtua';
+import { useCurrentChatId } from '#renderer/store/chats.ts';
 import { useFilesRevision } from '#renderer/store/disk.ts';
 import { checkProject, recheckProblems, useLsp } from '#renderer/store/lsp.ts';
 import { Button } from '#renderer/ui/Button.tsx';
@@ -15,8 +16,9 @@ import './problems.css';
 /** Commands and other editors change files without telling the servers. */
 function useRecheck(): void {
   const revision = useFilesRevision();
-  // oxlint-disable-next-line react/exhaustive-effect-dependencies -- It stands for the files.
-  useEffect(() => void recheckProblems(), [revision]);
+  const chatId = useCurrentChatId();
+  // oxlint-disable-next-line react/exhaustive-effect-dependencies -- They stand for the files.
+  useEffect(() => void recheckProblems(), [revision, chatId]);
 }
 
 const tally = ({ errors, warnings }: KnownProblems) =>
@@ -52,7 +54,7 @@ export function ProblemsTab() {
         <EmptyState
           icon={isSure ? CircleCheck : ListChecks}
           title={isSure ? `No problems in ${countOf(checkedFiles, 'checked file')}` : nothing}
-          description={isWhole ? undefined : 'Files are checked as the agent reads and edits them.'}
+          description={isWhole ? undefined : 'Files are checked as they are opened or changed.'}
         >
           {checkButton}
         </EmptyState>
