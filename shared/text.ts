@@ -34,6 +34,14 @@ export function formatBytes(bytes: number): string {
   return `${Number((bytes / 1024 ** power).toFixed(power === 1 ? 1 : 2))} ${['kB', 'MB', 'GB'][power - 1]}`;
 }
 
+/** `formatDuration(64_000)` is "1 min 4 s". */
+export function formatDuration(milliseconds: number): string {
+  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
+  const minutes = Math.floor(seconds / 60);
+  if (minutes === 0) return `${seconds} s`;
+  return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
 /** Matches each word of a search, in either case. */
 export function searchPattern(query: string): RegExp {
   const words = query.split(/\s+/).map((word) => RegExp.escape(word));

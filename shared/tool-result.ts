@@ -22,6 +22,8 @@ export interface ToolMetadata extends FileKnowledge {
   summary?: string;
   /** The command's terminal. */
   shellId?: string;
+  /** How long the command ran, if it ended within its call. */
+  milliseconds?: number;
   todos?: Todo[];
   /** What the call spent on a model of its own. */
   usage?: Usage;

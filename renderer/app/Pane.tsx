@@ -43,7 +43,7 @@ export function Pane({ side, label, width, children }: PaneProps) {
         tabIndex={0}
         aria-label={`Resize the ${label.toLowerCase()}`}
         aria-orientation="vertical"
-        aria-valuenow={savedWidth ? Math.round((100 * savedWidth) / innerWidth) : 44}
+        aria-valuenow={savedWidth ? Math.round((100 * savedWidth) / innerWidth) : 35}
         onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
         onPointerMove={onPointerMove}
         onLostPointerCapture={save}

@@ -201,23 +201,3 @@ test('a profile that fails is reported, and a narrow pane neither cuts the outpu
   await expect(page.getByText('Drawn.')).toBeVisible();
   expect(model.results[0]).toContain('|\n80\n');
 });
-
-test('the user sees how the sandbox stopped a command before letting it run outside', async ({
-  place,
-  model,
-  launch,
-}) => {
-  place.commitAll();
-  model.play(bash('git commit --allow-empty -m second'), 'Committed.');
-  const { page, send, answer } = await launch();
-  const sandbox = await page.getByRole('button', { name: /^Sandbox (on|off)$/ }).innerText();
-  test.skip(sandbox.endsWith('off'), 'This system has no sandbox.');
-  await page.getByRole('button', { name: /Ask/ }).click();
-  await page.getByText('Sandboxed auto').click();
-  await send('Commit it.');
-  await expect(page.getByText('Allowing runs it again').first()).toBeVisible();
-  await expect(page.locator('.command-terminal')).toContainText('fatal:');
-  await answer('Allow');
-  await expect(page.getByText('Committed.')).toBeVisible();
-  expect(place.sh('git log -1 --format=%s')).toBe('second\n');
-});

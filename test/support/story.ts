@@ -36,6 +36,7 @@ export async function playStory<App extends { close(): Promise<unknown> }>(
   expect(place.read('cart.mjs')).toBe(CART.replace('Math.round(price)', 'price'));
   await answer('Allow');
   await expect(page.getByText('The totals are right now.')).toBeVisible();
+  await page.getByRole('button', { name: /Run the tests.*passed/ }).click();
   await expect(page.getByText('totals agree')).toBeVisible();
   expect(model.results[0]).toContain('cart.mjs');
   expect(place.sh('git status --porcelain')).toBe(' M cart.mjs\n');

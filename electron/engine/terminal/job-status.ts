@@ -1,5 +1,6 @@
 // A job's state in words.
 import { constants } from 'node:os';
+import { IN_BACKGROUND } from '#shared/command-call.ts';
 import type { Job } from './job.ts';
 
 /** A shell reports death by a signal as 128 plus the signal's number, and a program may exit with that code too. */
@@ -13,7 +14,7 @@ function needOf(job: Job): string {
   return job.output.screen.isCovered ? ' It is a full-screen program, and you cannot press its keys.' : '';
 }
 
-/** For the model. */
+/** For the model. `withoutStatus` knows these words, and keeps them from the user. */
 export function statusOf(job: Job): string {
   if (job.state === 'ended') return exitOf(job.exitCode);
   if (job.state === 'stopped') return job.stoppedBy === 'user' ? 'Stopped by the user.' : 'Stopped.';
@@ -25,5 +26,5 @@ export function statusOf(job: Job): string {
 export function summaryOf(job: Job): string | undefined {
   if (job.state === 'stopped') return 'stopped';
   if (job.exitCode) return `exit ${job.exitCode}`;
-  return job.isOver ? undefined : 'in the background';
+  return job.isOver ? undefined : IN_BACKGROUND;
 }

@@ -57,7 +57,9 @@ export const createBashTool = (terminals: Terminals) =>
           const handle = job.backgroundedBy ? ` It is a background job, shell_id: ${job.id}` : '';
           const failed = job.state === 'stopped' || Boolean(job.exitCode);
           const { content, metadata } = await jobResult(job, job.isOver ? '(no output)' : '(no output yet)');
-          return { content: content + handle, metadata: { ...metadata, shellId: job.id }, failed };
+          const { startedAt, endedAt } = job.summary;
+          const milliseconds = endedAt && endedAt - startedAt;
+          return { content: content + handle, metadata: { ...metadata, shellId: job.id, milliseconds }, failed };
         },
       };
     },

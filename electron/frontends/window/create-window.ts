@@ -11,8 +11,8 @@ const CRASH_PERIOD_MS = 30_000;
 function boundsFor(saved?: WindowBounds): Partial<Rectangle> {
   const area = (saved ? screen.getDisplayMatching(saved) : screen.getPrimaryDisplay()).workArea;
   const size = {
-    width: Math.min(saved?.width ?? 1360, area.width),
-    height: Math.min(saved?.height ?? 860, area.height),
+    width: Math.min(saved?.width ?? 1440, area.width),
+    height: Math.min(saved?.height ?? 900, area.height),
   };
   if (!saved) return size;
   const isReachable =

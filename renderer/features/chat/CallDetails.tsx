@@ -1,15 +1,15 @@
 import { Circle, CircleCheck, CircleDot, ShieldCheck, ShieldX } from 'lucide-react';
-import { useShell } from '#renderer/store/shell.ts';
 import { CodeText } from '#renderer/ui/CodeText.tsx';
 import { CopyButton } from '#renderer/ui/CopyButton.tsx';
 import { PromptFiles } from '#renderer/ui/PromptFiles.tsx';
+import type { JobSummary } from '#shared/api/shell.ts';
 import type { CallItem } from '#shared/chat.ts';
+import { hasCommandOutput, withoutStatus } from '#shared/command-call.ts';
 import { cutMiddle } from '#shared/text.ts';
 import type { Todo } from '#shared/tool-result.ts';
 import type { TranscriptParts } from './parts.ts';
 
 const SHOWN_CHARACTERS = 40_000;
-const TITLE_FITS = 48;
 
 const TODO_MARKS = {
   pending: <Circle aria-label="To do" />,
@@ -30,12 +30,20 @@ const Checklist = ({ todos }: { todos: Todo[] }) => (
   </ul>
 );
 
-function Output({ text, fromEnd }: { text: string; fromEnd?: boolean }) {
+interface OutputProps {
+  text: string;
+  /** Only `prose` and a `title` wrap. The others have columns, and scroll sideways. */
+  kind: 'title' | 'prose' | 'listing' | 'terminal';
+}
+
+function Output({ text, kind }: OutputProps) {
   return (
-    <div className="call-output">
+    <div className="call-output" data-kind={kind}>
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll it. */}
-      <div data-from-end={fromEnd} tabIndex={0}>
-        <pre>{cutMiddle(text.trimEnd(), SHOWN_CHARACTERS)}</pre>
+      <div tabIndex={0}>
+        <pre data-findable={kind === 'title' || kind === 'terminal' || undefined}>
+          {cutMiddle(text.trimEnd(), SHOWN_CHARACTERS)}
+        </pre>
       </div>
       <div className="row-actions">
         <CopyButton text={text} />
@@ -44,38 +52,63 @@ function Output({ text, fromEnd }: { text: string; fromEnd?: boolean }) {
   );
 }
 
-function whoDecided({ state, verdict }: CallItem): string {
+function whoDecided({ state, verdict, result }: CallItem): string {
   if (verdict?.outcome === 'allow') return 'Allowed.';
   if (verdict?.outcome === 'refuse') return 'Refused.';
   if (state === 'denied') return 'Lathe asked, and was denied.';
-  return state === 'running' || state === 'done' ? 'You allowed this.' : 'Lathe asked first.';
+  const hasRun = state === 'running' || state === 'done' || result?.metadata.shellId !== undefined;
+  return hasRun ? 'You allowed this.' : 'Lathe asked first.';
 }
 
-export function CallDetails({ item, parts }: { item: CallItem; parts: TranscriptParts }) {
-  const { look, title, state, verdict, progress, result } = item;
-  // Asked about a second run, the user needs to see how the first one failed.
-  const isUnderWay = state === 'running' || state === 'asking';
-  const shellId = isUnderWay ? progress?.shellId : result?.metadata.shellId;
-  // A job keeps its terminal: the result is soon out of date, and the user may be typing.
-  const isJob = useShell(({ jobs }) => jobs?.find(({ id }) => id === shellId)?.inBackground);
+function Result({ item, content }: { item: CallItem; content: string }) {
+  const printed = hasCommandOutput(item) ? withoutStatus(content) : content;
+  if (printed !== content) return <Output text={printed} kind="terminal" />;
+  const isListing = item.state === 'done' && (item.look?.kind === 'read' || item.look?.kind === 'search');
+  return <Output text={content} kind={isListing ? 'listing' : 'prose'} />;
+}
+
+/** The reason names the parts of a command that it is about. The whole command is in sight already. */
+function reasonOf({ look, title, verdict }: CallItem): string {
+  const reason = verdict?.reason ?? '';
+  if (look?.kind !== 'command') return reason;
+  const quoted = `\`${title.trim()}\``;
+  return reason
+    .replace(`It runs ${quoted}.`, '')
+    .replaceAll(quoted, 'this command')
+    .replace(/(?<=^|\. )this command/g, 'This command');
+}
+
+interface CallDetailsProps {
+  item: CallItem;
+  job?: JobSummary;
+  showsTitle: boolean;
+  parts: TranscriptParts;
+}
+
+export function CallDetails({ item, job, showsTitle, parts }: CallDetailsProps) {
+  const { look, title, state, verdict, result } = item;
   if (result?.metadata.todos) return <Checklist todos={result.metadata.todos} />;
-  const isCommand = look?.kind === 'command';
-  const showsArguments = !isCommand && (look?.kind === 'mcp' || state === 'failed' || !result);
+  const showsArguments = look?.kind !== 'command' && (look?.kind === 'mcp' || state === 'failed' || !result);
+  // A job keeps its terminal, since the result holds only the start of what it prints.
+  const showsTerminal = job && (!result || job.inBackground);
   return (
     <div className="call-details">
       {showsArguments ? (
-        <Output text={item.arguments} />
+        <Output text={item.arguments} kind="prose" />
       ) : (
-        (title.length > TITLE_FITS || title.includes('\n')) && <Output text={title} />
+        showsTitle && <Output text={title} kind="title" />
       )}
-      {shellId && (isUnderWay || isJob) && <parts.CommandTerminal shellId={shellId} />}
-      {result?.content && !isJob && <Output text={result.content} fromEnd={isCommand} />}
+      {showsTerminal ? (
+        <parts.CommandTerminal shellId={job.id} />
+      ) : (
+        result?.content && <Result item={item} content={result.content} />
+      )}
       {result?.images && <PromptFiles images={result.images} attachments={[]} />}
       {verdict && (
         <p className="call-verdict">
           {state === 'denied' ? <ShieldX size={12} /> : <ShieldCheck size={12} />}
           <span>
-            {whoDecided(item)} <CodeText text={verdict.reason} />
+            {whoDecided(item)} <CodeText text={reasonOf(item)} />
           </span>
         </p>
       )}

@@ -1,17 +1,20 @@
 import { ArrowDown } from 'lucide-react';
-import { useEffect, useMemo, useRef, useState } from 'react';
+import { useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { Virtualizer } from 'virtua';
 import { useChats } from '#renderer/store/chats.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { IconButton } from '#renderer/ui/Button.tsx';
 import { Loading } from '#renderer/ui/EmptyState.tsx';
-import type { ChatItem, ChatState, UserItem } from '#shared/chat.ts';
+import type { ChatState, UserItem } from '#shared/chat.ts';
 import { ActivityLine } from './ActivityLine.tsx';
 import { useFollow } from './follow.ts';
 import { useFound } from './found.ts';
 import type { RewindIntent, TranscriptParts } from './parts.ts';
+import { ReadsRow } from './ReadsRow.tsx';
 import { Row } from './Row.tsx';
+import { gatherReads, rowsOf } from './rows.ts';
+import { useIsRunUnfolded } from './unfolded.ts';
 import './transcript.css';
 
 const LOAD_EARLIER_WITHIN_PX = 600;
@@ -21,17 +24,14 @@ interface TranscriptProps {
   parts: TranscriptParts;
 }
 
-function isShown(item: ChatItem): boolean {
-  if (item.kind === 'assistant') return Boolean(item.text || item.reasoning) || item.state === 'stopped';
-  return item.kind === 'epoch' ? Boolean(item.compaction) : item.kind !== 'news';
-}
-
 function ItemList({ chatId, parts, chat: { items, hasEarlier, status } }: TranscriptProps & { chat: ChatState }) {
   const scroller = useRef<HTMLDivElement>(null);
   const { isFollowing, follow, stopFollowing } = useFollow(scroller);
   const [rewind, setRewind] = useState<{ item: UserItem; intent: RewindIntent }>();
-  const rows = useMemo(() => items.filter(isShown), [items]);
-  const latestTodos = rows.findLast((item) => item.kind === 'call' && item.result?.metadata.todos);
+  const gathered = useMemo(() => gatherReads(items), [items]);
+  const isRunOpen = useIsRunUnfolded(useChats(({ found }) => found?.itemId));
+  const rows = useMemo(() => rowsOf(gathered, isRunOpen), [gathered, isRunOpen]);
+  const latestTodos = items.findLast((item) => item.kind === 'call' && item.result?.metadata.todos);
 
   // The list has to be told when rows arrive at its top, or the visible rows would shift.
   const [drawn, setDrawn] = useState({ rows, grewAtTop: false });
@@ -45,6 +45,16 @@ function ItemList({ chatId, parts, chat: { items, hasEarlier, status } }: Transc
     invoke('chat.loadEarlier', { chatId, beforeItemId }).catch(toastError);
   }
   const loadEarlierIfNear = () => (scroller.current?.scrollTop ?? 0) < LOAD_EARLIER_WITHIN_PX && loadEarlier();
+  // A page of reads folds into one row, which leaves nothing to scroll.
+  const fillView = useEffectEvent(() => {
+    const { scrollTop = 0, scrollHeight = 0, clientHeight = 0 } = scroller.current ?? {};
+    if ((isFollowing ? scrollHeight - clientHeight : scrollTop) < LOAD_EARLIER_WITHIN_PX) loadEarlier();
+  });
+  const firstId = items[0]?.id;
+  useEffect(() => {
+    const frame = requestAnimationFrame(() => fillView());
+    return () => cancelAnimationFrame(frame);
+  }, [firstId]);
   const foundRow = useFound(rows, { scroller, loadEarlier, stopFollowing });
 
   // Sending a message scrolls to the end. A queued message does not, since the user may be reading by then.
@@ -66,16 +76,21 @@ function ItemList({ chatId, parts, chat: { items, hasEarlier, status } }: Transc
             bufferSize={600}
             onScroll={loadEarlierIfNear}
           >
-            {(item) => (
-              <Row
-                key={item.id}
-                chatId={chatId}
-                item={item}
-                parts={parts}
-                isLatest={item === latestTodos || (isIdle && item === rows.at(-1))}
-                onRewind={setRewind}
-              />
-            )}
+            {(row) =>
+              row.kind === 'reads' ? (
+                <ReadsRow key={row.id} run={row} isOpen={row.isOpen} />
+              ) : (
+                <div key={row.id} className={row.isInRun ? 'in-run' : undefined}>
+                  <Row
+                    chatId={chatId}
+                    item={row.item}
+                    parts={parts}
+                    isLatest={row.item === latestTodos || (isIdle && row === rows.at(-1))}
+                    onRewind={setRewind}
+                  />
+                </div>
+              )
+            }
           </Virtualizer>
           <ActivityLine status={status} />
         </div>

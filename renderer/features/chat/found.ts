@@ -1,7 +1,7 @@
 import { type RefObject, useEffect, useEffectEvent } from 'react';
 import { useChats } from '#renderer/store/chats.ts';
-import type { ChatItem } from '#shared/chat.ts';
 import { searchPattern } from '#shared/text.ts';
+import type { TranscriptRow } from './rows.ts';
 
 /** The rows around the message are measured only once they are drawn, which moves it. */
 const SETTLING_FRAMES = 6;
@@ -27,7 +27,7 @@ interface Means {
 }
 
 /** Scrolls to the message that a search found, and marks the words in it. Returns its row, which must stay drawn. */
-export function useFound(rows: ChatItem[], { scroller, loadEarlier, stopFollowing }: Means): number | undefined {
+export function useFound(rows: TranscriptRow[], { scroller, loadEarlier, stopFollowing }: Means): number | undefined {
   const found = useChats((chats) => chats.found);
   const index = found ? rows.findIndex((row) => row.id === found.itemId) : -1;
   const isLoaded = index !== -1;
