@@ -135,6 +135,9 @@ export interface ChatSummary extends ChatMarks {
   workspace?: string;
 }
 
+/** It neither works, waits nor is unread. Until then, an archived chat stays in sight. */
+export const isQuiet = ({ activity, unread }: ChatSummary): boolean => activity === 'idle' && !unread;
+
 export interface QueuedPrompt extends Prompt {
   id: string;
 }

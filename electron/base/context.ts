@@ -45,7 +45,7 @@ export interface ProjectContext extends Host {
   projectRoot: string;
   emit: Emit;
   /** Tells the user of a fault that blocks nothing. */
-  warn(message: string): void;
+  warn(message: string, chatId?: string): void;
 }
 
 /** What the parts that work on files are made with. */

@@ -5,16 +5,15 @@ import type { TranscriptParts } from '../features/chat/parts.ts';
 import { Composer } from '../features/composer/Composer.tsx';
 import { ConfigNotice } from '../features/config/ConfigNotice.tsx';
 import { ModelPicker } from '../features/models/ModelPicker.tsx';
+import { OtherChat } from '../features/sidebar/OtherChat.tsx';
 import { PlacePicker } from '../features/worktrees/PlacePicker.tsx';
 import { WorktreeNotices } from '../features/worktrees/WorktreeNotices.tsx';
 import { useApp } from '../store/app.ts';
 import { configureChat, useChats, useCurrentChatId, useIsBusy } from '../store/chats.ts';
-import { goToChat, runCommand } from '../store/commands.ts';
+import { runCommand } from '../store/commands.ts';
 import { openTab, setTabBadge, useLayout } from '../store/layout.ts';
 import { useNeedsModel } from '../store/models.ts';
 import { useWorktreeRoot } from '../store/worktrees.ts';
-import { Dot } from '../ui/Badge.tsx';
-import { Button } from '../ui/Button.tsx';
 import { CommandButton } from '../ui/CommandButton.tsx';
 import { lazyPart } from '../ui/lazy.tsx';
 import { Notice } from '../ui/Notice.tsx';
@@ -35,20 +34,12 @@ function ChatBar() {
   const title = useChats(({ list, currentId }) => list?.find((chat) => chat.id === currentId)?.title);
   const sidebarOpen = useLayout((layout) => layout.sidebarOpen);
   const panelOpen = useLayout((layout) => layout.panelOpen);
-  const waitingId = useChats(
-    ({ list, currentId }) => list?.find((chat) => chat.activity === 'waiting' && chat.id !== currentId)?.id,
-  );
   return (
     <header className="pane-bar chat-bar">
       {!sidebarOpen && <CommandButton command="toggle-sidebar" icon={PanelLeft} run={runCommand} />}
       <h1 className="truncate">{title ?? 'New chat'}</h1>
       {chatId && hasWorktree && <WorktreeBar key={chatId} chatId={chatId} />}
-      {waitingId && !sidebarOpen && (
-        <Button variant="ghost" size="small" onClick={() => goToChat(waitingId)}>
-          <Dot tone="warning" />
-          Another chat waits
-        </Button>
-      )}
+      {!sidebarOpen && <OtherChat />}
       {!panelOpen && <CommandButton command="toggle-panel" icon={PanelRight} run={runCommand} />}
     </header>
   );

@@ -1,13 +1,17 @@
 import { X } from 'lucide-react';
 import { useEffect } from 'react';
 import { createPortal } from 'react-dom';
-import { dismissToast, type Toast, useLayout } from '../store/layout.ts';
+import { ellipsize } from '#shared/text.ts';
+import { useChats, useCurrentChatId } from '../store/chats.ts';
+import { goToChat } from '../store/commands.ts';
+import { dismissToast, isToastShown, type Toast, useLayout } from '../store/layout.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Notice } from '../ui/Notice.tsx';
 
 const SHOWN_MS = 6000;
 
-function ToastView({ id, tone, text, action }: Toast) {
+function ToastView({ id, tone, text, action, chatId }: Toast) {
+  const otherChat = useChats(({ list, currentId }) => list?.find((chat) => chat.id === chatId && chatId !== currentId));
   // Errors, and toasts with a button such as Undo, stay until they are dismissed.
   const fades = !action && (tone === 'neutral' || tone === 'success');
   useEffect(() => {
@@ -20,6 +24,11 @@ function ToastView({ id, tone, text, action }: Toast) {
   };
   const actions = (
     <>
+      {otherChat && !action && (
+        <Button size="small" onClick={() => goToChat(chatId)}>
+          Open chat
+        </Button>
+      )}
       {action && (
         <Button size="small" onClick={act}>
           {action.label}
@@ -30,7 +39,7 @@ function ToastView({ id, tone, text, action }: Toast) {
   );
   return (
     <Notice tone={tone} className="toast" actions={actions}>
-      {text}
+      {otherChat ? `“${ellipsize(otherChat.title.replaceAll('`', ''), 60)}”: ${text}` : text}
     </Notice>
   );
 }
@@ -38,11 +47,14 @@ function ToastView({ id, tone, text, action }: Toast) {
 /** They sit above the composer, where they cover nothing. They float when that place is not in view. */
 export function Toasts({ floating }: { floating: boolean }) {
   const toasts = useLayout((layout) => layout.toasts);
+  const currentId = useCurrentChatId();
   const section = (
     <section className="toasts" data-floating={floating} aria-label="Notifications" aria-live="polite">
-      {toasts.map((toast) => (
-        <ToastView key={toast.id} {...toast} />
-      ))}
+      {toasts
+        .filter((toast) => isToastShown(toast, currentId))
+        .map((toast) => (
+          <ToastView key={toast.id} {...toast} />
+        ))}
     </section>
   );
   return floating ? createPortal(section, document.body) : section;

@@ -39,7 +39,7 @@ function discard(scope: string): void {
   const comments = commentsIn(scope);
   clearComments(scope);
   const action = { label: 'Bring back', run: () => restoreComments(comments) };
-  toast(`Discarded ${countOf(comments.length, 'comment')}.`, { action });
+  toast(`Discarded ${countOf(comments.length, 'comment')}.`, { action, chatId: useChats.getState().currentId });
 }
 
 /** Sends a scope's comments to the current chat, as one message. */

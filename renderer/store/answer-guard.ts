@@ -1,6 +1,6 @@
 // Keeps a click or a key that was meant for something else from answering a card that has just appeared.
 import { type RefObject, useEffect, useEffectEvent, useState } from 'react';
-import { isOverlayOpen } from '../ui/focus.ts';
+import { isForText, isOverlayOpen } from '../ui/focus.ts';
 import { matchesShortcut } from '../ui/keys.ts';
 import { COMPOSER_ID } from './drafts.ts';
 
@@ -19,11 +19,7 @@ type KeyActions = Partial<Record<keyof typeof ANSWER_KEYS, () => unknown>>;
 /** Each card on the page, oldest first, and whether the user has had time to see it. */
 const cards = new Map<HTMLElement, boolean>();
 
-export const hasUnseenQuestion = (): boolean => cards.values().some((isSeen) => !isSeen);
-
 const isCovered = (card: HTMLElement) => card.closest('[inert]') !== null || isOverlayOpen();
-
-const isForText = (target: Element) => target.closest('textarea, .text-field, .monaco-editor') !== null;
 
 /** Editors, terminals and fields keep their keys. The composer lends them while it is empty. */
 function isKeyFor(card: HTMLElement, target: Element): boolean {

@@ -56,6 +56,9 @@ export function rescueUnanswered(): void {
     forget(approvalId);
     if (!text) continue;
     addToDraft(chatId, { ...EMPTY_PROMPT, text });
-    toast('The question ended before you answered it. What you had typed is in the message box.', { tone: 'accent' });
+    toast('The question ended before you answered it. What you had typed is in the message box.', {
+      tone: 'accent',
+      chatId,
+    });
   }
 }

@@ -1,7 +1,8 @@
 import { create } from 'zustand';
-import type { AppState, Folder } from '#shared/api/window.ts';
+import type { AppState, Folder, Warning } from '#shared/api/window.ts';
 import type { FolderStatus } from '#shared/api/workspace.ts';
 import type { Appearance } from '#shared/appearance.ts';
+import { followUnread } from './chat-marks.ts';
 import { connectChats, selectChat } from './chats.ts';
 import { invoke, on } from './ipc.ts';
 import { toast, toastError } from './layout.ts';
@@ -38,7 +39,7 @@ function followFolder(): void {
 }
 
 export async function connectApp(): Promise<void> {
-  const warn = (text: string) => toast(text, { tone: 'warning' });
+  const warn = ({ text, chatId }: Warning) => toast(text, { tone: 'warning', chatId });
   on('app.warning', warn);
   on('app.changed', (shared) => useApp.setState(shared));
   on('app.showChat', selectChat);
@@ -47,6 +48,7 @@ export async function connectApp(): Promise<void> {
   if (project) {
     keepDrafts(project.drafts);
     keepView(project.view, await connectChats());
+    followUnread();
     followFolder();
   }
   useApp.setState({ ...shared, folder: project?.folder, loaded: true });

@@ -83,7 +83,7 @@ export function reportRestore(
   ];
   const action = offersUndo && restoreId ? { label: 'Undo', run: () => undoRestore(restoreId) } : undefined;
   if (action && restoreId) undoOffers.set(restoreId, action);
-  toast(sentences.filter(Boolean).join(' '), { tone: failed.length > 0 ? 'warning' : 'neutral', action });
+  toast(sentences.filter(Boolean).join(' '), { tone: failed.length > 0 ? 'warning' : 'neutral', action, chatId });
 }
 
 export function undoRestore(restoreId: number, { force = false } = {}): void {

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { reduceChat } from '#shared/chat-reducer.ts';
 import type { ChatState, ChatStatus, ChatSummary, Prompt } from '#shared/chat.ts';
 import { invoke, on } from './ipc.ts';
-import { toast, toastError } from './layout.ts';
+import { leaveToasts, toast, toastError } from './layout.ts';
 
 export type ChatSettings = Pick<ChatStatus, 'mode' | 'model'>;
 
@@ -36,10 +36,11 @@ export const useIsBusy = (): boolean => useChats((chats) => (chats.current?.stat
 export function selectChat(chatId?: string): void {
   if (chatId === useChats.getState().currentId) return;
   useChats.setState({ currentId: chatId, current: undefined, found: undefined });
+  leaveToasts();
   if (!chatId) return;
   invoke('chat.open', { chatId }).catch((error: unknown) => {
-    toastError(error);
     if (useChats.getState().currentId === chatId) selectChat();
+    toastError(error);
   });
 }
 
@@ -72,7 +73,7 @@ export async function sendMessage(message: string | Prompt): Promise<void> {
 
 export function exportChat(chatId: string): void {
   invoke('chat.export', { chatId }).then(
-    (path) => path && toast(`Saved \`${path}\`.`, { tone: 'success' }),
+    (path) => path && toast(`Saved \`${path}\`.`, { tone: 'success', chatId }),
     toastError,
   );
 }

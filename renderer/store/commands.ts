@@ -1,12 +1,16 @@
 import { ZOOM_STEPS } from '#shared/appearance.ts';
+import { isQuiet } from '#shared/chat.ts';
 import { type Command, COMMAND_IDS, COMMANDS } from '#shared/commands.ts';
 import { focusSoon, isFormOpen, passFocus } from '../ui/focus.ts';
 import { matchesShortcut } from '../ui/keys.ts';
 import { openFolder, setAppearance, useApp } from './app.ts';
+import { archiveChat, togglePinned } from './chat-marks.ts';
 import { ensureChat, exportChat, selectChat, useChats } from './chats.ts';
 import { focusComposer } from './drafts.ts';
 import { invoke, on } from './ipc.ts';
 import { openSettings, openTab, revealChat, type SideTab, toast, toastError, togglePane, useLayout } from './layout.ts';
+import { openShell } from './shell.ts';
+import { listenForStop } from './stop-key.ts';
 import { transfer } from './worktrees.ts';
 
 export const CHAT_SEARCH_ID = 'chat-search';
@@ -34,7 +38,9 @@ const withChat = (action: (chatId: string) => unknown) => () => {
 
 function stepChat(step: number): void {
   const { list = [], currentId } = useChats.getState();
-  const chats = list.filter((chat) => !chat.branchOf || chat.id === currentId);
+  const chats = list
+    .filter((chat) => (!chat.branchOf && !(chat.archived && isQuiet(chat))) || chat.id === currentId)
+    .toSorted((a, b) => Number(b.pinned ?? false) - Number(a.pinned ?? false));
   const next = chats[chats.findIndex((chat) => chat.id === currentId) + step];
   if (next) goToChat(next.id);
 }
@@ -58,6 +64,9 @@ const ACTIONS: Record<Command, () => unknown> = {
     focusSoon('#approval .approval-actions button');
   },
   stop: withChat((chatId) => invoke('chat.stop', { chatId })),
+  'send-queued': withChat((chatId) => invoke('chat.sendQueued', { chatId })),
+  'pin-chat': withChat(togglePinned),
+  'archive-chat': withChat(archiveChat),
   compact: withChat((chatId) => invoke('chat.compact', { chatId })),
   init: async () => invoke('chat.init', { chatId: await ensureChat() }),
   'export-chat': withChat(exportChat),
@@ -69,6 +78,10 @@ const ACTIONS: Record<Command, () => unknown> = {
   'show-changes': () => goToTab('changes'),
   'show-terminal': () => goToTab('terminal'),
   'show-problems': () => goToTab('problems'),
+  'new-shell': () => {
+    revealChat();
+    return openShell();
+  },
   settings: () => openSettings(),
   'theme-system': () => setAppearance({ theme: 'system' }),
   'theme-light': () => setAppearance({ theme: 'light' }),
@@ -88,6 +101,7 @@ export function runCommand(id: Command): void {
 /** Runs commands from the menu and from shortcuts, except for a key that a terminal or an editor has handled. */
 export function listenForCommands(): void {
   on('app.command', runCommand);
+  listenForStop(() => runCommand('stop'));
   addEventListener('keydown', (event) => {
     const id = COMMAND_IDS.find((candidate) => matchesShortcut(event, COMMANDS[candidate].shortcut));
     if (!id || event.defaultPrevented) return;

@@ -102,6 +102,6 @@ export const commit = (chatId: string | undefined, files: ChosenFile[]): Promise
     const id = await invoke('git.commit', { chatId, files, message: draftOf(chatId).message }).finally(stopListening);
     const text = `Committed \`${id}\`.`;
     changeCommit(chatId, { message: '', chosen: new Map(), outcome: { tone: 'success', text } });
-    if (chatId !== useChats.getState().currentId) toast(text);
+    if (chatId !== useChats.getState().currentId) toast(text, { chatId });
     refreshChanges();
   });

@@ -24,6 +24,10 @@ export interface Toast {
   tone: Tone;
   text: string;
   action?: { label: string; run: () => void };
+  /** The chat that it is about. */
+  chatId?: string;
+  /** The user has moved to another chat since it came up, so it now shows only in its own. */
+  isLeftBehind?: boolean;
 }
 
 interface Layout {
@@ -84,15 +88,28 @@ export const openSettings = (page: SettingsPage = 'models'): void => useLayout.s
 export const closeSettings = (): void => useLayout.setState({ settingsPage: undefined });
 
 /** Backticks in the text mark code. */
-export function toast(text: string, { tone = 'neutral', action }: Partial<Pick<Toast, 'tone' | 'action'>> = {}): void {
-  const added = { id: nextToastId++, tone, text, action };
+export function toast(text: string, options: Partial<Pick<Toast, 'tone' | 'action' | 'chatId'>> = {}): void {
+  const added: Toast = { id: nextToastId++, tone: 'neutral', text, ...options };
   useLayout.setState(({ toasts }) => ({
-    toasts: [...toasts.filter((shown) => shown.text !== text), added].slice(-MAX_TOASTS),
+    toasts: [...toasts.filter((shown) => shown.text !== text || shown.chatId !== added.chatId), added].slice(
+      -MAX_TOASTS,
+    ),
   }));
 }
 
 /** For `invoke(…).catch(toastError)`. */
 export const toastError = (error: unknown): void => toast(messageOf(error), { tone: 'danger' });
+
+export const isToastShown = ({ chatId, isLeftBehind }: Toast, currentId?: string): boolean =>
+  !isLeftBehind || chatId === currentId;
+
+/** On a move to another chat: an error was about what the user did there, and a chat's own toasts stay with it. */
+export const leaveToasts = (): void =>
+  useLayout.setState(({ toasts }) => ({
+    toasts: toasts
+      .filter(({ chatId, tone }) => chatId !== undefined || tone !== 'danger')
+      .map((shown) => ({ ...shown, isLeftBehind: shown.chatId !== undefined })),
+  }));
 
 export const dismissToast = (id: number): void =>
   useLayout.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => shown.id !== id) }));

@@ -50,9 +50,9 @@ export async function transfer(direction: Direction, chatId: string, sides: Reco
   const { conflicts, files, restoreId, isDeclined } = await invoke(`worktree.${direction}`, { chatId, sides });
   if (conflicts.length > 0) return useWorktrees.setState({ conflicts: { chatId, direction, files: conflicts } });
   if (isDeclined) return;
-  if (!restoreId) return toast(WORDS[direction].nothing);
+  if (!restoreId) return toast(WORDS[direction].nothing, { chatId });
   const action = { label: 'Undo', run: () => undoRestore(restoreId) };
-  toast(`${WORDS[direction].done} ${countOf(files.length, 'file')}.`, { tone: 'success', action });
+  toast(`${WORDS[direction].done} ${countOf(files.length, 'file')}.`, { tone: 'success', action, chatId });
 }
 
 /** Has the terminal, the problems and the servers follow the chat on screen. `onShown` hears of each move. */

@@ -17,5 +17,8 @@ export function passFocus(from: string, to: string, deadline = Date.now() + PATI
 /** Whether a dialog with a text field is open. Leaving it would throw away what was typed there. */
 export const isFormOpen = (): boolean => document.querySelector('.dialog-body .text-field') !== null;
 
+/** Whether keys that are pressed here go to a field, an editor or a terminal. */
+export const isForText = (target: Element): boolean => target.closest('textarea, .text-field, .monaco-editor') !== null;
+
 /** Whether a dialog, a menu or a list of suggestions lies over the window. */
 export const isOverlayOpen = (): boolean => document.querySelector('.modal, .popup:not([data-closed])') !== null;

@@ -17,7 +17,9 @@ const place = new Scratch();
 const model = await ScriptedModel.start();
 try {
   setUpDemo(place, model);
-  console.log(`Lathe's demo: a scripted model in ${place.root}, which is deleted afterwards. Send any message.`);
+  console.log(
+    `Lathe's demo: a scripted model in ${place.root}, which is deleted afterwards. Press Enter in its window.`,
+  );
   const desktop = Object.entries(process.env).filter(([name]) => DESKTOP_VARIABLE.test(name));
   const app = spawn(electronPath(), [...windowFlags, root, place.root], {
     env: { XAUTHORITY: join(homedir(), '.Xauthority'), ...Object.fromEntries(desktop), ...place.env },

@@ -2,16 +2,27 @@ import type { ServerResponse } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
 import type { Scratch } from '#test/support/scratch.ts';
 import { type ScriptedModel, sendDelta } from '#test/support/scripted-model.ts';
+import { openDatabase } from '../../electron/engine/store/database.ts';
+import { saveDraft } from '../../electron/engine/store/drafts.ts';
 import { SAMPLE_FILES } from './sample.ts';
 import { type Message, nextScene } from './story.ts';
 
 const WORD_MS = 18;
+const PROMPT = 'Totals are off by a cent. Fix it.';
+
+/** The window shows it as the draft of a new chat. */
+function offerPrompt(place: Scratch): void {
+  const database = openDatabase(place.dataDir, console.warn);
+  saveDraft(database, place.root, 'new', { text: PROMPT });
+  database.close();
+}
 
 /** Fills a scratch home with the sample project and a crush.json, and has the model play the story in every chat. */
 export function setUpDemo(place: Scratch, model: ScriptedModel): void {
   for (const [file, text] of Object.entries(SAMPLE_FILES)) place.write(file, text);
   place.commitAll();
   place.configure(model.config({ name: 'Scripted demo (not a real model)', cost_per_1m_in: 0, cost_per_1m_out: 0 }));
+  offerPrompt(place);
   model.aside = 'Demo: fix the rounding bug';
 
   async function play(response: ServerResponse, { messages }: { messages: Message[] }) {

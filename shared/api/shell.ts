@@ -20,6 +20,24 @@ export interface JobSummary {
   endedAt?: number;
 }
 
+/** One of the user's own shells. */
+export interface OwnShellSummary {
+  id: string;
+  /** The lowest that was free when it started, from 1. */
+  number: number;
+  hasEnded: boolean;
+  /** What runs in its foreground, unless it stands at its prompt. */
+  program?: string;
+}
+
+/** What closing a workspace's terminals would cut short. */
+export interface TerminalWork {
+  root: string;
+  jobs: number;
+  /** Those that run in the user's own shells. */
+  programs: string[];
+}
+
 export interface TerminalOutput {
   data: string;
   /** Where to read from next. */
@@ -46,10 +64,14 @@ export const shellRequests = {
   'shell.resize': request(terminal.extend({ columns: extent, rows: extent })).returns<void>(),
   'shell.stop': request(terminal).returns<void>(),
   'shell.background': request(terminal).returns<void>(),
-  /** Returns the id of the user's own shell, which is started unless it runs. */
-  'shell.openOwn': request(z.void()).returns<string>(),
+  /** Starts a shell for the user and returns its id. With `unlessOpen`, one that runs already will do. */
+  'shell.openOwn': request(z.object({ unlessOpen: z.boolean() })).returns<string>(),
+  'shell.closeOwn': request(terminal).returns<void>(),
 };
 
 export interface ShellEvents {
   'shell.changed': JobSummary[];
+  'shell.ownChanged': OwnShellSummary[];
+  /** Sent for every workspace, shown or not. */
+  'shell.work': TerminalWork;
 }

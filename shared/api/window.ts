@@ -23,12 +23,18 @@ export interface Folder {
   label: string;
 }
 
+export interface Warning {
+  text: string;
+  /** The chat that it is about. */
+  chatId?: string;
+}
+
 export interface AppState {
   appearance: Appearance;
   recents: Folder[];
   project?: { folder: Folder; view?: View; drafts: Record<string, Draft> };
   /** Those from before the page could listen. */
-  warnings: string[];
+  warnings: Warning[];
 }
 
 const folder = z.object({ path: z.string().max(4096) });
@@ -49,5 +55,5 @@ export interface WindowEvents {
   'app.changed': Pick<AppState, 'appearance' | 'recents'>;
   'app.command': Command;
   'app.showChat': string;
-  'app.warning': string;
+  'app.warning': Warning;
 }

@@ -12,5 +12,6 @@ export const shellHandlers: ProjectHandlers<typeof shellRequests> = {
     project.workspaceOfTerminal(shellId).terminals.terminal(shellId)?.stop('user'),
   'shell.background': ({ shellId }, project) =>
     project.workspaceOfTerminal(shellId).terminals.job(shellId).moveToBackground('user'),
-  'shell.openOwn': (_, project) => project.shown.terminals.openOwnShell(),
+  'shell.openOwn': (options, project) => project.shown.terminals.openOwnShell(options),
+  'shell.closeOwn': ({ shellId }, project) => project.workspaceOfTerminal(shellId).terminals.ownShells.close(shellId),
 };

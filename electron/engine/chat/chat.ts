@@ -109,7 +109,7 @@ export class Chat {
   /** Unlike Stop, this leaves the chat's background jobs running. */
   sendQueued(): void {
     if (!this.isBusy) this.state.reloadSettings();
-    if (this.state.settings.queue.length === 0) throw new Error('That message has been sent already.');
+    if (this.state.settings.queue.length === 0) throw new Error('No message is waiting in the queue.');
     if (!this.#running) return this.#start(runUntilAccepted);
     this.#running.resumes = true;
     this.#running.controller.abort();

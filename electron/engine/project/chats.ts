@@ -83,7 +83,7 @@ export class Chats {
 
   mark(id: string, marks: ChatMarks): void {
     this.#store.mark(id, marks);
-    this.#announce(id);
+    this.#announceList();
   }
 
   rename(id: string, title: string): void {

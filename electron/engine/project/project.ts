@@ -12,7 +12,13 @@ import { DiskWatch } from './disk-watch.ts';
 import { Worktrees } from './worktrees.ts';
 
 /** These tell of one workspace, so a front end gets them only from the one that it shows. */
-const WORKSPACE_EVENTS = new Set<keyof Events>(['lsp.servers', 'lsp.problems', 'mcp.changed', 'shell.changed']);
+const WORKSPACE_EVENTS = new Set<keyof Events>([
+  'lsp.servers',
+  'lsp.problems',
+  'mcp.changed',
+  'shell.changed',
+  'shell.ownChanged',
+]);
 
 export interface OpenOptions {
   /** Allows whatever would ask. */
@@ -87,7 +93,10 @@ export class Project implements ProjectParts {
     const emit: Emit = (name, payload) => {
       if (!WORKSPACE_EVENTS.has(name) || root === (this.#shownRoot ?? this.root)) this.context.emit(name, payload);
     };
-    const context = { ...this.context, root, emit };
+    // What goes wrong in a worktree concerns the chat that works there.
+    const warn = (message: string) =>
+      this.context.warn(message, this.chats.list().find((chat) => chat.workspace === root && !chat.branchOf)?.id);
+    const context = { ...this.context, root, emit, warn };
     const worktree = this.worktrees.find(root);
     const workspace = new Workspace(worktree ? worktreeContext(context, worktree.record) : context, this, worktree);
     this.#workspaces.set(root, workspace);
@@ -107,6 +116,7 @@ export class Project implements ProjectParts {
     this.context.emit('lsp.problems', lsp.problems());
     this.context.emit('mcp.changed', mcp.status());
     this.context.emit('shell.changed', terminals.list());
+    this.context.emit('shell.ownChanged', terminals.ownShells.list());
   }
 
   /** A terminal that is still on screen may be of the chat that was shown before. */

@@ -91,6 +91,7 @@ async function applyWith(project: Project, { chatId, sides }: TransferInput, tur
   if (plan.leftBehind.length > 0)
     project.context.warn(
       `These are git repositories of their own, and stay in the worktree: ${nameFiles(plan.leftBehind)}.`,
+      chatId,
     );
   const hasSides = Object.keys(sides).length > 0;
   if (plan.files.length === 0 && !hasSides) return NOTHING;

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { basename } from 'node:path';
 import type { IPty } from 'node-pty';
 import type { Environment } from '../../base/context.ts';
 import { CLOSE_INHERITED } from '../../base/descriptors.ts';
@@ -7,6 +8,7 @@ import { sendSignal } from '../../base/send-signal.ts';
 import { endsInTime } from '../../base/timeout.ts';
 import { findBash, type Invocation } from './bash.ts';
 import { Feed } from './feed.ts';
+import { foregroundProgramOf } from './process-list.ts';
 import { inputOf, type OpenPty, resizePty } from './pty.ts';
 
 function invocationFor(environment: Environment): Invocation {
@@ -26,9 +28,11 @@ export class OwnShell {
   readonly #pty: IPty;
   readonly #input: (text: string) => void;
   readonly #exited: Promise<void>;
+  readonly #shellName: string;
 
   constructor(openPty: OpenPty, environment: Environment, cwd: string) {
     this.#pty = openPty(invocationFor(environment), cwd);
+    this.#shellName = basename(userShell(environment));
     this.#input = inputOf(this.#pty);
     this.#pty.onData((data) => this.feed.push(data));
     this.#exited = new Promise((resolve) => {
@@ -38,6 +42,14 @@ export class OwnShell {
         resolve();
       });
     });
+  }
+
+  /** What runs in the foreground, unless the shell stands at its prompt. Windows does not tell. */
+  get program(): string | undefined {
+    if (this.isOver || process.platform === 'win32') return undefined;
+    if (process.platform === 'linux') return foregroundProgramOf(this.#pty.pid);
+    const name = basename(this.#pty.process).replace(/^-/, '');
+    return name === this.#shellName ? undefined : name;
   }
 
   write(data: string): void {

@@ -31,7 +31,21 @@ function statOf(pid: number) {
   const stat = readProcFileNow(`${pid}/stat`);
   // The fields follow the program's name, which may hold anything.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return { state: fields[0], parent: Number(fields[1]), leader: Number(fields[3]), started: Number(fields[19]) };
+  return {
+    state: fields[0],
+    parent: Number(fields[1]),
+    leader: Number(fields[3]),
+    foreground: Number(fields[5]),
+    started: Number(fields[19]),
+  };
+}
+
+/** On Linux, the name of the program that a shell has handed its terminal to. */
+export function foregroundProgramOf(shell: number): string | undefined {
+  const { foreground } = statOf(shell);
+  if (!(foreground > 0) || foreground === shell) return undefined;
+  // The first program of a pipeline may have ended.
+  return readProcFileNow(`${foreground}/comm`).trim() || 'a program';
 }
 
 async function describe(pid: number, appStarted: number): Promise<ProcessInfo[]> {

@@ -6,18 +6,19 @@ import { chatOutputDirectory } from '../../base/locations.ts';
 import { statusOf } from './job-status.ts';
 import { Job, type JobRequest, type JobSetting } from './job.ts';
 import { OwnShell } from './own-shell.ts';
+import { OwnShells } from './own-shells.ts';
 import { loadPty } from './pty.ts';
 
 export const MAX_RUNNING_JOBS = 50;
 /** This many ended commands keep their terminals, and so do this many ended background jobs. */
 const KEPT_WHEN_OVER = 30;
 
-/** A workspace's terminals: the agent's commands and jobs, and the user's own shell. */
+/** A workspace's terminals: the agent's commands and jobs, and the user's own shells. */
 export class Terminals {
+  readonly ownShells = new OwnShells(() => this.#publishOwn());
   readonly #context: WorkspaceContext;
   readonly #jobs = new Map<string, Job>();
   #news: { job: Job; text: string }[] = [];
-  #own: OwnShell | undefined;
   #isClosed = false;
 
   constructor(context: WorkspaceContext) {
@@ -81,7 +82,7 @@ export class Terminals {
   }
 
   terminal(id: string): Job | OwnShell | undefined {
-    return this.#own?.id === id ? this.#own : this.#jobs.get(id);
+    return this.ownShells.find(id) ?? this.#jobs.get(id);
   }
 
   async read(id: string, from: number): Promise<TerminalOutput> {
@@ -96,10 +97,13 @@ export class Terminals {
     );
   }
 
-  async openOwnShell(): Promise<string> {
+  async openOwnShell({ unlessOpen }: { unlessOpen: boolean }): Promise<string> {
     const { openPty, environment } = await this.#prepare(this.#context.root);
-    if (!this.#own || this.#own.isOver) this.#own = new OwnShell(openPty, environment, this.#context.root);
-    return this.#own.id;
+    const open = unlessOpen && this.ownShells.list().find(({ hasEnded }) => !hasEnded);
+    if (!open) return this.ownShells.add(() => new OwnShell(openPty, environment, this.#context.root));
+    // A page that was reloaded does not know of it.
+    this.#publishOwn();
+    return open.id;
   }
 
   /** Ends every process that the chat started. */
@@ -110,7 +114,8 @@ export class Terminals {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    await Promise.all([this.#own?.stop(), ...[...this.#jobs.values()].map((job) => job.stop('app'))]);
+    await Promise.all([this.ownShells.closeAll(), ...[...this.#jobs.values()].map((job) => job.stop('app'))]);
+    this.#publishWork();
   }
 
   async #prepare(cwd: string) {
@@ -136,5 +141,18 @@ export class Terminals {
 
   #publish(): void {
     if (this.#context.capabilities.showsTerminals && !this.#isClosed) this.#context.emit('shell.changed', this.list());
+    this.#publishWork();
+  }
+
+  #publishOwn(): void {
+    if (!this.#isClosed) this.#context.emit('shell.ownChanged', this.ownShells.list());
+    this.#publishWork();
+  }
+
+  #publishWork(): void {
+    const { capabilities, root } = this.#context;
+    if (!capabilities.showsTerminals) return;
+    const programs = this.ownShells.list().flatMap(({ program }) => program ?? []);
+    this.#context.emit('shell.work', { root, jobs: this.runningJobs().length, programs });
   }
 }

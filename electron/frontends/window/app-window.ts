@@ -1,7 +1,8 @@
 import type { BrowserWindow } from 'electron';
 import type { PageEvents } from '#shared/api/bridge.ts';
 import type { Emit } from '#shared/api/map.ts';
-import type { JobSummary } from '#shared/api/shell.ts';
+import type { TerminalWork } from '#shared/api/shell.ts';
+import type { Warning } from '#shared/api/window.ts';
 import type { ChatSummary } from '#shared/chat.ts';
 import { countOf, messageOf } from '#shared/text.ts';
 import type { Host, ProjectContext } from '../../base/context.ts';
@@ -10,7 +11,7 @@ import type { Engine } from '../../engine/api/engine.ts';
 import { capabilitiesOf } from './capabilities.ts';
 import { confine } from './chromium.ts';
 import { describeFolder } from './folders.ts';
-import { approvalNotifier } from './notifications.ts';
+import { chatNotifier } from './notifications.ts';
 import { pageUrl } from './page.ts';
 
 /** A window, and the project that it shows. */
@@ -21,17 +22,21 @@ export class AppWindow {
   /** Settles once the project is open, or has failed to open. */
   opened: Promise<void> = Promise.resolve();
   /** Kept until the page asks for them; after that they are sent as they come. */
-  #warnings?: string[] = [];
+  #warnings?: Warning[] = [];
   /** As the engine last told them. A window that is closing cannot wait for an answer. */
   #chats: ChatSummary[] = [];
-  #jobs: JobSummary[] = [];
+  /** By the root of each workspace. */
+  readonly #terminalWork = new Map<string, TerminalWork>();
   readonly #notify: (chats: ChatSummary[]) => void;
 
   constructor(window: BrowserWindow) {
     this.window = window;
-    this.#notify = approvalNotifier(window, (chatId) => {
-      this.focus();
-      this.emit('app.showChat', chatId);
+    this.#notify = chatNotifier(window, {
+      show: (chatId) => {
+        this.focus();
+        this.emit('app.showChat', chatId);
+      },
+      outcomeOf: async (chatId) => this.engine?.request('chat.outcome', { chatId }),
     });
     confine(window.webContents, (error) => this.warn(messageOf(error)));
   }
@@ -39,16 +44,16 @@ export class AppWindow {
   readonly emit = <Name extends keyof PageEvents>(name: Name, payload: PageEvents[Name]): void => {
     if (this.window.isDestroyed()) return;
     if (name === 'chats.changed') this.#notify((this.#chats = payload as ChatSummary[]));
-    if (name === 'shell.changed') this.#jobs = payload as JobSummary[];
+    if (name === 'shell.work') this.#terminalWork.set((payload as TerminalWork).root, payload as TerminalWork);
     if (!this.window.webContents.isCrashed()) this.window.webContents.send(`event:${name}`, payload);
   };
 
-  readonly warn = (message: string): void => {
-    if (this.#warnings) this.#warnings.push(message);
-    else this.emit('app.warning', message);
+  readonly warn = (text: string, chatId?: string): void => {
+    if (this.#warnings) this.#warnings.push({ text, chatId });
+    else this.emit('app.warning', { text, chatId });
   };
 
-  takeWarnings(): string[] {
+  takeWarnings(): Warning[] {
     const warnings = this.#warnings ?? [];
     this.#warnings = undefined;
     return warnings;
@@ -91,8 +96,14 @@ export class AppWindow {
   unfinishedWork(): string[] {
     if (!this.root) return [];
     const turns = this.#chats.filter((chat) => chat.activity !== 'idle').length;
-    const jobs = this.#jobs.filter((job) => job.endedAt === undefined).length;
-    const work = [turns && countOf(turns, 'chat'), jobs && countOf(jobs, 'command')].filter(Boolean);
+    const terminals = [...this.#terminalWork.values()];
+    const jobs = terminals.reduce((sum, each) => sum + each.jobs, 0);
+    const programs = terminals.flatMap((each) => each.programs);
+    const work = [
+      turns && countOf(turns, 'chat'),
+      jobs && countOf(jobs, 'command'),
+      programs.length && `${programs.join(', ')} in your ${programs.length > 1 ? 'shells' : 'shell'}`,
+    ].filter(Boolean);
     return work.length > 0 ? [`${describeFolder(this.root).name}: ${work.join(' and ')} still running.`] : [];
   }
 

@@ -40,8 +40,10 @@ export class Desktop extends EventEmitter<{ window: [AppWindow]; changed: [] }> 
     return (this.saved.recents.get() ?? []).map(describeFolder);
   }
 
-  /** Opens each folder or, with none, brings up a window. What goes wrong is told in a window. */
-  show(paths: string[]): void {
+  /** Opens each folder. With none, brings up a window, or else the last project. What goes wrong is told in a window. */
+  show(given: string[]): void {
+    const last = this.windows.size === 0 ? this.recents.slice(0, 1).map(({ path }) => path) : [];
+    const paths = given.length > 0 ? given : last;
     if (paths.length === 0) this.#anyWindow();
     for (const path of paths) {
       try {
@@ -62,7 +64,7 @@ export class Desktop extends EventEmitter<{ window: [AppWindow]; changed: [] }> 
       target.openProject(root, this.host);
     }
     target.focus();
-    this.#setRecents([root, ...this.#recentsWithout(root)].slice(0, MAX_RECENTS));
+    this.#putFirst(root);
   }
 
   async chooseFolder(): Promise<void> {
@@ -101,6 +103,10 @@ export class Desktop extends EventEmitter<{ window: [AppWindow]; changed: [] }> 
     return (this.saved.recents.get() ?? []).filter((recent) => recent !== path);
   }
 
+  #putFirst(root: string): void {
+    this.#setRecents([root, ...this.#recentsWithout(root)].slice(0, MAX_RECENTS));
+  }
+
   #setRecents(paths: string[]): void {
     this.#remember(this.saved.recents, paths);
     this.#announce();
@@ -136,6 +142,10 @@ export class Desktop extends EventEmitter<{ window: [AppWindow]; changed: [] }> 
     const added = new AppWindow(window);
     this.windows.add(added);
     for (const message of this.#earlyWarnings.splice(0)) added.warn(message);
+    // The last project is the one that the user last worked in, whichever was opened last.
+    window.on('focus', () => {
+      if (added.root && added.root !== this.recents[0]?.path) this.#putFirst(added.root);
+    });
     window.on('close', () => {
       this.#remember(this.saved.bounds(added.root), { ...window.getNormalBounds(), maximized: window.isMaximized() });
     });

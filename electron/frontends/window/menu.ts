@@ -36,6 +36,7 @@ function template(desktop: Desktop): Item[] {
   };
   const file: Item[] = [
     item('new-chat'),
+    item('new-shell'),
     // On macOS the menu outlives the last window.
     { ...item('open-folder'), click: () => void desktop.chooseFolder() },
     { label: 'Open recent', enabled: recents.length > 0, submenu: recents },
@@ -56,9 +57,10 @@ function template(desktop: Desktop): Item[] {
     { role: 'toggleDevTools' },
   ];
   const chat = groups(
-    ['focus-composer', 'focus-approval', 'stop'],
+    ['focus-composer', 'focus-approval', 'send-queued', 'stop'],
     ['search-chats', 'next-chat', 'previous-chat'],
     ['compact', 'init', 'export-chat'],
+    ['pin-chat', 'archive-chat'],
   );
   const help: Item[] = [
     // It must also work when the page does not.

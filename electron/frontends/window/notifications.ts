@@ -1,29 +1,54 @@
 import { type BrowserWindow, Notification } from 'electron';
-import type { ChatSummary } from '#shared/chat.ts';
+import type { Activity, ChatSummary } from '#shared/chat.ts';
+import type { TurnOutcome } from '#shared/run-events.ts';
+import { logFailure } from '../../base/log.ts';
 
-/** Returns a listener for the chat list, which tells the user when a chat in a background window starts to wait. */
-export function approvalNotifier(window: BrowserWindow, showChat: (chatId: string) => void) {
-  const waiting = new Map<string, Notification | undefined>();
+const ENDINGS: Partial<Record<TurnOutcome, string>> = { done: 'Lathe has finished.', failed: 'The turn failed.' };
 
-  function notify(chat: ChatSummary): Notification | undefined {
-    if (window.isFocused()) return undefined;
-    window.flashFrame(true);
-    if (!Notification.isSupported()) return undefined;
-    // The chat's title goes in the heading, as some desktops read markup in the body.
-    const notification = new Notification({ title: chat.title, body: 'Lathe is waiting for your approval.' });
-    notification.on('click', () => window.isDestroyed() || showChat(chat.id)).show();
-    return notification;
+interface ChatAccess {
+  show(chatId: string): void;
+  outcomeOf(chatId: string): Promise<TurnOutcome | undefined>;
+}
+
+/** Returns a listener for the chat list, which tells the user when a chat in a background window waits or finishes. */
+export function chatNotifier(window: BrowserWindow, access: ChatAccess) {
+  let busy = new Map<string, Activity>();
+  const shown = new Map<string, Notification>();
+
+  function withdraw(chatId: string): void {
+    shown.get(chatId)?.close();
+    shown.delete(chatId);
   }
 
-  window.on('focus', () => window.flashFrame(false));
+  function notify({ id, title }: ChatSummary, body: string): void {
+    if (window.isDestroyed() || window.isFocused()) return;
+    window.flashFrame(true);
+    if (!Notification.isSupported()) return;
+    // The chat's title goes in the heading, as some desktops read markup in the body.
+    const notification = new Notification({ title, body });
+    notification.on('click', () => window.isDestroyed() || access.show(id)).show();
+    shown.set(id, notification);
+  }
+
+  async function notifyOfEnd(chat: ChatSummary): Promise<void> {
+    const outcome = await access.outcomeOf(chat.id);
+    const body = outcome && ENDINGS[outcome];
+    if (body) notify(chat, body);
+  }
+
+  window.on('focus', () => {
+    window.flashFrame(false);
+    for (const chatId of shown.keys()) withdraw(chatId);
+  });
 
   return (chats: ChatSummary[]): void => {
-    const now = chats.filter((chat) => chat.activity === 'waiting');
-    for (const [chatId, notification] of waiting) {
-      if (now.some((chat) => chat.id === chatId)) continue;
-      notification?.close();
-      waiting.delete(chatId);
+    for (const chat of chats) {
+      const before = busy.get(chat.id) ?? 'idle';
+      if (chat.activity === before) continue;
+      withdraw(chat.id);
+      if (chat.activity === 'waiting') notify(chat, 'Lathe is waiting for your approval.');
+      if (chat.activity === 'idle' && before !== 'waiting') notifyOfEnd(chat).catch(logFailure('Notifying of a turn'));
     }
-    for (const chat of now) if (!waiting.has(chat.id)) waiting.set(chat.id, notify(chat));
+    busy = new Map(chats.filter(({ activity }) => activity !== 'idle').map(({ id, activity }) => [id, activity]));
   };
 }

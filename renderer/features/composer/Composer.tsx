@@ -3,12 +3,12 @@ import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useEffect, use
 import { useCurrentChatId, useIsBusy } from '#renderer/store/chats.ts';
 import { runCommand } from '#renderer/store/commands.ts';
 import { changeDraft, COMPOSER_ID, draftKey, EMPTY_PROMPT, useDrafts } from '#renderer/store/drafts.ts';
-import { IconButton } from '#renderer/ui/Button.tsx';
+import { Button, IconButton } from '#renderer/ui/Button.tsx';
 import { OptionList, useOptionList } from '#renderer/ui/OptionList.tsx';
 import { TextArea } from '#renderer/ui/TextField.tsx';
-import { COMMANDS } from '#shared/commands.ts';
 import { attachFiles, useFileDrop } from './attach.ts';
 import { DraftFiles } from './DraftFiles.tsx';
+import { useModeKey } from './mode-choice.ts';
 import { ModePicker } from './ModePicker.tsx';
 import { Queue } from './Queue.tsx';
 import { isSendable, submitDraft } from './submit.ts';
@@ -36,9 +36,11 @@ function MessageField({ draftId, isBusy }: { draftId: string; isBusy: boolean })
   const suggestions = useSuggestions(text.slice(0, caret), replace);
   const { active, list, fieldProps, onKeyDown: steerList } = useOptionList(suggestions.options, suggestions.query);
   const recall = usePromptHistory(text, setText);
+  const stepMode = useModeKey();
   useEffect(() => field.current?.focus(), []);
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
+    stepMode(event);
     if (!active) return recall(event);
     steerList(event);
     if (event.key !== 'Tab' || event.shiftKey) return;
@@ -120,12 +122,12 @@ export function Composer({ placePicker, modelPicker }: { placePicker: ReactNode;
           />
         )}
         {isBusy && (
-          <IconButton
-            variant="secondary"
+          <Button
             className="composer-stop"
             icon={Square}
-            label="Stop"
-            shortcut={COMMANDS.stop.shortcut}
+            aria-label="Stop"
+            title="Stop the turn"
+            shortcut="Esc"
             singleClick
             onClick={() => runCommand('stop')}
           />

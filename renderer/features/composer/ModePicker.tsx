@@ -1,20 +1,19 @@
 import { ChevronDown, FilePen, Hand, ListTree, ShieldCheck } from 'lucide-react';
 import { useState } from 'react';
-import { configureChat, useChats } from '#renderer/store/chats.ts';
-import { useConfigStatus } from '#renderer/store/config.ts';
+import { useChats } from '#renderer/store/chats.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Menu, MenuItem } from '#renderer/ui/Menu.tsx';
 import { MODE_LABELS } from '#shared/mode-labels.ts';
 import { MODES, type SandboxState } from '#shared/permissions.ts';
+import { chooseMode, useMode } from './mode-choice.ts';
 
 const ICONS = { ask: Hand, plan: ListTree, 'accept-edits': FilePen, 'sandboxed-auto': ShieldCheck };
 
 export function ModePicker() {
-  const chosen = useChats(({ current: chat, newChat }) => (chat?.status ?? newChat).mode);
-  const defaultMode = useConfigStatus()?.defaultMode;
-  const current = chosen ?? defaultMode ?? 'ask';
+  const current = useMode();
+  const isWaiting = useChats((chats) => chats.current?.status.activity === 'waiting');
   const [sandbox, setSandbox] = useState<SandboxState>();
   const { title } = MODE_LABELS[current];
   const trigger = (
@@ -24,6 +23,7 @@ export function ModePicker() {
       icon={ICONS[current]}
       className="mode-button"
       data-mode={current}
+      shortcut={isWaiting ? undefined : 'Shift+Tab'}
       aria-label={`Mode: ${title}`}
     >
       <span className="truncate">{title}</span>
@@ -46,7 +46,7 @@ export function ModePicker() {
             description={disabled && sandbox ? `Unavailable. ${sandbox.detail}` : label.description}
             checked={mode === current}
             disabled={disabled}
-            onSelect={() => configureChat({ mode })}
+            onSelect={() => chooseMode(mode)}
           >
             {label.title}
           </MenuItem>

@@ -1,11 +1,17 @@
 import { CornerDownRight, Pencil, X } from 'lucide-react';
 import { useChats } from '#renderer/store/chats.ts';
+import { runCommand } from '#renderer/store/commands.ts';
 import { addToDraft, focusComposer } from '#renderer/store/drafts.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
-import { IconButton } from '#renderer/ui/Button.tsx';
+import { Button, IconButton } from '#renderer/ui/Button.tsx';
 import type { QueuedPrompt } from '#shared/chat.ts';
 import { countOf, ellipsize } from '#shared/text.ts';
+
+function sendNow(): void {
+  runCommand('send-queued');
+  focusComposer();
+}
 
 export function Queue({ chatId }: { chatId: string }) {
   const queue = useChats((chats) => chats.current?.status.queue);
@@ -18,13 +24,18 @@ export function Queue({ chatId }: { chatId: string }) {
       .then(focusComposer, toastError);
   return (
     <ul className="queue" aria-label="Queued messages">
-      {queue.map((queued) => (
+      {queue.map((queued, index) => (
         <li key={queued.id}>
           <CornerDownRight className="faint" />
           <span className="truncate spacer">
             {ellipsize(queued.text, 300) || countOf(queued.images.length + queued.attachments.length, 'attachment')}
           </span>
           <small className="faint">Queued</small>
+          {index === queue.length - 1 && (
+            <Button singleClick variant="ghost" size="small" onClick={sendNow}>
+              {queue.length > 1 ? 'Send all now' : 'Send now'}
+            </Button>
+          )}
           <IconButton
             singleClick
             size="small"

@@ -1,12 +1,12 @@
 import { ensureChat, useChats } from '#renderer/store/chats.ts';
 import { runCommand } from '#renderer/store/commands.ts';
-import { addToDraft, changeDraft, currentDraftKey, draftOf, takeDraft } from '#renderer/store/drafts.ts';
+import { addToDraft, changeDraft, currentDraftKey, draftKey, draftOf, takeDraft } from '#renderer/store/drafts.ts';
 import { invoke } from '#renderer/store/ipc.ts';
-import { toastError, useLayout } from '#renderer/store/layout.ts';
+import { isToastShown, toast, toastError, useLayout } from '#renderer/store/layout.ts';
 import type { Prompt } from '#shared/chat.ts';
 import type { Command } from '#shared/commands.ts';
 import { PROMPT_LIMITS } from '#shared/prompt-limits.ts';
-import { countOf } from '#shared/text.ts';
+import { countOf, messageOf } from '#shared/text.ts';
 
 export const SLASH_COMMANDS = new Map<string, { command: Command; detail: string }>([
   ['/new', { command: 'new-chat', detail: 'Start a new chat' }],
@@ -35,7 +35,7 @@ export async function submitDraft(): Promise<void> {
   }
   const prompt = takeDraft(key);
   // The toasts above the composer have been seen by now.
-  useLayout.setState({ toasts: [] });
+  useLayout.setState(({ toasts }) => ({ toasts: toasts.filter((each) => !isToastShown(each, key)) }));
   try {
     const chatId = await ensureChat(prompt.text);
     // Text typed while the chat was being created moves to the draft of that chat.
@@ -44,6 +44,6 @@ export async function submitDraft(): Promise<void> {
     await invoke('chat.send', { chatId, prompt });
   } catch (error) {
     addToDraft(key, prompt);
-    toastError(error);
+    toast(messageOf(error), { tone: 'danger', chatId: key === draftKey() ? undefined : key });
   }
 }

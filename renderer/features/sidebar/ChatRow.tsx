@@ -1,5 +1,17 @@
-import { Download, Ellipsis, FolderGit2, GitFork, Pencil, Trash2 } from 'lucide-react';
+import {
+  Archive,
+  ArchiveRestore,
+  Download,
+  Ellipsis,
+  FolderGit2,
+  GitFork,
+  Pencil,
+  Pin,
+  PinOff,
+  Trash2,
+} from 'lucide-react';
 import { useState } from 'react';
+import { archiveChat, markChat, togglePinned } from '#renderer/store/chat-marks.ts';
 import { exportChat } from '#renderer/store/chats.ts';
 import { goToChat } from '#renderer/store/commands.ts';
 import { Dot } from '#renderer/ui/Badge.tsx';
@@ -23,6 +35,7 @@ interface ChatRowProps {
 export function ChatRow({ chat, isCurrent, isBranch, branches }: ChatRowProps) {
   const [shown, setShown] = useState<'menu' | 'rename' | 'delete'>();
   const close = () => setShown(undefined);
+  const isUnread = chat.unread && chat.activity === 'idle';
   const actions = (
     <Button
       variant="ghost"
@@ -33,12 +46,13 @@ export function ChatRow({ chat, isCurrent, isBranch, branches }: ChatRowProps) {
     />
   );
   return (
-    <div className="chat-row" data-current={isCurrent} data-branch={isBranch}>
+    <div className="chat-row" data-current={isCurrent} data-branch={isBranch} data-unread={isUnread}>
       <button
         type="button"
         className="chat-link"
         title={isBranch ? `${chat.title} (as it was before a rewind)` : chat.title}
         aria-current={isCurrent}
+        aria-describedby={isUnread ? `unread-${chat.id}` : undefined}
         onClick={() => goToChat(chat.id)}
         onDoubleClick={() => setShown('rename')}
         onContextMenu={() => setShown('menu')}
@@ -53,9 +67,15 @@ export function ChatRow({ chat, isCurrent, isBranch, branches }: ChatRowProps) {
             {branches}
           </span>
         )}
+        {isUnread && <Dot tone="accent" />}
         {chat.activity === 'waiting' && <Dot tone="warning" label="Waiting for you" />}
         {(chat.activity === 'working' || chat.activity === 'compacting') && <Spinner size={12} label="Working" />}
       </button>
+      {isUnread && (
+        <span id={`unread-${chat.id}`} hidden>
+          Unread
+        </span>
+      )}
       <Menu
         trigger={actions}
         open={shown === 'menu'}
@@ -64,10 +84,23 @@ export function ChatRow({ chat, isCurrent, isBranch, branches }: ChatRowProps) {
         <MenuItem icon={Pencil} shortcut="F2" onSelect={() => setShown('rename')}>
           Rename…
         </MenuItem>
+        {!isBranch && (
+          <MenuItem icon={chat.pinned ? PinOff : Pin} onSelect={() => togglePinned(chat.id)}>
+            {chat.pinned ? 'Unpin' : 'Pin'}
+          </MenuItem>
+        )}
         <MenuItem icon={Download} onSelect={() => exportChat(chat.id)}>
           Export as Markdown…
         </MenuItem>
         <MenuSeparator />
+        {!isBranch && (
+          <MenuItem
+            icon={chat.archived ? ArchiveRestore : Archive}
+            onSelect={() => (chat.archived ? markChat(chat.id, { archived: false }) : archiveChat(chat.id))}
+          >
+            {chat.archived ? 'Unarchive' : 'Archive'}
+          </MenuItem>
+        )}
         <MenuItem icon={Trash2} danger onSelect={() => setShown('delete')}>
           Delete…
         </MenuItem>

@@ -1,7 +1,8 @@
-import type { ChatSummary } from '#shared/chat.ts';
+import { type ChatSummary, isQuiet } from '#shared/chat.ts';
 
 export type SidebarRow =
   | { kind: 'heading'; id: string }
+  | { kind: 'archive'; id: string; count: number }
   | { kind: 'chat'; id: string; chat: ChatSummary; isBranch: boolean; branches: number };
 
 const DAY_MS = 86_400_000;
@@ -16,29 +17,51 @@ export function dayLabel(time: number, now: number): string {
   return new Date(time).toLocaleDateString('en', format);
 }
 
-/** Chats under day headings. A chat's branches, left by rewinds, are listed only while it or one of them is open. */
-export function chatRows(chats: ChatSummary[], currentId: string | undefined, now: number): SidebarRow[] {
+/** A chat with the branches that its rewinds left, the latest first. */
+type Family = [trunk: ChatSummary, members: ChatSummary[]];
+
+/** The branches are listed only while the chat or one of them is open, or one needs a look. */
+function familyRows([trunk, members]: Family, currentId?: string): SidebarRow[] {
+  const branches = members.filter((chat) => chat !== trunk);
+  const inUse =
+    members.some((chat) => chat.id === currentId) || branches.some((chat) => chat.activity !== 'idle' || chat.unread);
+  return [trunk, ...(inUse ? branches : [])].map((chat) => {
+    const isBranch = chat !== trunk;
+    return { kind: 'chat', id: chat.id, chat, isBranch, branches: isBranch ? 0 : branches.length };
+  });
+}
+
+/** The pinned chats, the others under day headings, and last the archive. */
+export function chatRows(
+  chats: ChatSummary[],
+  currentId: string | undefined,
+  now: number,
+  showsArchived = false,
+): SidebarRow[] {
   const byId = new Map(chats.map((chat) => [chat.id, chat]));
   const trunkOf = (chat: ChatSummary): ChatSummary => {
     const successor = byId.get(chat.branchOf ?? '');
     return successor ? trunkOf(successor) : chat;
   };
-  const rows: SidebarRow[] = [];
+  const placeOf = ([trunk, members]: Family) => {
+    const isAway = trunk.archived && members.every((chat) => isQuiet(chat) && (showsArchived || chat.id !== currentId));
+    return isAway ? 'archived' : trunk.pinned ? 'pinned' : 'recent';
+  };
+  const { pinned = [], recent = [], archived = [] } = Object.groupBy(Map.groupBy(chats, trunkOf), placeOf);
+  const rows: SidebarRow[] = pinned.length > 0 ? [{ kind: 'heading', id: 'Pinned' }] : [];
+  rows.push(...pinned.flatMap((family) => familyRows(family, currentId)));
   let day: number | undefined;
   const headings = new Set<string>();
-  for (const [trunk, family] of Map.groupBy(chats, trunkOf)) {
-    const updatedAt = family[0]?.updatedAt ?? trunk.updatedAt;
-    if (startOfDay(updatedAt) !== day) {
-      day = startOfDay(updatedAt);
-      const id = dayLabel(updatedAt, now);
+  for (const family of recent) {
+    const [trunk, [latest = trunk]] = family;
+    if (startOfDay(latest.updatedAt) !== day) {
+      day = startOfDay(latest.updatedAt);
+      const id = dayLabel(latest.updatedAt, now);
       if (!headings.has(id)) rows.push({ kind: 'heading', id });
       headings.add(id);
     }
-    const branches = family.filter((chat) => chat !== trunk);
-    rows.push({ kind: 'chat', id: trunk.id, chat: trunk, isBranch: false, branches: branches.length });
-    const inUse = family.some((chat) => chat.id === currentId) || branches.some((chat) => chat.activity !== 'idle');
-    for (const chat of inUse ? branches : [])
-      rows.push({ kind: 'chat', id: chat.id, chat, isBranch: true, branches: 0 });
+    rows.push(...familyRows(family, currentId));
   }
-  return rows;
+  if (archived.length > 0) rows.push({ kind: 'archive', id: 'archive', count: archived.length });
+  return showsArchived ? rows.concat(archived.flatMap((family) => familyRows(family, currentId))) : rows;
 }

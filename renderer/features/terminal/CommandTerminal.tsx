@@ -14,7 +14,16 @@ export function CommandTerminal({ shellId }: { shellId: string }) {
       <TerminalView shellId={shellId} kind="inline" label="Command input" />
       <div className="command-terminal-bar">
         <JobState job={job} />
-        <span className="spacer truncate muted">{job.state === 'waiting' && 'Click to type'}</span>
+        {job.state === 'waiting' && (
+          <Button
+            variant="ghost"
+            size="small"
+            onClick={(event) => event.currentTarget.closest('.command-terminal')?.querySelector('textarea')?.focus()}
+          >
+            Click to type
+          </Button>
+        )}
+        <span className="spacer" />
         {isLive(job) && !job.inBackground && (
           <Button
             variant="ghost"

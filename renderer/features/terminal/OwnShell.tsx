@@ -1,57 +1,42 @@
-import { SquareTerminal } from 'lucide-react';
+import { Plus, SquareTerminal } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { invoke } from '#renderer/store/ipc.ts';
+import { openShell } from '#renderer/store/shell.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { EmptyState, Loading } from '#renderer/ui/EmptyState.tsx';
+import type { OwnShellSummary } from '#shared/api/shell.ts';
 import { messageOf } from '#shared/text.ts';
 import { TerminalView } from './TerminalView.tsx';
 
-type State = { shellId: string; hasEnded?: boolean } | { error: string };
+export const shellName = ({ number }: OwnShellSummary): string => (number > 1 ? `Your shell ${number}` : 'Your shell');
 
-const openShell = (): Promise<State> =>
-  invoke('shell.openOwn').then(
-    (shellId) => ({ shellId }),
-    (error: unknown) => ({ error: messageOf(error) }),
+/** Starts the first shell, when the tab has none to show. */
+function FirstShell() {
+  const [error, setError] = useState<string>();
+  useEffect(() => {
+    invoke('shell.openOwn', { unlessOpen: true }).catch((cause: unknown) => setError(messageOf(cause)));
+  }, []);
+  if (!error) return <Loading />;
+  return (
+    <EmptyState icon={SquareTerminal} title="The shell did not start" description={error}>
+      <Button onClick={() => void openShell()}>Try again</Button>
+    </EmptyState>
   );
+}
 
-/** The user's interactive shell. It runs on while the tab is hidden. */
-export function OwnShell() {
-  const [state, setState] = useState<State>();
-  const [wasAsked, setWasAsked] = useState(false);
-  useEffect(() => void openShell().then(setState), []);
-
-  function restart(): void {
-    setWasAsked(true);
-    void openShell().then(setState);
-  }
-
-  if (!state) return <Loading />;
-  if ('error' in state) {
-    return (
-      <EmptyState icon={SquareTerminal} title="The shell did not start" description={state.error}>
-        <Button onClick={restart}>Try again</Button>
-      </EmptyState>
-    );
-  }
-  const { shellId, hasEnded } = state;
+/** One of the user's interactive shells. It runs on while it is hidden. */
+export function OwnShell({ shell }: { shell?: OwnShellSummary }) {
+  if (!shell) return <FirstShell />;
   return (
     <>
-      <TerminalView
-        shellId={shellId}
-        kind="own"
-        label="Your shell. Shift+Tab leaves it."
-        takesFocus={wasAsked}
-        onEnd={() => setState({ shellId, hasEnded: true })}
-      />
+      <TerminalView key={shell.id} shellId={shell.id} kind="own" label={`${shellName(shell)}. Shift+Tab leaves it.`} />
       <div className="terminal-footer faint">
         <span className="spacer truncate">
-          {hasEnded ? 'The shell has ended.' : 'The model does not see this shell. Shift+Tab leaves it.'}
+          {shell.hasEnded ? 'The shell has ended.' : 'The model does not see this shell. Shift+Tab leaves it.'}
         </span>
-        {hasEnded && (
-          <Button size="small" onClick={restart}>
-            New shell
-          </Button>
-        )}
+        <Button singleClick variant="ghost" size="small" icon={Plus} onClick={() => void openShell()}>
+          New shell
+        </Button>
       </div>
     </>
   );

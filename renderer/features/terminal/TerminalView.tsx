@@ -13,9 +13,6 @@ interface TerminalViewProps {
   label: string;
   /** `inline` is as tall as its text, up to a screenful. The others fill their container. */
   kind: 'inline' | 'job' | 'own';
-  /** Takes the focus. Set it only when the user has asked for this terminal. */
-  takesFocus?: boolean;
-  onEnd?: () => void;
 }
 
 function usedHeight({ buffer: { active }, rows, element }: Terminal): number {
@@ -26,15 +23,13 @@ function usedHeight({ buffer: { active }, rows, element }: Terminal): number {
   return ((element?.querySelector('.xterm-screen')?.clientHeight ?? 0) * used) / rows;
 }
 
-export function TerminalView({ shellId, label, kind, takesFocus = false, onEnd }: TerminalViewProps) {
+export function TerminalView({ shellId, label, kind }: TerminalViewProps) {
   const frame = useRef<HTMLDivElement>(null);
   // If the view were narrower than the program's terminal, each frame of a progress bar would wrap and stay.
   const minColumns = kind === 'own' ? 0 : MIN_COMMAND_COLUMNS;
   const opened = useEffectEvent((terminal: Terminal) => {
     terminal.textarea?.setAttribute('aria-label', label);
-    if (takesFocus) terminal.focus();
   });
-  const ended = useEffectEvent(() => onEnd?.());
 
   useEffect(() => {
     const element = frame.current;
@@ -65,10 +60,9 @@ export function TerminalView({ shellId, label, kind, takesFocus = false, onEnd }
     const stopTheming = onThemeChange(() => (terminal.options.theme = terminalTheme()));
 
     const closing = new AbortController();
-    connectTerminal(terminal, { shellId, answers: kind === 'own', signal: closing.signal }).then(
-      () => closing.signal.aborted || ended(),
-      toastError,
-    );
+    // The margin around the text belongs to the terminal too.
+    element.parentElement?.addEventListener('click', () => terminal.focus(), { signal: closing.signal });
+    connectTerminal(terminal, { shellId, answers: kind === 'own', signal: closing.signal }).catch(toastError);
     return () => {
       closing.abort();
       observer.disconnect();
@@ -78,7 +72,7 @@ export function TerminalView({ shellId, label, kind, takesFocus = false, onEnd }
   }, [shellId, kind, minColumns]);
 
   return (
-    <div className="terminal-view" data-kind={kind}>
+    <div className="terminal-view" data-kind={kind} data-shell={shellId}>
       <div ref={frame} className="terminal-frame" style={{ minWidth: `${minColumns}ch` }} />
     </div>
   );

@@ -29,7 +29,8 @@ export function WorktreeBar({ chatId }: { chatId: string }) {
   const [isRemoving, setRemoving] = useState(false);
   if (!worktree) return null;
 
-  const push = async () => toast(`Pushed \`${await invoke('worktree.push', { chatId })}\`.`, { tone: 'success' });
+  const push = async () =>
+    toast(`Pushed \`${await invoke('worktree.push', { chatId })}\`.`, { tone: 'success', chatId });
   const trigger = (
     <Button
       variant="ghost"

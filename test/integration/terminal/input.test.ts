@@ -77,12 +77,12 @@ test('the user can send a command to the background, or interrupt it', async () 
 test("the user's own shell reads their profile, resizes, and is no job", async () => {
   const { shell, place } = openShell({ attended: true });
   place.write('../.bashrc', 'alias size="stty size"');
-  const id = await shell.openOwnShell();
-  expect(await shell.openOwnShell()).toBe(id);
+  const id = await shell.openOwnShell({ unlessOpen: true });
+  expect(await shell.openOwnShell({ unlessOpen: true })).toBe(id);
   shell.terminal(id)!.resize(71, 13);
   await shell.terminal(id)!.write('size > size.txt; exit\r');
   await expect.poll(() => shell.terminal(id)!.isOver).toBe(true);
   expect(place.read('size.txt')).toBe('13 71\n');
   expect(shell.list()).toEqual([]);
-  expect(await shell.openOwnShell()).not.toBe(id);
+  expect(await shell.openOwnShell({ unlessOpen: true })).not.toBe(id);
 });
