@@ -55,7 +55,7 @@ export interface ToolEntry {
 
 /** Something that the user has brought along, such as a hook, for Settings to list. */
 export interface SetupEntry {
-  kind: 'hook' | 'command';
+  kind: 'hook' | 'command' | 'script' | 'server' | 'variable';
   name: string;
   detail: string;
   file: string;

@@ -62,6 +62,8 @@ export function fixedConfig(config: Partial<Config> = {}, { trustsPrograms = fal
       mcp: {},
       lsp: {},
       rules: [],
+      env: {},
+      scripts: [],
       hooks: [],
       isBroken: false,
       defaultMode: 'ask',

@@ -73,7 +73,7 @@ export interface LspServerConfig {
   origin: FileOrigin;
 }
 
-/** Every crush.json that applies, merged, less what waits for trust. `$VAR` and `$(command)` are not yet expanded. */
+/** Every settings file that applies, merged, less what waits for trust. `$VAR` and `$(command)` are not yet expanded. */
 export interface Config {
   providers: Record<string, ProviderConfig>;
   models: { large?: SelectedModel; small?: SelectedModel };
@@ -81,6 +81,10 @@ export interface Config {
   lsp: Record<string, LspServerConfig>;
   rules: Rule[];
   hooks: HookConfig[];
+  /** Variables for every program that Lathe starts. */
+  env: Record<string, { value: string; origin: FileOrigin }>;
+  /** The scripts that a crushrc names. Whoever can write to one decides what it sets. */
+  scripts: string[];
   /** A file cannot be read. It may have been meant to forbid what another allows. */
   isBroken: boolean;
   /** What a new chat starts in. */

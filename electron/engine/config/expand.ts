@@ -4,6 +4,7 @@ import { visible } from '#shared/visible.ts';
 import type { Environment } from '../../base/context.ts';
 import { sendSignal } from '../../base/send-signal.ts';
 import { endsInTime } from '../../base/timeout.ts';
+import { findBash } from '../terminal/bash.ts';
 
 /** Long enough to unlock a password manager. */
 const COMMAND_SECONDS = 60;
@@ -28,7 +29,7 @@ function closingOf(text: string, open: number): number {
     else if (character === opener) depth++;
     else if (character === closer && --depth === 0) return at;
   }
-  throw new Error(`A $${opener} in crush.json is never closed. Write \\\\$ for a plain dollar sign.`);
+  throw new Error(`A $${opener} in your settings is never closed. Write \\\\$ for a plain dollar sign.`);
 }
 
 /** Where and with what a command runs, if not as usual. */
@@ -80,14 +81,14 @@ export class Expander {
 
   async #variable(reference: string): Promise<string> {
     const [, name, operator, word = ''] = /^([A-Za-z_]\w*)(?:(:?[-+?])(.*))?$/s.exec(reference) ?? [];
-    if (!name) throw new Error(`\${${visible(reference)}} in crush.json is not a variable that Lathe can expand.`);
+    if (!name) throw new Error(`\${${visible(reference)}} in your settings is not a variable that Lathe can expand.`);
     const environment = new Map([...Object.entries(await this.#environment()), ['PWD', this.#cwd]]);
     const value = environment.get(name);
     const isSet = value !== undefined && (value !== '' || !operator?.startsWith(':'));
     if (operator?.endsWith('+')) return isSet ? this.expand(word) : '';
     if (isSet) return value;
     if (operator?.endsWith('-')) return this.expand(word);
-    const message = `$${name} is not set in the environment${word ? `: ${visible(word)}` : ', and crush.json uses it.'}`;
+    const message = `$${name} is not set in the environment${word ? `: ${visible(word)}` : ', and your settings use it.'}`;
     throw operator ? new Error(message) : new UnsetVariable(message);
   }
 
@@ -103,7 +104,7 @@ export class Expander {
   async #run(command: string, env: Environment): Promise<string> {
     const { promise, resolve, reject } = Promise.withResolvers<string>();
     const detached = process.platform !== 'win32';
-    const child = spawn('bash', ['-c', command], {
+    const child = spawn(findBash(env), ['-c', command], {
       cwd: this.#cwd,
       env,
       ...this.#confine(command, env),
@@ -111,7 +112,8 @@ export class Expander {
       stdio: ['ignore', 'pipe', 'pipe'],
       windowsHide: true,
     });
-    const fail = (cause: string) => reject(new Error(`$(${visible(ellipsize(command, 200))}) in crush.json ${cause}.`));
+    const fail = (cause: string) =>
+      reject(new Error(`$(${visible(ellipsize(command, 200))}) in your settings ${cause}.`));
     const stop = (cause: string) => {
       fail(cause);
       if (child.pid) sendSignal(detached ? -child.pid : child.pid, 'SIGKILL');

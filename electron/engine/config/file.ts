@@ -1,11 +1,14 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync, accessSync, constants } from 'node:fs';
 import { dirname } from 'node:path';
+import type { FileOrigin } from '#shared/config.ts';
 import { messageOf } from '#shared/text.ts';
 import { visible } from '#shared/visible.ts';
 import { isInside, resolvePath } from '../../base/paths.ts';
 import { errorCode } from '../../base/system-errors.ts';
+import { decodeText, RawText } from '../../base/text.ts';
 import { replaceFile } from '../files/write.ts';
-import { ConfigError } from './parse.ts';
+import { formatOf } from './lookup.ts';
+import { ConfigError, parseSettings } from './parse.ts';
 
 const MAX_BYTES = 1024 * 1024;
 
@@ -33,7 +36,7 @@ export function readBytes(file: string): Buffer {
 }
 
 /** A repository could otherwise aim a write at any file, or have a rule meant for it apply in every project. */
-export function refuseOutwardLink(file: string): void {
+function refuseOutwardLink(file: string): void {
   const target = resolvePath(dirname(file), file);
   if (isInside(dirname(file), target)) return;
   throw new ConfigError(
@@ -44,7 +47,7 @@ export function refuseOutwardLink(file: string): void {
 }
 
 /** Keeps the file's mode and links, and writes nothing unless it still holds `before`. `mode` is for a new file. */
-export async function writeBytes(file: string, before: Buffer, after: Buffer, mode: number): Promise<void> {
+async function writeBytes(file: string, before: Buffer, after: Buffer, mode: number): Promise<void> {
   const stats = statSync(file, { throwIfNoEntry: false });
   mkdirSync(dirname(file), { recursive: true });
   if (stats) accessSync(file, constants.W_OK);
@@ -55,4 +58,22 @@ export async function writeBytes(file: string, before: Buffer, after: Buffer, mo
   // A rename would part hard links, and replace a dangling link.
   if (stats?.nlink === 1) await replaceFile(resolvePath('/', file), after, { like: stats, check });
   else writeFileSync(file, after, { mode });
+}
+
+/** A crush.json as it is now, and the means to save it with other text in the same encoding. */
+export function openForEditing({ file, scope }: FileOrigin) {
+  const refuse = (cause: string) => new ConfigError(file, undefined, cause);
+  if (formatOf(file) !== 'crush.json')
+    throw refuse('This is set here, and Settings writes only crush.json. Edit the file.');
+  if (scope === 'project') refuseOutwardLink(file);
+  const bytes = readBytes(file);
+  const text = decodeText(bytes);
+  const { settings } = parseSettings(file, text);
+  const raw = new RawText(bytes);
+  const encode = (content: string) => raw.toBytes(raw.toUnits(content));
+  if (!encode(text).equals(bytes))
+    throw refuse('The file is not valid UTF-8, so a change would damage it. Save it as UTF-8.');
+  // The user's own file may come to hold keys.
+  const save = (changed: string) => writeBytes(file, bytes, encode(changed), scope === 'user' ? 0o600 : 0o666);
+  return { text, settings, save };
 }

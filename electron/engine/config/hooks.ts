@@ -69,15 +69,15 @@ export function readHooks(written: Written = {}): { hooks: Hook[]; faults: { pat
   return { hooks, faults };
 }
 
-/** The scripts and programs that a hook names by a path. Whoever can write to one decides what the hook does. */
-export function scriptsOf({ command }: Hook, root: string): string[] {
+/** The scripts and programs that bash code names by a path. Whoever can write to one decides what the code does. */
+export function scriptsOf({ command }: Pick<Hook, 'command'>, root: string): string[] {
   const words = command.match(/(?:"[^"]*"|'[^']*'|[^\s"'|&;()<>`])+/g) ?? [];
   return words.flatMap((word) => {
     const text = word
       .replace(/["']/g, '')
       .replace(/^\$\{?(CRUSH_PROJECT_DIR|CLAUDE_PROJECT_DIR|CRUSH_CWD|PWD)\}?\//, './')
       .replace(/^\$\{?HOME\}?\//, '~/');
-    if (/[$*]/.test(text)) return [];
+    if (/[$*]/.test(text) || text.includes('\0')) return [];
     const path = resolve(root, expandHome(text));
     const stats = probe(() => statSync(path, { throwIfNoEntry: false }));
     // One that is missing could be supplied.

@@ -29,7 +29,7 @@ const DESCRIPTIONS: Record<string, string> = {
   '/hooks/*/timeout': 'Seconds that it may take.',
   '/hooks/*/*/timeout': 'Seconds that it may take.',
   '/command': `The program to start. ${EXPANDS}`,
-  '/env': `Environment variables for the program. ${EXPANDS}`,
+  '/env': `Environment variables for the server or, at the top, for every program. ${EXPANDS}`,
   '/timeout': 'Seconds to wait for the server to start.',
   '/lathe/allow': 'What runs without asking.',
   '/allow': 'For each tool, the folders in which it runs without asking. "edit" covers "multiedit".',

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { FileOrigin, Scope } from '#shared/config.ts';
 import { userFolders } from '../../base/locations.ts';
 
@@ -12,6 +12,15 @@ export interface Lookup {
 }
 
 export const SYSTEM_FILE = '/etc/crush/crush.json';
+
+/** Later ones win. */
+export const PROJECT_FILES = ['.mcp.json', 'crush.json', '.crush.json', 'crushrc', '.crushrc'];
+
+/** Settings writes only the first of these. */
+export function formatOf(file: string): 'crush.json' | '.mcp.json' | 'crushrc' {
+  const name = basename(file);
+  return name === '.mcp.json' ? name : name.endsWith('crushrc') ? 'crushrc' : 'crush.json';
+}
 
 const ownerOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.uid;
 
@@ -41,9 +50,9 @@ export function lookUp(root: string, env: NodeJS.ProcessEnv): Lookup {
   const [configFolder, dataFolder] = settingsFolders(env);
   const userFile = join(configFolder, 'crush.json');
   const systemFiles = process.platform === 'win32' ? [] : [SYSTEM_FILE];
-  const userFiles = new Set([...systemFiles, userFile, join(dataFolder, 'crush.json')]);
+  const userFiles = new Set([...systemFiles, userFile, join(configFolder, 'crushrc'), join(dataFolder, 'crush.json')]);
   const projectFiles = projectFolders(root)
-    .flatMap((folder) => [join(folder, 'crush.json'), join(folder, '.crush.json')])
+    .flatMap((folder) => PROJECT_FILES.map((name) => join(folder, name)))
     .filter((file) => !userFiles.has(file));
   const within = (scope: Scope, files: string[]) => files.map((file): FileOrigin => ({ kind: 'file', scope, file }));
   return { root, home, userFile, origins: [...within('user', [...userFiles]), ...within('project', projectFiles)] };

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import type {
   Config,
   FileOrigin,
@@ -7,6 +8,8 @@ import type {
   ProviderConfig,
   SelectedModel,
 } from './config.ts';
+import { scriptsOf } from './hooks.ts';
+import { formatOf } from './lookup.ts';
 import type { Part } from './parts.ts';
 import type { LspSettings, McpSettings, ModelSettings, ProviderSettings, SelectedModelSettings } from './schema.ts';
 import { toolsDerivedFrom } from './tool-names.ts';
@@ -131,6 +134,17 @@ const toLsp = (server: LspSettings, origin: FileOrigin): LspServerConfig => ({
   origin,
 });
 
+/** An entry of .mcp.json is whole. It must not be sent the headers of another server of its name, whose limits stay. */
+const withoutReplaced = (servers: PartOf<'mcp'>[]) =>
+  servers.map((part, at) => {
+    const replaces = ({ name, origin, needsTrust }: Part) =>
+      name === part.name && needsTrust && origin !== part.origin && formatOf(origin.file) === '.mcp.json';
+    const { disabled, disabled_tools, enabled_tools } = part.value;
+    return servers.slice(at + 1).some(replaces)
+      ? { ...part, value: { disabled, disabled_tools, enabled_tools } }
+      : part;
+  });
+
 /** The parts that apply, in the order of their files. */
 export function merge(parts: Part[], isBroken = false): Config {
   const of = <Kind extends Part['kind']>(kind: Kind) =>
@@ -139,10 +153,12 @@ export function merge(parts: Part[], isBroken = false): Config {
   return {
     providers: byName(of('provider'), toProvider),
     models: byName(of('model'), toSelected),
-    mcp: byName(of('mcp'), toMcp),
+    mcp: byName(withoutReplaced(of('mcp')), toMcp),
     lsp: byName(of('lsp'), toLsp),
     rules: [...new Map(of('rule').map(({ name, value }) => [name, value.rule])).values()],
     hooks: of('hook').map(({ value, origin }) => ({ ...value, origin })),
+    env: Object.fromEntries(of('variable').map(({ name, value, origin }) => [name, { value, origin }])),
+    scripts: of('script').flatMap(({ value, origin }) => scriptsOf({ command: value }, dirname(origin.file))),
     isBroken,
     defaultMode: of('defaultMode').at(-1)?.value ?? 'ask',
     worktreeSetup: of('worktreeSetup').at(-1)?.value,

@@ -7,6 +7,7 @@ import {
   printParseErrorCode,
   visit,
 } from 'jsonc-parser';
+import type { ZodError } from 'zod';
 import type { ConfigProblem } from '#shared/config.ts';
 import type { Json } from '#shared/json.ts';
 import { ellipsize } from '#shared/text.ts';
@@ -142,20 +143,31 @@ export interface Parsed {
   notes: ConfigProblem[];
 }
 
-/** Throws a `ConfigError` that names the line. */
-export function parseSettings(file: string, text: string): Parsed {
+/** The file's value, and the means to point at a place in it. Throws a `ConfigError` that names the line. */
+export function readJson(file: string, text: string) {
   const fail: Fail = (offset, cause) => {
     throw new ConfigError(file, lineAt(text, offset), cause);
   };
   checkSyntax(text, fail);
   const tree = treeOf(text);
-  if (!tree) return { settings: {}, notes: [] };
-  const { data: settings, error } = fileSchema.safeParse(valueOf(tree, fail), { jitless: true });
-  if (!settings) {
-    const path = (error.issues[0]?.path ?? []) as JSONPath;
-    const cause = error.issues[0]?.message.replace(/^Invalid \w+: /, '').replace('record', 'object');
-    return fail(nearestNode(tree, path).offset, `${path.length ? quoted(path.join('.')) : 'The file'}: ${cause}.`);
-  }
+  if (!tree) return undefined;
+  const lineOf = (path: JSONPath) => lineAt(text, nearestNode(tree, path).offset);
+  /** `within` is the place of the value that was checked. */
+  const errorFrom = ({ issues: [issue] }: ZodError, within: JSONPath = []) => {
+    const path = [...within, ...((issue?.path ?? []) as JSONPath)];
+    const cause = issue?.message.replace(/^Invalid \w+: /, '').replace('record', 'object');
+    return new ConfigError(file, lineOf(path), `${path.length ? quoted(path.join('.')) : 'The file'}: ${cause}.`);
+  };
+  return { tree, value: valueOf(tree, fail), lineOf, errorFrom };
+}
+
+/** Throws a `ConfigError` that names the line. */
+export function parseSettings(file: string, text: string): Parsed {
+  const json = readJson(file, text);
+  if (!json) return { settings: {}, notes: [] };
+  const { tree } = json;
+  const { data: settings, error } = fileSchema.safeParse(json.value, { jitless: true });
+  if (!settings) throw json.errorFrom(error);
   const notes = unknownKeys(tree, settings)
     .flatMap((key) => {
       const cause = noteOn(getNodePath(key));

@@ -18,7 +18,7 @@ type Content =
   | { kind: 'lsp'; value: LspSettings }
   | { kind: 'hook'; value: Hook }
   | { kind: 'defaultMode'; value: Mode }
-  | { kind: 'worktreeSetup'; value: string }
+  | { kind: 'worktreeSetup' | 'variable' | 'script'; value: string }
   | { kind: 'autoLsp' | 'autoCompact'; value: boolean }
   | { kind: 'disabledTool' | 'ban' | 'liftedBan' | 'contextPath' | 'skillsPath' | 'initializeAs'; value: string };
 
@@ -27,13 +27,15 @@ export type Part = Content & {
   name: string;
   origin: FileOrigin;
   needsTrust: boolean;
+  /** It comes from a crushrc, which the user has trusted as a whole. */
+  isTrustedWithFile?: boolean;
 };
 
 const PROSE_NAME = /(\.(md|mdc|markdown|rst|txt)|rules)$/i;
 
 const isPresent = (entry: object) => Object.values(entry).some((value) => value !== undefined);
 
-function mcpEntries({ mcp }: Settings): [string, McpSettings][] {
+export function mcpEntries({ mcp }: Settings): [string, McpSettings][] {
   const { servers = {}, ...direct } = mcp ?? {};
   return [...Object.entries(direct), ...Object.entries(servers)];
 }
@@ -73,6 +75,9 @@ export function partsOf(settings: Settings, origin: FileOrigin, lookup: Lookup, 
   if (lathe.default_mode) add({ kind: 'defaultMode', value: lathe.default_mode }, '', true);
   if (lathe.worktree?.setup?.trim()) add({ kind: 'worktreeSetup', value: lathe.worktree.setup }, '', true);
   for (const value of readHooks(settings.hooks).hooks) add({ kind: 'hook', value }, value.command, true);
+  for (const [name, value] of Object.entries(settings.env ?? {})) {
+    add({ kind: 'variable', value: String(value) }, name, true);
+  }
   if (!isProject) {
     for (const value of lathe.bans?.add ?? []) add({ kind: 'ban', value }, value);
     for (const value of lathe.bans?.lift ?? []) add({ kind: 'liftedBan', value }, value);

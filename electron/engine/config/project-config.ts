@@ -5,25 +5,30 @@ import type { JSONPath } from 'jsonc-parser';
 import type { ConfigProblem, ConfigStatus, FileOrigin, Scope, TrustItem } from '#shared/config.ts';
 import type { Json } from '#shared/json.ts';
 import { messageOf } from '#shared/text.ts';
-import type { ProjectContext } from '../../base/context.ts';
-import { decodeText, RawText } from '../../base/text.ts';
+import type { Environment, ProjectContext } from '../../base/context.ts';
+import { endsInTime } from '../../base/timeout.ts';
 import { shellBeforeTrust } from '../../base/untrusted-launch.ts';
 import { TrustStore } from '../store/trust-store.ts';
 import { ConfigFile } from './config-file.ts';
 import type { Config, ConfigSource } from './config.ts';
+import { refuseOverridden } from './crushrc/overrides.ts';
+import { ScriptFile } from './crushrc/script-file.ts';
 import { applyChanges, type Change, spelledIn } from './entry-editing.ts';
 import { Expander } from './expand.ts';
-import { readBytes, refuseOutwardLink, writeBytes } from './file.ts';
-import { defaultFile, type Lookup, lookUp, SYSTEM_FILE } from './lookup.ts';
+import { openForEditing } from './file.ts';
+import { defaultFile, formatOf, type Lookup, lookUp, SYSTEM_FILE } from './lookup.ts';
 import { merge } from './merge.ts';
-import { ConfigError, parseSettings } from './parse.ts';
+import { parseSettings } from './parse.ts';
 import { type Part, partsOf } from './parts.ts';
 import type { Settings } from './schema.ts';
 import { hasValue } from './splice.ts';
 import { trustIdOf, trustItemOf } from './trust-items.ts';
+import { Variables } from './variables.ts';
 
 const PROGRAMS = 'programs';
 const WATCH = { interval: 400, persistent: false };
+/** A crushrc may wait for a password manager. The window then opens without it, and only a turn waits. */
+const WINDOW_WAITS_MS = 1000;
 
 const loosens = (part: Part) =>
   part.kind === 'liftedBan' || (part.kind === 'rule' && part.value.rule.effect === 'allow');
@@ -47,7 +52,8 @@ export class ProjectConfig implements ConfigSource {
   readonly #trust: TrustStore;
   readonly #expanders: Record<'home' | 'project', Expander>;
   readonly #listeners = new Set<() => void>();
-  #files: ConfigFile[] = [];
+  readonly #variables: Variables;
+  files: ConfigFile[] = [];
   #announced: unknown;
   #isClosed = false;
   #lastRewrite: Promise<unknown> = Promise.resolve();
@@ -63,6 +69,7 @@ export class ProjectConfig implements ConfigSource {
         .then((late) => config.#relocate(lookUp(context.projectRoot, late)))
         .catch((error: unknown) => context.warn(messageOf(error)));
     }
+    await endsInTime(config.settled(), { ms: context.capabilities.showsProject ? WINDOW_WAITS_MS : undefined });
     return config;
   }
 
@@ -70,24 +77,20 @@ export class ProjectConfig implements ConfigSource {
     this.#context = context;
     this.#trustsAll = trustsAll;
     this.#trust = new TrustStore(context.database, context.projectRoot);
-    const expanderIn = (folder: string) =>
-      new Expander(
-        folder,
-        () => context.environment(),
-        undefined,
-        (command, env) =>
-          this.#vouchesFor(command)
-            ? undefined
-            : shellBeforeTrust(command, env, { ...context, root: context.projectRoot }),
+    const root = context.projectRoot;
+    const expanderIn = (folder: string, environment = () => this.environment()) =>
+      new Expander(folder, environment, undefined, (command, env) =>
+        this.#vouchesFor(command) ? undefined : shellBeforeTrust(command, env, { ...context, root }),
       );
-    this.#expanders = { home: expanderIn(lookup.home), project: expanderIn(context.projectRoot) };
+    this.#variables = new Variables(context, expanderIn, () => this.#rebuild());
+    this.#expanders = { home: expanderIn(lookup.home), project: expanderIn(root) };
     this.lookup = lookup;
     this.#load();
   }
 
   /** The files that are broken. While there is one, no allow rule applies. */
   get problems(): ConfigProblem[] {
-    return this.#files.flatMap(({ problem }) => problem ?? []);
+    return this.files.flatMap(({ problem }) => problem ?? []);
   }
 
   get untrusted(): TrustItem[] {
@@ -99,10 +102,12 @@ export class ProjectConfig implements ConfigSource {
   }
 
   get status(): ConfigStatus {
-    const items = this.parts.filter((part) => part.needsTrust).map((part) => trustItemOf(part, this.isTrusted(part)));
+    const items = this.parts
+      .filter((part) => part.needsTrust && !part.isTrustedWithFile)
+      .map((part) => trustItemOf(part, this.isTrusted(part)));
     return {
       problems: this.problems,
-      notes: this.#files.flatMap(({ notes }) => notes),
+      notes: [...this.files.flatMap(({ notes }) => notes), ...this.#variables.notes],
       trust: [...new Map(items.map((item) => [item.id, item])).values()],
       trustsPrograms: this.trustsPrograms,
       defaultMode: this.current.defaultMode,
@@ -113,7 +118,7 @@ export class ProjectConfig implements ConfigSource {
   }
 
   isTrusted(part: Part): boolean {
-    return !part.needsTrust || this.#trustsAll || this.#trust.has(trustIdOf(part));
+    return !part.needsTrust || part.isTrustedWithFile || this.#trustsAll || this.#trust.has(trustIdOf(part));
   }
 
   onChange(listener: () => void): () => void {
@@ -128,9 +133,20 @@ export class ProjectConfig implements ConfigSource {
     );
   }
 
+  /** The user's environment, with what `env` sets. */
+  environment(): Promise<Environment> {
+    return this.#variables.environment();
+  }
+
+  /** Waits for each crushrc that is running, and for the commands in `env`. */
+  async settled(): Promise<void> {
+    await Promise.all(this.files.filter((file) => file instanceof ScriptFile).map((file) => file.settled()));
+    await this.#variables.settled();
+  }
+
   /** One `stat` for each place where a file may be. */
   readonly refresh = (): void => {
-    if (this.#files.filter((file) => file.refresh()).length > 0) this.#rebuild();
+    if (this.files.filter((file) => file.refresh()).length > 0) this.#rebuild();
   };
 
   /** Takes the ids that the user was shown, so that what has changed since is not trusted with them. */
@@ -162,10 +178,13 @@ export class ProjectConfig implements ConfigSource {
   async editEntry(target: Scope | FileOrigin, entry: JSONPath, changes: Change[]): Promise<void> {
     this.refresh();
     const scope = typeof target === 'string' ? target : target.scope;
-    const files = this.#files
+    const files = this.files
       .filter(
         ({ origin, text }) =>
-          origin.scope === scope && origin.file !== SYSTEM_FILE && hasValue(text, spelledIn(text, entry)),
+          origin.scope === scope &&
+          origin.file !== SYSTEM_FILE &&
+          formatOf(origin.file) === 'crush.json' &&
+          hasValue(text, spelledIn(text, entry)),
       )
       .map(({ origin }) => origin);
     const main = typeof target === 'string' ? files.at(-1) : target;
@@ -174,6 +193,7 @@ export class ProjectConfig implements ConfigSource {
     for (const other of files.filter(({ file }) => removals.length > 0 && file !== main?.file)) {
       await this.rewrite(other, (text) => applyChanges(text, entry, removals));
     }
+    refuseOverridden(this.files, main?.file ?? defaultFile(this.lookup, scope), entry, changes);
   }
 
   /** Changes a file's text for the user. What that adds is trusted, unless it builds on a part that was not. */
@@ -185,22 +205,9 @@ export class ProjectConfig implements ConfigSource {
 
   async #rewrite(target: Scope | FileOrigin, change: TextChange): Promise<void> {
     const path = typeof target === 'string' ? defaultFile(this.lookup, target) : target.file;
-    const file = this.#files.find(({ origin }) => origin.file === path);
+    const file = this.files.find(({ origin }) => origin.file === path);
     if (!file) throw new Error(`${path} is not one of this project's settings files.`);
-    if (file.origin.scope === 'project') refuseOutwardLink(path);
-
-    const bytes = readBytes(path);
-    const text = decodeText(bytes);
-    const { settings } = parseSettings(path, text);
-    const raw = new RawText(bytes);
-    const encode = (content: string) => raw.toBytes(raw.toUnits(content));
-    if (!encode(text).equals(bytes)) {
-      throw new ConfigError(
-        path,
-        undefined,
-        'The file is not valid UTF-8, so a change would damage it. Save it as UTF-8.',
-      );
-    }
+    const { text, settings, save } = openForEditing(file.origin);
     const changed = change(text, settings);
     if (changed === text) return;
     const gated = (from: Settings) => this.#partsOf(from, file.origin).filter((part) => part.needsTrust);
@@ -208,8 +215,7 @@ export class ProjectConfig implements ConfigSource {
     const waiting = before.filter((part) => !this.isTrusted(part));
     const own = after.filter((part) => !waiting.some(({ kind, name }) => kind === part.kind && name === part.name));
 
-    // The user's own file may come to hold keys.
-    await writeBytes(path, bytes, encode(changed), file.origin.scope === 'user' ? 0o600 : 0o666);
+    await save(changed);
     this.#trust.remove(before.map(trustIdOf));
     this.#trust.add(own.map(trustIdOf));
     file.refresh({ force: true });
@@ -220,6 +226,7 @@ export class ProjectConfig implements ConfigSource {
     this.#isClosed = true;
     this.#unwatch();
     this.#listeners.clear();
+    this.#variables.close();
     for (const expander of Object.values(this.#expanders)) expander.close();
   }
 
@@ -230,7 +237,10 @@ export class ProjectConfig implements ConfigSource {
   }
 
   #unwatch(): void {
-    for (const { origin } of this.#files) unwatchFile(origin.file, this.refresh);
+    for (const file of this.files) {
+      unwatchFile(file.origin.file, this.refresh);
+      if (file instanceof ScriptFile) file.stop();
+    }
   }
 
   #relocate(lookup: Lookup): void {
@@ -241,8 +251,12 @@ export class ProjectConfig implements ConfigSource {
   }
 
   #load(): void {
-    this.#files = this.lookup.origins.map((origin) => new ConfigFile(origin, this.#context.database));
-    for (const file of this.#files) {
+    this.files = this.lookup.origins.map((origin) =>
+      formatOf(origin.file) === 'crushrc'
+        ? new ScriptFile(origin, this.#context, () => this.#rebuild())
+        : new ConfigFile(origin, this.#context.database),
+    );
+    for (const file of this.files) {
       // Polled, since that also sees a file whose folder does not exist yet, and the target of a link.
       if (this.#context.capabilities.showsProject) watchFile(file.origin.file, WATCH, this.refresh);
       file.refresh();
@@ -251,18 +265,24 @@ export class ProjectConfig implements ConfigSource {
   }
 
   #partsOf(settings: Settings, origin: FileOrigin): Part[] {
-    const own = this.#files.filter((file) => file.origin.scope === 'user').map((file) => file.settings);
+    const own = this.files.filter((file) => file.origin.scope === 'user').map((file) => file.settings);
     return partsOf(settings, origin, this.lookup, own);
   }
 
   #rebuild(): void {
-    this.parts = this.#files.flatMap(({ settings, origin }) => this.#partsOf(settings, origin));
+    if (this.#isClosed) return;
+    for (const file of this.files) if (file instanceof ScriptFile) file.update(this.isTrusted(file.part));
+    this.parts = this.files.flatMap((file) => {
+      const parts = this.#partsOf(file.settings, file.origin);
+      return file instanceof ScriptFile ? file.partsWith(parts) : parts;
+    });
     // A broken file may have been meant to forbid what another allows.
     const isBroken = this.problems.length > 0;
     const merged = merge(
       this.parts.filter((part) => this.isTrusted(part) && !(isBroken && loosens(part))),
       isBroken,
     );
+    this.#variables.set(merged.env);
     const status = { ...this.status, defaultMode: merged.defaultMode };
     const [earlier, state] = [this.#announced, [merged, status, this.parts]];
     if (isDeepStrictEqual(earlier, state)) return;

@@ -87,6 +87,7 @@ export const fileSchema = optional({
   mcp: optional({ servers: z.record(text, mcpServer) }).catchall(mcpServer),
   lsp: z.record(text, lspServer),
   hooks: hooksSchema,
+  env: variables,
   allow: z.record(text, texts),
   disabled_tools: texts,
   permissions: optional({ allowed_tools: texts }),

@@ -84,6 +84,10 @@ function describe(part: Part): [string, ...string[]] {
       const power = event === 'PreToolUse' ? ', and let it allow calls' : '';
       return [`Run this hook outside the sandbox${power}`, command, matcher ? `${event}: ${matcher}` : event];
     }
+    case 'variable':
+      return ['Set this variable for every program that Lathe starts', ...settingLines({ [part.name]: part.value })];
+    case 'script':
+      return ['Run this file outside the sandbox, and use all that it sets', ...part.value.trim().split('\n')];
     case 'defaultMode':
       return ['Start new chats in this mode', part.value];
     case 'worktreeSetup':
@@ -102,7 +106,7 @@ function describe(part: Part): [string, ...string[]] {
 export function trustItemOf(part: Part, trusted: boolean): TrustItem {
   const [action, ...lines] = describe(part);
   const details = lines.map(visible);
-  const expands = ['provider', 'mcp', 'lsp'].includes(part.kind) ? JSON.stringify(part.value) : '';
+  const expands = ['provider', 'mcp', 'lsp', 'variable'].includes(part.kind) ? JSON.stringify(part.value) : '';
   const summary =
     action +
     (part.origin.scope === 'user' ? ', where a link in the project leads one of your own settings' : '') +
@@ -111,6 +115,8 @@ export function trustItemOf(part: Part, trusted: boolean): TrustItem {
       : /\$[{\w]/.test(expands)
         ? ', using your environment variables'
         : '');
-  const message = details.length ? `${summary}: ${details.join('; ')}` : summary;
+  // A script is long, and may hold keys.
+  const brief = part.kind === 'script' ? [visible(part.origin.file)] : details;
+  const message = brief.length ? `${summary}: ${brief.join('; ')}` : summary;
   return { id: trustIdOf(part), file: part.origin.file, summary, details, message, trusted };
 }

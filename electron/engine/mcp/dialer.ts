@@ -3,6 +3,7 @@ import { rememberNamedSecrets, rememberSecret, rememberSecretHeaders } from '../
 import { expandHome } from '../../base/paths.ts';
 import { beforeTrust, followsProject, type Invocation } from '../../base/untrusted-launch.ts';
 import type { ConfigSource, McpServerConfig } from '../config/config.ts';
+import { formatOf } from '../config/lookup.ts';
 import type { Challenge, Connection, ConnectionEvents } from './connection.ts';
 import { Credentials } from './credentials.ts';
 
@@ -77,10 +78,10 @@ export class Dialer {
     if (!settings.command) throw new Error('Its entry has no "command".');
     const [{ spawnServer }, command, args, inherited, own] = await Promise.all([
       import('../terminal/spawn-server.ts'),
-      this.#config.expand(settings.command).then(expandHome),
+      this.#expand(settings, settings.command).then(expandHome),
       Promise.all(settings.args.map((argument) => this.#expandBraces(argument))),
       this.#context.environment(),
-      this.#expandValues(settings.env),
+      this.#expandValues(settings, settings.env),
     ]);
     signal.throwIfAborted();
     const wanted = { command, args, cwd: this.#context.root, env: { ...inherited, ...own } };
@@ -114,7 +115,7 @@ export class Dialer {
     const [{ connectHttp }, url, headers] = await Promise.all([
       import('./sdk/http.ts'),
       this.#urlOf(settings),
-      this.#expandValues(settings.headers),
+      this.#expandValues(settings, settings.headers),
     ]);
     rememberSecretHeaders(headers, settings.headers);
     // The error of `Headers` would quote the value.
@@ -150,9 +151,14 @@ export class Dialer {
     return url;
   }
 
-  async #expandValues(values: Record<string, string>): Promise<Record<string, string>> {
+  /** In .mcp.json, `pa$word` and `$(x)` are plain text. */
+  #expand({ origin }: McpServerConfig, value: string): Promise<string> {
+    return formatOf(origin.file) === '.mcp.json' ? this.#expandBraces(value) : this.#config.expand(value);
+  }
+
+  async #expandValues(settings: McpServerConfig, values: Record<string, string>): Promise<Record<string, string>> {
     const pairs = Object.entries(values).map(
-      async ([name, value]) => [name, await this.#config.expand(value)] as const,
+      async ([name, value]) => [name, await this.#expand(settings, value)] as const,
     );
     const expanded = Object.fromEntries(await Promise.all(pairs));
     rememberNamedSecrets(expanded);

@@ -4,14 +4,18 @@ import type { McpDraft } from '#shared/api/mcp.ts';
 import type { FileOrigin, Scope } from '#shared/config.ts';
 import type { Json, JsonObject } from '#shared/json.ts';
 import { applyChanges, type Change } from '../config/entry-editing.ts';
+import { formatOf } from '../config/lookup.ts';
 import type { ProjectConfig } from '../config/project-config.ts';
 import { APPEND } from '../config/splice.ts';
 import { draftOf, entryOf, uncheckedEntryOf } from './draft.ts';
 import type { McpServer } from './server.ts';
 import type { CatalogEntry } from './tool-list.ts';
 
-const change = (config: ProjectConfig, file: FileOrigin, name: string, changes: Change[]) =>
+const change = (config: ProjectConfig, file: FileOrigin | Scope, name: string, changes: Change[]) =>
   config.editEntry(file, ['mcp', name], changes);
+
+/** A server from .mcp.json or a crushrc is switched off in crush.json. */
+const placeForLimits = (origin: FileOrigin) => (formatOf(origin.file) === 'crush.json' ? origin : origin.scope);
 
 const partsOf = (config: ProjectConfig) => config.parts.filter((part) => part.kind === 'mcp');
 
@@ -85,7 +89,7 @@ export async function setEnabled(
   { name, settings }: McpServer,
   enabled: boolean,
 ): Promise<void> {
-  if (!enabled) return change(config, settings.origin, name, [[['disabled'], true]]);
+  if (!enabled) return change(config, placeForLimits(settings.origin), name, [[['disabled'], true]]);
   for (const part of partsOf(config)) {
     if (part.name === name && part.value.disabled) await change(config, part.origin, name, [[['disabled'], undefined]]);
   }
@@ -94,7 +98,7 @@ export async function setEnabled(
 export async function setToolEnabled(config: ProjectConfig, tool: CatalogEntry, enabled: boolean): Promise<void> {
   const { name, settings } = tool.server;
   const isOther = (listed: string) => listed !== tool.name && listed !== tool.fullName;
-  const append = (key: string) => change(config, settings.origin, name, [[[key, APPEND], tool.name]]);
+  const append = (key: string) => change(config, placeForLimits(settings.origin), name, [[[key, APPEND], tool.name]]);
   config.refresh();
   const { disabledTools = [], enabledTools } = config.current.mcp[name] ?? {};
   if (!enabled) return disabledTools.every(isOther) ? append('disabled_tools') : undefined;

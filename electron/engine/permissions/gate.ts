@@ -93,6 +93,7 @@ export class Gate {
       policy.protectedPlaces = [
         ...protectedPlaces(root, this.#dataDir, await this.#context.environment()),
         ...this.#parts.config.current.hooks.flatMap((hook) => scriptsOf(hook, root)).flatMap(withTarget),
+        ...this.#parts.config.current.scripts.flatMap(withTarget),
         ...targetsOf(links, (path) => isProtected(path, root, [])),
       ];
       policy.protectedPlaces.push(...(await this.#gitPlaces.list()));

@@ -5,10 +5,10 @@ import { linksIn } from '../../base/links.ts';
 import { userFolders } from '../../base/locations.ts';
 import { isInside, resolvePath } from '../../base/paths.ts';
 import { probe } from '../../base/system-errors.ts';
-import { settingsFolders } from '../config/lookup.ts';
+import { PROJECT_FILES, settingsFolders } from '../config/lookup.ts';
 
 /** Protected in any folder: they hold Lathe's rules, or code that git or a shell runs by itself. */
-const PROTECTED_NAMES = ['crush.json', '.crush.json', '.git', '.husky', '.githooks', '.envrc'];
+const PROTECTED_NAMES = [...PROJECT_FILES, '.git', '.husky', '.githooks', '.envrc'];
 
 export const isProtectedName = (name: string): boolean => PROTECTED_NAMES.includes(name.toLowerCase());
 
@@ -31,7 +31,7 @@ export function protectedPlaces(root: string, dataDir: string, env: Environment)
   const hooks = join(root, '.git/hooks');
   const places = [
     dataDir,
-    ...settingsFolders(env).flatMap((folder) => [folder, join(folder, 'crush.json')]),
+    ...settingsFolders(env).flatMap((folder) => [folder, join(folder, 'crush.json'), join(folder, 'crushrc')]),
     ...PROTECTED_IN_HOME.map((name) => join(home, name)),
     ...[...PROTECTED_NAMES, '.git/config'].map((name) => join(root, name)),
     hooks,

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 // Which rule covers what.
 import type { Rule, RuleSubject, Verdict } from '#shared/permissions.ts';
 import { code, describeSubject } from '#shared/rule-words.ts';
@@ -51,7 +52,7 @@ export function verdictBy(rule: Rule, { root }: Pick<Policy, 'root'>): Verdict {
   const scope = scopeOf(rule, root);
   const source =
     origin.kind === 'file'
-      ? `A rule in ${origin.scope === 'user' ? "the user's crush.json" : displayPath(root, origin.file)}`
+      ? `A rule in ${origin.scope === 'user' ? `the user's ${basename(origin.file)}` : displayPath(root, origin.file)}`
       : `A grant for this ${origin.chatId ? 'chat' : 'project'}`;
   const verdict =
     effect === 'allow'

@@ -49,7 +49,8 @@ export class Project implements ProjectParts {
   #isClosed = false;
 
   static async open(context: ProjectContext, { trust, ...options }: OpenOptions = {}): Promise<Project> {
-    return new Project(context, await ProjectConfig.open(context, { trust }), options);
+    const config = await ProjectConfig.open(context, { trust });
+    return new Project({ ...context, environment: () => config.environment() }, config, options);
   }
 
   private constructor(

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { WorkspaceContext } from '../../base/context.ts';
 import { chatOutputDirectory } from '../../base/locations.ts';
+import { withTimeout } from '../../base/timeout.ts';
 import type { ModelSource } from '../agent/model.ts';
 import { Skills } from '../agent/prompt/skills.ts';
 import type { AgentServices } from '../agent/services.ts';
@@ -84,6 +85,8 @@ export class Workspace {
       tools: all,
       worktree: upkeep,
       async beginTurn(signal) {
+        config.refresh();
+        await withTimeout(config.settled(), { signal });
         if (upkeep) await upkeep.beforeTurn(signal);
         checkpoints.turnStarted();
         const unlock = await lock.forTurn(signal);
@@ -95,6 +98,7 @@ export class Workspace {
       async catchUp(chatId) {
         if (!existsSync(root)) throw new Error(`The project's folder, ${root}, is gone. Put it back, and retry.`);
         config.refresh();
+        await config.settled();
         upkeep?.prepare(chatId);
         await mcp.settled();
         return [...(upkeep?.takeNews() ?? []), ...terminals.takeNews(chatId)];

@@ -21,13 +21,36 @@ const SECTIONS: { kind: SetupEntry['kind']; title: string; description: string; 
     description: 'Command files, skills and MCP prompts. Type `/` in the message box to send one.',
     empty: 'No commands. They are Markdown files in .claude/commands or .crush/commands.',
   },
+  {
+    kind: 'script',
+    title: 'crushrc',
+    description:
+      'Settings written in bash. They come before the crush.json beside them, which is where Settings saves.',
+    empty: 'No crushrc.',
+  },
+  {
+    kind: 'server',
+    title: 'Servers in .mcp.json',
+    description: 'The MCP servers that the project shares with other tools.',
+    empty: 'No servers in .mcp.json.',
+  },
+  {
+    kind: 'variable',
+    title: 'Variables',
+    description: 'Set for the model’s commands, your hooks and servers, and the providers.',
+    empty: 'No variables. They go under "env" in crush.json.',
+  },
 ];
 
 function SetupRow({ entry, status }: { entry: SetupEntry; status: ConfigStatus }) {
   const { name, detail, file, waitsForTrust } = entry;
   const description = (
     <>
-      {entry.kind === 'command' ? <div>{detail}</div> : detail && <pre className="trust-details">{detail}</pre>}
+      {entry.kind === 'command' || entry.kind === 'script' ? (
+        <div>{detail}</div>
+      ) : (
+        detail && <pre className="trust-details">{detail}</pre>
+      )}
       From {fileLabel(file, status)}
     </>
   );

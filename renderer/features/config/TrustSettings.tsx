@@ -39,7 +39,7 @@ export function TrustSettings() {
     <>
       <SettingsSection
         title="This project’s settings"
-        description="A project’s `crush.json` can always forbid things. What allows or runs something waits for you, and waits again when it changes."
+        description="A project’s settings can always forbid things. What allows or runs something waits for you, and waits again when it changes."
         actions={
           <>
             <Button disabled={!trustsAny} onClick={() => revoke()}>

@@ -32,6 +32,23 @@ test('a hook gets the call once, and its refusal is named', async () => {
   });
 });
 
+test.each([
+  ['Crush', before('exit 2', { matcher: '^view$' })],
+  ['Claude Code', { PreToolUse: [{ matcher: 'Read', hooks: [{ type: 'command', command: 'exit 2' }] }] }],
+])('a refused change quotes no line of a file whose view a hook in the form of %s blocks', async (_, hooks) => {
+  const place = scratch();
+  place.write('notes.txt', 'first\nthe heron flies at dawn\n');
+  const steps = [view('notes.txt'), edit('notes.txt', 'first', 'second'), write('notes.txt', 'new')];
+  const { turn, model } = await open(steps, hooks, { place, yolo: true });
+  await turn();
+  expect(model.results).toEqual([
+    expect.stringContaining('Refused'),
+    expect.stringContaining('You have not viewed'),
+    expect.stringContaining('exists already'),
+  ]);
+  expect(JSON.stringify(model.requests)).not.toContain('heron');
+});
+
 test('"allow" waives a question, but no ban, deny rule or protected path', async () => {
   const steps = [
     write('a', '1'),
