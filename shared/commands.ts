@@ -9,6 +9,7 @@ export interface CommandSpec {
 const commands = {
   'new-chat': { title: 'New chat', shortcut: 'CmdOrCtrl+N' },
   'open-folder': { title: 'Open folder…', shortcut: 'CmdOrCtrl+O', anywhere: true },
+  'find-in-chat': { title: 'Find in the chat', shortcut: 'CmdOrCtrl+F' },
   'search-chats': { title: 'Search chats', shortcut: 'CmdOrCtrl+Shift+F' },
   'next-chat': { title: 'Next chat', shortcut: 'CmdOrCtrl+PageDown' },
   'previous-chat': { title: 'Previous chat', shortcut: 'CmdOrCtrl+PageUp' },

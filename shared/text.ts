@@ -47,3 +47,13 @@ export function searchPattern(query: string): RegExp {
   const words = query.split(/\s+/).map((word) => RegExp.escape(word));
   return new RegExp(`(${words.join('|')})`, 'gi');
 }
+
+/** Matches a phrase in either case, also where a line ends between its words. */
+export const phrasePattern = (phrase: string): RegExp =>
+  new RegExp(
+    phrase
+      .split(/\s+/)
+      .map((word) => RegExp.escape(word))
+      .join('\\s+'),
+    'gi',
+  );

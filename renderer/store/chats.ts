@@ -13,8 +13,8 @@ interface Chats {
   currentId?: string;
   /** The current chat, once its snapshot has arrived. */
   current?: ChatState;
-  /** The message of the current chat that a search led to. */
-  found?: { itemId: string; query: string };
+  /** The item of the current chat that a search led to, and which of the pattern's matches in it, from 0. */
+  found?: { itemId: string; pattern?: RegExp; occurrence?: number };
   /** What a new chat starts with. */
   newChat: Partial<ChatSettings>;
   /** Set if a new chat is to work in a worktree. */

@@ -7,6 +7,7 @@ import { openFolder, setAppearance, useApp } from './app.ts';
 import { archiveChat, togglePinned } from './chat-marks.ts';
 import { ensureChat, exportChat, selectChat, useChats } from './chats.ts';
 import { focusComposer } from './drafts.ts';
+import { openFind } from './find.ts';
 import { invoke, on } from './ipc.ts';
 import { openSettings, openTab, revealChat, type SideTab, toast, toastError, togglePane, useLayout } from './layout.ts';
 import { openShell } from './shell.ts';
@@ -51,6 +52,10 @@ const stepZoom = (step: number) =>
 const ACTIONS: Record<Command, () => unknown> = {
   'new-chat': () => goToChat(),
   'open-folder': () => openFolder(),
+  'find-in-chat': withChat((chatId) => {
+    revealChat();
+    openFind(chatId);
+  }),
   'search-chats': () => {
     revealChat();
     useLayout.setState({ sidebarOpen: true });

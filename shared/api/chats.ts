@@ -27,8 +27,14 @@ export interface ChatMatch {
   chat: ChatSummary;
   /** The text around the match. */
   excerpt: string;
-  /** The latest message that matches. Absent when only the title does. */
+  /** The latest item that matches. Absent when only the title does. */
   itemId?: string;
+}
+
+export interface ItemMatch {
+  itemId: string;
+  /** How often the phrase occurs in it. */
+  count: number;
 }
 
 export const chatRequests = {
@@ -44,7 +50,12 @@ export const chatRequests = {
   ).returns<ChatSummary>(),
   /** The snapshot arrives as a chat event, in order with those that follow it. */
   'chat.open': request(chat).returns<void>(),
-  'chat.loadEarlier': request(chat.extend({ beforeItemId: z.string() })).returns<void>(),
+  /** Sends a page as a chat event. With `untilItemId`, the page reaches back past that item, however far that is. */
+  'chat.loadEarlier': request(
+    chat.extend({ beforeItemId: z.string(), untilItemId: z.string().optional() }),
+  ).returns<void>(),
+  /** The items that hold a phrase, in their order. */
+  'chat.find': request(chat.extend({ query: z.string().max(1000) })).returns<ItemMatch[]>(),
   /** Queued while a turn runs. `@path` mentions in the text are attached. A mode or a model is set along with it. */
   'chat.send': request(choices.extend({ prompt: promptSchema })).returns<void>(),
   /** Answers when the running turn has ended or, with none, at once. */

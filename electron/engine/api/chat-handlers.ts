@@ -15,7 +15,9 @@ export const chatHandlers: ProjectHandlers<typeof chatRequests> = {
     return chats.create({ mode: mode ?? config.current.defaultMode, model, workspace });
   },
   'chat.open': ({ chatId }, { chats }) => chats.get(chatId).open(),
-  'chat.loadEarlier': ({ chatId, beforeItemId }, { chats }) => chats.get(chatId).loadEarlier(beforeItemId),
+  'chat.loadEarlier': ({ chatId, beforeItemId, untilItemId }, { chats }) =>
+    chats.get(chatId).loadEarlier(beforeItemId, untilItemId),
+  'chat.find': ({ chatId, query }, { chats }) => chats.get(chatId).state.items.find(query),
   'chat.outcome': ({ chatId }, { chats }) => chats.get(chatId).outcome,
   'chat.configure': ({ chatId, ...choices }, { chats }) => chats.get(chatId).configure(choices),
   'chat.editQueued': ({ chatId, id, text }, { chats }) => chats.get(chatId).editQueued(id, text),

@@ -123,12 +123,12 @@ export class ChatState {
     this.#publish({ type: 'snapshot', state: { ...page, status: this.#status() } });
   }
 
-  publishEarlier(beforeItemId: string): void {
-    this.#publish({ type: 'earlier', page: this.#page(beforeItemId) });
+  publishEarlier(beforeItemId: string, untilItemId?: string): void {
+    this.#publish({ type: 'earlier', page: this.#page(beforeItemId, untilItemId) });
   }
 
-  #page(beforeItemId?: string) {
-    const { items, hasEarlier } = this.items.page(PAGE_SIZE, beforeItemId);
+  #page(beforeItemId?: string, untilItemId?: string) {
+    const { items, hasEarlier } = this.items.page(PAGE_SIZE, beforeItemId, untilItemId);
     return { items: items.map((item) => this.#live?.find(item.id) ?? item), hasEarlier };
   }
 

@@ -69,8 +69,8 @@ export class Chat {
     if (!this.isBusy && this.state.endsMidTurn()) this.#whileIdle(() => {});
   }
 
-  loadEarlier(beforeItemId: string): void {
-    this.state.publishEarlier(beforeItemId);
+  loadEarlier(beforeItemId: string, untilItemId?: string): void {
+    this.state.publishEarlier(beforeItemId, untilItemId);
   }
 
   toMarkdown(title: string): string {

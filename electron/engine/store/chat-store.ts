@@ -5,6 +5,7 @@ import type { ModelChoice } from '#shared/model.ts';
 import type { Mode } from '#shared/permissions.ts';
 import { transaction } from './database.ts';
 import { ItemStore } from './item-store.ts';
+import { hasAll, searchProject, wordsOf } from './search.ts';
 import { statementsOf } from './statements.ts';
 
 export interface ChatHeading extends ChatMarks {
@@ -30,8 +31,6 @@ type Row = Record<string, SQLOutputValue>;
 
 const MARKS = ['pinned', 'archived', 'unread'] as const;
 const HEADING = `id, title, updated_at, branch_of, workspace, ${MARKS.join(', ')}`;
-const MAX_MATCHES = 50;
-const EXCERPT_MARGIN = 60;
 
 const toHeading = (row: Row): ChatHeading => ({
   id: String(row.id),
@@ -43,16 +42,6 @@ const toHeading = (row: Row): ChatHeading => ({
 });
 
 const fromJson = (value: SQLOutputValue | undefined): unknown => (value ? JSON.parse(String(value)) : undefined);
-
-/** The line around a word, without the commonest marks of Markdown. */
-function excerptOf(text: string, word: string): string {
-  const line = text.split('\n').find((each) => each.toLowerCase().includes(word)) ?? '';
-  const at = line.toLowerCase().indexOf(word);
-  const earliest = Math.max(0, at - EXCERPT_MARGIN / 2);
-  const start = earliest && earliest + line.slice(earliest, at).indexOf(' ') + 1;
-  const excerpt = line.slice(start, at + word.length + EXCERPT_MARGIN * 2).replace(/^#+ |`|\B\*\*\b|\b\*\*\B/g, '');
-  return (start > 0 ? '…' : '') + excerpt.trim().toWellFormed();
-}
 
 /** The chats of one project. */
 export class ChatStore {
@@ -186,33 +175,14 @@ export class ChatStore {
     return [...new Set(rows.map((row) => String(row.text)).filter(Boolean))];
   }
 
-  /** Chats with every word of the query in their title, or in one message. */
+  /** Chats with every word of the query in their title, or in one item. */
   search(query: string): { chat: ChatHeading; excerpt: string; itemId?: string }[] {
-    const words = query.toLowerCase().replaceAll('\0', ' ').split(/\s+/).filter(Boolean);
-    const [first] = words;
-    if (!first) return [];
-    const hasAll = (text: string) => words.every((word) => text.toLowerCase().includes(word));
-    const matches = new Map<string, { excerpt: string; itemId: string }>();
-    for (const row of this.#candidates(words)) {
-      const chatId = String(row.chat_id);
-      if (matches.has(chatId) || !hasAll(String(row.text))) continue;
-      matches.set(chatId, { excerpt: excerptOf(String(row.text), first), itemId: String(row.id) });
-      if (matches.size === MAX_MATCHES) break;
-    }
+    const words = wordsOf(query);
+    if (words.length === 0) return [];
+    const matches = searchProject(this.#sql, this.#project, words);
     return this.list()
-      .filter((chat) => matches.has(chat.id) || hasAll(chat.title))
+      .filter((chat) => matches.has(chat.id) || hasAll(chat.title, words))
       .map((chat) => ({ chat, excerpt: '', ...matches.get(chat.id) }));
-  }
-
-  /** The index is one of trigrams, so it can only narrow the search by words of three characters or more. */
-  #candidates(words: string[]): Iterable<Row> {
-    const phrases = words.filter((word) => /.{3}/u.test(word)).map((word) => `"${word.replaceAll('"', '""')}"`);
-    const select = `SELECT chat_id, items.id, text FROM item_text CROSS JOIN items ON seq = item_text.rowid
-      CROSS JOIN chats ON chats.id = chat_id WHERE project = ?`;
-    const order = 'ORDER BY item_text.rowid DESC';
-    return phrases.length > 0
-      ? this.#sql(`${select} AND item_text MATCH ? ${order}`).iterate(this.#project, phrases.join(' '))
-      : this.#sql(`${select} ${order}`).iterate(this.#project);
   }
 
   #row(id: string, columns: string): Row {

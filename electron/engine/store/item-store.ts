@@ -1,6 +1,8 @@
 import type { DatabaseSync, SQLOutputValue, StatementSync } from 'node:sqlite';
+import type { ItemMatch } from '#shared/api/chats.ts';
 import type { ChatItem, ChatPage, ChatStatus, EpochItem, UserItem } from '#shared/chat.ts';
 import { transaction } from './database.ts';
+import { findInChat, indexedText } from './search.ts';
 
 const END = Number.MAX_SAFE_INTEGER;
 
@@ -14,9 +16,6 @@ function costOf(item: ChatItem): number | null {
     item.kind === 'call' ? item.result?.metadata.usage : item.kind === 'epoch' ? item.compaction?.usage : undefined;
   return usage ? (usage.cost ?? null) : 0;
 }
-
-const searchableText = (item: ChatItem) =>
-  item.kind === 'user' || (item.kind === 'assistant' && item.state !== 'streaming') ? item.text : '';
 
 /** The items of one chat, in order. */
 export class ItemStore {
@@ -38,7 +37,7 @@ export class ItemStore {
           `INSERT INTO items (chat_id, id, kind, cost, body) VALUES (?, ?, ?, ?, ?)
            ON CONFLICT (chat_id, id) DO UPDATE SET cost = excluded.cost, body = excluded.body RETURNING seq`,
         ).get(this.#chatId, item.id, item.kind, costOf(item), JSON.stringify(item));
-        const text = searchableText(item);
+        const text = indexedText(item);
         if (text) this.#sql('INSERT OR REPLACE INTO item_text (rowid, text) VALUES (?, ?)').run(Number(row?.seq), text);
       }
     });
@@ -57,13 +56,21 @@ export class ItemStore {
     this.#sql('DELETE FROM items WHERE chat_id = ? AND seq >= ?').run(this.#chatId, id ? this.#seqOf(id) : 0);
   }
 
-  page(size: number, beforeId?: string): ChatPage {
+  find(phrase: string): ItemMatch[] {
+    return findInChat(this.#sql, this.#chatId, phrase);
+  }
+
+  /** With `untilId`, the page reaches back to that item, and `size` items further. */
+  page(size: number, beforeId?: string, untilId?: string): ChatPage {
+    const end = beforeId ? this.#seqOf(beforeId) : END;
+    const start = untilId ? Math.min(this.#seqOf(untilId), end) : end;
     const rows = this.#sql('SELECT body FROM items WHERE chat_id = ? AND seq < ? ORDER BY seq DESC LIMIT ?').all(
       this.#chatId,
-      beforeId ? this.#seqOf(beforeId) : END,
+      start,
       size + 1,
     );
-    return { items: rows.slice(0, size).reverse().map(toItem), hasEarlier: rows.length > size };
+    const items = [...rows.slice(0, size).reverse().map(toItem), ...this.#between(start, end)];
+    return { items, hasEarlier: rows.length > size };
   }
 
   userItems(): UserItem[] {

@@ -159,6 +159,20 @@ export const MIGRATIONS = [
   -- Each worktree, by the root that its chats work in, with the rest as JSON. It can outlast them.
   CREATE TABLE worktrees (root TEXT PRIMARY KEY, project TEXT NOT NULL, body TEXT NOT NULL);
 
+  -- Format 1 indexed only messages.
+  INSERT OR REPLACE INTO item_text (rowid, text)
+    SELECT seq, CASE
+      WHEN kind = 'notice' THEN body ->> 'text'
+      WHEN body ->> 'name' IN ('bash', 'job_output', 'job_kill') THEN concat_ws(char(10),
+        CASE WHEN json_valid(body ->> 'arguments') THEN nullif(body ->> 'arguments' ->> 'description', body ->> 'title') END,
+        body ->> 'title', body ->> '$.result.content')
+      ELSE body ->> 'title' END
+    FROM items WHERE CASE WHEN kind IN ('notice', 'call') THEN json_valid(body) END;
+
+  -- Format 1 kept the offer of a second run under a command, long after it was answered.
+  UPDATE items SET body = json_set(body, '$.verdict.reason', 'The sandbox may have stopped its first run.')
+    WHERE CASE WHEN kind = 'call' AND json_valid(body) THEN body ->> '$.verdict.reason' LIKE '%Allowing runs it again%' END;
+
   -- Deleted text leaves the search index at once, instead of being marked as deleted.
   INSERT INTO item_text (item_text, rank) VALUES ('secure-delete', 1);
   INSERT INTO item_text (item_text) VALUES ('optimize');

@@ -58,7 +58,7 @@ function template(desktop: Desktop): Item[] {
   ];
   const chat = groups(
     ['focus-composer', 'focus-approval', 'send-queued', 'stop'],
-    ['search-chats', 'next-chat', 'previous-chat'],
+    ['find-in-chat', 'search-chats', 'next-chat', 'previous-chat'],
     ['compact', 'init', 'export-chat'],
     ['pin-chat', 'archive-chat'],
   );

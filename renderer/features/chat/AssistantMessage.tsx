@@ -26,7 +26,7 @@ export function AssistantMessage({ item: { id, text, reasoning, state } }: { ite
     <article id={id} aria-label="Reply" aria-busy={isStreaming}>
       {reasoning && <Reasoning id={id} text={reasoning} isLive={isStreaming && !text} />}
       {text && (
-        <div className="reply">
+        <div className="reply" data-findable>
           <Markdown text={text} isStreaming={isStreaming} />
           {!isStreaming && (
             <div className="row-actions">

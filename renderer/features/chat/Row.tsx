@@ -21,7 +21,7 @@ function NoticeRow({ chatId, item, isLatest }: { chatId: string; item: NoticeIte
     </Button>
   );
   return (
-    <div className="notice-row">
+    <div id={item.id} className="notice-row" data-findable>
       <Notice tone={TONES[item.level]} actions={retry}>
         {item.text}
       </Notice>

@@ -2,12 +2,14 @@ import { ArrowDown } from 'lucide-react';
 import { useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { Virtualizer } from 'virtua';
 import { useChats } from '#renderer/store/chats.ts';
+import { useFind } from '#renderer/store/find.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { IconButton } from '#renderer/ui/Button.tsx';
 import { Loading } from '#renderer/ui/EmptyState.tsx';
 import type { ChatState, UserItem } from '#shared/chat.ts';
 import { ActivityLine } from './ActivityLine.tsx';
+import { FindBar } from './FindBar.tsx';
 import { useFollow } from './follow.ts';
 import { useFound } from './found.ts';
 import type { RewindIntent, TranscriptParts } from './parts.ts';
@@ -37,12 +39,15 @@ function ItemList({ chatId, parts, chat: { items, hasEarlier, status } }: Transc
   const [drawn, setDrawn] = useState({ rows, grewAtTop: false });
   if (drawn.rows !== rows) setDrawn({ rows, grewAtTop: drawn.rows.length > 0 && drawn.rows[0]?.id !== rows[0]?.id });
 
-  const requested = useRef<string>(undefined);
-  function loadEarlier(): void {
+  const requested = useRef<{ beforeItemId: string; untilItemId?: string }>(undefined);
+  function loadEarlier(untilItemId?: string): void {
     const beforeItemId = items[0]?.id;
-    if (!hasEarlier || !beforeItemId || requested.current === beforeItemId) return;
-    requested.current = beforeItemId;
-    invoke('chat.loadEarlier', { chatId, beforeItemId }).catch(toastError);
+    const isRequested =
+      requested.current?.beforeItemId === beforeItemId &&
+      (!untilItemId || requested.current?.untilItemId === untilItemId);
+    if (!hasEarlier || !beforeItemId || isRequested) return;
+    requested.current = { beforeItemId, untilItemId };
+    invoke('chat.loadEarlier', { chatId, ...requested.current }).catch(toastError);
   }
   const loadEarlierIfNear = () => (scroller.current?.scrollTop ?? 0) < LOAD_EARLIER_WITHIN_PX && loadEarlier();
   // A page of reads folds into one row, which leaves nothing to scroll.
@@ -114,5 +119,13 @@ function ItemList({ chatId, parts, chat: { items, hasEarlier, status } }: Transc
 
 export function Transcript(props: TranscriptProps) {
   const chat = useChats((chats) => chats.current);
-  return chat ? <ItemList {...props} chat={chat} /> : <Loading />;
+  const isFinding = useFind(({ chatId }) => chatId === props.chatId);
+  // The bar closes with its chat, or it would take the focus when the user comes back.
+  useEffect(() => () => useFind.setState({ chatId: undefined }), []);
+  return (
+    <>
+      {isFinding && <FindBar chatId={props.chatId} />}
+      {chat ? <ItemList {...props} chat={chat} /> : <Loading />}
+    </>
+  );
 }

@@ -20,7 +20,7 @@ export function UserMessage({ item, onRewind }: { item: UserItem; onRewind: (int
   return (
     <div className="user-row">
       <article id={item.id} className="user-message" aria-label="Your message">
-        {text && <p>{isLong && !isOpen ? `${start}…` : text}</p>}
+        {text && <p data-findable>{isLong && !isOpen ? `${start}…` : text}</p>}
         {isLong && (
           <button type="button" className="text-button" aria-expanded={isOpen} onClick={toggle}>
             {isOpen ? 'Show less' : 'Show all'}

@@ -1,3 +1,4 @@
+import { GitFork } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { useChats, useCurrentChatId } from '#renderer/store/chats.ts';
 import { goToChat } from '#renderer/store/commands.ts';
@@ -29,7 +30,7 @@ export function SearchResults({ query }: { query: string }) {
   }, [query]);
   function open(chatId: string, itemId?: string): void {
     goToChat(chatId);
-    useChats.setState({ found: itemId ? { itemId, query } : undefined });
+    useChats.setState({ found: itemId ? { itemId, pattern: searchPattern(query) } : undefined });
   }
   if (matches?.length === 0) return <p className="sidebar-note">No chat mentions that.</p>;
   return (
@@ -40,6 +41,12 @@ export function SearchResults({ query }: { query: string }) {
             <span className="truncate">
               <Marked text={chat.title} query={query} />
             </span>
+            {chat.branchOf && (
+              <span className="chat-branches faint">
+                <GitFork size={12} />
+                Branch from before a rewind
+              </span>
+            )}
             <small>
               <Marked text={excerpt} query={query} />
             </small>

@@ -101,6 +101,23 @@ test.each(fs.readdirSync(STORES))('a store of %s opens whole', async (name) => {
   expect(place.read('cart.txt')).toBe('one\r\n');
 });
 
+test("the release's commands can be searched, and no longer offer a second run", async () => {
+  const place = scratch();
+  const file = join(place.dataDir, 'lathe.db');
+  fs.cpSync(join(STORES, 'format-1/lathe.db'), file);
+  relocate(file, STAND_IN_HOME, place.home);
+  const old = new DatabaseSync(file);
+  old
+    .prepare("UPDATE items SET body = json_set(body, '$.verdict.reason', ?) WHERE body ->> 'name' = 'bash'")
+    .run('The sandbox may have stopped this command. Allowing runs it again, outside the sandbox.');
+  old.close();
+
+  const { project } = await openEngine(place);
+  const [{ chat, excerpt }] = project.chats.search('mkdir made');
+  expect(excerpt).toBe('mkdir made');
+  expect(JSON.stringify(project.chats.get(chat.id).state.items.all())).not.toContain('Allowing');
+});
+
 test("the release's last rewind can still be undone", async () => {
   const place = scratch();
   const file = join(place.dataDir, 'lathe.db');
