@@ -1,5 +1,6 @@
 import type { Approval } from './approval.ts';
 import type { CallChanges } from './changes.ts';
+import type { Form } from './form.ts';
 import type { Json, JsonObject } from './json.ts';
 import type { Image, ModelChoice, Usage } from './model.ts';
 import type { Mode, Verdict } from './permissions.ts';
@@ -39,6 +40,8 @@ export interface AssistantItem extends ItemBase {
   state: 'streaming' | 'done' | 'stopped';
   model: ModelChoice;
   usage?: Usage;
+  /** Set on the reply that ends a turn in Plan mode: its text, after that of any replies which it continues. */
+  plan?: string;
   /** Whatever the provider wants back with this message. */
   replay?: Json;
 }
@@ -148,6 +151,9 @@ export interface ChatStatus {
   /** Absent while the chat follows the configured default. */
   model?: ModelChoice;
   approvals: Approval[];
+  forms: Form[];
+  /** The model's latest to-do list. */
+  todos: Todo[];
   queue: QueuedPrompt[];
   retry?: { attempt: number; attempts: number; at: number; reason: string };
   context?: { tokens: number; window?: number };

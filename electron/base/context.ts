@@ -15,6 +15,8 @@ export interface SecretStore {
 export interface Capabilities {
   /** Somebody answers questions. Without this, a call that would ask is denied. */
   answersQuestions?: boolean;
+  /** Somebody fills in forms: the model's questions, and an MCP server's requests for input. */
+  showsForms?: boolean;
   /** It shows the commands' terminals, and the user can type in them. */
   showsTerminals?: boolean;
   /** It stays open and shows the chat list, the servers and the settings, so the engine keeps those up to date. */

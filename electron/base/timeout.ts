@@ -17,6 +17,8 @@ export interface Deadline {
   signal: AbortSignal;
   /** Starts the time afresh. */
   extend(): void;
+  /** The time cannot run out until this has settled, and starts afresh then. */
+  holdFor(pending: Promise<unknown>): void;
 }
 
 /**
@@ -34,7 +36,9 @@ export async function withTimeout<Result>(
     givenUp.reject(reason);
     controller.abort(reason);
   };
-  const onTimeout = () => giveUp(new TimeoutError(`It timed out after ${countOf((ms ?? 0) / 1000, 'second')}.`));
+  let holds = 0;
+  const onTimeout = () =>
+    holds > 0 || giveUp(new TimeoutError(`It timed out after ${countOf((ms ?? 0) / 1000, 'second')}.`));
   let timer = ms === undefined ? undefined : setTimeout(onTimeout, Math.min(ms, MAX_TIMER_MS));
   const onAbort = () => {
     clearTimeout(timer);
@@ -45,9 +49,13 @@ export async function withTimeout<Result>(
   else signal?.addEventListener('abort', onAbort);
   try {
     const extend = () => void timer?.refresh();
+    const holdFor = (pending: Promise<unknown>) => {
+      holds++;
+      void Promise.allSettled([pending]).then(() => --holds === 0 && extend());
+    };
     return await Promise.race([
       givenUp.promise,
-      typeof work === 'function' ? work({ signal: controller.signal, extend }) : work,
+      typeof work === 'function' ? work({ signal: controller.signal, extend, holdFor }) : work,
     ]);
   } finally {
     clearTimeout(timer);

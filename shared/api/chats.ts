@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { answerSchema } from '../approval.ts';
 import type { ChatEvent, ChatSummary } from '../chat.ts';
+import { formReplySchema } from '../form.ts';
 import { MODES } from '../permissions.ts';
 import { PROMPT_LIMITS } from '../prompt-limits.ts';
 import type { TurnOutcome } from '../run-events.ts';
@@ -72,6 +73,17 @@ export const chatRequests = {
   'chat.configure': request(choices).returns<void>(),
   /** False if the question had ended, so that the answer and its note went nowhere. */
   'chat.answer': request(chat.extend({ approvalId: z.string(), answer: answerSchema })).returns<boolean>(),
+  /** False if the form had ended. */
+  'chat.reply': request(chat.extend({ formId: z.string(), reply: formReplySchema })).returns<boolean>(),
+  /** Starts the work on the chat's open plan. `feedback` holds the user's edits and comments. */
+  'chat.approvePlan': request(
+    chat.extend({
+      planId: z.string(),
+      mode: mode.exclude(['plan']),
+      inWorktree: z.boolean().optional(),
+      feedback: text.optional(),
+    }),
+  ).returns<void>(),
   'chat.rename': request(chat.extend({ title: z.string().trim().min(1).max(200) })).returns<void>(),
   /** Changes the marks that are given. */
   'chat.mark': request(

@@ -11,8 +11,8 @@ import type { Scratch } from '#test/support/scratch.ts';
 import { bash, call, edit, sendError, view, write } from '#test/support/scripted-model.ts';
 import { scratch } from '#test/support/unit.ts';
 
-/** An editor that picks the option of this kind, or never answers. */
-async function openEditor(place: Scratch, kind?: string) {
+/** An editor that picks the option of this kind, or never answers. Given `content`, it fills in forms with that. */
+async function openEditor(place: Scratch, kind?: string, content?: Record<string, string>) {
   const child = spawn(launcher, ['acp'], { env: place.env, stdio: ['pipe', 'pipe', 'inherit'] });
   const exited = new Promise((done) => child.once('exit', done));
   onTestFinished(() => (child.stdin.end(), exited.then(() => {})));
@@ -24,8 +24,12 @@ async function openEditor(place: Scratch, kind?: string) {
       const optionId = params.options.find((option) => option.kind === kind)?.optionId;
       return optionId ? { outcome: { outcome: 'selected', optionId } } : new Promise(() => {});
     })
+    .onRequest('elicitation/create', ({ params }) => (questions.push(params), { action: 'accept', content }))
     .connect(ndJsonStream(Writable.toWeb(child.stdin), Readable.toWeb(child.stdout) as never));
-  await agent.request('initialize', { protocolVersion: 1 });
+  await agent.request('initialize', {
+    protocolVersion: 1,
+    clientCapabilities: content && { elicitation: { form: {} } },
+  });
   const textOf = (name: string) =>
     updates.flatMap((update) => (update.sessionUpdate === name ? update.content.text : [])).join('');
   async function newSession(mcpServers: never[] = []) {
@@ -158,4 +162,25 @@ test("the user's own commands are offered, and expanded", async () => {
   await expect.poll(() => updates.at(-1)?.availableCommands?.at(-1).name).toBe('review');
   await agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text: '/review a.ts' }] });
   expect(JSON.stringify(model.requests)).toContain('Look for herons in a.ts.');
+});
+
+const QUESTION = call('question', { questions: [{ type: 'yes_no', question: 'Round up?' }] });
+
+test('an editor that shows forms is asked the model’s question', async () => {
+  const place = scratch();
+  const model = await serve(place, [QUESTION]);
+  const editor = await openEditor(place, undefined, { 'question-1': 'Yes', 'question-1-other': 'for totals' });
+  await (await editor.newSession()).prompt('Go.');
+  expect(editor.questions[0].requestedSchema.properties['question-1']).toMatchObject({
+    title: 'Round up?',
+    oneOf: [{ const: 'Yes' }, { const: 'No' }],
+  });
+  expect(model.results[0]).toContain('Round up?\n- Yes: for totals');
+});
+
+test('with any other editor, the model is told to ask in its reply', async () => {
+  const place = scratch();
+  const model = await serve(place, [QUESTION]);
+  await (await (await openEditor(place)).newSession()).prompt('Go.');
+  expect(model.results[0]).toContain('Ask them in your reply');
 });

@@ -1,8 +1,10 @@
-// The client that the MCP conformance suite drives: Lathe's own parts, and a user who signs in when asked to.
+// The client that the MCP conformance suite drives: Lathe's own parts, and a user who signs in, and submits a form as it comes.
 import type { WorkspaceContext } from '#electron/base/context.ts';
 import { ProjectConfig } from '#electron/engine/config/project-config.ts';
+import type { Ask } from '#electron/engine/mcp/connection.ts';
 import { McpServers } from '#electron/engine/mcp/servers.ts';
 import { openDatabase } from '#electron/engine/store/database.ts';
+import { entriesOf, valuesOf } from '#shared/form-entries.ts';
 import { Scratch } from './scratch.ts';
 
 const PATIENCE = 3;
@@ -23,6 +25,7 @@ const context: WorkspaceContext = {
   warn: console.error,
   capabilities: {
     showsProject: true,
+    showsForms: true,
     openUrl: (url) => fetch(url).then(() => {}),
     secrets: {
       get: async (name) => stored.get(name),
@@ -36,8 +39,10 @@ const config = await ProjectConfig.open(context);
 const servers = new McpServers(context, config);
 const server = servers.get('suite');
 
+const ask: Ask = async ({ fields }) => ({ action: 'accept', values: valuesOf(fields, entriesOf(fields)) });
+
 async function callEveryTool() {
-  const options = { signal: AbortSignal.timeout(20_000) };
+  const options = { signal: AbortSignal.timeout(20_000), ask };
   for (const { name } of server.tools) {
     await server.request((connection, limits) => connection.callTool(name, { a: 2, b: 3 }, limits), options);
   }

@@ -6,6 +6,7 @@ import type { Events } from '#shared/api/map.ts';
 import type { Answer } from '#shared/approval.ts';
 import { reduceChat } from '#shared/chat-reducer.ts';
 import type { ChatState } from '#shared/chat.ts';
+import type { FormReply } from '#shared/form.ts';
 import type { Mode } from '#shared/permissions.ts';
 import type { Scratch } from './scratch.ts';
 import { projectContext, windowCapabilities } from './unit.ts';
@@ -51,6 +52,15 @@ export async function openEngine(
     send,
     /** Waits for the next question. */
     approval,
+    /** Waits for the next form, replies to it, and returns it. */
+    async reply(reply: FormReply) {
+      const { forms } = project.chats.get(chatId).state;
+      await expect.poll(() => forms.list().length, { interval: 5 }).toBeGreaterThan(0);
+      const [form] = forms.list();
+      forms.reply(form.id, reply);
+      await expect.poll(() => forms.list(), { interval: 5 }).not.toContainEqual(form);
+      return form;
+    },
     /** The state that the events so far have built. */
     shown: () => shown as ChatState,
     /** What is stored. */

@@ -23,6 +23,7 @@ export function windowCapabilities(more: Capabilities = {}): Capabilities {
   };
   return {
     answersQuestions: true,
+    showsForms: true,
     showsTerminals: true,
     showsProject: true,
     secrets,

@@ -91,14 +91,22 @@ function faultOf(turn: Turn, { finish, calls, text }: Reply): (typeof USELESS)['
   return holdsTextCall(text, toolNames) ? USELESS.textCall : undefined;
 }
 
+function markPlan({ transcript, parentCallId }: Turn, plan: string): void {
+  const reply = transcript.items.findLast((item) => item.kind === 'assistant');
+  if (reply && !parentCallId) transcript.put({ ...reply, plan });
+}
+
 /** Asks the model and runs its calls until it has answered. Throws when the turn fails or is stopped. */
 export async function runLoop(turn: Turn): Promise<void> {
   const repeats = new RepeatWatch();
   let continuations = 0;
   let corrections = 0;
+  /** The text of the replies that the next one continues. */
+  let begun = '';
   for (;;) {
     await turn.takeInput();
     turn.signal.throwIfAborted();
+    const isPlanning = turn.actor().mode === 'plan';
     const model = await modelOf(turn);
     warnOfUnseenImages(turn, model);
     const { reply, calls } = await replyThatFits(turn, model);
@@ -107,9 +115,12 @@ export async function runLoop(turn: Turn): Promise<void> {
       if (++continuations > MAX_CONTINUATIONS) {
         throw new Error("The model's replies keep ending early. Raise its output limit, or ask for less at once.");
       }
+      begun += reply.text;
       if (reply.finish === 'length') turn.transcript.tell(CUT_OFF);
       continue;
     }
+    const text = begun + reply.text;
+    begun = '';
     const fault = faultOf(turn, reply);
     if (fault) {
       if (++corrections > MAX_CORRECTIONS) throw new Error(fault.failure);
@@ -121,6 +132,7 @@ export async function runLoop(turn: Turn): Promise<void> {
       await act(turn, model, calls, repeats);
     } else {
       if (reply.finish === 'refusal') turn.transcript.notice('warning', DECLINED);
+      else if (isPlanning) markPlan(turn, text);
       if (!turn.hasInput()) return;
     }
   }

@@ -15,6 +15,7 @@ export interface AgentServices {
   dataDir: string;
   /** False where nobody can answer, as in `lathe run`. */
   canAsk: boolean;
+  showsForms: boolean;
   config: ConfigSource;
   models: ModelSource;
   gate: Gate;

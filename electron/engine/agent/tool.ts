@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { CallItem, CallKind } from '#shared/chat.ts';
+import type { FormReply, FormRequest } from '#shared/form.ts';
 import type { JsonObject } from '#shared/json.ts';
 import type { LineRange } from '#shared/line-diff.ts';
 import type { FileKnowledge, ToolResult } from '#shared/tool-result.ts';
@@ -36,6 +37,8 @@ export interface RunContext {
   mayReveal(path: string): boolean;
   /** Puts a further effect through the gate, such as a redirect. Throws a `Refusal` unless it is allowed. */
   authorize(effect: Effect): Promise<Execution>;
+  /** Waits for the user to fill in a form, which `signal` withdraws. Absent where nobody can. */
+  ask?: (form: FormRequest, signal?: AbortSignal) => Promise<FormReply>;
   report: (progress: NonNullable<CallItem['progress']>) => void;
 }
 

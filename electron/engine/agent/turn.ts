@@ -2,6 +2,7 @@ import type { ChatStatus } from '#shared/chat.ts';
 import type { ModelChoice } from '#shared/model.ts';
 import type { Actor } from '../permissions/effects.ts';
 import type { Approvals } from './calls/approvals.ts';
+import type { Forms } from './calls/forms.ts';
 import type { AgentServices } from './services.ts';
 import type { Tool } from './tool.ts';
 import type { Transcript } from './transcript.ts';
@@ -13,6 +14,7 @@ export interface Turn {
   services: AgentServices;
   transcript: Transcript;
   approvals: Approvals;
+  forms: Forms;
   signal: AbortSignal;
   /** A hook aborts this to end the turn, once the calls that are under way have their results. */
   halt: AbortController;

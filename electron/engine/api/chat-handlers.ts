@@ -2,6 +2,7 @@ import type { chatRequests } from '#shared/api/chats.ts';
 import INIT_PROMPT from '../../../resources/prompts/init.md?raw';
 import { plainTitle } from '../chat/title.ts';
 import { replaceFile } from '../files/write.ts';
+import { approvePlan } from '../project/plans.ts';
 import { loadDrafts, saveDraft } from '../store/drafts.ts';
 import { expandCommand } from '../workspace/own-commands.ts';
 import { capability, type ProjectHandlers } from './handler.ts';
@@ -26,6 +27,8 @@ export const chatHandlers: ProjectHandlers<typeof chatRequests> = {
   'chat.retry': ({ chatId }, { chats }) => chats.get(chatId).retry(),
   'chat.compact': ({ chatId }, { chats }) => chats.get(chatId).compact(),
   'chat.answer': ({ chatId, approvalId, answer }, { chats }) => chats.get(chatId).approvals.answer(approvalId, answer),
+  'chat.reply': ({ chatId, formId, reply }, { chats }) => chats.get(chatId).state.forms.reply(formId, reply),
+  'chat.approvePlan': (input, project) => approvePlan(project, input),
   'chat.rename': ({ chatId, title }, { chats }) => chats.rename(chatId, title),
   'chat.mark': ({ chatId, ...marks }, { chats }) => chats.mark(chatId, marks),
   'chat.delete': ({ chatId }, project) => project.deleteChat(chatId),

@@ -1,6 +1,8 @@
-import type { Activity, ChatEvent, ChatStatus } from '#shared/chat.ts';
+import type { Activity, ChatEvent, ChatItem, ChatStatus } from '#shared/chat.ts';
 import type { Usage } from '#shared/model.ts';
+import type { Todo } from '#shared/tool-result.ts';
 import { Approvals } from '../agent/calls/approvals.ts';
+import { Forms } from '../agent/calls/forms.ts';
 import { newItem, Transcript } from '../agent/transcript.ts';
 import type { Progress } from '../agent/turn.ts';
 import { endsMidTurn } from '../agent/unfinished.ts';
@@ -15,6 +17,7 @@ export class ChatState {
   readonly id: string;
   readonly items: ItemStore;
   readonly approvals = new Approvals(() => this.publishStatus());
+  readonly forms = new Forms(() => this.publishStatus());
   readonly #store: ChatStore;
   readonly #publish: (event: ChatEvent) => void;
   #settings: ChatSettings;
@@ -22,6 +25,8 @@ export class ChatState {
   /** Only while a turn runs, so that an idle chat holds no history in memory. */
   #live?: Transcript;
   #lastItemId?: string;
+  /** Kept, since the store has to search for it. */
+  #todos?: Todo[];
 
   constructor(id: string, store: ChatStore, publish: (event: ChatEvent) => void) {
     this.id = id;
@@ -38,7 +43,7 @@ export class ChatState {
 
   get activity(): Activity {
     // A background job can ask between turns.
-    if (this.approvals.list().length > 0) return 'waiting';
+    if (this.approvals.list().length + this.forms.list().length > 0) return 'waiting';
     if (!this.#live) return 'idle';
     return this.#progress.compacting ? 'compacting' : 'working';
   }
@@ -74,7 +79,7 @@ export class ChatState {
     this.reloadSettings();
     if (this.items.lastId() !== this.#lastItemId) this.publishSnapshot();
     return new Transcript(this.items.uncompacted(), {
-      save: (items) => this.items.save(items),
+      save: (items) => this.#save(items),
       remove: (id) => this.items.remove(id),
       publish: (event) => this.#publish(event),
     });
@@ -119,12 +124,20 @@ export class ChatState {
 
   publishSnapshot(): void {
     const page = this.#page();
+    this.#todos = undefined;
     this.#lastItemId = page.items.at(-1)?.id;
     this.#publish({ type: 'snapshot', state: { ...page, status: this.#status() } });
   }
 
   publishEarlier(beforeItemId: string, untilItemId?: string): void {
     this.#publish({ type: 'earlier', page: this.#page(beforeItemId, untilItemId) });
+  }
+
+  #save(items: ChatItem[]): void {
+    this.items.save(items);
+    if (!items.some((item) => item.kind === 'call' && item.result?.metadata.todos)) return;
+    this.#todos = undefined;
+    this.publishStatus();
   }
 
   #page(beforeItemId?: string, untilItemId?: string) {
@@ -138,6 +151,8 @@ export class ChatState {
       ...this.#settings,
       activity,
       approvals: this.approvals.list(),
+      forms: this.forms.list(),
+      todos: (this.#todos ??= this.items.latestTodos()),
       retry: this.#progress.retry,
       cost: this.items.cost(),
     };

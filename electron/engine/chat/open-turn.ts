@@ -46,6 +46,7 @@ export function turnOf(
     signal,
     halt: new AbortController(),
     approvals: state.approvals,
+    forms: state.forms,
     system: '',
     visitedFolders: new Set(),
     actor: () => ({ chatId: state.id, mode: state.settings.mode }),

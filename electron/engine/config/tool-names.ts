@@ -24,5 +24,4 @@ const DERIVED_TOOLS = ['rename', 'move', 'delete'];
 export const toolsDerivedFrom = (tool: string): string[] => (tool === 'edit' || tool === 'write' ? DERIVED_TOOLS : []);
 
 /** A file that both programs read may name these. */
-export const CRUSH_ONLY_TOOLS =
-  /^(download|sourcegraph|agentic_fetch|question|(lsp|crush|web)_\w+|\w+_mcp_resources?)$/;
+export const CRUSH_ONLY_TOOLS = /^(download|sourcegraph|agentic_fetch|(lsp|crush|web)_\w+|\w+_mcp_resources?)$/;

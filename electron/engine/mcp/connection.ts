@@ -1,5 +1,6 @@
 // What the rest of Lathe knows of the protocol. Only `sdk/` imports the SDK.
 import { z } from 'zod';
+import type { FormReply, FormRequest } from '#shared/form.ts';
 import type { JsonObject } from '#shared/json.ts';
 
 export const MAX_MESSAGE_SIZE = 32_000_000;
@@ -43,8 +44,12 @@ export const callResultSchema = z.object({
 });
 export type CallResult = z.infer<typeof callResultSchema>;
 
+/** Waits for the user to fill in a form. Rejects when the signal aborts. */
+export type Ask = (form: FormRequest, signal: AbortSignal) => Promise<FormReply>;
+
 export interface RequestOptions {
   signal: AbortSignal;
+  ask?: Ask;
   onProgress?: (update: { progress: number; total?: number; message?: string }) => void;
 }
 
@@ -69,12 +74,27 @@ export interface ConnectionEvents {
   log(text: string): void;
   startsOutside(): void;
   toolsChanged(): void;
+  /** Whether the server is told that it may `ask`. */
+  takesForms: boolean;
+  ask: Ask;
+  /** The user has finished on the page that has this id. */
+  visited(id: string): void;
   /** The connection has ended, though nobody closed it. */
   lost(reason: string): void;
 }
 
 /** The server turned a request away because it has forgotten the session, so it is safe to send again. */
 export class SessionExpired extends Error {}
+
+/** The server turned a request away until the user has been to these pages. It can be sent again then. */
+export class VisitRequired extends Error {
+  readonly visits: { id: string; form: FormRequest }[];
+
+  constructor(visits: VisitRequired['visits']) {
+    super(`It needs the user to go to ${visits.map(({ form }) => form.url).join(' and ')} first.`);
+    this.visits = visits;
+  }
+}
 
 /** What a server sent with its demand to sign in. */
 export interface Challenge {

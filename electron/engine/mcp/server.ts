@@ -1,6 +1,6 @@
 import type { McpServerStatus } from '#shared/mcp.ts';
 import { ellipsize, messageOf, tailOf } from '#shared/text.ts';
-import { withTimeout } from '../../base/timeout.ts';
+import { type Deadline, withTimeout } from '../../base/timeout.ts';
 import { WaitsForTrust } from '../../base/untrusted-launch.ts';
 import type { McpServerConfig } from '../config/config.ts';
 import {
@@ -10,8 +10,10 @@ import {
   type RequestOptions,
   SessionExpired,
   SignInRequired,
+  VisitRequired,
 } from './connection.ts';
 import { type Dialer, isLocal } from './dialer.ts';
+import { InputRequests } from './input-requests.ts';
 import { McpSession, type SessionEvents } from './session.ts';
 
 const MAX_LOG_LENGTH = 16_000;
@@ -24,6 +26,7 @@ const CALL_SECONDS = 3600;
 
 export interface ServerOwner {
   dialer: Dialer;
+  showsForms: boolean;
   /** What to tell a user who has to sign in. */
   signInAdvice: string;
   changed(): void;
@@ -45,6 +48,7 @@ export class McpServer {
   /** The end of its stderr. */
   log = '';
   readonly #owner: ServerOwner;
+  readonly #input: InputRequests;
   #session?: McpSession;
   #closing: Promise<unknown>;
   #restarts: number[] = [];
@@ -60,6 +64,7 @@ export class McpServer {
     this.name = name;
     this.settings = settings;
     this.#owner = owner;
+    this.#input = new InputRequests(name);
   }
 
   get status(): Omit<McpServerStatus, 'tools'> {
@@ -86,31 +91,40 @@ export class McpServer {
     await this.#closing;
   }
 
-  /** Sends one request within the deadlines. A failed server is given another try. */
-  async request<Result>(send: Send<Result>, { signal: stop, onProgress }: RequestOptions): Promise<Result> {
+  /** Sends one request within the deadlines, which wait for a user who is asked. A failed server is given another try. */
+  async request<Result>(send: Send<Result>, { signal: stop, onProgress, ask }: RequestOptions): Promise<Result> {
     const silence = Math.max(SILENCE_SECONDS, this.settings.timeoutSeconds ?? 0);
-    const attempt = async (signal: AbortSignal, mayRepeat: boolean): Promise<Result> => {
+    const attempt = async (whole: Deadline, mayRepeat: boolean): Promise<Result> => {
       if (this.state === 'failed' && this.#mayRestart()) void this.#connect('It was restarted.');
       const session = this.#session;
       if (!session) throw new Error(this.error ?? 'It is disabled.');
       const connection = await session.ready;
       try {
         return await withTimeout(
-          (deadline) =>
-            send(connection, {
-              signal: deadline.signal,
-              onProgress: (update) => (deadline.extend(), onProgress?.(update)),
-            }),
-          { ms: silence * 1000, signal: AbortSignal.any([signal, session.signal]) },
+          (deadline) => {
+            const work = () =>
+              send(connection, {
+                signal: deadline.signal,
+                onProgress: (update) => (deadline.extend(), onProgress?.(update)),
+              });
+            const holdFor = (reply: Promise<unknown>) => [deadline, whole].forEach((each) => each.holdFor(reply));
+            return ask ? this.#input.during({ ask, stop, holdFor }, work) : work();
+          },
+          { ms: silence * 1000, signal: AbortSignal.any([whole.signal, session.signal]) },
         );
       } catch (error) {
+        if (error instanceof VisitRequired && ask && mayRepeat) {
+          const visit = this.#input.visit(error, ask, whole.signal);
+          whole.holdFor(visit);
+          return visit.then(() => attempt(whole, false));
+        }
         if (!(error instanceof SessionExpired && mayRepeat)) throw error;
         if (session === this.#session) this.#recover(error.message);
-        return attempt(signal, false);
+        return attempt(whole, false);
       }
     };
     try {
-      return await withTimeout(({ signal }) => attempt(signal, true), {
+      return await withTimeout((whole) => attempt(whole, true), {
         ms: Math.max(CALL_SECONDS, silence) * 1000,
         signal: stop,
       });
@@ -156,6 +170,9 @@ export class McpServer {
     const events: SessionEvents = {
       log: (text) => (this.log = tailOf(this.log + text, MAX_LOG_LENGTH)),
       startsOutside: () => (this.#startedOutside = true),
+      takesForms: this.#owner.showsForms,
+      ask: (form, signal) => this.#input.ask(form, signal),
+      visited: (id) => this.#input.visited(id),
       lost: (reason) => this.#recover(reason),
       listed: (tools) => {
         this.tools = tools;

@@ -31,6 +31,7 @@ export class McpServers {
     this.#config = config;
     this.#owner = {
       dialer: new Dialer(context, config),
+      showsForms: context.capabilities.showsForms ?? false,
       signInAdvice: context.capabilities.openUrl
         ? 'Do that in Settings, under MCP servers.'
         : 'Sign-in needs the window. Do it there once, or give it an Authorization header in crush.json.',

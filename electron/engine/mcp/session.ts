@@ -28,8 +28,7 @@ export class McpSession {
     this.#events = events;
     this.#limits = { ms: (settings.timeoutSeconds || CONNECT_SECONDS) * 1000, signal: this.signal };
     const forwarded: ConnectionEvents = {
-      log: (text) => events.log(text),
-      startsOutside: () => events.startsOutside(),
+      ...events,
       toolsChanged: () => this.#listAgain(),
       // Before that, the loss makes `ready` fail.
       lost: (reason) => this.#isReady && !this.signal.aborted && events.lost(reason),

@@ -10,7 +10,7 @@ import { ChatState } from '../chat/chat-state.ts';
 import { Chat, type ChatChoices } from '../chat/chat.ts';
 import { plainTitle, suggestTitle } from '../chat/title.ts';
 import { type ChatHeading, ChatStore, type NewChat } from '../store/chat-store.ts';
-import { removeLock, tryLock } from '../store/locks.ts';
+import { removeLock, tryLock, type Unlock } from '../store/locks.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 const RECALLED_PROMPTS = 100;
@@ -121,6 +121,21 @@ export class Chats {
     }
   }
 
+  /** Has an idle chat work in another workspace from now on. Its jobs in the old one end. */
+  async move(id: string, root: string): Promise<void> {
+    const chat = this.get(id);
+    const unlock = tryLock(this.#context.dataDir, id);
+    if (!unlock) throw new Error('Another Lathe process is working in this chat.');
+    try {
+      await chat.stop();
+      this.#store.move(id, root);
+      this.#opened.delete(id);
+    } finally {
+      unlock();
+    }
+    this.#announceList();
+  }
+
   /** Lets go of the chats of a workspace that closes. Each is opened again when it is next used. */
   async release(root: string): Promise<void> {
     const ids = this.list().flatMap(({ id, workspace }) => (workspace === root ? id : []));
@@ -135,7 +150,8 @@ export class Chats {
   }
 
   #open(id: string): Chat {
-    const { services, tools } = this.#workspace(this.#store.heading(id).workspace);
+    const root = this.#store.heading(id).workspace;
+    const { services, tools } = this.#workspace(root);
     let activity: Activity = 'idle';
     const publish = (event: ChatEvent) => {
       this.#feed.push(id, forFrontEnd(event, tools.lookOf));
@@ -143,7 +159,14 @@ export class Chats {
       activity = event.status.activity;
       this.#announceList();
     };
-    return new Chat(new ChatState(id, this.#store, publish), services, () => tryLock(this.#context.dataDir, id));
+    return new Chat(new ChatState(id, this.#store, publish), services, () => this.#lock(id, root));
+  }
+
+  /** Another process may have moved the chat since it was opened in `root`. */
+  #lock(id: string, root?: string): Unlock | undefined {
+    if (this.#store.heading(id).workspace === root) return tryLock(this.#context.dataDir, id);
+    this.#opened.delete(id);
+    throw new Error('This chat has moved to a worktree meanwhile. Try again to go on there.');
   }
 
   /** Tells chats that work in one folder at the same time of each other, once. */

@@ -108,6 +108,10 @@ export class ChatStore {
   }
 
   /** A chat that is used again leaves the archive. */
+  move(id: string, workspace: string): void {
+    this.#sql('UPDATE chats SET workspace = ? WHERE id = ?').run(workspace, id);
+  }
+
   touch(id: string): void {
     this.#sql('UPDATE chats SET updated_at = ?, archived = 0 WHERE id = ?').run(Date.now(), id);
   }

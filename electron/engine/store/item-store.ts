@@ -1,6 +1,7 @@
 import type { DatabaseSync, SQLOutputValue, StatementSync } from 'node:sqlite';
 import type { ItemMatch } from '#shared/api/chats.ts';
 import type { ChatItem, ChatPage, ChatStatus, EpochItem, UserItem } from '#shared/chat.ts';
+import type { Todo } from '#shared/tool-result.ts';
 import { transaction } from './database.ts';
 import { findInChat, indexedText } from './search.ts';
 
@@ -93,6 +94,14 @@ export class ItemStore {
     ).get(this.#chatId);
     const epoch = row && (toItem(row) as EpochItem);
     return this.#between(epoch ? this.#seqOf(epoch.compaction?.keepFrom ?? epoch.id) : 0, END);
+  }
+
+  latestTodos(): Todo[] {
+    const row = this.#sql(
+      `SELECT body -> '$.result.metadata.todos' AS todos FROM items
+       WHERE chat_id = ? AND kind = 'call' AND todos IS NOT NULL ORDER BY seq DESC`,
+    ).get(this.#chatId);
+    return row ? (JSON.parse(String(row.todos)) as Todo[]) : [];
   }
 
   cost(): ChatStatus['cost'] {

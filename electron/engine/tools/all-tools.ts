@@ -21,6 +21,7 @@ import { lsTool } from './ls.ts';
 import { MCP_LOOK, mcpTools } from './mcp.ts';
 import { createMoveTool } from './move.ts';
 import { multieditTool } from './multiedit.ts';
+import { questionTool } from './question.ts';
 import { createReferencesTool } from './references.ts';
 import { createRenameTool } from './rename.ts';
 import { todosTool } from './todos.ts';
@@ -64,6 +65,7 @@ export function createTools(context: ProjectContext, { terminals, lsp, mcp }: Pa
     createDefinitionTool(lsp),
     createFetchTool(context),
     todosTool,
+    questionTool,
     agentTool,
   ];
   const byName = new Map(builtIn.map((tool) => [tool.name, tool]));

@@ -28,6 +28,7 @@ export function mcpTools(servers: McpServers): Tool[] {
 
 const optionsOf = (run: RunContext): RequestOptions => ({
   signal: run.signal,
+  ask: run.ask,
   onProgress({ progress, total, message }) {
     const share = total ? `${Math.round((progress / total) * 100)}%` : undefined;
     run.report({ text: ellipsize([share, message].filter(Boolean).join(' ') || `Step ${progress}`, 200) });

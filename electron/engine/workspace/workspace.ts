@@ -74,6 +74,7 @@ export class Workspace {
       root,
       dataDir: context.dataDir,
       canAsk: context.capabilities.answersQuestions ?? false,
+      showsForms: context.capabilities.showsForms ?? false,
       config,
       models,
       gate: this.gate,

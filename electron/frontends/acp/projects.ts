@@ -41,6 +41,11 @@ export class Projects {
     this.#onChatEvents = onChatEvents;
   }
 
+  /** The editor says so in its handshake, before it opens a project. */
+  setShowsForms(showsForms: boolean): void {
+    this.#host.capabilities.showsForms = showsForms;
+  }
+
   get(cwd: string, servers: McpServer[] = []): Promise<OpenProject> {
     if (!isAbsolute(cwd) || !statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
       throw RequestError.invalidParams(undefined, `${cwd} is not the full path of a folder.`);

@@ -26,6 +26,7 @@ const explained =
 export async function serve(): Promise<void> {
   const sessions = new Map<string, Session>();
   const projects = new Projects(({ chatId, events }) => events.forEach((event) => sessions.get(chatId)?.take(event)));
+  let opensUrls = false;
 
   function sessionOf({ sessionId }: { sessionId: string }): Session {
     const session = sessions.get(sessionId);
@@ -34,7 +35,7 @@ export async function serve(): Promise<void> {
   }
 
   async function follow(chatId: string, project: OpenProject, client: AgentContext): Promise<Session> {
-    const session = new Session(chatId, project, client);
+    const session = new Session(chatId, project, client, opensUrls);
     sessions.set(chatId, session);
     await session.open();
     return session;
@@ -48,11 +49,16 @@ export async function serve(): Promise<void> {
   }
 
   const connection = agent({ name: 'lathe' })
-    .onRequest('initialize', () => ({
-      protocolVersion: PROTOCOL_VERSION,
-      agentInfo: { name: 'lathe', title: 'Lathe', version },
-      agentCapabilities: CAPABILITIES,
-    }))
+    .onRequest('initialize', ({ params }) => {
+      const { form, url } = params.clientCapabilities?.elicitation ?? {};
+      projects.setShowsForms(Boolean(form));
+      opensUrls = Boolean(url);
+      return {
+        protocolVersion: PROTOCOL_VERSION,
+        agentInfo: { name: 'lathe', title: 'Lathe', version },
+        agentCapabilities: CAPABILITIES,
+      };
+    })
     .onRequest(
       'session/new',
       explained(async ({ params, client }) => {

@@ -8,10 +8,12 @@ import {
 import type { Approval } from '#shared/approval.ts';
 import { reduceChat } from '#shared/chat-reducer.ts';
 import type { CallItem, ChatEvent, ChatState } from '#shared/chat.ts';
+import type { Form } from '#shared/form.ts';
 import type { OwnCommand } from '#shared/own-commands.ts';
 import { messageOf } from '#shared/text.ts';
 import { logFailure } from '../../base/log.ts';
 import { choicesFor, describeSubject, diffOf, toolCallOf } from './calls.ts';
+import { elicitationOf, replyOf } from './forms.ts';
 import type { OpenProject } from './projects.ts';
 import { promptFrom } from './prompt.ts';
 import { appendedUpdates, itemUpdates, remark, statusUpdates } from './updates.ts';
@@ -28,14 +30,16 @@ export class Session {
   readonly id: string;
   readonly project: OpenProject;
   readonly #client: AgentContext;
+  readonly #opensUrls: boolean;
   #state?: ChatState;
   /** Updates go out in order, though some must first fetch a diff. */
   #sent: Promise<unknown> = Promise.resolve();
 
-  constructor(id: string, project: OpenProject, client: AgentContext) {
+  constructor(id: string, project: OpenProject, client: AgentContext, opensUrls: boolean) {
     this.id = id;
     this.project = project;
     this.#client = client;
+    this.#opensUrls = opensUrls;
   }
 
   get state(): ChatState {
@@ -101,6 +105,8 @@ export class Session {
       const isNew = ({ id }: Approval) => !earlier.status.approvals.some((known) => known.id === id);
       for (const approval of event.status.approvals.filter(isNew))
         this.#ask(approval).catch(logFailure('Asking the editor'));
+      for (const form of event.status.forms.filter(({ id }) => !earlier.status.forms.some((known) => known.id === id)))
+        this.#elicit(form).catch(logFailure('Asking the editor'));
     }
     // The editor has shown the user's message itself, and an error ends the prompt.
     if (event.type !== 'add' && event.type !== 'update') return;
@@ -155,6 +161,21 @@ export class Session {
       await request('chat.answer', { ...asked, answer: chosen?.answer ?? { kind: 'deny' } });
     } catch (error) {
       await request('chat.answer', { ...asked, answer: { kind: 'deny', note: messageOf(error) } });
+    }
+  }
+
+  /** Whatever goes wrong, the form is cancelled, and the user is told why. */
+  async #elicit(form: Form): Promise<void> {
+    const { request } = this.project.engine;
+    const asked = { chatId: this.id, formId: form.id };
+    try {
+      if (form.url && !this.#opensUrls) throw new Error(`This editor cannot open its page, ${form.url}`);
+      await this.#sent;
+      const response = await this.#client.request('elicitation/create', elicitationOf(this.id, form));
+      await request('chat.reply', { ...asked, reply: replyOf(form, response) });
+    } catch (error) {
+      this.#send(remark(`The question of ${form.server ?? 'the model'} went unanswered. ${messageOf(error)}`));
+      await request('chat.reply', { ...asked, reply: { action: 'cancel' } });
     }
   }
 

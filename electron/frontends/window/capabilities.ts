@@ -6,6 +6,7 @@ import { openInBrowser } from './chromium.ts';
 /** What a window does for the engine. The key store is not among them, since all windows share it. */
 export const capabilitiesOf = (window: BrowserWindow): Capabilities => ({
   answersQuestions: true,
+  showsForms: true,
   showsTerminals: true,
   showsProject: true,
   openUrl: openInBrowser,

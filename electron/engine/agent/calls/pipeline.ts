@@ -63,6 +63,15 @@ function runContext(turn: Turn, call: ReadyCall): RunContext {
     const current = transcript.find(call.id);
     if (current?.kind === 'call' && !current.result) transcript.updateCall(call.id, { ...change, state: 'running' });
   };
+  const askUser: RunContext['ask'] = async (form, withdrawn = signal) => {
+    withdrawn.throwIfAborted();
+    transcript.updateCall(call.id, { state: 'asking' });
+    try {
+      return await turn.forms.ask({ ...form, callId: call.id }, AbortSignal.any([signal, withdrawn]));
+    } finally {
+      showRunning({});
+    }
+  };
   return {
     callId: call.id,
     turn,
@@ -77,6 +86,7 @@ function runContext(turn: Turn, call: ReadyCall): RunContext {
         showRunning({});
       }
     },
+    ask: services.showsForms ? askUser : undefined,
     report: (progress) => showRunning({ progress }),
   };
 }

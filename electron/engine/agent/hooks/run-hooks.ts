@@ -17,6 +17,7 @@ const CLAUDE_NAMES: Record<string, string> = {
   ls: 'LS',
   fetch: 'WebFetch',
   todos: 'TodoWrite',
+  question: 'AskUserQuestion',
 };
 
 export interface Occasion {

@@ -21,6 +21,7 @@ import {
   type RequestOptions,
   resourceSchema,
 } from '../connection.ts';
+import { takeElicitations, visitRequired } from './elicitation.ts';
 
 const MAX_PAGES = 100;
 const PING_MS = 10_000;
@@ -52,10 +53,11 @@ function revisionMismatch(error: unknown): Error | undefined {
   );
 }
 
-/** Offers the server nothing: roots would replace the folders that the user gave a filesystem server. */
+/** Offers the server no roots: they would replace the folders that the user gave a filesystem server. */
 export async function connectOver(link: Link, events: ConnectionEvents, signal: AbortSignal): Promise<Connection> {
   const client = new Client({ name: 'lathe', version: manifest.version });
   client.setNotificationHandler(ToolListChangedNotificationSchema, () => events.toolsChanged());
+  if (events.takesForms) takeElicitations(client, events);
   // The handshake takes no signal: the protocol forbids cancelling it, and an SSE stream may never open.
   try {
     await withTimeout(() => client.connect(link.transport, { timeout: NO_TIMEOUT }), { signal });
@@ -76,7 +78,7 @@ export async function connectOver(link: Link, events: ConnectionEvents, signal: 
       return await client.request({ method, params }, schema, settings);
     } catch (error) {
       options.signal.throwIfAborted();
-      if (!(error instanceof z.core.$ZodError)) throw link.explain(error);
+      if (!(error instanceof z.core.$ZodError)) throw visitRequired(error) ?? link.explain(error);
       throw new Error(`Its answer breaks the protocol: ${ellipsize(z.prettifyError(error), 500)}`);
     }
   }
