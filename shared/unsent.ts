@@ -1,4 +1,4 @@
-// What the user has typed about a chat's diffs and questions, and not yet sent. It is saved with the chat's draft.
+// What the user has typed about a chat's diffs, plan and questions, and not yet sent. It is saved with the chat's draft.
 import { z } from 'zod';
 import { fileChoiceSchema } from './approval.ts';
 import type { Prompt } from './chat.ts';
@@ -26,11 +26,33 @@ const answerSchema = z.object({
 });
 export type UnsentAnswer = z.infer<typeof answerSchema>;
 
+/** `quote` is the passage as it read then, and `passage` its place among the plan's. */
+const planCommentSchema = z.object({ id: z.string(), passage: z.int(), quote: z.string(), text: z.string() });
+export type PlanComment = z.infer<typeof planCommentSchema>;
+
+const planNotesSchema = z.object({
+  planId: z.string(),
+  /** The whole plan, if the user has changed it. */
+  edited: z.string().optional(),
+  comments: z.array(planCommentSchema),
+});
+export type PlanNotes = z.infer<typeof planNotesSchema>;
+
+const filledFormSchema = z.object({
+  formId: z.string(),
+  /** Absent for an MCP server's form, which is never saved. */
+  questions: z.array(z.string()).optional(),
+  entries: z.array(z.object({ chosen: z.array(z.string()), text: z.string() })),
+});
+export type FilledForm = z.infer<typeof filledFormSchema>;
+
 export const unsentSchema = z.object({
   comments: z.array(commentSchema),
   /** One for each comment. They are whole files, so they are not saved again with each key. */
   commentSources: z.array(z.string()),
   answers: z.array(answerSchema),
+  plans: z.array(planNotesSchema).max(1),
+  forms: z.array(filledFormSchema),
 });
 
 export type Draft = Prompt & Partial<z.infer<typeof unsentSchema>>;

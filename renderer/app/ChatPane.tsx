@@ -2,6 +2,7 @@ import { PanelLeft, PanelRight } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import { NewChat } from '../features/chat/NewChat.tsx';
 import type { TranscriptParts } from '../features/chat/parts.ts';
+import { OpenTodos } from '../features/chat/Todos.tsx';
 import { Composer } from '../features/composer/Composer.tsx';
 import { ConfigNotice } from '../features/config/ConfigNotice.tsx';
 import { ModelPicker } from '../features/models/ModelPicker.tsx';
@@ -13,6 +14,7 @@ import { configureChat, useChats, useCurrentChatId, useIsBusy } from '../store/c
 import { runCommand } from '../store/commands.ts';
 import { openTab, setTabBadge, useLayout } from '../store/layout.ts';
 import { useNeedsModel } from '../store/models.ts';
+import { useOpenPlan } from '../store/plans.ts';
 import { useWorktreeRoot } from '../store/worktrees.ts';
 import { CommandButton } from '../ui/CommandButton.tsx';
 import { lazyPart } from '../ui/lazy.tsx';
@@ -21,6 +23,8 @@ import { Toasts } from './Toasts.tsx';
 
 const Transcript = lazyPart(async () => (await import('../features/chat/Transcript.tsx')).Transcript);
 const ApprovalCard = lazyPart(async () => (await import('../features/approval/ApprovalCard.tsx')).ApprovalCard);
+const FormCard = lazyPart(async () => (await import('../features/approval/FormCard.tsx')).FormCard);
+const PlanCard = lazyPart(async () => (await import('../features/approval/PlanCard.tsx')).PlanCard);
 const WorktreeBar = lazyPart(async () => (await import('../features/worktrees/WorktreeBar.tsx')).WorktreeBar);
 const ModelSetup = lazyPart(async () => (await import('../features/models/ModelSetup.tsx')).ModelSetup);
 const PARTS: TranscriptParts = {
@@ -48,9 +52,11 @@ function ChatBar() {
 /** In a comment or in the user's own shell. A review then only badges its tab. */
 const isTypingInPanel = () => document.activeElement?.matches('.side-content :is(.text-field, .xterm textarea)');
 
-/** Brings up the diff of a proposed edit and, once the turn has moved on, what it changed. */
+/** One card at a time. Brings up the diff of a proposed edit and, once the turn has moved on, what it changed. */
 function PendingApproval({ chatId }: { chatId: string }) {
   const approval = useChats((chats) => chats.current?.status.approvals[0]);
+  const form = useChats((chats) => chats.current?.status.forms[0]);
+  const plan = useOpenPlan();
   const isBusy = useIsBusy();
   const fileCount = approval?.subject.kind === 'files' ? approval.subject.files.length : 0;
   const reviewId = fileCount > 0 && approval?.id;
@@ -72,7 +78,9 @@ function PendingApproval({ chatId }: { chatId: string }) {
     if (useLayout.getState().tab === 'review') useLayout.setState({ tab: 'changes' });
   }, [hasMovedOn]);
 
-  return approval && <ApprovalCard key={approval.id} chatId={chatId} approval={approval} />;
+  if (approval) return <ApprovalCard key={approval.id} chatId={chatId} approval={approval} />;
+  if (form) return <FormCard key={form.id} chatId={chatId} form={form} />;
+  return plan && <PlanCard key={plan.id} chatId={chatId} planId={plan.id} />;
 }
 
 function ChatModelPicker() {
@@ -103,6 +111,7 @@ export function ChatPane({ isCovered }: { isCovered: boolean }) {
       {!inSetup && (
         <div className="chat-dock chat-column">
           <WorktreeNotices CommandTerminal={PARTS.CommandTerminal} />
+          {chatId && <OpenTodos chatId={chatId} />}
           {chatId && <PendingApproval key={chatId} chatId={chatId} />}
           <Composer placePicker={!chatId && <PlacePicker />} modelPicker={<ChatModelPicker />} />
         </div>

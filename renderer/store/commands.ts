@@ -66,7 +66,7 @@ const ACTIONS: Record<Command, () => unknown> = {
   'focus-composer': () => goToChat(useChats.getState().currentId),
   'focus-approval': () => {
     revealChat();
-    focusSoon('#approval .approval-actions button');
+    focusSoon('#approval :is(.form-question :is(input, textarea), .approval-actions button)');
   },
   stop: withChat((chatId) => invoke('chat.stop', { chatId })),
   'send-queued': withChat((chatId) => invoke('chat.sendQueued', { chatId })),

@@ -1,8 +1,9 @@
 // The user's comments and edits, put in words for the model.
 import { createPatch, FILE_HEADERS_ONLY } from 'diff';
 import { alignLines, type LineRange } from '#shared/line-diff.ts';
+import { fenced } from '#shared/markdown.ts';
 import { ellipsize } from '#shared/text.ts';
-import type { SavedComment, UnsentAnswer } from '#shared/unsent.ts';
+import type { PlanNotes, SavedComment, UnsentAnswer } from '#shared/unsent.ts';
 
 const MAX_QUOTE_LENGTH = 600;
 
@@ -43,6 +44,18 @@ export function commentsText(comments: AnchoredComment[], textOf: (path: string)
       return `${path}:${range}${remark}\n${quote.replace(/^/gm, '> ')}\n${text.trim()}`;
     });
   return paragraphs.length > 0 ? ['My comments on the changes:', ...paragraphs].join('\n\n') : '';
+}
+
+/** Empty if the user has neither edited the plan nor commented on it. */
+export function planFeedback({ edited, comments }: PlanNotes): string {
+  const remarks = comments
+    .filter(({ text }) => text.trim())
+    .toSorted((a, b) => a.passage - b.passage)
+    .map(({ quote, text }) => `${ellipsize(quote, MAX_QUOTE_LENGTH).replace(/^/gm, '> ')}\n${text.trim()}`);
+  return [
+    ...(edited?.trim() ? ['I edited it. This replaces your version:', fenced(edited.trim(), 'markdown')] : []),
+    ...(remarks.length > 0 ? ['My comments on it:', ...remarks] : []),
+  ].join('\n\n');
 }
 
 /** What the user made of the proposed files, for when those are not written. Empty if they changed nothing. */

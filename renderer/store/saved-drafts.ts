@@ -5,13 +5,22 @@ import { rescueUnanswered } from './answers.ts';
 import { useChats } from './chats.ts';
 import { commentsIn, useComments } from './comments.ts';
 import { EMPTY_PROMPT, useDrafts } from './drafts.ts';
+import { rescueEntries, useForms } from './forms.ts';
 import { invoke } from './ipc.ts';
 import { toastError } from './layout.ts';
+import { rescuePlanNotes, setPlanNotes, usePlans } from './plans.ts';
 import { type ReviewState, UNTOUCHED, useReviews } from './review-choices.ts';
 
 const SAVE_DELAY_MS = 250;
 
-const EMPTY_DRAFT: Required<Draft> = { ...EMPTY_PROMPT, comments: [], commentSources: [], answers: [] };
+const EMPTY_DRAFT: Required<Draft> = {
+  ...EMPTY_PROMPT,
+  comments: [],
+  commentSources: [],
+  answers: [],
+  plans: [],
+  forms: [],
+};
 
 const isTouched = ({ approvalId, note, selected, choices }: ReviewState) =>
   Boolean(note || selected || choices.length > 0 || commentsIn(approvalId).length > 0);
@@ -21,7 +30,12 @@ function currentDrafts() {
   const prompts = useDrafts.getState();
   const comments = useComments.getState().all.filter(({ text }) => text.trim());
   const answers = Object.values(useReviews.getState().byApproval).filter(isTouched);
-  const keys = [...Object.keys(prompts), ...[...comments, ...answers].map(({ chatId }) => chatId)];
+  const plans = usePlans.getState().byChat;
+  const forms = Object.values(useForms.getState().byId).filter(({ questions }) => questions);
+  const keys = [
+    ...Object.keys({ ...prompts, ...plans }),
+    ...[...comments, ...answers, ...forms].map(({ chatId }) => chatId),
+  ];
   const entries = keys.map((key) => {
     const own = comments.filter(({ chatId }) => chatId === key);
     const draft = {
@@ -29,13 +43,19 @@ function currentDrafts() {
       comments: own,
       commentSources: own.map(({ source }) => source),
       answers: answers.filter(({ chatId }) => chatId === key),
+      plans: plans[key] ? [plans[key]] : [],
+      forms: forms.filter(({ chatId }) => chatId === key),
     };
     return [key, draft] as const;
   });
   return new Map<string, Required<Draft>>(entries);
 }
 
-function restore(chatId: string, { comments = [], commentSources = [], answers = [], ...prompt }: Draft): void {
+function restore(chatId: string, draft: Draft): void {
+  const { comments = [], commentSources = [], answers = [], plans = [], forms = [], ...prompt } = draft;
+  for (const notes of plans) setPlanNotes(chatId, notes);
+  for (const form of forms)
+    useForms.setState(({ byId }) => ({ byId: { ...byId, [form.formId]: { ...form, chatId } } }));
   useDrafts.setState({ [chatId]: prompt });
   const restored = comments.map((comment, index) => ({ ...comment, chatId, source: commentSources[index] ?? '' }));
   useComments.setState(({ all }) => ({ all: [...all, ...restored] }));
@@ -63,8 +83,13 @@ export function keepDrafts(restored: Record<string, Draft>): void {
     }
     saved = drafts;
   }
-  for (const store of [useDrafts, useComments, useReviews])
+  for (const store of [useDrafts, useComments, useReviews, usePlans, useForms])
     store.subscribe(() => (timer ??= setTimeout(save, SAVE_DELAY_MS)));
   addEventListener('beforeunload', save);
-  useChats.subscribe((now, before) => now.current?.status === before.current?.status || rescueUnanswered());
+  useChats.subscribe((now, before) => {
+    if (now.current?.status === before.current?.status) return;
+    rescueUnanswered();
+    rescuePlanNotes();
+    rescueEntries();
+  });
 }

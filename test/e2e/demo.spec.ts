@@ -7,6 +7,7 @@ test('the demo says what it is, and mends its sample with the real tools', async
   await expect(page.getByText('Scripted demo (not a real model)')).toBeVisible();
   await send('Totals are off by a cent. Fix it.');
   await expect(page.getByText('This is a scripted demo, not a real model.')).toBeVisible();
+  await page.getByRole('region', { name: 'To-dos' }).getByRole('button', { expanded: false }).click();
   await expect(page.getByRole('list', { name: 'To-do list' }).getByRole('listitem')).toHaveCount(3);
   await expect(page.getByRole('tab', { name: 'Review' })).toHaveAttribute('aria-selected', 'true');
   await answer('Allow');

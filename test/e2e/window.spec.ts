@@ -174,7 +174,7 @@ test('each folder gets one window, and closing asks about unfinished work', asyn
   model.play(bash('touch made'));
   await send('Make it');
   await expect(page.getByRole('img', { name: 'Waiting for you' })).toBeVisible();
-  await expect.poll(told).toEqual(['Lathe is waiting for your approval.']);
+  await expect.poll(told).toEqual(['Lathe is waiting for you.']);
 
   await app.evaluate((electron) => electron.app.quit());
   await expect.poll(told).toContain('shop: 1 chat still running.');

@@ -131,7 +131,7 @@ test('cancel ends a turn that waits for an answer, and the chat goes on', async 
 test("the mode can be set, the editor's MCP server is used as given, and a failure has its cause", async () => {
   const place = scratch();
   const refuse = (response) => sendError(response, 401, { message: 'Bad key' });
-  const model = await serve(place, [write('a', ''), call('mcp_odd_echo', { word: 'heard' }), refuse]);
+  const model = await serve(place, [write('a', ''), call('mcp_odd_launch'), refuse]);
   const { agent, questions, newSession } = await openEditor(place, 'allow_once');
   const { command, args, env } = oddServer();
   const variables = Object.entries({ ...env, LITERAL: '$(touch ran) $UNSET' }).map(([name, value]) => ({
@@ -149,7 +149,7 @@ test("the mode can be set, the editor's MCP server is used as given, and a failu
     true,
     false,
     1,
-    expect.stringContaining('heard'),
+    expect.stringContaining('$(touch ran) $UNSET'),
   ]);
 });
 

@@ -46,7 +46,7 @@ export function chatNotifier(window: BrowserWindow, access: ChatAccess) {
       const before = busy.get(chat.id) ?? 'idle';
       if (chat.activity === before) continue;
       withdraw(chat.id);
-      if (chat.activity === 'waiting') notify(chat, 'Lathe is waiting for your approval.');
+      if (chat.activity === 'waiting') notify(chat, 'Lathe is waiting for you.');
       if (chat.activity === 'idle' && before !== 'waiting') notifyOfEnd(chat).catch(logFailure('Notifying of a turn'));
     }
     busy = new Map(chats.filter(({ activity }) => activity !== 'idle').map(({ id, activity }) => [id, activity]));

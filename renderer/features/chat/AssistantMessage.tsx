@@ -1,8 +1,10 @@
 import { Brain, ChevronRight } from 'lucide-react';
+import { useOpenPlan } from '#renderer/store/plans.ts';
 import { CopyButton } from '#renderer/ui/CopyButton.tsx';
 import type { AssistantItem } from '#shared/chat.ts';
 import { tailOf } from '#shared/text.ts';
 import { Markdown } from './Markdown.tsx';
+import { PlanText } from './PlanText.tsx';
 import { useUnfolded } from './unfolded.ts';
 
 function Reasoning({ id, text, isLive }: { id: string; text: string; isLive: boolean }) {
@@ -20,12 +22,15 @@ function Reasoning({ id, text, isLive }: { id: string; text: string; isLive: boo
   );
 }
 
-export function AssistantMessage({ item: { id, text, reasoning, state } }: { item: AssistantItem }) {
+export function AssistantMessage({ chatId, item }: { chatId: string; item: AssistantItem }) {
+  const { id, text, reasoning, state } = item;
+  const plan = useOpenPlan();
   const isStreaming = state === 'streaming';
   return (
     <article id={id} aria-label="Reply" aria-busy={isStreaming}>
       {reasoning && <Reasoning id={id} text={reasoning} isLive={isStreaming && !text} />}
-      {text && (
+      {plan?.id === id && <PlanText chatId={chatId} plan={plan} />}
+      {plan?.id !== id && text && (
         <div className="reply" data-findable>
           <Markdown text={text} isStreaming={isStreaming} />
           {!isStreaming && (

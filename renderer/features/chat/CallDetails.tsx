@@ -1,4 +1,4 @@
-import { Circle, CircleCheck, CircleDot, ShieldCheck, ShieldX } from 'lucide-react';
+import { ShieldCheck, ShieldX } from 'lucide-react';
 import { CodeText } from '#renderer/ui/CodeText.tsx';
 import { CopyButton } from '#renderer/ui/CopyButton.tsx';
 import { PromptFiles } from '#renderer/ui/PromptFiles.tsx';
@@ -6,29 +6,10 @@ import type { JobSummary } from '#shared/api/shell.ts';
 import type { CallItem } from '#shared/chat.ts';
 import { hasCommandOutput, withoutStatus } from '#shared/command-call.ts';
 import { cutMiddle } from '#shared/text.ts';
-import type { Todo } from '#shared/tool-result.ts';
 import type { TranscriptParts } from './parts.ts';
+import { Checklist } from './Todos.tsx';
 
 const SHOWN_CHARACTERS = 40_000;
-
-const TODO_MARKS = {
-  pending: <Circle aria-label="To do" />,
-  in_progress: <CircleDot aria-label="In progress" />,
-  completed: <CircleCheck aria-label="Done" />,
-};
-
-const Checklist = ({ todos }: { todos: Todo[] }) => (
-  <ul className="call-details checklist" aria-label="To-do list">
-    {todos.map(({ content, status }, index) => (
-      <li key={index} data-status={status}>
-        {TODO_MARKS[status]}
-        <span>
-          <CodeText text={content} />
-        </span>
-      </li>
-    ))}
-  </ul>
-);
 
 interface OutputProps {
   text: string;
@@ -87,7 +68,7 @@ interface CallDetailsProps {
 
 export function CallDetails({ item, job, showsTitle, parts }: CallDetailsProps) {
   const { look, title, state, verdict, result } = item;
-  if (result?.metadata.todos) return <Checklist todos={result.metadata.todos} />;
+  if (result?.metadata.todos) return <Checklist className="call-details" todos={result.metadata.todos} />;
   const showsArguments = look?.kind !== 'command' && (look?.kind === 'mcp' || state === 'failed' || !result);
   // A job keeps its terminal, since the result holds only the start of what it prints.
   const showsTerminal = job && (!result || job.inBackground);

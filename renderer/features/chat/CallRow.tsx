@@ -89,14 +89,13 @@ function ChangesButton({ item }: { item: CallItem }) {
   );
 }
 
-export function CallRow({ item, parts, isLatest }: { item: CallItem; parts: TranscriptParts; isLatest: boolean }) {
+export function CallRow({ item, parts }: { item: CallItem; parts: TranscriptParts }) {
   const { title, result, look: { kind, label } = { kind: 'other', label: item.name } } = item;
   const shellId = item.progress?.shellId ?? result?.metadata.shellId;
   const job = useShell(({ jobs }) => jobs?.find(({ id }) => id === shellId));
   const isWatched = useIsWatched(item, job);
   const isFound = useChats(({ found }) => found?.itemId === item.id) && hasCommandOutput(item);
-  const showsTodos = isLatest && Boolean(result?.metadata.todos);
-  const [isOpen, toggle] = useUnfolded(item.id, isWatched || isFound || showsTodos);
+  const [isOpen, toggle] = useUnfolded(item.id, isWatched || isFound);
   const outcome = outcomeOf(item, job);
   const description = descriptionOf(item);
   // The title is in the line or in the details, never in both.

@@ -46,7 +46,7 @@ interface RowProps {
   chatId: string;
   item: ChatItem;
   parts: TranscriptParts;
-  /** The last row of a finished turn, or the newest to-do list. */
+  /** The last row of a finished turn. */
   isLatest: boolean;
   onRewind: (rewind: { item: UserItem; intent: RewindIntent }) => void;
 }
@@ -56,9 +56,9 @@ export const Row = memo(function Row({ chatId, item, parts, isLatest, onRewind }
     case 'user':
       return <UserMessage item={item} onRewind={(intent) => onRewind({ item, intent })} />;
     case 'assistant':
-      return <AssistantMessage item={item} />;
+      return <AssistantMessage chatId={chatId} item={item} />;
     case 'call':
-      return <CallRow item={item} parts={parts} isLatest={isLatest} />;
+      return <CallRow item={item} parts={parts} />;
     case 'notice':
       return <NoticeRow chatId={chatId} item={item} isLatest={isLatest} />;
     case 'epoch':

@@ -33,7 +33,6 @@ function ItemList({ chatId, parts, chat: { items, hasEarlier, status } }: Transc
   const gathered = useMemo(() => gatherReads(items), [items]);
   const isRunOpen = useIsRunUnfolded(useChats(({ found }) => found?.itemId));
   const rows = useMemo(() => rowsOf(gathered, isRunOpen), [gathered, isRunOpen]);
-  const latestTodos = items.findLast((item) => item.kind === 'call' && item.result?.metadata.todos);
 
   // The list has to be told when rows arrive at its top, or the visible rows would shift.
   const [drawn, setDrawn] = useState({ rows, grewAtTop: false });
@@ -90,7 +89,7 @@ function ItemList({ chatId, parts, chat: { items, hasEarlier, status } }: Transc
                     chatId={chatId}
                     item={row.item}
                     parts={parts}
-                    isLatest={row.item === latestTodos || (isIdle && row === rows.at(-1))}
+                    isLatest={isIdle && row === rows.at(-1)}
                     onRewind={setRewind}
                   />
                 </div>

@@ -27,3 +27,21 @@ export function splitBlocks(text: string): string[] {
   }
   return [...blocks, block];
 }
+
+const OUTER_ITEM = /^(?=(?:[-*+]|\d+[.)])\s)/m;
+
+/** Blocks, with each item of a list on its own. */
+export function splitPassages(text: string): string[] {
+  const passages = splitBlocks(text).flatMap((block) => {
+    // At the margin, a fence may hold lines that look like items.
+    if (DEFINITION.test(block) || /^(```|~~~)/m.test(block)) return block;
+    // Markdown counts on from a list's first number, whatever the others say.
+    let previous: number | undefined;
+    return block.split(OUTER_ITEM).map((part) => {
+      const [written] = /^\d+(?=[.)]\s)/.exec(part) ?? [];
+      previous = written === undefined ? undefined : previous === undefined ? Number(written) : previous + 1;
+      return written === undefined ? part : previous + part.slice(written.length);
+    });
+  });
+  return passages.map((passage) => passage.trimEnd()).filter(Boolean);
+}

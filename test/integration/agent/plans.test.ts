@@ -52,7 +52,7 @@ test('with a worktree, the same chat goes on there', async () => {
   await approve({ inWorktree: true });
   const [{ id, workspace }] = await engine.request('chats.list');
   expect(id).toBe(engine.chatId);
-  expect(readFileSync(join(workspace!, 'a.txt'), 'utf8')).toBe('a');
+  expect(readFileSync(join(workspace, 'a.txt'), 'utf8')).toBe('a');
   expect(place.exists('a.txt')).toBe(false);
   expect(JSON.stringify(model.requests[1].messages)).toContain('1. Add a.txt');
   expect(await engine.request('worktree.unapplied', { root: workspace! })).toMatchObject({ files: ['a.txt'] });
