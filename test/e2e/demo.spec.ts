@@ -1,11 +1,13 @@
 import { setUpDemo } from '../../scripts/demo/set-up.ts';
+import { messageBox } from '../support/page.ts';
 import { expect, test } from '../support/window.ts';
 
 test('the demo says what it is, and mends its sample with the real tools', async ({ place, model, launch }) => {
   setUpDemo(place, model);
-  const { page, send, answer } = await launch({ config: false });
+  const { page, answer } = await launch({ config: false });
   await expect(page.getByText('Scripted demo (not a real model)')).toBeVisible();
-  await send('Totals are off by a cent. Fix it.');
+  await expect(messageBox(page)).toHaveValue('Totals are off by a cent. Fix it.');
+  await page.keyboard.press('Enter');
   await expect(page.getByText('This is a scripted demo, not a real model.')).toBeVisible();
   await page.getByRole('region', { name: 'To-dos' }).getByRole('button', { expanded: false }).click();
   await expect(page.getByRole('list', { name: 'To-do list' }).getByRole('listitem')).toHaveCount(3);

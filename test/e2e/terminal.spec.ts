@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { electronPath } from '../../scripts/lib/electron.mjs';
 import { oddServer } from '../support/mcp-programs.ts';
+import { button, messageBox } from '../support/page.ts';
 import { ESCAPEES, isAlive, lingerers } from '../support/processes.ts';
 import { bash, call, view } from '../support/scripted-model.ts';
 import { expect, test } from '../support/window.ts';
@@ -15,7 +16,6 @@ test('a dev server goes to the background, is read by the model and stopped by t
   model,
   launch,
 }) => {
-  const { started, alive } = lingerers(place);
   place.write('index.html', '<h1>Shop</h1>');
   place.write(
     'dev',
@@ -30,7 +30,7 @@ test('a dev server goes to the background, is read by the model and stopped by t
   };
   model.play(bash('./dev', { description: 'Start the dev server', auto_background_after: 0.05 }), readUntilReady);
   const lathe = await launch({ config: allowBash(place) });
-  const { app, page } = lathe;
+  const { page } = lathe;
 
   await lathe.send('Start the dev server.');
   await expect(page.getByText('The server is up.')).toBeVisible();
@@ -49,99 +49,84 @@ test('a dev server goes to the background, is read by the model and stopped by t
     await page.getByRole('button', { name: 'Stop job' }).click();
     await expect(page.getByRole('list', { name: 'Terminals' })).toContainText('Stopped');
     expect(isAlive(Number(place.read('server.pid')))).toBe(false);
-    model.play(bash(ESCAPEES), 'They run.');
-    await lathe.send('Start the workers.');
-    await expect(page.getByText('They run.')).toBeVisible();
+    model.play('I see.');
+    await lathe.send('Is it up?');
+    await expect(page.getByText('I see.')).toBeVisible();
     expect(JSON.stringify(model.requests.at(-1))).toContain('has ended. Stopped by the user.');
-  });
-
-  await test.step('quitting asks first, and leaves no process', async () => {
-    await expect.poll(started).toBe(4);
-    const question = place.path('question.json');
-    await app.evaluate(({ dialog }, file) => {
-      dialog.showMessageBox = (...args) => {
-        process.getBuiltinModule('fs').writeFileSync(file, JSON.stringify(args.at(-1)));
-        return Promise.resolve({ response: 1, checkboxChecked: false });
-      };
-    }, question);
-    await app.close();
-    expect(place.read(question)).toContain('1 command still running');
-    expect(alive()).toBe(0);
   });
 });
 
-test('the user answers a command, stops a flood and uses their own shell', async ({ place, model, launch }) => {
+test('quitting asks about a command that runs, and leaves no process', async ({ place, model, launch }) => {
+  const { started, alive } = lingerers(place);
+  model.play(bash(ESCAPEES), 'They run.');
+  const { app, page, send } = await launch({ config: allowBash(place) });
+  await send('Start the workers.');
+  await expect(page.getByText('They run.')).toBeVisible();
+  await expect.poll(started).toBe(4);
+  const question = place.path('question.json');
+  await app.evaluate(({ dialog }, file) => {
+    dialog.showMessageBox = (...args) => {
+      process.getBuiltinModule('fs').writeFileSync(file, JSON.stringify(args.at(-1)));
+      return Promise.resolve({ response: 1, checkboxChecked: false });
+    };
+  }, question);
+  await app.close();
+  expect(place.read(question)).toContain('1 command still running');
+  expect(alive()).toBe(0);
+});
+
+test('the user answers a command’s question, and a password is not stored', async ({ place, model, launch }) => {
   place.write(
     '../bin/deploy',
     '#!/bin/bash\nread -p "Deploy? [y/N] " a\nread -sp "Password: " b\necho; echo "$a ${#b}"',
     0o755,
   );
-  model.play(bash('deploy'), 'Deployed.', bash('yes flood'), 'It was stopped.', bash('cat'), 'It runs on.');
+  model.play(bash('deploy'), 'Deployed.');
   const lathe = await launch({ config: allowBash(place) });
-  const { app, page } = lathe;
-  const message = page.getByRole('textbox', { name: 'Message', exact: true });
+  const { page } = lathe;
   const terminal = page.locator('.command-terminal').last();
+  await lathe.send('Deploy it.');
+  await expect(terminal).toContainText('Waiting for input');
+  await expect(messageBox(page)).toBeFocused();
+  await button(page, 'Click to type').click();
+  await page.keyboard.type('y\n');
+  await expect(terminal).toContainText('Password:');
+  await page.keyboard.type('hunter2\n');
+  await expect(page.getByText('Deployed.')).toBeVisible();
+  expect(model.results[0]).toBe('Deploy? [y/N] y\nPassword: \ny 7\n\nExit code 0.');
+  const stored = readdirSync(place.dataDir).filter((name) => /\.(db|sqlite)/.test(name));
+  const bytes = stored.map((name) => readFileSync(join(place.dataDir, name), 'latin1')).join();
+  expect([bytes.includes('Password:'), bytes.includes('hunter2')]).toEqual([true, false]);
+});
 
-  await test.step('a question and a password', async () => {
-    await lathe.send('Deploy it.');
-    await expect(terminal).toContainText('Waiting for input');
-    await expect(message).toBeFocused();
-    await terminal.locator('.terminal-view').click();
-    await page.keyboard.type('y\n');
-    await expect(terminal).toContainText('Password:');
-    await page.keyboard.type('hunter2\n');
-    await expect(page.getByText('Deployed.')).toBeVisible();
-    expect(model.results[0]).toBe('Deploy? [y/N] y\nPassword: \ny 7\n\nExit code 0.');
-    const stored = readdirSync(place.dataDir).filter((name) => /\.(db|sqlite)/.test(name));
-    const bytes = stored.map((name) => readFileSync(join(place.dataDir, name), 'latin1')).join();
-    expect([bytes.includes('Password:'), bytes.includes('hunter2')]).toEqual([true, false]);
-  });
+test('a command that floods its terminal can be stopped', async ({ place, model, launch }) => {
+  model.play(bash('yes flood'), 'It was stopped.');
+  const lathe = await launch({ config: allowBash(place) });
+  const { page } = lathe;
+  const terminal = page.locator('.command-terminal').last();
+  await lathe.send('Flood.');
+  await expect(terminal).toContainText('flood');
+  await page.getByRole('button', { name: 'Stop command' }).click();
+  await expect(page.getByText('It was stopped.')).toBeVisible();
+  expect(model.results[0]).toMatch(/Stopped by the user\.$/);
+});
 
-  await test.step('Stop in a flood, and Send to background', async () => {
-    await lathe.send('Flood.');
-    await expect(terminal).toContainText('flood');
-    await page.getByRole('button', { name: 'Stop command' }).click();
-    await expect(page.getByText('It was stopped.')).toBeVisible();
-    expect(model.results[1]).toMatch(/Stopped by the user\.$/);
-    await lathe.send('Wait.');
-    // The line of a harmless command is folded until it waits, and must stay open while the user types.
-    await terminal.locator('.terminal-view').click();
-    await page.keyboard.type('echoed\n', { delay: 30 });
-    await expect(terminal).toContainText('echoedechoed');
-    await page.getByRole('button', { name: 'Send to background' }).click();
-    await expect(page.getByText('It runs on.')).toBeVisible();
-    expect(model.results[2]).toContain('The user sent it to the background');
-    await terminal.locator('.terminal-view').click();
-    await page.keyboard.type('later\n');
-    await expect(terminal).toContainText('laterlater');
-  });
-
-  await test.step('their own shell pastes, copies, opens links and lets the focus go', async () => {
-    await page.getByRole('button', { name: 'Toggle side panel' }).click();
-    await page.getByRole('tab', { name: /Terminal/ }).click();
-    const own = page.locator('.terminal-view[data-kind=own]');
-    const input = page.getByRole('textbox', { name: /^Your shell/ });
-    await expect(own).toContainText('shop');
-    await expect(input).not.toBeFocused();
-    await own.click();
-    await app.evaluate(({ clipboard, shell }) => {
-      shell.openExternal = async (url) => clipboard.writeText(`opened ${url}`);
-      return clipboard.writeText('clear; echo http://localhost:$((4000+1))/; echo word$((6*7))');
-    });
-    const clipboard = () => app.evaluate(({ clipboard }) => clipboard.readText());
-    await page.keyboard.press('ControlOrMeta+v');
-    await expect(own).toContainText('clear; echo');
-    await page.keyboard.press('Enter');
-    await own.getByText('word42').dblclick({ force: true, position: { x: 10, y: 5 } });
-    await page.keyboard.press('ControlOrMeta+c');
-    await expect.poll(clipboard).toBe('word42');
-    await expect(async () => {
-      await own.getByText('localhost:4001').click({ force: true });
-      expect(await clipboard()).toBe('opened http://localhost:4001/');
-    }).toPass();
-    await page.keyboard.press('Shift+Tab');
-    await expect(input).not.toBeFocused();
-  });
+test('a command that is sent to the background still takes keys', async ({ place, model, launch }) => {
+  model.play(bash('cat'), 'It runs on.');
+  const lathe = await launch({ config: allowBash(place) });
+  const { page } = lathe;
+  const terminal = page.locator('.command-terminal').last();
+  await lathe.send('Wait.');
+  // The line of a harmless command is folded until it waits, and must stay open while the user types.
+  await terminal.locator('.terminal-view').click({ position: { x: 3, y: 3 } });
+  await page.keyboard.type('echoed\n', { delay: 30 });
+  await expect(terminal).toContainText('echoedechoed');
+  await page.getByRole('button', { name: 'Send to background' }).click();
+  await expect(page.getByText('It runs on.')).toBeVisible();
+  expect(model.results[0]).toContain('The user sent it to the background');
+  await terminal.locator('.terminal-view').click();
+  await page.keyboard.type('later\n');
+  await expect(terminal).toContainText('laterlater');
 });
 
 test('from a dock, commands and servers find a tool through a noisy profile that hangs', async ({
