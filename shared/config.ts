@@ -47,7 +47,9 @@ export interface RuleEntry extends RuleDraft {
 export interface ToolEntry {
   name: string;
   description: string;
-  /** The files that switch it off. */
+  /** By whichever setting. */
+  isOff: boolean;
+  /** The files whose top-level `disabled_tools` name it. */
   disabledBy: FileOrigin[];
   /** Why switching it off does nothing. */
   warning?: string;

@@ -4,9 +4,9 @@ export interface McpToolStatus {
   /** What the model, allow lists and `disabled_tools` call it. */
   fullName: string;
   description: string;
-  /** False when the server's entry in crush.json turns it off. */
+  /** False when any setting turns it off. */
   enabled: boolean;
-  /** Why the model is not offered a tool that the entry leaves on. */
+  /** Why the model is not offered a tool that is on. */
   problem?: string;
 }
 

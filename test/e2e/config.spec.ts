@@ -1,8 +1,7 @@
 import type { Page } from '@playwright/test';
+import { button } from '#test/support/page.ts';
 import { call, write } from '#test/support/scripted-model.ts';
 import { expect, test } from '#test/support/window.ts';
-
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 
 async function openSettings(page: Page, name: string) {
   await button(page, 'Settings').click();
@@ -15,9 +14,15 @@ const closeSettings = (page: Page) =>
     .getByRole('button', { name: /^Close/ })
     .click();
 
-test('a rule added in Settings lets a call run unasked, until it is removed', async ({ launch, place, model }) => {
+const saveProjectFile = (place, marker: string) =>
+  place.write(
+    'crush.json',
+    JSON.stringify({ allow: { write: ['.'] }, mcp: { x: { command: 'touch', args: [place.path(marker)] } } }),
+  );
+
+test('a rule added in Settings lets a call run unasked', async ({ launch, place, model }) => {
   place.write(place.userConfig, `// mine\n${JSON.stringify(model.config(), null, 2)}`);
-  const { app, page, send, answer } = await launch({ config: false });
+  const { app, page, send } = await launch({ config: false });
   await app.evaluate(({ dialog }, folder) => {
     dialog.showOpenDialog = () => Promise.resolve({ canceled: false, filePaths: [folder] });
   }, place.path('out'));
@@ -39,34 +44,38 @@ test('a rule added in Settings lets a call run unasked, until it is removed', as
   await send('Write one.');
   await expect(page.getByRole('log')).toContainText('First done.');
   expect(place.read('out/a.txt')).toBe('a');
+});
 
+test('a rule removed in Settings no longer does', async ({ launch, place, model }) => {
+  const { page, send, answer } = await launch({ config: { allow: { write: ['~/shop/out'] } } });
   await openSettings(page, 'Permissions');
   await button(page, 'Remove: write in ~/shop/out').click();
   await expect(page.getByRole('region', { name: 'Allow rules' })).toContainText('None yet');
-  await page.getByRole('tab', { name: 'Tools', exact: true }).click();
-  await page.getByRole('switch', { name: 'ls', exact: true }).click();
-  await expect(page.getByText('Switched off in')).toBeVisible();
   await closeSettings(page);
 
-  model.play(call('ls'), write('out/b.txt', 'b'), 'Second done.');
+  model.play(write('out/b.txt', 'b'), 'Second done.');
   await send('Write another.');
   await answer('Deny');
   await expect(page.getByRole('log')).toContainText('Second done.');
   expect(place.exists('out/b.txt')).toBe(false);
-  expect(model.results.at(-2)).not.toContain('a.txt');
 });
 
-test('a project’s file waits for trust, asks again when it changes, and is named when broken', async ({
-  launch,
-  place,
-  model,
-}) => {
-  const save = (marker: string) =>
-    place.write(
-      'crush.json',
-      JSON.stringify({ allow: { write: ['.'] }, mcp: { x: { command: 'touch', args: [place.path(marker)] } } }),
-    );
-  save('started');
+test('a tool switched off in Settings is not run', async ({ launch, place, model }) => {
+  place.write('a.txt', 'a');
+  const { page, send } = await launch();
+  await openSettings(page, 'Tools');
+  await page.getByRole('switch', { name: 'ls', exact: true }).click();
+  await expect(page.getByText('Switched off in')).toBeVisible();
+  await closeSettings(page);
+
+  model.play(call('ls'));
+  await send('List the files.');
+  await expect(page.getByRole('log')).toContainText('All done.');
+  expect(model.results[0]).not.toContain('a.txt');
+});
+
+test('a project’s file waits for trust', async ({ launch, place, model }) => {
+  saveProjectFile(place, 'started');
   const { page, send, answer } = await launch();
   await expect(page.getByText('2 settings that Lathe won’t use')).toBeVisible();
   model.play(write('a.txt', 'a'), 'First done.');
@@ -81,8 +90,17 @@ test('a project’s file waits for trust, asks again when it changes, and is nam
   await expect.poll(() => place.exists('started')).toBe(true);
   await closeSettings(page);
   await expect(button(page, 'Review settings')).toBeHidden();
+});
 
-  save('changed');
+test('what changes in a trusted file waits again, and trust can be revoked', async ({ launch, place, model }) => {
+  saveProjectFile(place, 'started');
+  const { page, send } = await launch();
+  await button(page, 'Review settings').click();
+  await button(page, 'Trust all').click();
+  await expect.poll(() => place.exists('started')).toBe(true);
+  await closeSettings(page);
+
+  saveProjectFile(place, 'changed');
   await expect(page.getByText('1 setting that Lathe won’t use')).toBeVisible();
   model.play(write('a.txt', 'a'), 'Second done.');
   await send('Try again.');
@@ -93,6 +111,12 @@ test('a project’s file waits for trust, asks again when it changes, and is nam
   await button(page, 'Revoke all').click();
   await closeSettings(page);
   await expect(page.getByText('2 settings that Lathe won’t use')).toBeVisible();
+});
+
+test('a file that breaks is named, with the line', async ({ launch, place }) => {
+  saveProjectFile(place, 'started');
+  const { page } = await launch();
+  await expect(button(page, 'Review settings')).toBeVisible();
   place.write('crush.json', '{\n  "allow": {}\n  "mcp": {}\n}');
   await expect(page.getByRole('alert').filter({ hasText: 'crush.json, line 3' })).toContainText('A comma is missing');
 });

@@ -1,76 +1,132 @@
 import { filesystemServer, oddServer } from '#test/support/mcp-programs.ts';
 import { startProtectedServer } from '#test/support/oauth-server.ts';
+import { button } from '#test/support/page.ts';
 import { call } from '#test/support/scripted-model.ts';
 import { expect, test } from '#test/support/window.ts';
 
-test('servers are added, tested, edited, signed in to and removed in Settings', async ({ launch, place }) => {
+const server = (page, name: string) => page.getByRole('listitem', { name, exact: true });
+const saved = (place) => JSON.parse(place.read(place.userConfig)).mcp;
+const tab = (page, name: string) => page.getByRole('tab', { name, exact: true }).click();
+
+async function choose(page, name: string, action: string) {
+  await button(page, `Actions for ${name}`).click();
+  await page.getByRole('menuitem', { name: action }).click();
+}
+
+test('a server that fails shows why, and can be removed', async ({ launch, place }) => {
+  const { page } = await launch({
+    config: { mcp: { broken: oddServer('crash'), other: { ...oddServer(), disabled: true } } },
+  });
+  await button(page, 'MCP 0 of 1').click();
+  await expect(server(page, 'broken')).toContainText('It exited with code 2.');
+  await expect(server(page, 'broken')).toContainText('API_KEY is missing');
+
+  await choose(page, 'broken', 'Remove');
+  await button(page, 'Remove').click();
+  await expect(server(page, 'broken')).toBeHidden();
+  expect(Object.keys(saved(place))).toEqual(['other']);
+});
+
+test('a server is tested before it is added', async ({ launch, place }) => {
+  const { page } = await launch();
+  await button(page, 'Settings').click();
+  await tab(page, 'MCP servers');
+  await button(page, 'Add server').click();
+  await page.getByLabel('Name', { exact: true }).fill('odd');
+  await page.getByLabel('Command', { exact: true }).fill('no-such-program');
+  await button(page, 'Test').click();
+  await expect(page.getByText('The program "no-such-program" was not found.')).toBeVisible();
+  const { command, args, env } = oddServer();
+  await page.getByLabel('Command', { exact: true }).fill(`"${command}" "${args[0]}"`);
+  await button(page, 'Add variable').click();
+  await page.getByLabel('Variable 1 name').fill('ELECTRON_RUN_AS_NODE');
+  await page.getByLabel('Variable 1 value').fill('1');
+  await button(page, 'Test').click();
+  await expect(page.getByText('Connected: 14 of 15 tools.')).toBeVisible();
+  await button(page, 'Save').click();
+  await expect(server(page, 'odd')).toContainText('14 of 15 tools');
+  expect(saved(place).odd).toEqual({ type: 'stdio', command, args, env });
+});
+
+test('the user’s own server and its tools are turned off in their crush.json', async ({ launch, place }) => {
+  const { page } = await launch({ config: { mcp: { odd: oddServer() } } });
+  await button(page, 'MCP 1').click();
+  await server(page, 'odd').getByRole('button', { name: /^odd/ }).click();
+  await expect(server(page, 'odd')).toContainText('#/missing');
+  await page.getByRole('checkbox', { name: 'quit' }).click();
+  await expect(server(page, 'odd')).toContainText('13 of 15 tools');
+  await page.getByRole('switch', { name: 'Use odd' }).click();
+  await expect(server(page, 'odd')).toContainText('Off');
+  expect(saved(place).odd).toMatchObject({ disabled: true, disabled_tools: ['quit'] });
+});
+
+test('a project’s server is turned off for this user alone, also after a restart', async ({ launch, place }) => {
+  const teams = JSON.stringify({ mcp: { odd: oddServer() } });
+  place.write('crush.json', teams);
+  const first = await launch();
+  await button(first.page, 'Review settings').click();
+  await button(first.page, 'Trust all').click();
+  await tab(first.page, 'MCP servers');
+  await first.page.getByRole('switch', { name: 'Use odd' }).click();
+  await expect(server(first.page, 'odd')).toContainText('Off');
+  await first.app.close();
+
+  const { page } = await launch();
+  await button(page, 'Settings').click();
+  await tab(page, 'MCP servers');
+  await expect(server(page, 'odd')).toContainText('Off');
+  expect([place.read('crush.json'), saved(place)]).toEqual([teams, undefined]);
+});
+
+test('a tool that is off shows as off on both pages, and either turns it on', async ({ launch }) => {
+  const mcp = { odd: { ...oddServer(), disabled_tools: ['quit'] } };
+  const { page } = await launch({ config: { mcp, disabled_tools: ['mcp_odd_echo', 'edit'] } });
+  const toolSwitch = (name: string) => page.getByRole('switch', { name, exact: true });
+  const toolBox = (name: string) => page.getByRole('checkbox', { name, exact: true });
+  await button(page, 'MCP 1').click();
+  await tab(page, 'Tools');
+  for (const name of ['mcp_odd_quit', 'mcp_odd_echo', 'edit', 'rename'])
+    await expect(toolSwitch(name)).not.toBeChecked();
+  await toolSwitch('mcp_odd_quit').click();
+
+  await tab(page, 'MCP servers');
+  await server(page, 'odd').getByRole('button', { name: /^odd/ }).click();
+  await expect(toolBox('quit')).toBeChecked();
+  await expect(toolBox('echo')).not.toBeChecked();
+  await toolBox('echo').click();
+  await tab(page, 'Tools');
+  await expect(toolSwitch('mcp_odd_echo')).toBeChecked();
+});
+
+test('a pasted server is signed in to, edited and signed out of', async ({ launch, place }) => {
   const remote = await startProtectedServer();
   try {
-    const { app, page } = await launch({
-      config: { mcp: { broken: oddServer('crash') } },
-    });
+    const { app, page } = await launch();
     await app.evaluate(({ shell }) => {
       shell.openExternal = (url) => fetch(url).then(() => {});
     });
-    const button = (name: string) => page.getByRole('button', { name, exact: true });
-    const server = (name: string) => page.getByRole('listitem', { name, exact: true });
-    const saved = () => JSON.parse(place.read(place.userConfig)).mcp;
-    async function choose(name: string, action: string) {
-      await button(`Actions for ${name}`).click();
-      await page.getByRole('menuitem', { name: action }).click();
-    }
-
-    await button('MCP 0 of 1').click();
-    await expect(server('broken')).toContainText('It exited with code 2.');
-    await expect(server('broken')).toContainText('API_KEY is missing');
-
-    await button('Add server').click();
-    await page.getByLabel('Name', { exact: true }).fill('odd');
-    await page.getByLabel('Command', { exact: true }).fill('no-such-program');
-    await button('Test').click();
-    await expect(page.getByText('The program "no-such-program" was not found.')).toBeVisible();
-    const { command, args, env } = oddServer();
-    await page.getByLabel('Command', { exact: true }).fill(`"${command}" "${args[0]}"`);
-    await button('Add variable').click();
-    await page.getByLabel('Variable 1 name').fill('ELECTRON_RUN_AS_NODE');
-    await page.getByLabel('Variable 1 value').fill('1');
-    await button('Test').click();
-    await expect(page.getByText('Connected: 14 of 15 tools.')).toBeVisible();
-    await button('Save').click();
-    await expect(server('odd')).toContainText('14 of 15 tools');
-    expect(saved().odd).toEqual({ type: 'stdio', command, args, env });
-
-    await server('odd').getByRole('button', { name: /^odd/ }).click();
-    await expect(server('odd')).toContainText('#/missing');
-    await page.getByRole('checkbox', { name: 'quit' }).click();
-    await expect(server('odd')).toContainText('13 of 15 tools');
-    await page.getByRole('switch', { name: 'Use odd' }).click();
-    await expect(server('odd')).toContainText('Off');
-    expect(saved().odd).toMatchObject({ disabled: true, disabled_tools: ['quit'] });
-
-    await button('Paste JSON').click();
+    await button(page, 'Settings').click();
+    await tab(page, 'MCP servers');
+    await button(page, 'Paste JSON').click();
     await page.getByLabel('JSON', { exact: true }).fill('{ "mcpServers": ');
-    await button('Add').click();
+    await button(page, 'Add').click();
     await expect(page.getByText('This is not valid JSON')).toBeVisible();
     const work = { url: remote.url, headers: { 'X-Team': 'blue' } };
     await page.getByLabel('JSON', { exact: true }).fill(JSON.stringify({ mcpServers: { work } }));
-    await button('Add').click();
-    await button('Sign in').click();
-    await expect(server('work')).toContainText('1 tool');
+    await button(page, 'Add').click();
+    await button(page, 'Sign in').click();
+    await expect(server(page, 'work')).toContainText('1 tool');
 
-    await choose('work', 'Edit');
+    await choose(page, 'work', 'Edit');
     await expect(page.getByLabel('Header 1 value')).toHaveAttribute('type', 'password');
     await page.getByLabel('Header 1 value').fill('green');
     await page.keyboard.press('Enter');
     await expect.poll(() => remote.site.requests.at(-1)?.headers['x-team']).toBe('green');
-    await expect(server('work')).toContainText('1 tool');
-    await choose('work', 'Sign out');
-    await expect(server('work')).toContainText('Needs sign-in');
+    await expect(server(page, 'work')).toContainText('1 tool');
+    await choose(page, 'work', 'Sign out');
+    await expect(server(page, 'work')).toContainText('Needs sign-in');
 
-    await choose('broken', 'Remove');
-    await button('Remove').click();
-    await expect(server('broken')).toBeHidden();
-    expect(Object.keys(saved())).toEqual(['odd', 'work']);
+    expect(Object.keys(saved(place))).toEqual(['work']);
   } finally {
     await remote.close();
   }

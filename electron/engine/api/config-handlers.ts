@@ -5,8 +5,15 @@ import { displayPath, isInside } from '../../base/paths.ts';
 import { disableTool, enableTool, filesDisabling, originFor, removeRule, saveRule } from '../config/rule-editing.ts';
 import { ruleFrom, type WrittenRule } from '../config/rules.ts';
 import { setupEntries } from '../config/setup-entries.ts';
+import { setToolEnabled } from '../mcp/edits.ts';
 import type { Project } from '../project/project.ts';
-import { disabledToolWarning, idleRestrictions, ruleWarning, whyOffAnyway } from '../project/rule-warnings.ts';
+import {
+  disabledToolWarning,
+  idleRestrictions,
+  ruleWarning,
+  toolsThatAreOff,
+  whyOffAnyway,
+} from '../project/rule-warnings.ts';
 import { listCommands } from '../workspace/own-commands.ts';
 import { openFile } from './change-handlers.ts';
 import { capability, type ProjectHandlers } from './handler.ts';
@@ -52,17 +59,29 @@ export const configHandlers: ProjectHandlers<typeof configRequests> = {
   },
 
   'config.tools'(_, project) {
-    const known = project
-      .workspace()
-      .tools.all()
-      .map(({ name, description }) => ({ name, description, warning: whyOffAnyway(project, name) }));
-    const absent = project.config.current.disabledTools
-      .filter((off) => !known.some(({ name }) => name.toLowerCase() === off))
+    const { tools, mcp } = project.shown;
+    const own = tools.all().filter(({ name }) => !name.startsWith('mcp_'));
+    const served = mcp.catalog().map(({ fullName, description }) => ({ name: fullName, description }));
+    const known = [...own, ...served].map(({ name, description }) => ({
+      name,
+      description,
+      warning: whyOffAnyway(project, name),
+    }));
+    const off = toolsThatAreOff(project);
+    const absent = off
+      .filter((tool) => !known.some(({ name }) => name.toLowerCase() === tool))
       .map((name) => ({ name, description: '', warning: disabledToolWarning(project, name) }));
-    return [...known, ...absent].map((tool) => ({ ...tool, disabledBy: filesDisabling(project.config, tool.name) }));
+    return [...known, ...absent].map((tool) => ({
+      ...tool,
+      isOff: off.includes(tool.name.toLowerCase()),
+      disabledBy: filesDisabling(project.config, tool.name),
+    }));
   },
-  'config.switchTool': ({ name, enabled, scope }, project) =>
-    enabled ? enableTool(project.config, name) : disableTool(project.config, name, scope),
+  'config.switchTool'({ name, enabled, scope }, project) {
+    if (!enabled) return disableTool(project.config, name, scope);
+    const served = project.shown.mcp.catalog().find(({ fullName }) => fullName === name);
+    return served ? setToolEnabled(project.config, served, true) : enableTool(project.config, name);
+  },
 
   'config.trust': ({ ids }, project) => project.config.trust(ids),
   'config.revoke': ({ ids }, project) => project.config.revoke(ids),

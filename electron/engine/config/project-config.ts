@@ -17,6 +17,7 @@ import { applyChanges, type Change, spelledIn } from './entry-editing.ts';
 import { Expander } from './expand.ts';
 import { openForEditing } from './file.ts';
 import { defaultFile, formatOf, type Lookup, lookUp, SYSTEM_FILE } from './lookup.ts';
+import { McpSwitches } from './mcp-switches.ts';
 import { merge } from './merge.ts';
 import { parseSettings } from './parse.ts';
 import { type Part, partsOf } from './parts.ts';
@@ -47,6 +48,7 @@ export class ProjectConfig implements ConfigSource {
   /** Every part of every file, those that wait for trust included. */
   parts: Part[] = [];
   lookup: Lookup;
+  readonly mcpSwitches: McpSwitches;
   readonly #context: ProjectContext;
   readonly #trustsAll: boolean;
   readonly #trust: TrustStore;
@@ -77,6 +79,7 @@ export class ProjectConfig implements ConfigSource {
     this.#context = context;
     this.#trustsAll = trustsAll;
     this.#trust = new TrustStore(context.database, context.projectRoot);
+    this.mcpSwitches = new McpSwitches(context, () => this.#rebuild());
     const root = context.projectRoot;
     const expanderIn = (folder: string, environment = () => this.environment()) =>
       new Expander(folder, environment, undefined, (command, env) =>
@@ -278,10 +281,8 @@ export class ProjectConfig implements ConfigSource {
     });
     // A broken file may have been meant to forbid what another allows.
     const isBroken = this.problems.length > 0;
-    const merged = merge(
-      this.parts.filter((part) => this.isTrusted(part) && !(isBroken && loosens(part))),
-      isBroken,
-    );
+    const inForce = this.parts.filter((part) => this.isTrusted(part) && !(isBroken && loosens(part)));
+    const merged = merge(this.mcpSwitches.applyTo(inForce), isBroken);
     this.#variables.set(merged.env);
     const status = { ...this.status, defaultMode: merged.defaultMode };
     const [earlier, state] = [this.#announced, [merged, status, this.parts]];

@@ -6,10 +6,11 @@ import type { Json, JsonObject } from '#shared/json.ts';
 import { applyChanges, type Change } from '../config/entry-editing.ts';
 import { formatOf } from '../config/lookup.ts';
 import type { ProjectConfig } from '../config/project-config.ts';
+import { enableTool } from '../config/rule-editing.ts';
 import { APPEND } from '../config/splice.ts';
 import { draftOf, entryOf, uncheckedEntryOf } from './draft.ts';
 import type { McpServer } from './server.ts';
-import type { CatalogEntry } from './tool-list.ts';
+import { type CatalogEntry, isLeftOn } from './tool-list.ts';
 
 const change = (config: ProjectConfig, file: FileOrigin | Scope, name: string, changes: Change[]) =>
   config.editEntry(file, ['mcp', name], changes);
@@ -84,31 +85,51 @@ export async function removeServer(config: ProjectConfig, { name, settings }: Mc
   await change(config, settings.origin, name, [[[], undefined]]);
 }
 
+const ownPartsOf = (config: ProjectConfig, name: string) =>
+  partsOf(config).filter((part) => part.name === name && part.origin.scope === 'user');
+
+/** A switch changes only the user's own files. What that does not achieve is their setting for this project. */
 export async function setEnabled(
   config: ProjectConfig,
   { name, settings }: McpServer,
   enabled: boolean,
 ): Promise<void> {
-  if (!enabled) return change(config, placeForLimits(settings.origin), name, [[['disabled'], true]]);
-  for (const part of partsOf(config)) {
-    if (part.name === name && part.value.disabled) await change(config, part.origin, name, [[['disabled'], undefined]]);
+  config.refresh();
+  config.mcpSwitches.set({ server: name }, undefined);
+  if (enabled) {
+    for (const { origin } of ownPartsOf(config, name).filter(({ value }) => value.disabled))
+      await change(config, origin, name, [[['disabled'], undefined]]);
+  } else if (settings.origin.scope === 'user') {
+    await change(config, placeForLimits(settings.origin), name, [[['disabled'], true]]);
   }
+  if (config.current.mcp[name]?.disabled === enabled) config.mcpSwitches.set({ server: name }, enabled);
 }
 
+/** As `setEnabled`. Turning a tool on also takes it out of the top-level `disabled_tools`. */
 export async function setToolEnabled(config: ProjectConfig, tool: CatalogEntry, enabled: boolean): Promise<void> {
   const { name, settings } = tool.server;
+  const target = { server: name, tool: { name: tool.name, fullName: tool.fullName } };
   const isOther = (listed: string) => listed !== tool.name && listed !== tool.fullName;
-  const append = (key: string) => change(config, placeForLimits(settings.origin), name, [[[key, APPEND], tool.name]]);
+  const isOn = () => isLeftOn(config.current.mcp[name] ?? settings, tool);
+  const append = (key: string, origin: FileOrigin) =>
+    change(config, placeForLimits(origin), name, [[[key, APPEND], tool.name]]);
   config.refresh();
-  const { disabledTools = [], enabledTools } = config.current.mcp[name] ?? {};
-  if (!enabled) return disabledTools.every(isOther) ? append('disabled_tools') : undefined;
-  for (const { origin } of partsOf(config).filter((part) => part.name === name && part.value.disabled_tools)) {
-    await config.rewrite(origin, (text, { mcp }) => {
-      const listed = (mcp?.[name] ?? mcp?.servers?.[name])?.disabled_tools ?? [];
-      const rest = listed.filter(isOther);
-      if (rest.length === listed.length) return text;
-      return applyChanges(text, ['mcp', name], [[['disabled_tools'], rest.length > 0 ? rest : undefined]]);
-    });
+  config.mcpSwitches.set(target, undefined);
+  if (enabled) {
+    await enableTool(config, tool.fullName);
+    for (const { origin } of ownPartsOf(config, name).filter(({ value }) =>
+      value.disabled_tools?.some((listed) => !isOther(listed)),
+    )) {
+      await config.rewrite(origin, (text, { mcp }) => {
+        const rest = ((mcp?.[name] ?? mcp?.servers?.[name])?.disabled_tools ?? []).filter(isOther);
+        return applyChanges(text, ['mcp', name], [[['disabled_tools'], rest.length > 0 ? rest : undefined]]);
+      });
+    }
+    const limiting = ownPartsOf(config, name).find(({ value }) => value.enabled_tools?.length);
+    if (limiting && config.current.mcp[name]?.enabledTools?.every(isOther))
+      await append('enabled_tools', limiting.origin);
+  } else if (isOn() && settings.origin.scope === 'user') {
+    await append('disabled_tools', settings.origin);
   }
-  if (enabledTools?.every(isOther)) await append('enabled_tools');
+  if (isOn() !== enabled) config.mcpSwitches.set(target, enabled);
 }

@@ -6,7 +6,7 @@ import { endsInTime } from '../../base/timeout.ts';
 import type { ConfigSource, McpServerConfig } from '../config/config.ts';
 import { addressOf, Dialer, isHeldBack } from './dialer.ts';
 import { McpServer, type ServerOwner } from './server.ts';
-import { buildCatalog, type CatalogEntry, TURNED_OFF } from './tool-list.ts';
+import { buildCatalog, type CatalogEntry } from './tool-list.ts';
 
 const SETTLE_MS = 5000;
 
@@ -49,8 +49,7 @@ export class McpServers {
       if (state === 'connecting') this.#warn(`The MCP server "${name}" is still connecting. Going on without it.`);
     }
     for (const { server, name, problem } of this.catalog()) {
-      if (problem && problem !== TURNED_OFF)
-        this.#warn(`The tool "${name}" of "${server.name}" is left out. ${problem}`);
+      if (problem) this.#warn(`The tool "${name}" of "${server.name}" is left out. ${problem}`);
     }
   }
 

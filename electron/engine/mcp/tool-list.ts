@@ -1,5 +1,6 @@
 import type { McpToolStatus } from '#shared/mcp.ts';
 import { ellipsize, messageOf } from '#shared/text.ts';
+import type { McpServerConfig } from '../config/config.ts';
 import type { RemoteTool } from './connection.ts';
 import { fullToolName } from './names.ts';
 import { type AdaptedSchema, adaptSchema } from './schema.ts';
@@ -8,7 +9,6 @@ import type { McpServer } from './server.ts';
 /** OpenAI takes 128 tools, and Lathe's own need room too. */
 export const MAX_OFFERED_TOOLS = 108;
 const MAX_DESCRIPTION_LENGTH = 2048;
-export const TURNED_OFF = 'It is in the top-level disabled_tools.';
 
 export interface CatalogEntry extends McpToolStatus {
   server: McpServer;
@@ -41,19 +41,26 @@ export function buildCatalog(servers: McpServer[], disabledEverywhere: string[])
   return lists.flat();
 }
 
+/** Whether a server's own lists let the model have one of its tools. */
+export function isLeftOn(
+  { enabledTools, disabledTools }: McpServerConfig,
+  { name, fullName }: Pick<McpToolStatus, 'name' | 'fullName'>,
+): boolean {
+  const isNamedIn = (list: string[]) => list.includes(name) || list.includes(fullName);
+  return !isNamedIn(disabledTools) && (!enabledTools?.length || isNamedIn(enabledTools));
+}
+
 function entryFor(server: McpServer, tool: RemoteTool, fullName: string, disabledEverywhere: string[]): CatalogEntry {
-  const { enabledTools, disabledTools } = server.settings;
-  const isNamedIn = (list: string[]) => list.includes(tool.name) || list.includes(fullName);
   const entry = {
     server,
     name: tool.name,
     fullName,
     onlyReads: tool.annotations?.readOnlyHint === true,
     description: ellipsize(tool.description?.trim() ?? '', MAX_DESCRIPTION_LENGTH).toWellFormed(),
-    enabled: !isNamedIn(disabledTools) && (!enabledTools?.length || isNamedIn(enabledTools)),
+    enabled:
+      isLeftOn(server.settings, { name: tool.name, fullName }) && !disabledEverywhere.includes(fullName.toLowerCase()),
   };
   if (!entry.enabled) return entry;
-  if (disabledEverywhere.includes(fullName.toLowerCase())) return { ...entry, problem: TURNED_OFF };
   if (tool.execution?.taskSupport === 'required') {
     return { ...entry, problem: 'It runs only as an MCP task, which Lathe does not support.' };
   }

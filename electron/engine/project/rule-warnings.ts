@@ -13,10 +13,18 @@ const toolNames = (project: Project) =>
     .tools.all()
     .map(({ name }) => name);
 
+/** In lower case: those that are disabled by name, and those that the settings of their MCP server turn off. */
+export function toolsThatAreOff(project: Project): string[] {
+  const served = project.shown.mcp
+    .catalog()
+    .flatMap(({ fullName, enabled }) => (enabled ? [] : fullName.toLowerCase()));
+  return [...new Set([...project.config.current.disabledTools, ...served])];
+}
+
 export function ruleWarning(project: Project, written: Omit<WrittenRule, 'at'>): string | undefined {
   const setting = {
     root: project.root,
-    config: project.config.current,
+    config: { ...project.config.current, disabledTools: toolsThatAreOff(project) },
     tools: toolNames(project),
     usesOf: project.workspace().tools.usesOf,
   };

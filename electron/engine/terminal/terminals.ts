@@ -140,13 +140,13 @@ export class Terminals {
   }
 
   #publish(): void {
-    if (this.#context.capabilities.showsTerminals && !this.#isClosed) this.#context.emit('shell.changed', this.list());
     this.#publishWork();
+    if (this.#context.capabilities.showsTerminals && !this.#isClosed) this.#context.emit('shell.changed', this.list());
   }
 
   #publishOwn(): void {
-    if (!this.#isClosed) this.#context.emit('shell.ownChanged', this.ownShells.list());
     this.#publishWork();
+    if (!this.#isClosed) this.#context.emit('shell.ownChanged', this.ownShells.list());
   }
 
   #publishWork(): void {

@@ -17,7 +17,8 @@ import { fileLabel, SCOPES } from './wording.ts';
 const firstSentence = (text: string) => ellipsize(text.trim().split(/(?<=\.)\s|\n/, 1)[0] ?? '', 160);
 
 function ToolRow({ tool, scope, status }: { tool: ToolEntry; scope: Scope; status: ConfigStatus }) {
-  const { name, description, disabledBy, warning } = tool;
+  const { name, description, isOff, disabledBy, warning } = tool;
+  const followsAnother = isOff && disabledBy.length === 0 && !name.startsWith('mcp_');
   const row = useTargetProps(name.toLowerCase());
   const files = disabledBy.map(({ file }) => fileLabel(file, status)).join(' and ');
   return (
@@ -33,7 +34,8 @@ function ToolRow({ tool, scope, status }: { tool: ToolEntry; scope: Scope; statu
     >
       <Switch
         label={name}
-        checked={disabledBy.length === 0}
+        checked={!isOff}
+        disabled={followsAnother}
         onChange={(enabled) => void invoke('config.switchTool', { name, enabled, scope }).catch(toastError)}
       />
     </SettingsRow>

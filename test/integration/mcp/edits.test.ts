@@ -74,6 +74,46 @@ test('a switch undoes whichever file turned a server or a tool off', async () =>
   expect(mcp.names()).toEqual(['mcp_odd_echo', 'mcp_odd_hang']);
 });
 
+test('a project’s server and its tools are switched for the user alone, and the team’s file stays', async () => {
+  const { place, config, servers, ready, names } = await startMcp({});
+  const teams = JSON.stringify({
+    mcp: { odd: { ...oddServer(), enabled_tools: ['pid', 'echo'], disabled_tools: ['echo'] } },
+  });
+  place.write('crush.json', teams);
+  config.refresh();
+  config.trust(config.untrusted.map(({ id }) => id));
+  await ready();
+  const own = place.read(place.userConfig);
+  for (const [tool, enabled] of Object.entries({ echo: true, hang: true, pid: false }))
+    await setToolEnabled(
+      config,
+      servers.catalog().find(({ name }) => name === tool)!,
+      enabled,
+    );
+  expect(names()).toEqual(['mcp_odd_echo', 'mcp_odd_hang']);
+
+  await setEnabled(config, servers.get('odd'), false);
+  expect(servers.status()).toMatchObject([{ state: 'disabled', scope: 'project' }]);
+  await setEnabled(config, servers.get('odd'), true);
+  await ready();
+  expect(names()).toEqual(['mcp_odd_echo', 'mcp_odd_hang']);
+  expect([place.read('crush.json'), place.read(place.userConfig)]).toEqual([teams, own]);
+});
+
+test('a server that was switched on against the project’s file still waits for trust, and heeds the user’s file', async () => {
+  const { place, config, servers } = await startMcp({});
+  place.write('crush.json', JSON.stringify({ mcp: { odd: { ...oddServer(), disabled: true } } }));
+  config.refresh();
+  config.trust(config.untrusted.map(({ id }) => id));
+  await setEnabled(config, servers.get('odd'), true);
+  expect(config.current.mcp.odd?.disabled).toBe(false);
+  place.configure({ mcp: { odd: { disabled: true } } });
+  config.refresh();
+  expect(config.current.mcp.odd?.disabled).toBe(true);
+  config.revoke();
+  expect(config.current.mcp).toEqual({});
+});
+
 const COMMENTED = `{
   "mcp": {
     "odd": {
