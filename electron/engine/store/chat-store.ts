@@ -132,6 +132,7 @@ export class ChatStore {
       for (const id of ids) {
         // In format 1 a branch can have branches, which must not turn into chats of their own.
         this.#sql('UPDATE chats SET branch_of = ? WHERE branch_of = ?').run(this.heading(id).branchOf ?? null, id);
+        this.items(id).removeFrom();
         this.#sql('DELETE FROM chats WHERE id = ?').run(id);
       }
     });

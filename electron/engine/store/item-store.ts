@@ -3,7 +3,8 @@ import type { ItemMatch } from '#shared/api/chats.ts';
 import type { ChatItem, ChatPage, ChatStatus, EpochItem, UserItem } from '#shared/chat.ts';
 import type { Todo } from '#shared/tool-result.ts';
 import { transaction } from './database.ts';
-import { findInChat, indexedText } from './search.ts';
+import { deleteItems, indexItem } from './search-index.ts';
+import { findInChat } from './search.ts';
 
 const END = Number.MAX_SAFE_INTEGER;
 
@@ -38,8 +39,7 @@ export class ItemStore {
           `INSERT INTO items (chat_id, id, kind, cost, body) VALUES (?, ?, ?, ?, ?)
            ON CONFLICT (chat_id, id) DO UPDATE SET cost = excluded.cost, body = excluded.body RETURNING seq`,
         ).get(this.#chatId, item.id, item.kind, costOf(item), JSON.stringify(item));
-        const text = indexedText(item);
-        if (text) this.#sql('INSERT OR REPLACE INTO item_text (rowid, text) VALUES (?, ?)').run(Number(row?.seq), text);
+        indexItem(this.#sql, Number(row?.seq), item);
       }
     });
   }
@@ -54,7 +54,7 @@ export class ItemStore {
 
   /** Removes an item and all after it or, with none, every item. */
   removeFrom(id?: string): void {
-    this.#sql('DELETE FROM items WHERE chat_id = ? AND seq >= ?').run(this.#chatId, id ? this.#seqOf(id) : 0);
+    transaction(this.#database, () => deleteItems(this.#sql, this.#chatId, id ? this.#seqOf(id) : 0));
   }
 
   find(phrase: string): ItemMatch[] {

@@ -1,9 +1,9 @@
-// Finds text in chats, through the index of what the transcript shows of each item.
-import type { SQLOutputValue, StatementSync } from 'node:sqlite';
+// Finds text in chats, through the search index.
+import type { SQLOutputValue } from 'node:sqlite';
 import type { ItemMatch } from '#shared/api/chats.ts';
-import type { ChatItem } from '#shared/chat.ts';
-import { descriptionOf, hasCommandOutput, withoutStatus } from '#shared/command-call.ts';
+import { withoutStatus } from '#shared/command-call.ts';
 import { phrasePattern } from '#shared/text.ts';
+import type { Sql } from './search-index.ts';
 
 const MAX_CHATS = 50;
 const EXCERPT_MARGIN = 60;
@@ -11,16 +11,7 @@ const EXCERPT_MARGIN = 60;
 /** A code block, inline code, a link, and the marks of emphasis. Each group is what the reader sees of one. */
 const MARKDOWN = /^ *```.*\n([^]*?)^ *```|`([^`\n]+)`|!?\[([^[\]\n]*)\]\([^()\s]*\)|\*\*|~~|\B\*\b|\b\*\B/gm;
 
-type Sql = (sql: string) => StatementSync;
 type Row = Record<string, SQLOutputValue>;
-
-/** Empty while the item is still changing. Of a call that runs no command, only its line is searched. */
-export function indexedText(item: ChatItem): string {
-  if (item.kind === 'user' || item.kind === 'notice') return item.text;
-  if (item.kind === 'assistant') return item.state === 'streaming' ? '' : item.text;
-  if (item.kind !== 'call' || !item.result) return '';
-  return hasCommandOutput(item) ? `${descriptionOf(item)}\n${item.title}\n${item.result.content}` : item.title;
-}
 
 const withoutMarkdown = (text: string): string =>
   text.replace(

@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { ChatStore } from '#electron/engine/store/chat-store.ts';
+import { emptyWriteAheadLog } from '#electron/engine/store/database.ts';
 import { ran, replied, said, viewed } from '#test/support/stored-chat.ts';
 import { projectContext, scratch } from '#test/support/unit.ts';
 
@@ -57,4 +59,16 @@ test.each([
 test('a page can reach back past any item', () => {
   const all = Array.from('abcdefgh', said);
   expect(chatOf(...all).items.page(2, all[7].id, all[3].id)).toEqual({ items: all.slice(1, 7), hasEarlier: true });
+});
+
+test.each([1, 5000])('a deleted chat with %i words of output leaves none in the store', (count) => {
+  const { database } = projectContext(scratch());
+  const store = new ChatStore(database, '/a');
+  const [kept, deleted] = [store.create({ mode: 'ask' }), store.create({ mode: 'ask' })];
+  store.items(kept).save([said(Array.from({ length: 20_000 }, (_, number) => number).join(' '))]);
+  store.items(deleted).save([ran('ls', '税金計 '.repeat(count))]);
+  store.delete([deleted]);
+  emptyWriteAheadLog(database);
+  expect(readFileSync(database.location()!).includes('金計')).toBe(false);
+  expect(store.search('19999')).toMatchObject([{ chat: { id: kept } }]);
 });
