@@ -1,20 +1,20 @@
+import { execFileSync } from 'node:child_process';
 import type { ServerResponse } from 'node:http';
+import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { Scratch } from '#test/support/scratch.ts';
 import { type ScriptedModel, sendDelta } from '#test/support/scripted-model.ts';
-import { openDatabase } from '../../electron/engine/store/database.ts';
-import { saveDraft } from '../../electron/engine/store/drafts.ts';
+import { electronPath } from '../lib/electron.mjs';
 import { SAMPLE_FILES } from './sample.ts';
 import { type Message, nextScene } from './story.ts';
 
 const WORD_MS = 18;
-const PROMPT = 'Totals are off by a cent. Fix it.';
 
-/** The window shows it as the draft of a new chat. */
-function offerPrompt(place: Scratch): void {
-  const database = openDatabase(place.dataDir, console.warn);
-  saveDraft(database, place.root, 'new', { text: PROMPT });
-  database.close();
+function offerPrompt({ dataDir, root }: Scratch): void {
+  const script = join(import.meta.dirname, 'offer-prompt.ts');
+  execFileSync(electronPath(), ['--no-warnings', script, dataDir, root], {
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+  });
 }
 
 /** Fills a scratch home with the sample project and a crush.json, and has the model play the story in every chat. */
