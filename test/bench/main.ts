@@ -1,6 +1,7 @@
 // Usage: npm run bench -- [GROUP...]. It reads /proc, so it runs on Linux only.
 import { Scratch } from '../support/scratch.ts';
 import { measureEngine } from './engine.ts';
+import { measureLanguageServers } from './language-servers.ts';
 import type { Row } from './row.ts';
 import { measureScaling } from './scaling.ts';
 import { measureSnapshot } from './snapshot.ts';
@@ -9,6 +10,7 @@ import { measureWorktree } from './worktree.ts';
 
 const GROUPS: Record<string, (place: Scratch) => Promise<Row[]>> = {
   engine: measureEngine,
+  'language-servers': measureLanguageServers,
   scaling: measureScaling,
   snapshot: measureSnapshot,
   window: measureWindow,

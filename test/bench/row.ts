@@ -10,6 +10,7 @@ export interface Row {
 }
 
 export const ABOUT_TEN = 12;
+export const TWO_FRAMES = { unit: 'ms', against: 'two frames', baseline: 1000 / 30, limit: 1 } as const;
 
 export const times = <Value>(count: number, make: (index: number) => Value): Value[] =>
   Array.from({ length: count }, (_, index) => make(index));

@@ -9,8 +9,9 @@ import { createDefinitionTool } from '#electron/engine/tools/definition.ts';
 import { createDiagnosticsTool } from '#electron/engine/tools/diagnostics.ts';
 import { createReferencesTool } from '#electron/engine/tools/references.ts';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
+import { fixedConfig } from './fixed-config.ts';
 import type { Scratch } from './scratch.ts';
-import { callTool, fixedConfig, projectContext } from './unit.ts';
+import { callTool, projectContext } from './unit.ts';
 
 export const mockServerPath = resolve(import.meta.dirname, 'mock-language-server.ts');
 export const pyrightPath = resolve(import.meta.dirname, '../../node_modules/.bin/pyright-langserver');

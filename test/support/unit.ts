@@ -2,7 +2,6 @@
 import { onTestFinished } from 'vitest';
 import type { Capabilities, WorkspaceContext } from '#electron/base/context.ts';
 import type { CallContext, RunContext, Tool } from '#electron/engine/agent/tool.ts';
-import type { Config, ConfigSource } from '#electron/engine/config/config.ts';
 import { openDatabase } from '#electron/engine/store/database.ts';
 import { Scratch } from './scratch.ts';
 
@@ -51,45 +50,6 @@ export function projectContext(place: Scratch, more: Partial<WorkspaceContext> =
     ...more,
   };
   return { ...context, events, warnings };
-}
-
-/** Settings given in code, for tests of the parts that use them. */
-export function fixedConfig(config: Partial<Config> = {}, { trustsPrograms = false } = {}) {
-  const listeners = new Set<() => void>();
-  const source = {
-    current: {
-      providers: {},
-      models: {},
-      mcp: {},
-      lsp: {},
-      rules: [],
-      env: {},
-      scripts: [],
-      hooks: [],
-      isBroken: false,
-      defaultMode: 'ask',
-      disabledTools: [],
-      bans: { add: [], lift: [] },
-      contextPaths: [],
-      skillsPaths: [],
-      autoLsp: true,
-      autoCompact: true,
-      initializeAs: 'AGENTS.md',
-      ...config,
-    } satisfies Config,
-    trustsPrograms,
-    expand: (value) => Promise.resolve(value),
-    onChange(listener) {
-      listeners.add(listener);
-      return () => listeners.delete(listener);
-    },
-  } satisfies ConfigSource;
-  return Object.assign(source, {
-    change(changes: Partial<Config>) {
-      source.current = { ...source.current, ...changes };
-      for (const listener of listeners) listener();
-    },
-  });
 }
 
 /** Prepares and runs one call, with no gate. Write effects are returned, not carried out. */

@@ -1,6 +1,5 @@
 import { dirname, join, resolve, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import picomatch from 'picomatch';
 import { logError } from '../../base/log.ts';
 import { isInside } from '../../base/paths.ts';
 import { decodeText } from '../../base/text.ts';
@@ -10,20 +9,6 @@ import { readIfExists } from './read.ts';
 type IgnoreFile = (path: string, isFolder: boolean) => boolean | undefined;
 
 const MAX_IGNORE_FILE_BYTES = 2 ** 20;
-
-function matcherOf(glob: string): (path: string) => boolean {
-  const [, not, body = ''] = /^(!(?!\())?(.*)$/s.exec(glob)!;
-  const matches = picomatch(body.includes('/') ? body.replace(/^\.?\//, '') : `**/${body}`, { dot: true });
-  return (path) => matches(path) !== Boolean(not);
-}
-
-/** A glob without a slash matches names at any depth. `*.ts,*.js` is a list, and `(shop)` is a folder's name. */
-export function globMatcher(glob: string): (path: string) => boolean {
-  const plain = glob.replace(/(?<![?*+@!\\])\(([^()|]*)\)/g, '\\($1\\)');
-  const listed = /[{[!]/.test(plain) ? [] : plain.split(/, */).filter(Boolean);
-  const matchers = [...new Set([plain, ...listed])].map((each) => matcherOf(each));
-  return (path) => matchers.some((matches) => matches(path));
-}
 
 /** `name` may be a whole path. The rules hold from `folder` down. */
 function readIgnoreFile(folder: string, name: string): IgnoreFile | undefined {

@@ -2,8 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
+import { pacer } from '../../base/pace.ts';
 import { isInside } from '../../base/paths.ts';
 import { endsInTime } from '../../base/timeout.ts';
+import { ignoreFilter } from './ignore-rules.ts';
 import { statIfExists } from './read.ts';
 
 export const SEARCH_SECONDS = 30;
@@ -60,7 +62,7 @@ export async function ripgrep(
   if (!skipsCrushignore && path === cwd && statIfExists(join(cwd, '.crushignore'))?.isFile())
     flags.push('--ignore-file=.crushignore');
 
-  const [program, { ignoreFilter }] = await Promise.all([ripgrepPath(), import('./ignore-rules.ts')]);
+  const program = await ripgrepPath();
   const isIgnored = ignoreFilter(cwd, path, ignoreFiles);
   const prefix = cwd.endsWith(sep) ? cwd : cwd + sep;
   const target = `.${sep}${relative(cwd, path)}`;
@@ -79,18 +81,22 @@ export async function ripgrep(
   let pending = '';
   let errors = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => (errors += errors.length < 2 ** 16 ? text : ''));
-  child.stdout.setEncoding('utf8').on('data', (text: string) => {
-    pending += text;
-    let used = 0;
-    for (const match of pending.matchAll(record)) {
-      if (stopped) break;
-      used = match.index + match[0].length;
-      const file = prefix + match[1]!.slice(2);
-      if (!isIgnored(file) && !onRecord(file, match)) stop('limit');
+  const pace = pacer();
+  const read = async () => {
+    for await (const text of child.stdout.setEncoding('utf8') as AsyncIterable<string>) {
+      pending += text;
+      let used = 0;
+      for (const match of pending.matchAll(record)) {
+        if (stopped) break;
+        used = match.index + match[0].length;
+        const file = prefix + match[1]!.slice(2);
+        if (!isIgnored(file) && !onRecord(file, match)) stop('limit');
+      }
+      pending = pending.slice(used);
+      await pace();
     }
-    pending = pending.slice(used);
-  });
-  const closed = once(child, 'close');
+  };
+  const closed = Promise.all([once(child, 'close'), read()]);
   if (!(await endsInTime(closed, { ms: SEARCH_SECONDS * 1000 }))) stop('time');
   await closed;
 

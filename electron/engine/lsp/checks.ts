@@ -14,6 +14,11 @@ export const UNREADABLE: Failure = {
 
 export const reportOf = ({ state, reason }: Failure): DiagnosticsReport => ({ state, reason, items: [] });
 
+export const outOfTime = ({ status }: Server, filesLeft: number): Failure => ({
+  state: 'timed-out',
+  reason: `${status.name} ran out of time with ${countOf(filesLeft, 'file')} to go.`,
+});
+
 /** What was found, and why that is not all. */
 export interface Checked {
   findings: Findings;
@@ -41,10 +46,7 @@ export async function checkMany(server: Server, paths: string[], endsAt: number,
   for (let start = 0; start < paths.length; start += BATCH_SIZE) {
     const batch = paths.slice(start, start + BATCH_SIZE);
     const waitMs = endsAt - performance.now();
-    const late: Failure = {
-      state: 'timed-out',
-      reason: `${server.status.name} ran out of time with ${countOf(paths.length - start, 'file')} to go.`,
-    };
+    const late = outOfTime(server, paths.length - start);
     if (waitMs <= 0) return { findings, failure: late };
     const outcome = await server.use(waitMs, stop, (session, signal) =>
       session.visit(batch, () => session.findings(batch, signal, findings)),

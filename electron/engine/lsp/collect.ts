@@ -2,7 +2,7 @@
 import * as lsp from 'vscode-languageserver-protocol/node';
 import type { Diagnostic } from '#shared/diagnostics.ts';
 import { ellipsize } from '#shared/text.ts';
-import { type Connection, TSSERVER_REQUEST } from './connection.ts';
+import { type Connection, TSSERVER_REQUEST, uriOf } from './connection.ts';
 import type { Document, Documents } from './documents.ts';
 
 const MAX_MESSAGE_LENGTH = 1000;
@@ -18,9 +18,9 @@ interface TsserverDiagnostic {
 }
 
 /** typescript-language-server pushes no versions, and nothing at all when a clean file stays clean. */
-async function askTsserver(connection: Connection, { uri }: Document, signal: AbortSignal): Promise<lsp.Diagnostic[]> {
+async function askTsserver(connection: Connection, file: string, signal: AbortSignal): Promise<lsp.Diagnostic[]> {
   const ask = async (command: string) => {
-    const params = { command: TSSERVER_REQUEST, arguments: [command, { file: uri }] };
+    const params = { command: TSSERVER_REQUEST, arguments: [command, { file }] };
     const { body } = await connection.request<{ body?: TsserverDiagnostic[] }>(
       'workspace/executeCommand',
       params,
@@ -39,7 +39,7 @@ async function askTsserver(connection: Connection, { uri }: Document, signal: Ab
   }));
 }
 
-async function pull(connection: Connection, { uri }: Document, signal: AbortSignal): Promise<lsp.Diagnostic[]> {
+async function pull(connection: Connection, uri: string, signal: AbortSignal): Promise<lsp.Diagnostic[]> {
   const report = await connection.request<{ items?: lsp.Diagnostic[] | null } | null>(
     'textDocument/diagnostic',
     { textDocument: { uri } },
@@ -74,13 +74,13 @@ export async function collect(
   document: Document,
   signal: AbortSignal,
 ): Promise<lsp.Diagnostic[]> {
-  if (connection.wrapsTsserver) return askTsserver(connection, document, signal);
+  if (connection.wrapsTsserver) return askTsserver(connection, document.uri, signal);
   const isCurrent = () => document.editsWhenSent === documents.edits;
   if (!connection.offersPull && !checksOnSave) {
     if (!isCurrent()) documents.resend(document);
     await awaitPush(connection, document, signal);
   }
-  const pulled = connection.offersPull ? await pull(connection, document, signal) : [];
+  const pulled = connection.offersPull ? await pull(connection, document.uri, signal) : [];
   const pushed = checksOnSave
     ? documents.lastPushed.get(document.path)
     : isCurrent()
@@ -88,6 +88,10 @@ export async function collect(
       : [];
   return [...pulled, ...(pushed ?? [])];
 }
+
+/** Both TypeScript servers answer for a file of a loaded project without its being opened, at a tenth of the cost. */
+export const collectUnopened = (connection: Connection, path: string, signal: AbortSignal): Promise<lsp.Diagnostic[]> =>
+  connection.wrapsTsserver ? askTsserver(connection, path, signal) : pull(connection, uriOf(path), signal);
 
 /** Errors and warnings, each once. Hints are for an editor's margin. */
 export function toProblems(path: string, diagnostics: lsp.Diagnostic[]): Diagnostic[] {

@@ -7,8 +7,8 @@ import { messageOf } from '#shared/text.ts';
 import { logError } from '../../base/log.ts';
 import { withTimeout } from '../../base/timeout.ts';
 import type { ServerProcess } from '../terminal/spawn-server.ts';
+import { Conditions } from './conditions.ts';
 import { isObject, type Launch } from './launch.ts';
-import { Conditions } from './waiting.ts';
 
 export const uriOf = (path: string): string => pathToFileURL(path).href;
 
@@ -65,11 +65,13 @@ export class Connection {
   onPublish: (params: lsp.PublishDiagnosticsParams) => void = () => {};
   readonly #rpc: lsp.MessageConnection;
   readonly #registered = new Map<string, string>();
+  readonly #process: ServerProcess;
   readonly #launch: Launch;
   readonly #folder: lsp.WorkspaceFolder;
   #isClosed = false;
 
   constructor(process: ServerProcess, launch: Launch, root: string, log: (text: string) => void) {
+    this.#process = process;
     this.#launch = launch;
     this.#folder = { uri: uriOf(root), name: basename(root) };
     const reader = new lsp.StreamMessageReader(process.child.stdout);
@@ -115,6 +117,7 @@ export class Connection {
   async request<Result>(method: string, params: object, signal: AbortSignal): Promise<Result> {
     for (;;) {
       signal.throwIfAborted();
+      this.#process.expectAnswer();
       const cancellation = new lsp.CancellationTokenSource();
       try {
         return await withTimeout(this.#rpc.sendRequest<Result>(method, params, cancellation.token), { signal });

@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { pacer } from '../../base/pace.ts';
 import { ignoreSystemError, probe } from '../../base/system-errors.ts';
 import { decodeText } from '../../base/text.ts';
 import { findFiles } from '../files/list-files.ts';
-import { filterPaced } from './waiting.ts';
 
 export const MAX_FILE_BYTES = 2_000_000;
 
@@ -28,5 +28,12 @@ export const readSourceNow = (path: string): string | undefined =>
 /** The files under a folder of the project that are not ignored. */
 export async function filesUnder(root: string, folder: string, isWanted: (path: string) => boolean): Promise<string[]> {
   const { files } = await findFiles({ root, path: folder });
-  return (await filterPaced(files, (name) => isWanted(join(folder, name)))).map((name) => join(folder, name));
+  const pace = pacer();
+  const wanted: string[] = [];
+  for (const name of files) {
+    await pace();
+    const path = join(folder, name);
+    if (isWanted(path)) wanted.push(path);
+  }
+  return wanted;
 }

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import type { Diagnostic, DiagnosticsReport } from '#shared/diagnostics.ts';
-import { pacer } from './waiting.ts';
+import { pacer } from '../../base/pace.ts';
 
 /** The problems of each file that was checked, with the text that they are about, by absolute path. */
 export type Findings = Map<string, { text: string; revision?: symbol; items: Diagnostic[] }>;

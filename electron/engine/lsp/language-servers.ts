@@ -2,13 +2,12 @@ import { existsSync } from 'node:fs';
 import type { FileSymbol } from '#shared/api/files.ts';
 import type { Coverage, KnownProblems, LspServerStatus } from '#shared/api/lsp.ts';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
-import { countOf } from '#shared/text.ts';
 import type { WorkspaceContext } from '../../base/context.ts';
 import { resolvePath } from '../../base/paths.ts';
 import type { ConfigSource } from '../config/config.ts';
 import type { FileChange } from '../files/file-change.ts';
 import type { ChangeReports } from './change-reports.ts';
-import { checkMany, checkOpen, reportFiles, reportOf } from './checks.ts';
+import { checkMany, checkOpen, reportFiles } from './checks.ts';
 import { filesUnder } from './disk.ts';
 import { combine, itemsOf } from './findings.ts';
 import { ServerPool } from './pool.ts';
@@ -19,7 +18,6 @@ import type { EditsByFile } from './workspace-edit.ts';
 
 /** How long each kind of call waits for a server, in milliseconds. */
 export const WAITS = { view: 3000, write: 10_000, asked: 30_000, project: 60_000 };
-const MAX_PROJECT_FILES = 1000;
 const MAX_CHANGED_FILES = 200;
 /** Of the changed files, of which there may be any number. */
 const MAX_LOOKED_AT = 5000;
@@ -221,21 +219,17 @@ export class LanguageServers {
   }
 
   async #checkFiles(paths: string[], signal: AbortSignal): Promise<DiagnosticsReport & Coverage> {
+    const { checkShare } = await import('./folder-check.ts');
     const endsAt = performance.now() + this.#waits.project;
     const checked = new Set<string>();
     const reports: DiagnosticsReport[] = [];
     // One server after another, since a monorepo may need more of them than may run at once.
-    for (const [server, share] of await this.#pool.assign(paths.slice(0, MAX_PROJECT_FILES))) {
-      const { findings, failure } = await checkMany(server, share, endsAt, signal);
+    for (const [server, share] of await this.#pool.assign(paths)) {
+      const { findings, failure } = await checkShare(server, share, { endsAt, stop: signal });
       this.#known.record(server.status.id, findings);
       this.#pool.trim();
       for (const path of findings.keys()) checked.add(path);
       reports.push({ state: 'fresh', ...failure, items: itemsOf(findings) });
-    }
-    if (paths.length > MAX_PROJECT_FILES) {
-      reports.push(
-        reportOf({ state: 'unavailable', reason: `One check covers at most ${countOf(MAX_PROJECT_FILES, 'file')}.` }),
-      );
     }
     return { ...combine(reports), checked: checked.size, total: paths.length };
   }

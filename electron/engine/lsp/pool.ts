@@ -1,5 +1,6 @@
 import type { LspServerStatus } from '#shared/api/lsp.ts';
 import type { WorkspaceContext } from '../../base/context.ts';
+import { pacer } from '../../base/pace.ts';
 import type { ConfigSource } from '../config/config.ts';
 import { serverSpecs } from './known-servers.ts';
 import { type Route, Router } from './routing.ts';
@@ -45,14 +46,17 @@ export class ServerPool {
   /** Shares files out among the servers that cover them. No code is loaded when none does. */
   async assign(paths: string[]): Promise<Map<Server, string[]>> {
     const router = this.router();
-    const routed = paths.flatMap((path) => router.routes(path).map((route) => ({ path, route })));
     const shares = new Map<Server, string[]>();
-    if (routed.length === 0) return shares;
-    const module = await import('./server.ts');
-    if (this.#isClosed) return shares;
-    for (const { path, route } of routed) {
-      const server = this.#serverFor(route, module.Server);
-      if (!shares.get(server)?.push(path)) shares.set(server, [path]);
+    const pace = pacer();
+    let Made: typeof Server | undefined;
+    for (const path of paths) {
+      await pace();
+      for (const route of router.routes(path)) {
+        Made ??= (await import('./server.ts')).Server;
+        if (this.#isClosed) return new Map();
+        const server = this.#serverFor(route, Made);
+        if (!shares.get(server)?.push(path)) shares.set(server, [path]);
+      }
     }
     this.trim(shares);
     return shares;

@@ -1,10 +1,10 @@
 import { type Dirent, existsSync, type FSWatcher, opendirSync, statfsSync, statSync, watch } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { pacer } from '../../base/pace.ts';
 import { ignoreSystemError, probe } from '../../base/system-errors.ts';
 import { ignoreFilter } from '../files/ignore-rules.ts';
 import { type Route, takesFile } from './routing.ts';
-import { pacer } from './waiting.ts';
 
 const MANIFEST = /\.(json|jsonc|toml|ya?ml|mod|sum|work|lock|cfg|ini|clangd)$|compile_flags\.txt$/;
 const IGNORE_FILES = ['.gitignore', '.crushignore'];

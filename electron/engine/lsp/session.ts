@@ -1,14 +1,15 @@
+import { pacer } from '../../base/pace.ts';
 import { displayPath } from '../../base/paths.ts';
-import { collect, toProblems } from './collect.ts';
+import { collect, collectUnopened, toProblems } from './collect.ts';
 import type { Connection } from './connection.ts';
 import { Documents } from './documents.ts';
 import type { Findings } from './findings.ts';
 import type { Route } from './routing.ts';
 import { type DiskChange, DiskScanner } from './scanner.ts';
-import { pacer } from './waiting.ts';
 
 const COMPILER_START_MS = 3000;
 const CHANGES_PER_MESSAGE = 1000;
+const REQUESTS_AT_ONCE = 16;
 
 /** One running server and what it knows of the files. Its owner lets one caller use it at a time. */
 export class LspSession {
@@ -83,6 +84,22 @@ export class LspSession {
     };
     await Promise.all(paths.map(check));
     return into;
+  }
+
+  /** The same for files of one TypeScript project, which the first of them loads. Any that the server refuses are left out. */
+  projectFindings(paths: string[], signal: AbortSignal, into: Findings): Promise<void> {
+    const waiting = paths.values();
+    const checkNext = async () => {
+      for (const path of waiting) {
+        const diagnostics = await collectUnopened(this.connection, path, signal).catch(() => signal.throwIfAborted());
+        if (!diagnostics) continue;
+        const items = toProblems(displayPath(this.#project, path), diagnostics);
+        into.set(path, { text: '', revision: this.revision, items });
+      }
+    };
+    return this.visit(paths.slice(0, 1), async () => {
+      await Promise.all(Array.from({ length: REQUESTS_AT_ONCE }, checkNext));
+    });
   }
 
   /** Notes the state of the disk, before the server reads it. */

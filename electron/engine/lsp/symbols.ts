@@ -1,12 +1,12 @@
 // From a symbol's name to its places. Servers only take positions, so the name is first found in the text.
 import { statSync } from 'node:fs';
 import * as lsp from 'vscode-languageserver-protocol/node';
+import { filterPaced } from '../../base/pace.ts';
 import { isInside } from '../../base/paths.ts';
 import { pathOf, uriOf } from './connection.ts';
 import { filesMentioning, positionsOf, qualifiedAmong } from './name-occurrences.ts';
 import type { ServerPool } from './pool.ts';
 import type { LspSession } from './session.ts';
-import { filterPaced } from './waiting.ts';
 
 const MAX_FILES = 40;
 const MAX_CANDIDATES = 100;

@@ -62,6 +62,13 @@ const NO_TYPINGS = {
   tsserver: { automaticTypeAcquisition: { enabled: false } },
 };
 
+/** TypeScript 7's native program, which is both the compiler and the server. */
+export function shippedCompiler(): string {
+  const program = process.platform === 'win32' ? 'lib/tsc.exe' : 'lib/tsc';
+  const platform = `@typescript/typescript-${process.platform}-${process.arch}`;
+  return shipped(platform, program, packageFolder('typescript', appRoot));
+}
+
 /** Which of the shipped servers suits the project, and how to start it. */
 export function shippedTypeScript(root: string, isTrusted: boolean) {
   const { major, tsserver } = projectTypeScript(root);
@@ -75,11 +82,9 @@ export function shippedTypeScript(root: string, isTrusted: boolean) {
       initOptions: tsserverOptions(root, isTrusted),
     };
   }
-  const program = process.platform === 'win32' ? 'lib/tsc.exe' : 'lib/tsc';
-  const platform = `@typescript/typescript-${process.platform}-${process.arch}`;
   return {
     label: 'TypeScript 7',
-    command: shipped(platform, program, packageFolder('typescript', appRoot)),
+    command: shippedCompiler(),
     args: ['--lsp', '--stdio'],
     initOptions: { userPreferences: NO_TYPINGS },
     settings: { 'js/ts': NO_TYPINGS, typescript: NO_TYPINGS, javascript: NO_TYPINGS },

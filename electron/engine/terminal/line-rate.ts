@@ -3,6 +3,8 @@ import type { Readable } from 'node:stream';
 /** A language server's message takes two lines, and an MCP server's one, however large it is. */
 export const MAX_LINES_PER_SECOND = 10_000;
 const FLOOD_SECONDS = 3;
+/** With what the server logs about it. */
+const LINES_PER_ANSWER = 6;
 
 function countLines(chunk: string | Buffer): number {
   let count = 0;
@@ -13,8 +15,9 @@ function countLines(chunk: string | Buffer): number {
 /**
  * Reads a program's output no faster than Lathe can take it in, so that one which prints without end costs neither a core
  * nor memory. The pipe makes the program wait. `onFlood` is called once, if that goes on for seconds.
+ * Returns a function that makes room for the answer to one request.
  */
-export function limitLineRate(stream: Readable, onFlood: () => void): void {
+export function limitLineRate(stream: Readable, onFlood: () => void): () => void {
   let secondEnds = 0;
   let lines = 0;
   let fullSeconds = 0;
@@ -34,4 +37,5 @@ export function limitLineRate(stream: Readable, onFlood: () => void): void {
   };
   // A listener would start the flow, and whatever came before the stream's real reader would be lost.
   stream.once('resume', () => stream.on('data', count));
+  return () => void (lines -= LINES_PER_ANSWER);
 }

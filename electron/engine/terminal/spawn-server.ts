@@ -18,6 +18,8 @@ export interface ServerProcess {
   child: ChildProcessWithoutNullStreams;
   /** Settles when the child and all that it started have ended. Never rejects. */
   exited: Promise<{ code: number | null; signal: NodeJS.Signals | null }>;
+  /** Called for each request, so that answers that were asked for are not taken for a flood. */
+  expectAnswer(): void;
   /** The end of what it wrote to stderr. */
   stderr(): string;
   /** Ends the whole tree: SIGTERM, and SIGKILL a second later. */
@@ -59,7 +61,8 @@ export async function spawnServer(
   }
 
   const complaint = `prints more than ${countOf(MAX_LINES_PER_SECOND, 'line')} a second. Lathe reads no faster, so its answers may be late. Turn its logging down.`;
-  for (const stream of [child.stdout, child.stderr]) limitLineRate(stream, () => onFlood?.(complaint));
+  const expectAnswer = limitLineRate(child.stdout, () => onFlood?.(complaint));
+  limitLineRate(child.stderr, () => onFlood?.(complaint));
   let stderr = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(-MAX_STDERR_LENGTH)));
   child.stdin.on('error', () => {});
@@ -74,6 +77,7 @@ export async function spawnServer(
   return {
     child,
     exited,
+    expectAnswer,
     stderr: () => stderr.toWellFormed(),
     stop() {
       child.stdin.end();

@@ -32,7 +32,7 @@ export const globTool = defineTool({
       effects: [{ kind: 'read', path, reveals: 'names' }],
       async run(context) {
         requireFolder(path, displayPath(root, path));
-        const { globMatcher } = await import('../files/ignore-rules.ts');
+        const { globMatcher } = await import('../files/glob-matcher.ts');
         const matches = globMatcher(glob);
         const wanted = (name: string) => matches(name) && context.mayReveal(join(path, name));
         const { files, ...outcome } = await findFiles({ root, path, signal: context.signal }, wanted);

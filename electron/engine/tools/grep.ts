@@ -44,7 +44,7 @@ export const grepTool = defineTool({
       title: path === root ? pattern : `${pattern} in ${displayPath(root, path)}`,
       effects: [{ kind: 'read', path, named: given, reveals: 'content' }],
       async run(context) {
-        const included = include ? (await import('../files/ignore-rules.ts')).globMatcher(include) : () => true;
+        const included = include ? (await import('../files/glob-matcher.ts')).globMatcher(include) : () => true;
         // A file that was asked for by name has been through the gate itself.
         const wanted = (file: string) =>
           file === path

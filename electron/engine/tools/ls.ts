@@ -28,7 +28,7 @@ export const lsTool = defineTool({
       effects: [{ kind: 'read', path, reveals: 'names' }],
       async run(context) {
         requireFolder(path, title);
-        const { globMatcher } = await import('../files/ignore-rules.ts');
+        const { globMatcher } = await import('../files/glob-matcher.ts');
         const skipped = ignore.flatMap((glob) => glob.replace(/\/$/, '') || []).map((glob) => globMatcher(glob));
         const { files, ...outcome } = await findFiles({ root, path, signal: context.signal });
         const { lines, shown, ignored } = await drawTree({

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { type LineRange, toLf } from '#shared/line-diff.ts';
 import { countOf, messageOf } from '#shared/text.ts';
+import { pacer } from '../../base/pace.ts';
 import { displayPath, isInside } from '../../base/paths.ts';
 import { contentHash, decodeText, isBinary } from '../../base/text.ts';
 import { UNKNOWN_END } from '../agent/known-files.ts';
@@ -10,7 +11,6 @@ import { resolveLookAlike } from '../files/look-alikes.ts';
 import { cellsOf, inNotebookForm, isNotebook } from '../files/notebook.ts';
 import { readIfExists, statIfExists } from '../files/read.ts';
 import { type Edit, EditedText } from '../files/splice.ts';
-import { pacer } from '../lsp/waiting.ts';
 import { checkForSlips } from './slips.ts';
 import { unviewedError } from './unviewed.ts';
 

@@ -4,8 +4,9 @@ import { serverSpecs } from '#electron/engine/lsp/known-servers.ts';
 import { planLaunch } from '#electron/engine/lsp/launch.ts';
 import { Router } from '#electron/engine/lsp/routing.ts';
 import { unpacked } from '#electron/engine/lsp/typescript.ts';
+import { fixedConfig } from '#test/support/fixed-config.ts';
 import { entry } from '#test/support/language-servers.ts';
-import { fixedConfig, scratch } from '#test/support/unit.ts';
+import { scratch } from '#test/support/unit.ts';
 
 test.each<[string, Partial<Config>, string[]]>([
   ['a.tsx', {}, ['typescript']],

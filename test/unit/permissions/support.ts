@@ -8,8 +8,8 @@ import { Grants } from '#electron/engine/permissions/grants.ts';
 import { openDatabase } from '#electron/engine/store/database.ts';
 import { createTools } from '#electron/engine/tools/all-tools.ts';
 import type { Mode, Rule, RuleSubject } from '#shared/permissions.ts';
+import { fixedConfig } from '#test/support/fixed-config.ts';
 import { Scratch } from '#test/support/scratch.ts';
-import { fixedConfig } from '#test/support/unit.ts';
 
 /** The real tools' own traits. Nothing runs them, so they need no parts. */
 export const { usesOf } = createTools({} as never, {} as never);

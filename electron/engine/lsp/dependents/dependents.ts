@@ -1,11 +1,11 @@
 import { basename, dirname, extname, parse } from 'node:path';
 import { countOf } from '#shared/text.ts';
 import { logError } from '../../../base/log.ts';
+import { filterPaced } from '../../../base/pace.ts';
 import { displayPath, isInside } from '../../../base/paths.ts';
 import { endsInTime } from '../../../base/timeout.ts';
 import { hasFiletype, languageOf } from '../languages.ts';
 import { filesWithWords } from '../name-occurrences.ts';
-import { filterPaced } from '../waiting.ts';
 import { followImports, type TextChange } from './follow-imports.ts';
 import { ImportIndex } from './import-index.ts';
 import { pythonImports } from './python-imports.ts';

@@ -1,6 +1,6 @@
+import { pacer } from '../../../base/pace.ts';
 // From the changed files to those whose problems may differ: importers of what changed, their importers, and so on.
 import { readSourceNow } from '../disk.ts';
-import { pacer } from '../waiting.ts';
 import type { ImportIndex } from './import-index.ts';
 import { keysOfFile } from './import-keys.ts';
 import { affectedExports, changedExports, EVERYTHING, GLOBAL, type Part } from './outline.ts';

@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
+import { pacer } from '../../../base/pace.ts';
 import { isInside } from '../../../base/paths.ts';
 import { readSourceNow } from '../disk.ts';
 import { hasFiletype, languageOf } from '../languages.ts';
 import { type DiskChange, DiskScanner } from '../scanner.ts';
-import { pacer } from '../waiting.ts';
 import { type Alias, aliasesIn, checksJs, isManifest, keysOfFile, keysOfImport } from './import-keys.ts';
 import type { ImportSyntax } from './outline.ts';
 

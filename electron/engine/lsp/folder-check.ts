@@ -1,0 +1,55 @@
+// One server's part in the check of a folder or of the whole project.
+import { countOf } from '#shared/text.ts';
+import { type Checked, checkMany, outOfTime } from './checks.ts';
+import { compiledGroups } from './compiled-files.ts';
+import type { Findings } from './findings.ts';
+import type { Failure, Server } from './server.ts';
+
+/** Opening a file costs a server far more than checking it. */
+const MAX_OPENED = 1000;
+/** Up to here, opening the files is quicker than finding their tsconfig.json. */
+const FEW = 100;
+/** Between two batches, a chat's own checks get their turn. */
+const COMPILED_BATCH = 2000;
+
+export interface Limits {
+  endsAt: number;
+  stop: AbortSignal;
+}
+
+/** Checks the files that a tsconfig.json includes, without opening them. */
+async function checkCompiled(server: Server, paths: string[], { endsAt, stop }: Limits): Promise<Checked> {
+  const findings: Findings = new Map();
+  for (const group of await compiledGroups(server.route.root, paths, stop)) {
+    for (let start = 0; start < group.length; start += COMPILED_BATCH) {
+      const batch = group.slice(start, start + COMPILED_BATCH);
+      const waitMs = endsAt - performance.now();
+      const outcome =
+        waitMs > 0 &&
+        (await server.use(waitMs, stop, (session, signal) => session.projectFindings(batch, signal, findings)));
+      if (outcome && outcome.state === 'fresh') continue;
+      const isLate = !outcome || (outcome.state === 'timed-out' && findings.size > 0);
+      return { findings, failure: isLate ? outOfTime(server, paths.length - findings.size) : outcome };
+    }
+  }
+  return { findings };
+}
+
+export async function checkShare(server: Server, paths: string[], limits: Limits): Promise<Checked> {
+  const isLarge = server.route.spec.family === 'typescript' && paths.length > FEW;
+  const compiled = isLarge ? await checkCompiled(server, paths, limits) : { findings: new Map() as Findings };
+  if (compiled.failure) return compiled;
+  const others = paths.filter((path) => !compiled.findings.has(path));
+  const isTooMany = others.length > MAX_OPENED;
+  // So many beside a compiled project are fixtures or vendored code, whose problems would bury the real ones.
+  if (isTooMany && compiled.findings.size > FEW) {
+    const reason = `${countOf(others.length, 'file')} that no tsconfig.json includes were left out. Name a folder of them to check it.`;
+    return { ...compiled, failure: { state: 'unavailable', reason } };
+  }
+  const opened = await checkMany(server, others.slice(0, MAX_OPENED), limits.endsAt, limits.stop);
+  const tooMany: Failure = { state: 'unavailable', reason: `One check covers at most ${countOf(MAX_OPENED, 'file')}.` };
+  return {
+    findings: new Map([...compiled.findings, ...opened.findings]),
+    failure: opened.failure ?? (isTooMany ? tooMany : undefined),
+  };
+}
