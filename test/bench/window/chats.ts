@@ -89,7 +89,9 @@ export function seedChats(place: Scratch): void {
         resultLines: title === LONG_CHAT && fromEnd === 1 ? LARGE_RESULT_LINES : 80,
       }),
     );
-    store.items(store.create({ mode: 'ask' }, title)).save(turns.reverse().flat());
+    const id = store.create({ mode: 'ask' });
+    store.rename(id, title);
+    store.items(id).save(turns.reverse().flat());
   }
   database.close();
 }

@@ -8,7 +8,10 @@ describe.each(['^7.0.0', '~5.9.0'])('a check of a large project on TypeScript %s
   function project(looseFiles: number) {
     const place = scratch();
     place.write('package.json', JSON.stringify({ devDependencies: { typescript: version } }));
-    for (const [name, strict] of [['strict', true], ['lax', false]]) {
+    for (const [name, strict] of [
+      ['strict', true],
+      ['lax', false],
+    ]) {
       place.write(`${name}/tsconfig.json`, JSON.stringify({ compilerOptions: { strict, lib: ['es5'] } }));
       place.write(`${name}/untyped.ts`, 'export const same = (value) => value;\n');
       for (let n = 0; n < 600; n++) place.write(`${name}/f${n}.ts`, 'export const n = 1;\n');

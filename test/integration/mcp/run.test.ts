@@ -10,10 +10,10 @@ import { scratch } from '#test/support/unit.ts';
 test('the built command calls a server, converts a page, and warns of a server that failed', async () => {
   const site = await startSite((_, response) => response.setHeader('content-type', 'text/html').end('<h1>Menu</h1>'));
   onTestFinished(site.close);
-  const steps = [call('mcp_odd_echo', { a: 1 }), call('fetch', { url: site.url, format: 'markdown' })];
+  const steps = [call('mcp_odd_echo', { _filter_0c097d40: 'a' }), call('fetch', { url: site.url, format: 'markdown' })];
   const config = { mcp: { odd: oddServer(), web: { url: site.url } } };
   const { status, results, stderr } = await runTurn(scratch(), steps, { flags: ['--yolo'], config });
-  expect([status, ...results]).toEqual([0, '{"a":1}', '# Menu']);
+  expect([status, ...results]).toEqual([0, '{"$filter":"a"}', '# Menu']);
   expect(stderr).toContain('The MCP server "web" failed. It answered with something other than MCP');
 });
 

@@ -13,7 +13,8 @@ function stores() {
 }
 
 function chatWith(store: ChatStore, ...texts: string[]) {
-  const id = store.create({ mode: 'ask' }, 'Untitled');
+  const id = store.create({ mode: 'ask' });
+  store.rename(id, 'Untitled');
   store.items(id).save(texts.map(said));
   return id;
 }
@@ -54,18 +55,15 @@ test('pages follow each other without a gap', () => {
   expect([first.hasEarlier, last.hasEarlier]).toEqual([false, true]);
 });
 
-test('a branch keeps the later chat whole, also when its heir is deleted', () => {
+test('a rewind keeps the later chat whole in a branch, which can be deleted alone', () => {
   const [store] = stores();
-  const old = chatWith(store, 'one', 'two');
-  const items = store.items(old).all();
-  const heir = store.branch(old, items[1].id);
-  expect([store.items(heir).all(), store.heading(old).branchOf]).toEqual([items.slice(0, 1), heir]);
-  store.delete(heir);
-  expect([store.items(old).all(), store.heading(old).branchOf, store.search('one').length]).toEqual([
-    items,
-    undefined,
-    1,
-  ]);
+  const id = chatWith(store, 'one', 'two');
+  const items = store.items(id).all();
+  const branch = store.rewind(id, items[1].id);
+  expect([store.items(id).all(), store.items(branch).all()]).toEqual([items.slice(0, 1), items]);
+  expect([store.heading(branch).branchOf, store.withBranches(id)]).toEqual([id, [id, branch]]);
+  store.delete(store.withBranches(branch));
+  expect([store.items(id).all(), store.search('one').length, store.search('two')]).toEqual([items.slice(0, 1), 1, []]);
 });
 
 test("an export fences a tool's text, whatever that holds", () => {

@@ -71,7 +71,8 @@ test('folders are told from switches and from the app itself', () => {
   expect(folderArguments(['lathe', '/code/shop', '--inspect=0'], false)).toEqual(['/code/shop']);
 });
 
-const folderStatus = async (root: string) => workspaceHandlers['workspace.status'](undefined, { root } as never);
+const folderStatus = async (root: string) =>
+  workspaceHandlers['workspace.status'](undefined, { root, shown: { root } } as never);
 
 test('the branch is found from a subfolder, in a worktree and when detached', async () => {
   const place = new Scratch();
