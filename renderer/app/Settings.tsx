@@ -1,4 +1,5 @@
 import { SnapshotSettings } from '../features/changes/SnapshotSettings.tsx';
+import { OpenSettingsFile } from '../features/config/OpenSettingsFile.tsx';
 import { RuleSettings } from '../features/config/RuleSettings.tsx';
 import { SandboxSettings } from '../features/config/SandboxSettings.tsx';
 import { SetupSettings } from '../features/config/SetupSettings.tsx';
@@ -37,4 +38,4 @@ const PAGES = {
   appearance: <AppearanceSettings />,
 };
 
-export const Settings = () => <SettingsFrame pages={PAGES} />;
+export const Settings = () => <SettingsFrame pages={PAGES} footer={<OpenSettingsFile />} />;

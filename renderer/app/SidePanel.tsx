@@ -20,6 +20,13 @@ const TABS: Record<SideTab, ReturnType<typeof tab>> = {
   changes: tab('Changes', async () => (await import('../features/changes/ChangesTab.tsx')).ChangesTab),
   terminal: tab('Terminal', async () => (await import('../features/terminal/TerminalTab.tsx')).TerminalTab),
   problems: tab('Problems', async () => (await import('../features/problems/ProblemsTab.tsx')).ProblemsTab),
+  files: tab('Files', async () => {
+    const [{ FilesTab }, { Markdown }] = await Promise.all([
+      import('../features/files/FilesTab.tsx'),
+      import('../features/chat/Markdown.tsx'),
+    ]);
+    return () => <FilesTab Markdown={Markdown} />;
+  }),
 };
 
 /** In a narrow window the panel covers the pending question, so this button leads to it. */

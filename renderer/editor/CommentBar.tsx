@@ -4,19 +4,25 @@ import { useChats } from '../store/chats.ts';
 import { clearComments, commentsIn, restoreComments, useCommentCount } from '../store/comments.ts';
 import { EMPTY_PROMPT } from '../store/drafts.ts';
 import { commentsText } from '../store/feedback-text.ts';
+import { textIn } from '../store/file-edits.ts';
 import { invoke } from '../store/ipc.ts';
 import { toast, toastError } from '../store/layout.ts';
+import { currentWorktreeRoot } from '../store/worktrees.ts';
 import { Button } from '../ui/Button.tsx';
 import './editor.css';
 
+const textAsLeft = (chatId: string, path: string) =>
+  invoke('changes.sides', { chatId, scope: {}, path }).then(
+    (sides) => (sides.kind === 'text' ? sides.after : undefined),
+    () => '',
+  );
+
 /** A file outside the project is taken as the chat left it, and one that is gone as empty. */
 const presentText = (chatId: string, path: string) =>
-  invoke('review.file', { path })
-    .catch(() => invoke('changes.sides', { chatId, scope: {}, path }))
-    .then(
-      (sides) => (sides.kind === 'text' ? sides.after : undefined),
-      () => '',
-    );
+  invoke('files.read', { workspace: currentWorktreeRoot(), path }).then(
+    (content) => (content?.kind === 'missing' ? textAsLeft(chatId, path) : textIn(content)),
+    () => textAsLeft(chatId, path),
+  );
 
 /** The lines are counted in the files as they are now, since those are what the model will open. */
 async function send(scope: string): Promise<void> {

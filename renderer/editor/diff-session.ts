@@ -1,38 +1,15 @@
 import type { Diagnostic } from '#shared/diagnostics.ts';
 import type { Hunk, LineRange } from '#shared/line-diff.ts';
 import type { Direction } from './diff-props.ts';
-import { createModel, editor, EDITOR_OPTIONS, MarkerSeverity, Range } from './monaco.ts';
+import { markProblems, replaceText } from './model-text.ts';
+import { createModel, editor, EDITOR_OPTIONS } from './monaco.ts';
+import { offerLines } from './offer-lines.ts';
 import { revealInStack } from './stack-scroll.ts';
 import { markChangedWhitespace } from './whitespace.ts';
-
-const SEVERITIES = {
-  error: MarkerSeverity.Error,
-  warning: MarkerSeverity.Warning,
-  info: MarkerSeverity.Info,
-  hint: MarkerSeverity.Hint,
-};
 
 /** Monaco gives an empty side as the line before it, with an end of 0. */
 const rangeOf = (first: number, last: number): LineRange =>
   last === 0 ? { start: first, end: first } : { start: first - 1, end: last };
-
-/** Replaces the text in one undoable step. Only the lines that differ are touched, so the view does not scroll. */
-function replaceText(model: editor.ITextModel, text: string): void {
-  const current = model.getValue();
-  if (current === text) return;
-  const shorter = Math.min(current.length, text.length);
-  let head = 0;
-  while (head < shorter && current[head] === text[head]) head++;
-  head = current.slice(0, head).lastIndexOf('\n') + 1;
-  let tail = 0;
-  while (head + tail < shorter && current.at(-1 - tail) === text.at(-1 - tail)) tail++;
-  // Whole lines, so that the cut is never inside a character.
-  while (tail > 0 && current.at(-tail) !== '\n') tail--;
-  const range = Range.fromPositions(model.getPositionAt(head), model.getPositionAt(current.length - tail));
-  model.pushStackElement();
-  model.pushEditOperations(null, [{ range, text: text.slice(head, text.length - tail) }], () => null);
-  model.pushStackElement();
-}
 
 /** One diff editor with its two models. */
 export class DiffSession {
@@ -87,6 +64,8 @@ export class DiffSession {
     this.activeSide = after === '' ? this.oldSide : this.editor;
     for (const side of [this.oldSide, this.editor]) side.onDidFocusEditorText(() => (this.activeSide = side));
     this.editor.onDidFocusEditorText(() => (this.#hasCursor = true));
+    offerLines(this.oldSide, path, () => 'before the change');
+    offerLines(this.editor, path, () => (isEditable ? 'proposed' : 'after the change'));
     markChangedWhitespace(this.diff);
   }
 
@@ -143,17 +122,7 @@ export class DiffSession {
   }
 
   mark(diagnostics: Diagnostic[]): void {
-    const markers = diagnostics.map(({ line, column, endLine, endColumn, severity, message, source, code }) => ({
-      startLineNumber: line,
-      startColumn: column,
-      endLineNumber: endLine,
-      endColumn,
-      severity: SEVERITIES[severity],
-      message,
-      source,
-      code,
-    }));
-    editor.setModelMarkers(this.model, 'lathe', markers);
+    markProblems(this.model, diagnostics);
   }
 
   dispose(): void {

@@ -1,5 +1,5 @@
-// Only the parts of Monaco that a review needs. Import this lazily.
-import { editor, languages } from 'monaco-editor/editor';
+// Only the parts of Monaco that a review and a small edit need. Import this lazily.
+import { editor, KeyCode, KeyMod, languages } from 'monaco-editor/editor';
 // oxlint-disable-next-line import/default -- Vite makes this export.
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
 import 'monaco-editor/features/clipboard/register';
@@ -20,6 +20,11 @@ import { currentTheme } from './monaco-theme.ts';
 export { editor, KeyCode, KeyMod, MarkerSeverity, Range } from 'monaco-editor/editor';
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
+
+// These keys are the window's: the palette, and sending the selection.
+editor.addKeybindingRules(
+  [KeyCode.KeyK, KeyMod.Shift | KeyCode.KeyL].map((key) => ({ keybinding: KeyMod.CtrlCmd | key, command: null })),
+);
 
 function applyTheme(): void {
   editor.defineTheme('lathe', currentTheme());

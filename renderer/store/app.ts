@@ -4,6 +4,7 @@ import type { FolderStatus } from '#shared/api/workspace.ts';
 import type { Appearance } from '#shared/appearance.ts';
 import { followUnread } from './chat-marks.ts';
 import { connectChats, selectChat } from './chats.ts';
+import { keepEdits } from './file-edits.ts';
 import { invoke, on } from './ipc.ts';
 import { toast, toastError } from './layout.ts';
 import { keepDrafts } from './saved-drafts.ts';
@@ -47,6 +48,7 @@ export async function connectApp(): Promise<void> {
   for (const warning of warnings) warn(warning);
   if (project) {
     keepDrafts(project.drafts);
+    keepEdits().catch(toastError);
     keepView(project.view, await connectChats());
     followUnread();
     followFolder();

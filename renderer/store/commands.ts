@@ -7,9 +7,21 @@ import { openFolder, setAppearance, useApp } from './app.ts';
 import { archiveChat, togglePinned } from './chat-marks.ts';
 import { ensureChat, exportChat, selectChat, useChats } from './chats.ts';
 import { focusComposer } from './drafts.ts';
+import { changeFilesView } from './files.ts';
 import { openFind } from './find.ts';
 import { invoke, on } from './ipc.ts';
-import { openSettings, openTab, revealChat, type SideTab, toast, toastError, togglePane, useLayout } from './layout.ts';
+import {
+  openPalette,
+  openSettings,
+  openTab,
+  revealChat,
+  type SideTab,
+  toast,
+  toastError,
+  togglePane,
+  useLayout,
+} from './layout.ts';
+import { sendSelection } from './selection.ts';
 import { openShell } from './shell.ts';
 import { listenForStop } from './stop-key.ts';
 import { transfer } from './worktrees.ts';
@@ -76,7 +88,9 @@ const ACTIONS: Record<Command, () => unknown> = {
   init: async () => invoke('chat.init', { chatId: await ensureChat() }),
   'export-chat': withChat(exportChat),
   apply: withChat((chatId) => transfer('apply', chatId)),
-  palette: () => useLayout.setState(({ paletteOpen }) => ({ paletteOpen: !paletteOpen, settingsPage: undefined })),
+  palette: () => (useLayout.getState().paletteOpen ? useLayout.setState({ paletteOpen: false }) : openPalette('all')),
+  'find-file': () => openPalette('files'),
+  'send-selection': sendSelection,
   'toggle-sidebar': () => togglePane('sidebarOpen'),
   'toggle-panel': () => togglePane('panelOpen'),
   'show-review': () => goToTab('review'),
@@ -86,6 +100,11 @@ const ACTIONS: Record<Command, () => unknown> = {
   'new-shell': () => {
     revealChat();
     return openShell();
+  },
+  'show-files': () => {
+    changeFilesView({ isBrowsing: true });
+    goToTab('files');
+    passFocus(SHOWN_TAB, '.file-tree');
   },
   settings: () => openSettings(),
   'theme-system': () => setAppearance({ theme: 'system' }),

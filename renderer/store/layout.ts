@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { messageOf } from '#shared/text.ts';
 import type { Tone } from '../ui/theme.ts';
 
-export type SideTab = 'review' | 'changes' | 'terminal' | 'problems';
+export type SideTab = 'review' | 'changes' | 'files' | 'terminal' | 'problems';
 
 export const SETTINGS_PAGES = {
   models: 'Models',
@@ -41,6 +41,8 @@ interface Layout {
   badges: Partial<Record<SideTab, { count: number; tone: Tone }>>;
   settingsPage?: SettingsPage;
   paletteOpen: boolean;
+  /** What the palette finds, and what it starts with. */
+  palette: { finds: 'all' | 'files'; query: string };
   toasts: Toast[];
 }
 
@@ -57,6 +59,7 @@ export const useLayout = create<Layout>(() => ({
   tab: 'changes',
   badges: {},
   paletteOpen: false,
+  palette: { finds: 'all', query: '' },
   toasts: [],
 }));
 
@@ -82,6 +85,9 @@ export function togglePane(pane: 'sidebarOpen' | 'panelOpen'): void {
 /** A count of 0 shows no badge. */
 export const setTabBadge = (tab: SideTab, count: number, tone: Tone = 'neutral'): void =>
   useLayout.setState(({ badges }) => ({ badges: { ...badges, [tab]: { count, tone } } }));
+
+export const openPalette = (finds: Layout['palette']['finds'], query = ''): void =>
+  useLayout.setState({ paletteOpen: true, palette: { finds, query }, settingsPage: undefined });
 
 export const openSettings = (page: SettingsPage = 'models'): void => useLayout.setState({ settingsPage: page });
 

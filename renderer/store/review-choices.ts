@@ -20,8 +20,6 @@ export interface ReviewState extends UnsentAnswer {
 
 interface Reviews {
   byApproval: Record<string, ReviewState>;
-  /** A file that the Review tab shows instead. */
-  shown?: { path: string; line: number };
 }
 
 export const UNTOUCHED: ReviewState = {
@@ -77,15 +75,6 @@ export const forgetReview = (approvalId: string): void =>
   useReviews.setState(({ byApproval: { [approvalId]: _, ...byApproval } }) => ({ byApproval }));
 
 export function showInReview(approvalId: string, path: string, line?: number): void {
-  closeFile();
   changeReview(approvalId, { selected: path, focus: { line } });
   openTab('review');
 }
-
-/** Shows a file of the project, as it is on disk, at a line. */
-export function showFile(path: string, line = 1): void {
-  useReviews.setState({ shown: { path, line } });
-  openTab('review');
-}
-
-export const closeFile = (): void => useReviews.setState({ shown: undefined });

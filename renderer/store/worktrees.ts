@@ -29,8 +29,10 @@ const WORDS = {
 export const useWorktrees = create<Worktrees>(() => ({ list: [] }));
 
 /** The root of the current chat's worktree, if it has one. */
-export const useWorktreeRoot = (): string | undefined =>
-  useChats(({ list, currentId }) => list?.find(({ id }) => id === currentId)?.workspace);
+export const currentWorktreeRoot = ({ list, currentId } = useChats.getState()): string | undefined =>
+  list?.find(({ id }) => id === currentId)?.workspace;
+
+export const useWorktreeRoot = (): string | undefined => useChats(currentWorktreeRoot);
 
 export function useCurrentWorktree(): WorktreeSummary | undefined {
   const root = useWorktreeRoot();

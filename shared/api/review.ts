@@ -8,8 +8,6 @@ const approval = z.object({ chatId: z.string(), approvalId: z.string() });
 const choices = approval.extend({ files: z.array(fileChoiceSchema) });
 
 export const reviewRequests = {
-  /** A file of the project as it is on disk, as the `after` side. */
-  'review.file': request(z.object({ path: z.string() })).returns<FileSides>(),
   /** `againstDisk` takes the file as it is now for the `before` side. */
   'review.sides': request(
     approval.extend({ path: z.string(), againstDisk: z.boolean().optional() }),

@@ -47,8 +47,8 @@ function template(desktop: Desktop): Item[] {
   ];
   const view: Item[] = [
     ...groups(
-      ['palette', 'toggle-sidebar', 'toggle-panel'],
-      ['show-review', 'show-changes', 'show-terminal', 'show-problems'],
+      ['palette', 'find-file', 'toggle-sidebar', 'toggle-panel'],
+      ['show-review', 'show-changes', 'show-terminal', 'show-problems', 'show-files'],
       ['theme-system', 'theme-light', 'theme-dark'],
       ['zoom-in', 'zoom-out', 'zoom-reset'],
     ),
@@ -57,7 +57,7 @@ function template(desktop: Desktop): Item[] {
     { role: 'toggleDevTools' },
   ];
   const chat = groups(
-    ['focus-composer', 'focus-approval', 'send-queued', 'stop'],
+    ['focus-composer', 'send-selection', 'focus-approval', 'send-queued', 'stop'],
     ['find-in-chat', 'search-chats', 'next-chat', 'previous-chat'],
     ['compact', 'init', 'export-chat'],
     ['pin-chat', 'archive-chat'],

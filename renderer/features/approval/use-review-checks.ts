@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
 import { invoke } from '#renderer/store/ipc.ts';
-import { changeReview, closeFile, reviewOf, useReview } from '#renderer/store/review-choices.ts';
+import { changeReview, reviewOf, useReview } from '#renderer/store/review-choices.ts';
 import { messageOf } from '#shared/text.ts';
 
 const TYPING_PAUSE_MS = 200;
@@ -9,8 +9,6 @@ const DISK_POLL_MS = 1000;
 /** Keeps a pending review's pre-flight report, and its list of files that were saved meanwhile, current. Nothing waits for either. */
 export function useReviewChecks(chatId: string, approvalId: string): void {
   const { choices, savedMeanwhile } = useReview(approvalId);
-
-  useEffect(closeFile, []);
 
   useEffect(() => {
     let isWanted = true;

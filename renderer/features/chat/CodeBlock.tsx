@@ -1,3 +1,4 @@
+import { LinkedText } from '#renderer/editor/FileLinks.tsx';
 import { CopyButton } from '#renderer/ui/CopyButton.tsx';
 import { lazyPart } from '#renderer/ui/lazy.tsx';
 
@@ -12,6 +13,7 @@ const MAX_HIGHLIGHTED_WHILE_GROWING = 6000;
 
 export function CodeBlock({ code, language, isGrowing }: { code: string; language?: string; isGrowing: boolean }) {
   const fits = code.length <= (isGrowing ? MAX_HIGHLIGHTED_WHILE_GROWING : MAX_HIGHLIGHTED);
+  const plain = fits ? <LinkedText text={code} /> : code;
   return (
     <div className="code-block">
       <div className="code-block-bar">
@@ -20,7 +22,7 @@ export function CodeBlock({ code, language, isGrowing }: { code: string; languag
       </div>
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll it. */}
       <pre tabIndex={0}>
-        <code>{language && fits ? <Highlighted code={code} language={language} /> : code}</code>
+        <code>{language && fits ? <Highlighted code={code} language={language} /> : plain}</code>
       </pre>
     </div>
   );

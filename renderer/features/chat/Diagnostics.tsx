@@ -1,4 +1,5 @@
 import { CircleCheck, CircleHelp, CircleX, Clock, TriangleAlert } from 'lucide-react';
+import { showFile } from '#renderer/store/files.ts';
 import { openTab } from '#renderer/store/layout.ts';
 import { describeCoverage } from '#shared/diagnostics-text.ts';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
@@ -13,13 +14,13 @@ export function Diagnostics({ report }: { report: DiagnosticsReport }) {
   const showProblems = () => openTab('problems');
   return (
     <>
-      {problems.slice(0, MAX_SHOWN).map(({ severity, path, line, message }, index) => (
+      {problems.slice(0, MAX_SHOWN).map(({ severity, path, line, column, message }, index) => (
         <button
           key={index}
           type="button"
           className="call-note"
           data-tone={severity === 'error' ? 'danger' : 'warning'}
-          onClick={showProblems}
+          onClick={() => showFile({ path, line, column })}
         >
           {severity === 'error' ? <CircleX size={12} /> : <TriangleAlert size={12} />}
           <span className="truncate">

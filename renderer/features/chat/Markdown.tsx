@@ -1,28 +1,22 @@
 import { clsx } from 'clsx';
 import { Circle, CircleCheck } from 'lucide-react';
-import { createContext, memo, type ReactNode, use, useDeferredValue, useMemo } from 'react';
+import { createContext, memo, use, useDeferredValue, useMemo } from 'react';
 import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import remend from 'remend';
 import { ErrorBoundary } from '#renderer/ui/ErrorBoundary.tsx';
-import { isWebLink } from '#shared/links.ts';
 import { CodeBlock } from './CodeBlock.tsx';
 import { splitBlocks } from './markdown-blocks.ts';
+import { DocumentPath, Image, Link, markWords, Words } from './markdown-links.tsx';
 import './markdown.css';
 
 /** A longer paragraph, list or code block is shown as plain text. */
 const MAX_BLOCK_CHARACTERS = 100_000;
 const PLUGINS = [remarkGfm];
+const HTML_PLUGINS = [markWords];
+/** `Link` judges each address. The library's own check would take `cart.ts:41` for a protocol. */
+const asWritten = (url: string) => url;
 const IsGrowing = createContext(false);
-
-function Link({ href = '', children }: { href?: string; children?: ReactNode }) {
-  if (!isWebLink(href)) return <span>{children}</span>;
-  return (
-    <a href={href} title={href} target="_blank" rel="noreferrer">
-      {children}
-    </a>
-  );
-}
 
 function Fenced({ node }: ExtraProps) {
   const code = node?.children.find((child) => child.type === 'element');
@@ -31,10 +25,11 @@ function Fenced({ node }: ExtraProps) {
   return <CodeBlock code={text.replace(/\n$/, '')} language={language} isGrowing={use(IsGrowing)} />;
 }
 
-// Raw HTML is drawn as text by react-markdown. An image is never loaded, since its address could carry data out.
+// Raw HTML is drawn as text by react-markdown.
 const COMPONENTS: Components = {
   a: Link,
-  img: ({ src, alt }) => <Link href={src}>[image{alt && `: ${alt}`}]</Link>,
+  img: Image,
+  span: Words,
   pre: Fenced,
   // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll it.
   table: ({ children }) => <table tabIndex={0}>{children}</table>,
@@ -48,7 +43,12 @@ const Block = memo(function Block({ text, isGrowing }: { text: string; isGrowing
   return (
     <ErrorBoundary fallback={plain}>
       <IsGrowing value={isGrowing}>
-        <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+        <ReactMarkdown
+          remarkPlugins={PLUGINS}
+          rehypePlugins={HTML_PLUGINS}
+          urlTransform={asWritten}
+          components={COMPONENTS}
+        >
           {isGrowing ? remend(text, { linkMode: 'text-only', katex: false }) : text}
         </ReactMarkdown>
       </IsGrowing>
@@ -56,15 +56,18 @@ const Block = memo(function Block({ text, isGrowing }: { text: string; isGrowing
   );
 });
 
-export function Markdown(props: { text: string; isStreaming?: boolean; className?: string }) {
+/** `document` is the path of the file that the text is of, from which its links and images start. */
+export function Markdown(props: { text: string; document?: string; isStreaming?: boolean; className?: string }) {
   // Deferred, so that typing comes before parsing.
   const text = useDeferredValue(props.text);
   const blocks = useMemo(() => splitBlocks(text), [text]);
   return (
     <div className={clsx('markdown', props.className)}>
-      {blocks.map((block, index) => (
-        <Block key={index} text={block} isGrowing={Boolean(props.isStreaming) && index === blocks.length - 1} />
-      ))}
+      <DocumentPath value={props.document}>
+        {blocks.map((block, index) => (
+          <Block key={index} text={block} isGrowing={Boolean(props.isStreaming) && index === blocks.length - 1} />
+        ))}
+      </DocumentPath>
     </div>
   );
 }

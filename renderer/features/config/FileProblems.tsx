@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
-import { invoke } from '#renderer/store/ipc.ts';
-import { toastError } from '#renderer/store/layout.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
 import type { ConfigProblem, ConfigStatus } from '#shared/config.ts';
+import { openSettingsFile } from './open-file.ts';
 import { placeLabel } from './wording.ts';
 import './config.css';
 
@@ -16,14 +15,13 @@ interface FileProblemProps {
 
 export function FileProblem({ problem, status, children }: FileProblemProps) {
   const isFatal = status.problems.includes(problem);
-  const reveal = () => void invoke('config.openFile', { file: problem.file }).catch(toastError);
   return (
     <Notice
       tone={isFatal ? 'danger' : 'warning'}
       actions={
         <>
-          <Button size="small" onClick={reveal}>
-            Show file
+          <Button size="small" onClick={() => openSettingsFile(problem.file, status, problem.line)}>
+            Open file
           </Button>
           {children}
         </>

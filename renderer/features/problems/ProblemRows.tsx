@@ -1,5 +1,5 @@
 import { CircleX, TriangleAlert, Wrench } from 'lucide-react';
-import { showFile } from '#renderer/store/review-choices.ts';
+import { showFile } from '#renderer/store/files.ts';
 import { Badge } from '#renderer/ui/Badge.tsx';
 import { IconButton } from '#renderer/ui/Button.tsx';
 import type { Diagnostic } from '#shared/diagnostics.ts';
@@ -21,7 +21,7 @@ export function ProblemRow({ problem }: { problem: Diagnostic }) {
   const Icon = severity === 'error' ? CircleX : TriangleAlert;
   return (
     <div className="problem" data-tone={severity === 'error' ? 'danger' : 'warning'}>
-      <button type="button" className="problem-link" title={message} onClick={() => showFile(path, line)}>
+      <button type="button" className="problem-link" title={message} onClick={() => showFile({ path, line, column })}>
         <Icon aria-label={severity} />
         <span className="problem-message">
           {message} <span className="faint">{[source, code].filter(Boolean).join(' ')}</span>

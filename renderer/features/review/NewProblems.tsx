@@ -1,5 +1,6 @@
 import { CircleX, TriangleAlert } from 'lucide-react';
-import { showFile, showInReview } from '#renderer/store/review-choices.ts';
+import { showFile } from '#renderer/store/files.ts';
+import { showInReview } from '#renderer/store/review-choices.ts';
 import type { Diagnostic } from '#shared/diagnostics.ts';
 
 const MAX_LISTED = 100;
@@ -13,7 +14,7 @@ interface NewProblemsProps {
 
 export function NewProblems({ approvalId, problems, reviewed }: NewProblemsProps) {
   const show = ({ path, line }: Diagnostic) =>
-    reviewed.includes(path) ? showInReview(approvalId, path, line) : showFile(path, line);
+    reviewed.includes(path) ? showInReview(approvalId, path, line) : showFile({ path, line });
   return (
     <ul className="new-problems" aria-label="Problems that this change adds">
       {problems.slice(0, MAX_LISTED).map((problem, index) => (

@@ -1,15 +1,11 @@
 import { FileDiff } from 'lucide-react';
 import { useChatStatus, useCurrentChatId } from '#renderer/store/chats.ts';
-import { useReviews } from '#renderer/store/review-choices.ts';
 import { EmptyState } from '#renderer/ui/EmptyState.tsx';
 import { PendingReview } from './PendingReview.tsx';
-import { ShownFile } from './ShownFile.tsx';
 
 export function ReviewTab() {
   const chatId = useCurrentChatId();
   const approval = useChatStatus()?.approvals[0];
-  const shown = useReviews((reviews) => reviews.shown);
-  if (shown) return <ShownFile {...shown} />;
   if (chatId && approval?.subject.kind === 'files') {
     return <PendingReview key={approval.id} chatId={chatId} approvalId={approval.id} files={approval.subject.files} />;
   }

@@ -46,7 +46,7 @@ const TABS = (Object.keys(SETTINGS_PAGES) as SettingsPage[]).map((value) => {
   return { value, label };
 });
 
-export function SettingsFrame({ pages }: { pages: Record<SettingsPage, ReactNode> }) {
+export function SettingsFrame({ pages, footer }: { pages: Record<SettingsPage, ReactNode>; footer: ReactNode }) {
   const page = useLayout((layout) => layout.settingsPage);
   if (!page) return null;
   return (
@@ -54,6 +54,7 @@ export function SettingsFrame({ pages }: { pages: Record<SettingsPage, ReactNode
       <div className="settings-nav">
         <p>Settings</p>
         <Tabs label="Settings pages" variant="vertical" value={page} tabs={TABS} onChange={openSettings} />
+        {footer}
       </div>
       <div className="settings-main">
         <h2>{SETTINGS_PAGES[page]}</h2>

@@ -7,6 +7,7 @@ import { onThemeChange } from '#renderer/ui/theme.ts';
 import { MIN_COMMAND_COLUMNS, TERMINAL_SIZE } from '#shared/terminal-size.ts';
 import { connectTerminal } from './connect-terminal.ts';
 import { createTerminal, terminalTheme } from './create-terminal.ts';
+import { offerOutput } from './offer-output.ts';
 
 interface TerminalViewProps {
   shellId: string;
@@ -38,6 +39,7 @@ export function TerminalView({ shellId, label, kind }: TerminalViewProps) {
     const fit = new FitAddon();
     terminal.loadAddon(fit);
     terminal.open(element);
+    offerOutput(terminal, element);
     opened(terminal);
 
     const fitHeight = () => kind === 'inline' && element.style.setProperty('height', `${usedHeight(terminal)}px`);

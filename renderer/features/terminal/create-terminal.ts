@@ -3,6 +3,7 @@ import { type ITheme, Terminal } from '@xterm/xterm';
 import { toastError } from '#renderer/store/layout.ts';
 import { isMac } from '#renderer/ui/keys.ts';
 import { readColor, readToken } from '#renderer/ui/theme.ts';
+import { linkFiles } from './file-links.ts';
 import '@xterm/xterm/css/xterm.css';
 
 const COLORS = ['Black', 'Red', 'Green', 'Yellow', 'Blue', 'Magenta', 'Cyan', 'White'];
@@ -58,6 +59,7 @@ export function createTerminal({ takesTab }: { takesTab: boolean }): Terminal {
     },
   });
   terminal.loadAddon(new WebLinksAddon(open));
+  linkFiles(terminal);
   terminal.attachCustomKeyEventHandler((event) => isForProgram(terminal, event, takesTab));
   return terminal;
 }

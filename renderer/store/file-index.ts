@@ -2,10 +2,10 @@ import fuzzysort from 'fuzzysort';
 
 const MAX_MATCHES = 30;
 
-/** Returns a fuzzy search over the files and their folders. A folder's path ends in a slash. */
-export function indexFiles(files: string[]): (query: string) => string[] {
+/** Returns a fuzzy search over the files, and perhaps their folders. A folder's path ends in a slash. */
+export function indexFiles(files: string[], withFolders: boolean): (query: string) => string[] {
   const folders = new Set<string>();
-  for (const file of files) {
+  for (const file of withFolders ? files : []) {
     for (let end = file.indexOf('/'); end !== -1; end = file.indexOf('/', end + 1)) folders.add(file.slice(0, end + 1));
   }
   const paths = [...folders, ...files];
