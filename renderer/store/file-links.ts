@@ -6,6 +6,7 @@ import { invoke } from './ipc.ts';
 import { currentWorktreeRoot, useWorktreeRoot } from './worktrees.ts';
 
 const MAX_REMEMBERED = 5000;
+const MAX_PATH_LENGTH = 4096;
 
 interface Question {
   name: string;
@@ -36,7 +37,8 @@ export function useIsFile({ path: name, line }: FilePlace): boolean {
   const [foundKey, setFoundKey] = useState<string>();
   const isFile = foundKey === key || found.has(key);
   useEffect(() => {
-    if (isFile) return;
+    // One name that the engine refuses would fail all that are asked with it.
+    if (isFile || name.length > MAX_PATH_LENGTH) return;
     if (asked.size > MAX_REMEMBERED) for (const known of [asked, found]) known.clear();
     if (asked.get(key)?.revision !== revision) {
       const { promise, resolve } = Promise.withResolvers<boolean>();

@@ -34,6 +34,21 @@ test('a name that fits two files lets the user choose', async ({ place, model, l
   await expect(cursorLine).toHaveText('9');
 });
 
+test('a tool’s line and a command’s output lead to their files', async ({ place, model, launch }) => {
+  place.write('cart.txt', NUMBERED);
+  model.play(view('cart.txt', { offset: 29 }), bash('grep -Hn "item 12" cart.txt'), 'Done.');
+  const { page, send } = await launch();
+  const { cursorLine } = filesTab(page);
+  await send('Look.');
+  await expect(page.getByText('Done.')).toBeVisible();
+  const calls = page.getByRole('main').getByRole('button', { expanded: false }).and(page.locator('.quiet-line'));
+  while (await calls.count()) await calls.first().click();
+  await page.getByRole('button', { name: 'Open in Files' }).click();
+  await expect(cursorLine).toHaveText('30');
+  await page.getByRole('link', { name: 'cart.txt:12' }).click();
+  await expect(cursorLine).toHaveText('12');
+});
+
 test('a terminal’s paths open in Files, and its selection goes to the composer', async ({ place, launch }) => {
   place.write('src/cart.txt', NUMBERED);
   const { page } = await launch();

@@ -23,7 +23,7 @@ export function filesTab(page: Page) {
     button: (name: string) => panel.getByRole('button', { name, exact: true }),
     row: (name: string) => panel.getByRole('treeitem', { name, exact: true }),
     /** Opens a file of text, and waits until it can be typed in. */
-    async open(path: string, line = 1) {
+    open: async (path: string, line = 1) => {
       await find(`${path}:${line}`);
       await expect(editor(path)).toBeFocused();
     },

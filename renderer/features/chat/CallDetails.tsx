@@ -1,4 +1,5 @@
 import { ShieldCheck, ShieldX } from 'lucide-react';
+import { LinkedText } from '#renderer/editor/FileLinks.tsx';
 import { CodeText } from '#renderer/ui/CodeText.tsx';
 import { CopyButton } from '#renderer/ui/CopyButton.tsx';
 import { PromptFiles } from '#renderer/ui/PromptFiles.tsx';
@@ -23,7 +24,7 @@ function Output({ text, kind }: OutputProps) {
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll it. */}
       <div tabIndex={0}>
         <pre data-findable={kind === 'title' || kind === 'terminal' || undefined}>
-          {cutMiddle(text.trimEnd(), SHOWN_CHARACTERS)}
+          <LinkedText text={cutMiddle(text.trimEnd(), SHOWN_CHARACTERS)} />
         </pre>
       </div>
       <div className="row-actions">

@@ -25,6 +25,7 @@ import { countOf, ellipsize } from '#shared/text.ts';
 import { type Outcome, outcomeOf } from './call-outcome.ts';
 import { CallDetails } from './CallDetails.tsx';
 import { Diagnostics } from './Diagnostics.tsx';
+import { OpenFileButton } from './OpenFileButton.tsx';
 import type { TranscriptParts } from './parts.ts';
 import { useUnfolded } from './unfolded.ts';
 import './calls.css';
@@ -120,6 +121,7 @@ export function CallRow({ item, parts }: { item: CallItem; parts: TranscriptPart
           <span className="call-outcome truncate">{outcome.text}</span>
         </button>
         <ChangesButton item={item} />
+        {result && title && isAboutPath(item) && <OpenFileButton item={item} />}
       </div>
       {isOpen && <CallDetails item={item} job={job} showsTitle={isTitleBelow} parts={parts} />}
       {item.changes?.missing && (

@@ -60,7 +60,9 @@ export function FileView({
   const isFolder = content?.kind === 'folder';
   const edit = useEdits((edits) => edits[keyOf(file)]);
   const isEdited = edit !== undefined;
-  useEffect(() => void (isFolder && !isEdited && showFolder(path)), [isFolder, isEdited, path]);
+  useEffect(() => {
+    if (isFolder && !isEdited) showFolder(path);
+  }, [isFolder, isEdited, path]);
 
   const [chosen, choose] = useState<{ place: FilePlace; view: 'text' | 'preview' | 'comparison' }>();
   const onDisk = textIn(content);
@@ -92,7 +94,7 @@ export function FileView({
         />
       );
     if (!showsPreview) {
-      const { format = '', readOnly = undefined } = content?.kind === 'text' ? content : {};
+      const { format = '', readOnly } = content?.kind === 'text' ? content : {};
       return <TextEditor {...{ file, place, text, isEdited, format, readOnly, revision }} />;
     }
     return (

@@ -10,8 +10,10 @@ export type MarkdownPart = ComponentType<{ text: string; document: string; class
 /** In the editor's place. It takes the focus as that would, and the keyboard can scroll it. */
 export function Page({ place, children }: { place: FilePlace; children: ReactNode }) {
   const element = useRef<HTMLElement>(null);
-  // oxlint-disable-next-line react/exhaustive-effect-dependencies -- Each place is a new wish.
-  useEffect(() => void (takeFocusWish() && element.current?.focus()), [place]);
+  useEffect(() => {
+    if (takeFocusWish()) element.current?.focus();
+    // oxlint-disable-next-line react/exhaustive-effect-dependencies -- Each place is a new wish.
+  }, [place]);
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- See above.
     <section ref={element} className="file-page" aria-label={place.path} tabIndex={0}>
