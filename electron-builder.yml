@@ -48,7 +48,12 @@ linux:
   category: Development
   synopsis: A desktop coding agent
   maintainer: The Lathe authors
-# electron-builder wants a home page for this target, and is content with the empty one in package.json.
+appImage:
+  # By default its menu entry would always switch Chromium's sandbox off.
+  executableArgs: []
+# electron-builder wants a home page for the deb, and is content with an empty one.
+extraMetadata:
+  homepage: ''
 deb:
   packageCategory: devel
   # Its own list lacks ALSA and GBM, without which Electron does not start.

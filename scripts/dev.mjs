@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { electronPath, windowFlags } from './lib/electron.mjs';
+import { windowCommand } from './lib/electron.mjs';
 import { root } from './lib/run.mjs';
 import { install } from './setup/prepare.mjs';
 
@@ -18,7 +18,7 @@ let restarts = Promise.resolve();
 
 async function restart() {
   if (app?.removeAllListeners('exit').kill()) await once(app, 'exit');
-  app = spawn(electronPath(), [...windowFlags, root, ...process.argv.slice(2)], {
+  app = spawn(...windowCommand(process.argv.slice(2)), {
     cwd: process.env.INIT_CWD,
     stdio: 'inherit',
     env: { ...process.env, LATHE_DEV_SERVER: server.resolvedUrls?.local[0] },

@@ -23,9 +23,15 @@ export function without(env: NodeJS.ProcessEnv, names: RegExp): Environment {
   );
 }
 
-function withoutAppVariables(env: NodeJS.ProcessEnv): Environment {
-  const desktop = env.ORIGINAL_XDG_CURRENT_DESKTOP;
-  return { ...without(env, APP_VARIABLE), ...(desktop && { XDG_CURRENT_DESKTOP: desktop }) };
+/** What the user's programs should get of the app's environment. */
+export function forPrograms(given: NodeJS.ProcessEnv, platform = process.platform): Environment {
+  const desktop = given.ORIGINAL_XDG_CURRENT_DESKTOP;
+  const env: Environment = { ...without(given, APP_VARIABLE), ...(desktop && { XDG_CURRENT_DESKTOP: desktop }) };
+  // The Dock sets no locale, and without one `ls` and git escape every accent.
+  if (platform === 'darwin' && !env.LC_ALL && !env.LC_CTYPE) env.LANG ||= 'en_US.UTF-8';
+  if (platform !== 'win32') return env;
+  // Windows spells it `Path`, which only `process.env` itself finds under any spelling.
+  return Object.fromEntries(Object.entries(env).map(([name, value]) => [name.replace(/^path$/i, 'PATH'), value]));
 }
 
 export const userShell = (env: Environment): string => env.SHELL || userInfo().shell || '/bin/sh';
@@ -94,7 +100,7 @@ export async function readLoginEnvironment(
 }
 
 /** The environment that this process was given, less Electron's own variables. */
-export const inheritedEnvironment = (): Promise<Environment> => Promise.resolve(withoutAppVariables(process.env));
+export const inheritedEnvironment = (): Promise<Environment> => Promise.resolve(forPrograms(process.env));
 
 async function findLaunchEnvironment(warn: (message: string) => void): Promise<Environment> {
   const inherited = await inheritedEnvironment();
@@ -108,7 +114,7 @@ async function findLaunchEnvironment(warn: (message: string) => void): Promise<E
         'Mend it, or start Lathe from a terminal.',
     );
   }
-  return withoutAppVariables({ ...inherited, ...login });
+  return forPrograms({ ...inherited, ...login });
 }
 
 /** The app's environment: inherited from a terminal, or else read from the login shell. Never rejects. */

@@ -4,6 +4,9 @@ import { join, resolve } from 'node:path';
 /** The checkout or app.asar. This module lies two folders below it, as source and when bundled. */
 export const appRoot = resolve(import.meta.dirname, '../..');
 
+/** Holds the `lathe` command. */
+export const launcherFolder = join(appRoot, appRoot.endsWith('.asar') ? '..' : 'resources', 'bin');
+
 /** The user's home folder, and those under which programs keep settings and data. An empty variable counts as unset. */
 export function userFolders(env: NodeJS.ProcessEnv): { home: string; config: string; data: string } {
   const onWindows = process.platform === 'win32';

@@ -5,8 +5,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { Scratch } from '#test/support/scratch.ts';
 import { ScriptedModel } from '#test/support/scripted-model.ts';
-import { electronPath, windowFlags } from '../lib/electron.mjs';
-import { root } from '../lib/run.mjs';
+import { windowCommand } from '../lib/electron.mjs';
 import { setUpDemo } from './set-up.ts';
 
 /** What the window needs of the user's environment. Their API keys stay out. */
@@ -21,7 +20,7 @@ try {
     `Lathe's demo: a scripted model in ${place.root}, which is deleted afterwards. Press Enter in its window.`,
   );
   const desktop = Object.entries(process.env).filter(([name]) => DESKTOP_VARIABLE.test(name));
-  const app = spawn(electronPath(), [...windowFlags, root, place.root], {
+  const app = spawn(...windowCommand([place.root]), {
     env: { XAUTHORITY: join(homedir(), '.Xauthority'), ...Object.fromEntries(desktop), ...place.env },
     stdio: 'inherit',
   });

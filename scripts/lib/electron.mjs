@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { run } from './run.mjs';
+import { root, run } from './run.mjs';
 
 export const electronPackage = () => dirname(createRequire(import.meta.url).resolve('electron/package.json'));
 
@@ -20,6 +20,14 @@ export function electronPath() {
 
 /** Chromium refuses to start its own sandbox as root. */
 export const windowFlags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+
+/**
+ * The program that opens the checkout's window, and its arguments. The launcher knows what the sandbox needs.
+ * @param {string[]} args
+ * @returns {[string, string[]]}
+ */
+export const windowCommand = (args) =>
+  process.platform === 'win32' ? [electronPath(), [root, ...args]] : [join(root, 'resources/bin/lathe'), args];
 
 /**
  * Runs a script on Electron's own Node, which is the runtime that ships.

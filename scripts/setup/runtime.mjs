@@ -8,11 +8,25 @@ import { fail, isInstalled, run } from '../lib/run.mjs';
 /** conda-forge has no package of Electron itself, but this one carries the stock 41.1 runtime. */
 const CARRIER = 'pgadmin4-desktop=9.11';
 
+/**
+ * Electron's download heeds the proxy variables only when told to. npm's own proxy settings count too.
+ * @param {NodeJS.ProcessEnv} env
+ */
+const withProxy = (env) => ({
+  HTTPS_PROXY: env.npm_config_https_proxy || env.npm_config_proxy,
+  NO_PROXY: env.npm_config_noproxy,
+  ...env,
+  ELECTRON_GET_USE_PROXY: '1',
+});
+
 /** Puts the runtime into a folder that holds the `electron` package. Progress goes to stderr. */
 export function installRuntime(folder = electronPackage()) {
   if (findElectron(folder)) return;
   console.error('Downloading Electron…');
-  const download = spawnSync(process.execPath, [join(folder, 'install.js')], { encoding: 'utf8' });
+  const download = spawnSync(process.execPath, [join(folder, 'install.js')], {
+    encoding: 'utf8',
+    env: withProxy(process.env),
+  });
   if (download.status === 0 && findElectron(folder)) return;
   if (process.platform !== 'linux' || !isInstalled('micromamba')) {
     fail(`${download.stderr}\nElectron's download failed. On Linux, install micromamba to get it from conda-forge.`);

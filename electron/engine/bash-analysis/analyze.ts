@@ -1,6 +1,7 @@
 import { messageOf } from '#shared/text.ts';
 import { logError } from '../../base/log.ts';
 import { InvalidPath } from '../../base/system-errors.ts';
+import { Misread } from './old-bash.ts';
 import type { Surroundings } from './programs/call.ts';
 import type { Value } from './scope.ts';
 import type { Step } from './steps.ts';
@@ -38,7 +39,8 @@ export async function analyzeCommand(
   } catch (error) {
     // Part of the text is unread, so not even the bans are checked, and it must not run.
     if (error instanceof TooComplex || isStackOverflow(error)) return undefined;
-    if (error instanceof InvalidPath) throw new Error(`The command was not run. ${error.message}`, { cause: error });
+    if (error instanceof InvalidPath || error instanceof Misread)
+      throw new Error(`The command was not run. ${error.message}`, { cause: error });
     logError('Analysing a command', error);
     throw new Error(`The command was not run, since a fault in Lathe kept it from being checked: ${messageOf(error)}`, {
       cause: error,

@@ -4,6 +4,7 @@ import { forEachChild, parse } from 'unbash';
 import type { AndOr, For, If, ParsedScript, Pipeline, Statement, SyntaxNode } from 'unbash';
 import type { Span } from '#shared/permissions.ts';
 import { walkCondition } from './conditions.ts';
+import { checkForOldBash } from './old-bash.ts';
 import { locate, type Stream, type Surroundings } from './programs/call.ts';
 import { followRedirections } from './redirections.ts';
 import { blur, withGuessedValues, type Flow, outcomes, type Scope, unchanged, union, withVariable } from './scope.ts';
@@ -86,7 +87,10 @@ export class Walker implements CommandHost {
       this.add({ span, cwd: scope.cwd, concern: 'It continues a line in the middle of a word.' });
       await this.nested(true, span).#script(parse(text.replaceAll('\\\n', '')), scope, stdin);
     }
-    return this.#script(parse(text), scope, stdin);
+    const script = parse(text);
+    const { oldBashRuns } = this.surroundings;
+    if (oldBashRuns === 'commands' || (oldBashRuns && this.#nesting.depth > 0)) checkForOldBash(script, text);
+    return this.#script(script, scope, stdin);
   }
 
   leaveRound(scope: Scope): void {

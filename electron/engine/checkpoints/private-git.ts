@@ -14,8 +14,9 @@ import {
 import { rm } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import type { WorkspaceContext } from '../../base/context.ts';
+import { firstInstalled } from '../../base/find-program.ts';
 import { programFolders } from '../../base/paths.ts';
-import { errorCode, ignoreSystemError } from '../../base/system-errors.ts';
+import { ignoreSystemError } from '../../base/system-errors.ts';
 import { endsInTime } from '../../base/timeout.ts';
 
 const MAX_SECONDS = 120;
@@ -100,11 +101,15 @@ export class PrivateGit {
   }
 
   async #runOnce(args: string[], input: string): Promise<Buffer> {
-    const { PATH, Path, SystemRoot } = await this.#context.environment();
-    const child = spawn('git', args, {
+    const { PATH, SystemRoot } = await this.#context.environment();
+    const folders = programFolders(this.#context.root, PATH);
+    // By its path: Windows would look for a bare name in the project first.
+    const git = firstInstalled(['git'], folders, this.#context.root);
+    if (!git) throw new Error('git is not installed');
+    const child = spawn(git, args, {
       cwd: this.#context.root,
       env: {
-        PATH: programFolders(this.#context.root, PATH ?? Path).join(delimiter),
+        PATH: folders.join(delimiter),
         SystemRoot,
         GIT_DIR: this.#folder,
         GIT_WORK_TREE: this.#context.root,
@@ -123,10 +128,7 @@ export class PrivateGit {
     // If git ends before it has read everything, its status says why.
     child.stdin.on('error', () => {}).end(input);
     const closed = new Promise((resolve, reject) => {
-      child.on('close', resolve).on('error', (error) => {
-        const isMissing = errorCode(error) === 'ENOENT' && existsSync(this.#context.root);
-        reject(isMissing ? new Error('git is not installed') : error);
-      });
+      child.on('close', resolve).on('error', reject);
     });
     if (!(await endsInTime(closed, { ms: MAX_SECONDS * 1000 }))) child.kill();
     const status = await closed;

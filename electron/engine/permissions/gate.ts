@@ -9,6 +9,7 @@ import type { Step, Use } from '../bash-analysis/steps.ts';
 import type { ConfigSource } from '../config/config.ts';
 import { scriptsOf } from '../config/hooks.ts';
 import { Sandboxes } from '../sandbox/sandboxes.ts';
+import { oldBashRuns } from '../terminal/bash.ts';
 import type { ActivityLog } from './activity-log.ts';
 import { gitConcernsOf, lossesOf, placeOf, type Unrestorable } from './command-facts.ts';
 import { grantedForReading } from './command-rules.ts';
@@ -224,6 +225,7 @@ export class Gate {
       readable,
       env: { ...env, ...READ_ONLY_ENV },
       isGuarded,
+      oldBashRuns: oldBashRuns(env),
     });
     if (!steps) return { kind: 'unreadable command' };
     const losses = policy.yolo ? [] : await lossesOf(steps, this.#context, this.#parts.unrestorable);

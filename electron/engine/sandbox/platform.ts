@@ -9,6 +9,7 @@ import { withTimeout } from '../../base/timeout.ts';
 import { bubblewrapArguments, READ_ONLY_ARGUMENTS } from './bubblewrap.ts';
 import { Namespaces, type Programs } from './namespaces.ts';
 import { readOnlySeatbelt, SANDBOX_EXEC } from './seatbelt.ts';
+import { thisInstallation, whyWithheld } from './withheld.ts';
 
 const PROBE_TIMEOUT_MS = 10_000;
 
@@ -48,9 +49,9 @@ async function trySeatbelt(env: Environment): Promise<Platform> {
   return { state: { available: true, detail: 'Seatbelt (untried)' }, keeps: [], readOnlyWrapper };
 }
 
-const tried = (name: string, attempt: Promise<Platform>) =>
+const tried = (name: string, attempt: Promise<Platform>, whyNot?: () => string | undefined) =>
   withTimeout(attempt, { ms: PROBE_TIMEOUT_MS }).catch((error: unknown) =>
-    none(`${name} does not start here: ${messageOf(error)}`),
+    none(whyNot?.() ?? `${name} does not start here: ${messageOf(error)}`),
   );
 
 /** Finds the system's sandbox and tries it: an installed one may still be forbidden. */
@@ -60,7 +61,9 @@ export async function probePlatform(root: string, env: Environment): Promise<Pla
   if (process.platform !== 'linux') return none('Lathe has no sandbox for this operating system.');
   const folders = [...programFolders(root, env.PATH), '/usr/bin', '/bin'];
   const [bwrap, nsenter, bash] = ['bwrap', 'nsenter', 'bash'].map((name) => firstInstalled([name], folders, '/'));
-  if (bwrap && nsenter && bash) return tried('bubblewrap', tryBubblewrap({ bwrap, nsenter, bash }, env));
+  if (bwrap && nsenter && bash) {
+    return tried('bubblewrap', tryBubblewrap({ bwrap, nsenter, bash }, env), () => whyWithheld(thisInstallation()));
+  }
   const missing = bwrap ? (bash ? 'nsenter, of util-linux,' : 'bash') : 'bubblewrap';
   return none(`${missing} is not installed. Install it, then restart Lathe.`);
 }

@@ -14,7 +14,8 @@ const BASE = `(version 1)
 (allow sysctl-write (sysctl-name "kern.grade_cputype"))
 (allow iokit-open (iokit-registry-entry-class "RootDomainUserClient"))
 (allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo") (global-name "com.apple.bsd.dirhelper")
-  (global-name "com.apple.PowerManagement.control") (global-name-prefix "com.apple.cfprefsd."))
+  (global-name "com.apple.PowerManagement.control") (global-name-prefix "com.apple.cfprefsd.")
+  (local-name "com.apple.cfprefsd.agent"))
 (allow file-write* file-ioctl (regex #"^/dev/(null|zero|tty|ttys[0-9]+|ptmx|dtracehelper|fd/[0-9]+)$"))`;
 
 /** Go checks certificates through trustd, and test runners watch files through FSEvents. */

@@ -5,7 +5,8 @@ import { CLOSE_INHERITED } from '../../base/descriptors.ts';
 import type { Enclosure } from '../../base/enclosure.ts';
 import { without } from '../../base/environment.ts';
 import { firstInstalled, pathFolders } from '../../base/find-program.ts';
-import { findGitBash } from './windows.ts';
+import { resolvePath } from '../../base/paths.ts';
+import { findGitBash } from '../../base/windows.ts';
 
 export interface Invocation {
   file: string;
@@ -81,14 +82,24 @@ trap - HUP
 trap '' INT QUIT TERM
 PATH=/usr/bin:/bin:$PATH exec sleep 2147483647`;
 
-/** The system's own comes first, since a project can put its folders on the PATH. */
+/** The system's folders come first, since a project can put its own on the PATH. On macOS, those with a newer bash lead. */
+export function bashFolders(env: Environment, platform: NodeJS.Platform): string[] {
+  const nix = '/run/current-system/sw/bin';
+  const newer = ['/opt/homebrew/bin', '/usr/local/bin', '/opt/local/bin', nix, `${env.HOME}/.nix-profile/bin`];
+  return [...(platform === 'darwin' ? newer : []), '/bin', '/usr/bin', nix, ...pathFolders(env)].filter(isAbsolute);
+}
+
 export function findBash(env: Environment): string {
   if (process.platform === 'win32') return findGitBash(env);
-  const homebrew = process.platform === 'darwin' ? ['/opt/homebrew/bin', '/usr/local/bin'] : [];
-  const folders = [...homebrew, '/bin', '/usr/bin', '/run/current-system/sw/bin', ...pathFolders(env)];
-  const bash = firstInstalled(['bash'], folders.filter(isAbsolute), '/');
+  const bash = firstInstalled(['bash'], bashFolders(env, process.platform), '/');
   if (!bash) throw new Error('Commands need bash, which was not found. Install it, then restart Lathe.');
   return bash;
+}
+
+/** What bash 3.2 may run. Even where commands get a newer one, it is the `sh` and the `/bin/bash` that they can start. */
+export function oldBashRuns(env: Environment, platform = process.platform, bashOf = findBash) {
+  if (platform !== 'darwin') return undefined;
+  return resolvePath('/', bashOf(env)) === resolvePath('/', '/bin/bash') ? 'commands' : 'inner scripts';
 }
 
 export function bashInvocation(

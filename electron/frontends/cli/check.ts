@@ -41,7 +41,7 @@ export async function check({ command, cwd, mode, trust, json }: CheckOptions): 
   const context = createContext(cwd, createTextPrinter());
   const engine = await openEngine(context, { trust, onlyJudges: true });
   try {
-    await checkSettings(engine, context);
+    await checkSettings(engine, context, mode);
     for (const { command: text, working_dir } of calls) {
       const trial = { tool: 'bash', text, folder: working_dir ?? undefined, mode } as const;
       print(await engine.request('permissions.try', trial), json);

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import type { Emit, Events } from '#shared/api/map.ts';
+import type { Mode } from '#shared/permissions.ts';
 import type { ProjectContext } from '../../base/context.ts';
 import { inheritedEnvironment } from '../../base/environment.ts';
 import { dataDirectory } from '../../base/locations.ts';
@@ -35,11 +36,14 @@ export function createContext(folder: string, print: Printer): ProjectContext {
 }
 
 /** A broken file ends the run before any of its servers has started. */
-export async function checkSettings({ request }: Engine, context: ProjectContext): Promise<void> {
-  const { problems, notes, trust } = await request('config.status');
+export async function checkSettings({ request }: Engine, context: ProjectContext, mode?: Mode): Promise<void> {
+  const { problems, notes, trust, defaultMode } = await request('config.status');
   if (problems.length > 0) throw new UsageError(problems.map(({ message }) => message).join('\n'));
   for (const { message } of notes) context.warn(message);
   for (const { message, trusted } of trust)
     if (!trusted) context.warn(`Left out until you trust the project (--trust): ${message}`);
   for (const message of await request('config.idleRestrictions')) context.warn(message);
+  if ((mode ?? defaultMode) !== 'sandboxed-auto') return;
+  const { available, detail } = await request('permissions.sandbox');
+  if (!available) context.warn(`There is no sandbox, so commands ask instead. ${detail}`);
 }

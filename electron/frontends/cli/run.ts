@@ -50,7 +50,7 @@ export async function run(options: RunOptions): Promise<TurnOutcome> {
   const interrupted = Promise.withResolvers<'stopped'>();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => interrupted.resolve('stopped'));
   const takeTurn = async () => {
-    await checkSettings(engine, context);
+    await checkSettings(engine, context, mode);
     const { id: chatId, workspace } = await chooseChat(engine, options, text).catch((error: unknown) => {
       throw new UsageError(messageOf(error));
     });

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
-import { dialog, nativeTheme } from 'electron';
+import { app, dialog, nativeTheme } from 'electron';
 import type { Folder } from '#shared/api/window.ts';
 import type { Appearance } from '#shared/appearance.ts';
 import { messageOf } from '#shared/text.ts';
@@ -34,6 +34,10 @@ export class Desktop extends EventEmitter<{ window: [AppWindow]; changed: [] }> 
     this.saved = new SavedState(database);
     this.appearance = this.saved.appearance.get() ?? { theme: 'system', zoom: 100 };
     nativeTheme.themeSource = this.appearance.theme;
+    // Where the system withholds user namespaces, an AppImage adds this switch by itself.
+    if (process.env.APPIMAGE && app.commandLine.hasSwitch('no-sandbox')) {
+      this.#warn("The window runs without Chromium's sandbox, which this AppImage cannot use here. The deb can.");
+    }
   }
 
   get recents(): Folder[] {

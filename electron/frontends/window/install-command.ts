@@ -2,9 +2,9 @@ import { lstat, mkdir, readlink, rm, symlink } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import type { Environment } from '../../base/context.ts';
-import { appRoot } from '../../base/locations.ts';
+import { launcherFolder } from '../../base/locations.ts';
 
-const launcher = join(appRoot, appRoot.endsWith('.asar') ? '..' : 'resources', 'bin/lathe');
+const launcher = join(launcherFolder, 'lathe');
 
 /** Links the launcher into the user's own bin folder, which needs no privilege. Returns what it did, in words. */
 export async function installCommand(env: Environment): Promise<string> {

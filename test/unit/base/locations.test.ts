@@ -31,6 +31,6 @@ test.for(
   const env = { HOME, ...variable };
   const places = protectedPlaces(ROOT, '/nowhere/data', env);
   const files = lookUp(ROOT, env).origins.filter(({ scope, file }) => scope === 'user' && !file.startsWith('/etc/'));
-  expect(files.map(({ file }) => isProtected(join(file, '../other'), ROOT, places))).toEqual([true, true]);
+  expect(files.map(({ file }) => isProtected(join(file, '../other'), ROOT, places))).toEqual([true, true, true]);
   expect(isProtected(`${ROOT}/notes.txt`, ROOT, places)).toBe(false);
 });

@@ -3,11 +3,16 @@ import { join } from 'node:path';
 import INSTRUCTIONS from '../../../../resources/prompts/system.md?raw';
 import { displayPath } from '../../../base/paths.ts';
 import type { Actor } from '../../permissions/effects.ts';
+import { oldBashRuns } from '../../terminal/bash.ts';
 import type { AgentServices } from '../services.ts';
 import { readContextFiles, standingInstructions } from './context-files.ts';
 import type { Skill } from './skills.ts';
 
 const PLATFORM_NAMES: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macOS', win32: 'Windows', linux: 'Linux' };
+
+const OLD_BASH =
+  "Commands run in bash 3.2. Put no here-document, `case` or comment inside $(…): commit with `git commit -F - <<'EOF'`. " +
+  'It has no `|&`, `&>>`, `declare -A`, `mapfile`, `${name,,}` or `**`.';
 
 export function describeSurroundings(root: string): string {
   const now = new Date();
@@ -37,6 +42,7 @@ export async function buildSystemPrompt(
   const sections = [
     INSTRUCTIONS.trim(),
     `# Where you are\n${describeSurroundings(root)}`,
+    oldBashRuns(env) === 'commands' && OLD_BASH,
     services.worktree?.description,
     found.skills.length > 0 && describeSkills(root, found.skills),
     ...files.map(({ name, text }) => `# Instructions from ${name}\n${text}`),

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, normalize, resolve as joinPath } from 'node:path';
+import { basename, dirname, isAbsolute, posix, resolve as joinPath } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { code } from '#shared/rule-words.ts';
 import type { Environment } from '../../../base/context.ts';
@@ -9,6 +9,7 @@ import { linksFrom } from '../../../base/links.ts';
 import { isInside, resolvePath } from '../../../base/paths.ts';
 import { isSecret } from '../../../base/secret-names.ts';
 import { probe } from '../../../base/system-errors.ts';
+import { fromGitBashPath } from '../../../base/windows.ts';
 import type { Access, Arg, Use } from '../steps.ts';
 
 const REHEARSAL_MS = 5000;
@@ -19,6 +20,8 @@ export interface Surroundings {
   /** Folders that may be read unasked, and so may be looked into while judging. */
   readable: string[];
   env: Environment;
+  /** What the bash 3.2 of macOS may run. */
+  oldBashRuns?: 'commands' | 'inner scripts';
   /** Whether a file in those folders is a secret, or denied. */
   isGuarded(path: string): boolean;
 }
@@ -43,9 +46,10 @@ export type Inspector = (call: Call) => void | Promise<void>;
 /** The file that a process in `cwd` would open. */
 export function locate(cwd: string, text: string): string {
   // These lead elsewhere in each process, so Lathe's own view of them says nothing.
-  if (/^\/(proc|dev)\//.test(normalize(text)) && !text.includes('..')) return normalize(text);
+  if (/^\/(proc|dev)\//.test(posix.normalize(text)) && !text.includes('..')) return posix.normalize(text);
   if (/(^|\/)(proc\/+(\.\/+)*(self|thread-self)|dev\/+fd)\//.test(text)) return '/proc/self';
-  return resolvePath(cwd, isAbsolute(text) ? text : `./${text}`);
+  const path = process.platform === 'win32' ? fromGitBashPath(text) : text;
+  return resolvePath(cwd, isAbsolute(path) ? path : `./${path}`);
 }
 
 /** The file that `text` names for a process in `cwd`, and the links on the way. */
