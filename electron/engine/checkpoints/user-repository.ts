@@ -4,6 +4,7 @@ import { type GitHost, gitText, type Repository, repositoryOf, runGit } from '..
 import { userFolders } from '../../base/locations.ts';
 import { logFailure } from '../../base/log.ts';
 import { probe } from '../../base/system-errors.ts';
+import { ignoreFilter } from '../files/ignore-rules.ts';
 import { ALWAYS_REBUILT, type IgnoreRules } from './coverage.ts';
 
 interface Facts {
@@ -32,7 +33,6 @@ export class UserRepository {
   async ignoreRules(): Promise<IgnoreRules> {
     const { root } = this.#host;
     const { repository, excludeFiles, tracked } = await this.#current();
-    const { ignoreFilter } = await import('../files/ignore-rules.ts');
     const hides = ignoreFilter(repository?.top ?? root, root, ['.gitignore'], excludeFiles);
     return { tracked, isIgnored: (name, isFolder) => hides(join(root, name), isFolder) };
   }
@@ -69,7 +69,6 @@ export class UserRepository {
     const global =
       setting.stdout.toString().trim() || join(userFolders(await this.#host.environment()).config, 'git/ignore');
     const excludeFiles = [resolve(top, global), join(commonDir, 'info/exclude')];
-    const { ignoreFilter } = await import('../files/ignore-rules.ts');
     // A project that a repository further up ignores, as one of dotfiles does, is no part of that repository.
     if (ignoreFilter(top, top, ['.gitignore'], excludeFiles)(root, true)) return { excludeFiles: [], tracked };
     return { repository, excludeFiles, tracked };
