@@ -17,6 +17,8 @@ interface Plans {
   answeringId?: string;
 }
 
+export const PLAN_TEXT_ID = 'plan-text';
+
 export const usePlans = create<Plans>(() => ({ byChat: {} }));
 
 export function useOpenPlan(): Plan | undefined {

@@ -39,6 +39,18 @@ test('questions are answered by keyboard', async ({ model, launch }) => {
   await expect(page.getByRole('textbox', { name: 'Message', exact: true })).toBeFocused();
 });
 
+test('a question that was left out is pointed to once', async ({ model, launch }) => {
+  model.play(QUESTIONS);
+  const { page, send, answer } = await launch();
+  await send('Go.');
+  await page.getByRole('radio', { name: 'SQLite' }).click();
+  await answer('Answer');
+  await expect(page.getByRole('checkbox', { name: 'Postgres' })).toBeFocused();
+  await answer('Answer');
+  await expect(page.getByText('All done.')).toBeVisible();
+  expect(model.results[0]).toContain('Test on?\n(not answered)');
+});
+
 test('typing in the composer answers no question, and Stop keeps what was typed in one', async ({ model, launch }) => {
   model.play(QUESTIONS);
   const { page, send, answer } = await launch();
@@ -58,7 +70,7 @@ test('an MCP server’s form says what is wrong, and sends typed values', async 
   model.play(call('mcp_shop_elicit', { message: 'About <b>you</b>', requestedSchema: { type: 'object', properties } }));
   const { page, send } = await launch({ config });
   await send('Go.');
-  const card = page.getByRole('region', { name: 'shop asks' });
+  const card = page.getByRole('region', { name: '“shop” asks' });
   await expect(card).toContainText('About <b>you</b>');
   await card.getByRole('textbox', { name: 'Age' }).fill('17');
   await card.getByRole('button', { name: 'Send' }).click();

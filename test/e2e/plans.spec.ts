@@ -18,6 +18,7 @@ async function comment({ page }: Lathe, on: string, text: string) {
 
 async function editPlan(lathe: Lathe, text: string) {
   await lathe.answer('Edit plan');
+  await expect(lathe.page.getByRole('textbox', { name: 'Plan' })).toBeFocused();
   await lathe.page.getByRole('textbox', { name: 'Plan' }).fill(text);
 }
 
@@ -26,7 +27,7 @@ test('approving an edited plan picks the mode and starts the work', async ({ pla
   const lathe = await launch({ config });
   await lathe.send('Add coupons.');
   await editPlan(lathe, '1. Only add the file');
-  await lathe.page.getByRole('combobox', { name: 'Work in mode' }).selectOption('Accept edits');
+  await lathe.page.getByRole('combobox', { name: 'Work in mode' }).selectOption('Accept edits mode');
   await lathe.answer('Approve');
   await expect(lathe.page.getByText('All done.')).toBeVisible();
   expect(place.read('coupon.txt')).toBe('SAVE');
@@ -44,6 +45,25 @@ test('a comment on a step goes back, and a new plan comes', async ({ model, laun
   await expect(lathe.page.getByRole('button', { name: 'Comment on “1. A better plan”' })).toBeVisible();
   expect(sentTo(model)).toContain('> 2. Test it\nWith expired ones too.');
   await expect(cardOf(lathe)).not.toContainText('1 comment');
+});
+
+test('a plan is commented on and approved by keyboard', async ({ model, launch }) => {
+  model.play(PLAN);
+  const lathe = await launch({ config });
+  const { page } = lathe;
+  const approve = page.getByRole('button', { name: 'Approve' });
+  await lathe.send('Add coupons.');
+  await expect(cardOf(lathe)).toBeVisible();
+  await page.keyboard.press('ControlOrMeta+Shift+a');
+  await expect(approve).toBeFocused();
+  for (const key of ['Shift+Tab', 'Shift+Tab', 'Shift+Tab', 'Enter']) await page.keyboard.press(key);
+  await expect(page.getByRole('textbox', { name: 'Comment' })).toBeFocused();
+  await page.keyboard.type('Use euros.\n');
+  await expect(approve).toBeFocused();
+  await expect(approve).toBeEnabled();
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('All done.')).toBeVisible();
+  expect(sentTo(model)).toContain('> Prices stay in cents.\nUse euros.');
 });
 
 test('a plan can start in a worktree', async ({ place, model, launch }) => {

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { ellipsize, messageOf } from '#shared/text.ts';
 
@@ -11,8 +11,20 @@ export interface Callback {
   code: Promise<string>;
 }
 
+/** Where none is set, Crush takes the first of these that is free, so a client that is registered for it names them. */
+export const CRUSH_PORTS = Array.from({ length: 10 }, (_, index) => 40_704 + index);
+
+async function listenOnFirstFree(server: Server, [port, ...others]: number[], signal: AbortSignal): Promise<void> {
+  try {
+    await once(server.listen({ port, host: '127.0.0.1', signal }), 'listening', { signal });
+  } catch (error) {
+    if (others.length > 0 && !signal.aborted) return listenOnFirstFree(server, others, signal);
+    throw new Error(`Could not wait for the browser on port ${port}: ${messageOf(error)}`, { cause: error });
+  }
+}
+
 /** Listens on the loopback address until `signal` aborts. Port 0 takes any free one. */
-export async function listenForCode(port: number, signal: AbortSignal): Promise<Callback> {
+export async function listenForCode(ports: number[], signal: AbortSignal): Promise<Callback> {
   const state = randomBytes(24).toString('base64url');
   const { promise: code, resolve, reject } = Promise.withResolvers<string>();
   // The flow may fail before anything waits for the code.
@@ -34,8 +46,6 @@ export async function listenForCode(port: number, signal: AbortSignal): Promise<
   });
   signal.throwIfAborted();
   signal.addEventListener('abort', () => reject(signal.reason));
-  await once(server.listen({ port, host: '127.0.0.1', signal }), 'listening', { signal }).catch((error: unknown) => {
-    throw new Error(`Could not wait for the browser on port ${port}: ${messageOf(error)}`);
-  });
+  await listenOnFirstFree(server, ports, signal);
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/callback`, state, code };
 }

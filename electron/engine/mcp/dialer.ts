@@ -43,13 +43,16 @@ export class Dialer {
   async signIn(settings: McpServerConfig, challenge: Challenge, cancel: AbortSignal): Promise<void> {
     const { secrets, openUrl } = this.#context.capabilities;
     if (!secrets || !openUrl) throw new Error('Signing in needs the window.');
-    const { clientId, clientSecret, callbackPort = 0 } = settings.oauth ?? {};
+    const { clientId, clientSecret, callbackPort } = settings.oauth ?? {};
     const client = clientId && {
       client_id: await this.#config.expand(clientId),
       client_secret: clientSecret && rememberSecret(await this.#config.expand(clientSecret)),
     };
     const url = await this.#urlOf(settings);
-    const [{ authorize }, { listenForCode }] = await Promise.all([import('./sdk/oauth.ts'), import('./callback.ts')]);
+    const [{ authorize }, { CRUSH_PORTS, listenForCode }] = await Promise.all([
+      import('./sdk/oauth.ts'),
+      import('./callback.ts'),
+    ]);
     const http = await this.#httpClient();
     const finished = new AbortController();
     const signal = AbortSignal.any([cancel, finished.signal]);
@@ -58,7 +61,7 @@ export class Dialer {
         url,
         challenge,
         client: client || undefined,
-        callback: await listenForCode(callbackPort, signal),
+        callback: await listenForCode(callbackPort ? [callbackPort] : [...(client ? CRUSH_PORTS : []), 0], signal),
         fetch: http.fetch,
         openInBrowser: openUrl,
         signal,

@@ -14,14 +14,20 @@ import { FormQuestion } from './FormQuestion.tsx';
 import './approval.css';
 import './form.css';
 
+const UNANSWERED = 'Not answered yet.';
+
 function wordsFor({ server, title, fields, url }: Form) {
   if (!server) {
     const heading = title || (fields.length > 1 ? `${fields.length} questions` : 'A question');
     return { heading, accept: 'Answer', decline: 'Skip' };
   }
   const decline = 'Decline';
-  if (url) return { heading: `${server} asks you to open a page`, accept: 'Open in browser', decline };
-  return { heading: title ?? `${server} asks`, accept: fields.length > 0 ? 'Send' : 'Continue', decline };
+  if (url) return { heading: `The MCP server “${server}” asks you to open a page`, accept: 'Open in browser', decline };
+  return {
+    heading: title ?? `The MCP server “${server}” asks`,
+    accept: fields.length > 0 ? 'Send' : 'Continue',
+    decline,
+  };
 }
 
 /** The host stands out, since the rest of an address can pose as one. */
@@ -48,7 +54,10 @@ export function FormCard({ chatId, form }: { chatId: string; form: Form }) {
 
   const faultsOf = (given: Entry[]) => {
     const values = valuesOf(fields, given);
-    return fields.map((field) => faultIn(field, valueOf(values, field)));
+    return fields.map((field) => {
+      const value = valueOf(values, field);
+      return !server && value === undefined ? UNANSWERED : faultIn(field, value);
+    });
   };
   function goTo(index: number): void {
     const question = document.querySelectorAll('#approval fieldset')[index];
@@ -67,8 +76,9 @@ export function FormCard({ chatId, form }: { chatId: string; form: Form }) {
     const values = valuesOf(fields, given);
     const faulty = faultsOf(given).findIndex(Boolean);
     setShowsFaults(true);
-    if (faulty >= 0) goTo(faulty);
-    else if (!server && Object.keys(values).length === 0) goTo(0);
+    // The model's questions may be left out, but one below the fold should not be so by oversight.
+    const isMeant = !server && showsFaults && Object.keys(values).length > 0;
+    if (faulty >= 0 && !isMeant) goTo(faulty);
     else send({ action: 'accept', values });
   }
   const decline = () => send({ action: 'decline' });
@@ -112,7 +122,7 @@ export function FormCard({ chatId, form }: { chatId: string; form: Form }) {
           {words.decline}
         </Button>
         {server && fields.length > 0 && (
-          <p className="approval-scope">This goes to the MCP server. Never enter a password here.</p>
+          <p className="approval-scope">This goes to the server. Never enter a password here.</p>
         )}
       </div>
     </section>

@@ -49,7 +49,7 @@ export function FormQuestion({ field, entry, fault, onChange, onDone }: FormQues
   }
 
   return (
-    <fieldset className="form-question" aria-describedby={`${id}-about ${id}-fault`} data-invalid={Boolean(fault)}>
+    <fieldset className="form-question" aria-describedby={`${id}-about ${id}-fault`}>
       <legend>
         <CodeText text={title} />
         {field.isRequired && <small> required</small>}

@@ -6,10 +6,11 @@ import { useConfigStatus } from '#renderer/store/config.ts';
 import { focusComposer } from '#renderer/store/drafts.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
-import { approvePlan, sendPlanBack, usePlanNotes, usePlans } from '#renderer/store/plans.ts';
+import { approvePlan, PLAN_TEXT_ID, sendPlanBack, usePlanNotes, usePlans } from '#renderer/store/plans.ts';
 import { useReply } from '#renderer/store/use-reply.ts';
 import { useWorktreeRoot } from '#renderer/store/worktrees.ts';
 import { Button } from '#renderer/ui/Button.tsx';
+import { passFocus } from '#renderer/ui/focus.ts';
 import { Select } from '#renderer/ui/Select.tsx';
 import { MODE_LABELS } from '#shared/mode-labels.ts';
 import { type Mode, MODES } from '#shared/permissions.ts';
@@ -42,6 +43,10 @@ export function PlanCard({ chatId, planId }: { chatId: string; planId: string })
 
   const approve = () => void approvePlan(chatId, notes, { mode, inWorktree }).then(focusComposer, toastError);
   const sendBack = () => void sendPlanBack(chatId, notes).then(focusComposer, toastError);
+  function toggleEditing(): void {
+    usePlans.setState({ editingId: isEditing ? undefined : planId });
+    if (!isEditing) passFocus('#approval *', `#${PLAN_TEXT_ID}`);
+  }
   const guarded = useAnswerGuard(card, { accept: approve });
 
   const comments = notes.comments.filter(({ text }) => text.trim()).length;
@@ -62,7 +67,7 @@ export function PlanCard({ chatId, planId }: { chatId: string; planId: string })
           icon={Pencil}
           aria-pressed={isEditing}
           disabled={isStarting}
-          onClick={() => usePlans.setState({ editingId: isEditing ? undefined : planId })}
+          onClick={toggleEditing}
         >
           Edit plan
         </Button>
@@ -76,7 +81,7 @@ export function PlanCard({ chatId, planId }: { chatId: string; planId: string })
           value={mode}
           options={WORK_MODES.map((value) => ({
             value,
-            label: MODE_LABELS[value].title,
+            label: `${MODE_LABELS[value].title} mode`,
             disabled: !isAvailable(value),
           }))}
           onChange={setChosen}

@@ -1,6 +1,6 @@
 import { MessageSquarePlus, X } from 'lucide-react';
 import { useMemo } from 'react';
-import { setPlanNotes, usePlanNotes, usePlans } from '#renderer/store/plans.ts';
+import { PLAN_TEXT_ID, setPlanNotes, usePlanNotes, usePlans } from '#renderer/store/plans.ts';
 import { IconButton } from '#renderer/ui/Button.tsx';
 import { CopyButton } from '#renderer/ui/CopyButton.tsx';
 import { focusSoon } from '#renderer/ui/focus.ts';
@@ -33,8 +33,7 @@ export function PlanText({ chatId, plan }: { chatId: string; plan: Plan }) {
         <TextArea
           label="Plan"
           mono
-          // oxlint-disable-next-line jsx-a11y/no-autofocus -- The user has just asked to edit it.
-          autoFocus
+          id={PLAN_TEXT_ID}
           readOnly={isSent}
           value={notes.edited ?? plan.text}
           onChange={(typed) => setPlanNotes(chatId, { ...notes, edited: typed === plan.text ? undefined : typed })}

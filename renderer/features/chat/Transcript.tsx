@@ -5,6 +5,7 @@ import { useChats } from '#renderer/store/chats.ts';
 import { useFind } from '#renderer/store/find.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
+import { usePlans } from '#renderer/store/plans.ts';
 import { IconButton } from '#renderer/ui/Button.tsx';
 import { Loading } from '#renderer/ui/EmptyState.tsx';
 import type { ChatState, UserItem } from '#shared/chat.ts';
@@ -66,6 +67,10 @@ function ItemList({ chatId, parts, chat: { items, hasEarlier, status } }: Transc
   useEffect(() => {
     if (!isIdle) follow();
   }, [isIdle, follow]);
+  const isEditingPlan = usePlans(({ editingId }) => editingId !== undefined);
+  useEffect(() => {
+    if (isEditingPlan) follow();
+  }, [isEditingPlan, follow]);
 
   return (
     <>

@@ -1,6 +1,7 @@
 import { json } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { maskKnownSecrets } from '#electron/base/known-secrets.ts';
+import { CRUSH_PORTS, listenForCode } from '#electron/engine/mcp/callback.ts';
 import { startMcp } from '#test/support/mcp.ts';
 import { startProtectedServer } from '#test/support/oauth-server.ts';
 import { startSite } from '#test/support/site.ts';
@@ -121,6 +122,19 @@ describe('OAuth', () => {
     server.clients.set('mine', [`http://${host}:${spare.port}/callback`]);
     await signIn();
     expect([await whoami(), server.clients.size]).toEqual(['allowed to read', 1]);
+  });
+
+  test("with no port set, a client that is registered for Crush gets one of Crush's ports that is free", async () => {
+    const taken = new AbortController();
+    onTestFinished(() => taken.abort());
+    await listenForCode(CRUSH_PORTS, taken.signal);
+    const { server, whoami, signIn } = await protectedSetup({ oauth_client_id: 'mine' });
+    server.clients.set(
+      'mine',
+      Array.from({ length: 10 }, (_, index) => `http://localhost:${40_704 + index}/callback`),
+    );
+    await signIn();
+    expect(await whoami()).toBe('allowed to read');
   });
 
   test('without a window, the warning says so, and a header does instead', async () => {
