@@ -49,6 +49,6 @@ export function rescueEntries(): void {
     });
     if (typed.length === 0) continue;
     addToDraft(chatId, { ...EMPTY_PROMPT, text: typed.join('\n\n') });
-    toast('The question ended unanswered. What you had typed is in the message box.', { tone: 'accent' });
+    toast('The question ended unanswered. What you had typed is in the message box.', { tone: 'accent', chatId });
   }
 }

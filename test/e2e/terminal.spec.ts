@@ -140,7 +140,7 @@ test('from a dock, commands and servers find a tool through a noisy profile that
   place.write('a.mock', 'BAD line\n');
   model.play(
     bash('mytool -p 6*7'),
-    call('mcp_odd_echo', { word: 'heard' }),
+    call('mcp_odd_echo', { _filter_0c097d40: 'heard' }),
     view('a.mock'),
     call('diagnostics', { file_path: 'a.mock' }),
     'All found.',

@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import { root } from '../../scripts/lib/run.mjs';
 import { button, finishChat, listenInBackground, messageBox, runFromPalette } from '../support/page.ts';
 import { bash } from '../support/scripted-model.ts';
-import { expect, test } from '../support/window.ts';
+import { expect, killApp, test } from '../support/window.ts';
 
 const titles = (app) =>
   app.evaluate(({ BrowserWindow }) =>
@@ -147,7 +147,10 @@ test('a newer store is refused untouched', async ({ place, launch }) => {
   const USER_VERSION_OFFSET = 60;
   bytes.writeUInt32BE(999, USER_VERSION_OFFSET);
   fs.writeFileSync(store, bytes);
-  const refused = spawn(join(root, 'resources/bin/lathe'), [place.root], { env: { ...process.env, ...place.env } });
+  const refused = spawn(join(root, 'resources/bin/lathe'), [place.root], {
+    env: { ...process.env, ...place.env },
+    detached: true,
+  });
   try {
     const said: string[] = [];
     createInterface(refused.stderr).on('line', (line) => said.push(line));
@@ -155,6 +158,6 @@ test('a newer store is refused untouched', async ({ place, launch }) => {
     expect(fs.readFileSync(store).equals(bytes)).toBe(true);
   } finally {
     // Its error box waits for a click.
-    if (refused.kill('SIGKILL')) await once(refused, 'exit');
+    await killApp(refused);
   }
 });

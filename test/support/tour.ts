@@ -119,6 +119,8 @@ export async function tour(lathe: Lathe, place: Scratch, model: ScriptedModel, s
   await at('problems', page.getByRole('tabpanel').getByText("Cannot find name 'none'"));
   await press('3');
   await at('terminal', page.getByRole('tabpanel').locator('.xterm'));
+  await button('New shell').click();
+  await at('shells', button('Close your shell 2'));
   await button('Toggle side panel').click();
   if (await page.getByRole('contentinfo').isVisible()) await peek('language servers', button(/^LSP/).click());
 
@@ -128,6 +130,9 @@ export async function tour(lathe: Lathe, place: Scratch, model: ScriptedModel, s
     await inSidebar(/^Actions for/);
     await peek(name, page.getByRole('menuitem', { name }).click(), page.getByRole('dialog'));
   }
+  await inSidebar(/^Actions for/);
+  await page.getByRole('menuitem', { name: 'Archive' }).click();
+  await at('archive', button('Archived 1'));
   await page.getByRole('textbox', { name: 'Search chats' }).fill('rounded');
   await at('search', page.locator('.search-results mark'));
 

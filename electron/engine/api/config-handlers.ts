@@ -65,7 +65,7 @@ export const configHandlers: ProjectHandlers<typeof configRequests> = {
     const known = [...own, ...served].map(({ name, description }) => ({
       name,
       description,
-      warning: whyOffAnyway(project, name),
+      warning: filesDisabling(project.config, name).length > 0 ? undefined : whyOffAnyway(project, name),
     }));
     const off = toolsThatAreOff(project);
     const absent = off

@@ -30,12 +30,12 @@ export function Queue({ chatId }: { chatId: string }) {
           <span className="truncate spacer">
             {ellipsize(queued.text, 300) || countOf(queued.images.length + queued.attachments.length, 'attachment')}
           </span>
-          <small className="faint">Queued</small>
           {index === queue.length - 1 && (
-            <Button singleClick variant="ghost" size="small" onClick={sendNow}>
+            <Button singleClick size="small" onClick={sendNow}>
               {queue.length > 1 ? 'Send all now' : 'Send now'}
             </Button>
           )}
+          <small className="faint">Queued</small>
           <IconButton
             singleClick
             size="small"

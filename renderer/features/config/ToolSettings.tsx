@@ -3,6 +3,7 @@ import { useConfigList, useConfigStatus } from '#renderer/store/config.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { useTargetProps } from '#renderer/store/settings-target.ts';
+import { CodeText } from '#renderer/ui/CodeText.tsx';
 import { Loading } from '#renderer/ui/EmptyState.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
 import { Select } from '#renderer/ui/Select.tsx';
@@ -26,8 +27,14 @@ function ToolRow({ tool, scope, status }: { tool: ToolEntry; scope: Scope; statu
       label={<span className="mono">{name}</span>}
       description={
         <>
-          {files ? `Switched off in ${files}` : firstSentence(description)}
-          {warning && <RuleWarning text={warning} />}
+          {followsAnother && warning ? (
+            <CodeText text={warning} />
+          ) : files ? (
+            `Switched off in ${files}`
+          ) : (
+            firstSentence(description)
+          )}
+          {warning && !followsAnother && <RuleWarning text={warning} />}
         </>
       }
       {...row}
