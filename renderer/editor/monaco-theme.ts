@@ -31,7 +31,12 @@ const SURFACES = {
   border: ['diffEditor.diagonalFill', 'diffEditor.border'],
   'border-strong': ['editorWidget.border', 'editorHoverWidget.border'],
   text: ['editor.foreground', 'editorCursor.foreground', 'editorLineNumber.activeForeground'],
-  'text-faint': ['editorLineNumber.foreground', 'diffEditor.unchangedRegionForeground', 'editorWhitespace.foreground'],
+  'text-faint': [
+    'editorLineNumber.foreground',
+    'editorLineNumber.dimmedForeground',
+    'diffEditor.unchangedRegionForeground',
+    'editorWhitespace.foreground',
+  ],
   'syntax-punctuation': [1, 2, 3].map((depth) => `editorBracketHighlight.foreground${depth}`),
   accent: ['focusBorder'],
   selection: ['editor.selectionBackground', 'editor.inactiveSelectionBackground'],

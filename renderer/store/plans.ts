@@ -70,5 +70,8 @@ export function rescuePlanNotes(): void {
   const text = planFeedback(notes);
   if (!text) return;
   addToDraft(currentId, { ...EMPTY_PROMPT, text });
-  toast('Your edits and comments on the plan were not sent. They are in the message box.', { tone: 'accent', chatId });
+  toast('Your edits and comments on the plan were not sent. They are in the message box.', {
+    tone: 'accent',
+    chatId: currentId,
+  });
 }

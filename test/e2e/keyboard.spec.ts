@@ -71,7 +71,8 @@ test('in the smallest window at 200%, a question is whole, and each pane leads b
   launch,
 }) => {
   place.write('crush.json', JSON.stringify({ allow: { write: ['generated'] } }));
-  model.play(bash('touch built'), write('a.txt', 'text\n'));
+  place.write('build', '#!/bin/sh\n', 0o755);
+  model.play(bash('./build'), write('a.txt', 'text\n'));
   const { app, page, send, answer } = await launch();
   await expect(button(page, 'Review settings')).toBeVisible();
   await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(760, 560));
