@@ -68,6 +68,7 @@ export const EDITOR_OPTIONS: editor.IEditorOptions = {
   lineDecorationsWidth: 20,
   hideCursorInOverviewRuler: true,
   renderLineHighlight: 'none',
+  renderFinalNewline: 'on',
   guides: { indentation: false },
   overviewRulerBorder: false,
   scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },

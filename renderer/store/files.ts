@@ -45,11 +45,11 @@ const marks = { cursorLine: undefined as number | undefined, wantsFocus: false }
 /** Going back returns to this line. */
 export const noteCursorLine = (line: number): void => void (marks.cursorLine = line);
 
-/** True once after the user has asked for a place. A tab that only comes back into sight leaves the focus alone. */
-export function takeFocusWish(): boolean {
-  const { wantsFocus } = marks;
+/** Focuses once after the user has asked for a place. A tab that only comes back into sight leaves the focus alone. */
+export function focusIfAsked(target?: { focus: () => void } | null): void {
+  // A palette that has just closed first hands the focus back to where it was.
+  if (marks.wantsFocus) requestAnimationFrame(() => target?.focus());
   marks.wantsFocus = false;
-  return wantsFocus;
 }
 
 function goTo(place: FilePlace, earlier: FilePlace[]): void {

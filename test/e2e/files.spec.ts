@@ -43,9 +43,11 @@ test('Ctrl+P and the palette find a file, and a line in it', async ({ place, lau
   place.write('src/shopping-cart.txt', 'line\n'.repeat(300));
   place.write('notes.txt', 'Remember\n');
   const { page } = await launch();
-  const { find, press, cursorLine, lines } = filesTab(page);
+  const { find, open, press, cursorLine, lines } = filesTab(page);
   await find('shcart:200');
   await expect(cursorLine).toHaveText('200');
+  await press('Ctrl+l');
+  await open('src/shopping-cart.txt', 100);
   await find(':7');
   await expect(cursorLine).toHaveText('7');
   await press('Ctrl+k');

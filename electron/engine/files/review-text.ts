@@ -98,10 +98,13 @@ export function reviseBytes({ before, after = EMPTY }: Sides, text: string): Uin
   const count = (end: string) => all.filter((line) => line.end === end).length;
   const usualEnd = ['\n', '\r\n', '\r'].reduce((usual, end) => (count(end) > count(usual) ? end : usual));
 
+  // Where line ends are mixed, a new line takes that of the line whose place it takes.
+  let replaced = 0;
   const units = wanted.map((line, at) => {
+    if (sides[0]![sources[0]![at]!]) replaced = sources[0]![at]! + 1;
     const kept = sides.map((lines, side) => lines[sources[side]![at]!]).find(Boolean);
     const body = kept?.units ?? moved.get(line) ?? file.toNewUnits(line);
-    return at === wanted.length - 1 ? body : body + (kept?.end ?? usualEnd);
+    return at === wanted.length - 1 ? body : body + ((kept ?? sides[0]![replaced])?.end ?? usualEnd);
   });
   return file.toBytes(units.join(''));
 }

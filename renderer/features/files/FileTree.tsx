@@ -71,7 +71,7 @@ function Row({ row, id, isCurrent, onClick }: { row: TreeRow; id: string; isCurr
     >
       <Icon className="faint" />
       <span className="truncate spacer">{visible(name)}</span>
-      {mark?.letter && <span className="tree-mark">{isFolder ? '•' : mark.letter}</span>}
+      {mark?.letter && <span className="tree-mark" data-letter={isFolder ? '•' : mark.letter} />}
     </div>
   );
 }

@@ -5,7 +5,7 @@ import { SingleDiff } from '#renderer/editor/SingleDiff.tsx';
 import { useCurrentChatId } from '#renderer/store/chats.ts';
 import { useFilesRevision } from '#renderer/store/disk.ts';
 import { discardEdit, keyOf, readFile, saveFile, textIn, useEdits, useOpenFile } from '#renderer/store/file-edits.ts';
-import { changeFilesView, filesView, goBack, takeFocusWish, useFilesView } from '#renderer/store/files.ts';
+import { changeFilesView, filesView, goBack, focusIfAsked, useFilesView } from '#renderer/store/files.ts';
 import { Button, IconButton } from '#renderer/ui/Button.tsx';
 import { EmptyState, Loading } from '#renderer/ui/EmptyState.tsx';
 import { focusSoon } from '#renderer/ui/focus.ts';
@@ -34,9 +34,9 @@ function showTree(): void {
 /** A link may lead to a folder, which only the disk can tell. */
 function showFolder(path: string): void {
   const { earlier, unfolded } = filesView();
-  takeFocusWish();
   changeFilesView({ shown: earlier.at(-1), earlier: earlier.slice(0, -1), unfolded: new Set([...unfolded, path]) });
-  showTree();
+  changeFilesView({ isBrowsing: true });
+  focusIfAsked(document.querySelector<HTMLElement>('.file-tree'));
 }
 
 export function FileView({

@@ -1,6 +1,6 @@
 import { FileDigit, FileWarning, FileX } from 'lucide-react';
 import { type ComponentType, type ReactNode, useEffect, useRef, useState } from 'react';
-import { takeFocusWish } from '#renderer/store/files.ts';
+import { focusIfAsked } from '#renderer/store/files.ts';
 import { EmptyState } from '#renderer/ui/EmptyState.tsx';
 import { type FileContent, type FilePlace, MAX_SHOWN_BYTES } from '#shared/api/files.ts';
 import { formatBytes } from '#shared/text.ts';
@@ -11,7 +11,7 @@ export type MarkdownPart = ComponentType<{ text: string; document: string; class
 export function Page({ place, children }: { place: FilePlace; children: ReactNode }) {
   const element = useRef<HTMLElement>(null);
   useEffect(() => {
-    if (takeFocusWish()) element.current?.focus();
+    focusIfAsked(element.current);
     // oxlint-disable-next-line react/exhaustive-effect-dependencies -- Each place is a new wish.
   }, [place]);
   return (

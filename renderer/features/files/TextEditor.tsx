@@ -2,7 +2,7 @@ import { CircleX, Crosshair, Lock, MessageSquareQuote, Search, TriangleAlert } f
 import { type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { runCommand } from '#renderer/store/commands.ts';
 import type { WorkspaceFile } from '#renderer/store/file-edits.ts';
-import { takeFocusWish } from '#renderer/store/files.ts';
+import { focusIfAsked } from '#renderer/store/files.ts';
 import { Button, IconButton } from '#renderer/ui/Button.tsx';
 import { CommandButton } from '#renderer/ui/CommandButton.tsx';
 import { Tooltip } from '#renderer/ui/Tooltip.tsx';
@@ -45,7 +45,7 @@ export function TextEditor({ file, place, text, isEdited, format, readOnly, revi
   );
   useEffect(() => {
     session?.visit(place);
-    if (session && takeFocusWish()) session.editor.focus();
+    if (session) focusIfAsked(session.editor);
   }, [session, place]);
   // The marks of an older text move along with the typing, until the new ones are known.
   const current = checked?.text === text ? checked : undefined;
