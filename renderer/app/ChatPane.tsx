@@ -50,7 +50,8 @@ function ChatBar() {
 }
 
 /** In a comment or in the user's own shell. A review then only badges its tab. */
-const isTypingInPanel = () => document.activeElement?.matches('.side-content :is(.text-field, .xterm textarea)');
+const isTypingInPanel = () =>
+  document.activeElement?.matches('.side-content :is(.text-field, .xterm textarea, .files *)');
 
 /** One card at a time. Brings up the diff of a proposed edit and, once the turn has moved on, what it changed. */
 function PendingApproval({ chatId }: { chatId: string }) {

@@ -29,7 +29,7 @@ const SURFACES = {
   'bg-raised': ['editorWidget.background', 'editorHoverWidget.background'],
   'bg-inset': ['input.background'],
   border: ['diffEditor.diagonalFill', 'diffEditor.border'],
-  'border-strong': ['editorWidget.border', 'editorHoverWidget.border'],
+  'border-strong': ['widget.border', 'editorWidget.border', 'editorHoverWidget.border'],
   text: ['editor.foreground', 'editorCursor.foreground', 'editorLineNumber.activeForeground'],
   'text-faint': [
     'editorLineNumber.foreground',

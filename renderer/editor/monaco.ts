@@ -68,6 +68,8 @@ export const EDITOR_OPTIONS: editor.IEditorOptions = {
   lineDecorationsWidth: 20,
   hideCursorInOverviewRuler: true,
   renderLineHighlight: 'none',
+  // Blinking would keep the page busy at rest.
+  cursorBlinking: 'solid',
   renderFinalNewline: 'on',
   guides: { indentation: false },
   overviewRulerBorder: false,

@@ -2,8 +2,10 @@
 import { create } from 'zustand';
 import type { FileContent, FileEdit } from '#shared/api/files.ts';
 import { messageOf } from '#shared/text.ts';
+import { useChats } from './chats.ts';
 import { invoke } from './ipc.ts';
-import { setTabBadge, toast, toastError } from './layout.ts';
+import { setTabBadge, toast, toastError, useLayout } from './layout.ts';
+import { currentWorktreeRoot } from './worktrees.ts';
 
 const KEEP_DELAY_MS = 250;
 
@@ -104,28 +106,39 @@ export const saveFile = (file: WorkspaceFile): Promise<unknown> =>
     }
   });
 
-/** Saves over the version that the user has been shown, and over no later one. */
-export function saveOverDisk(file: WorkspaceFile): void {
-  const edit = editOf(file);
-  if (edit) setEdit(file, { base: textIn(openPart(file).content), text: edit.text });
-  void saveFile(file);
+/** Puts an edit in the place of the present one, which can be brought back. */
+function replaceEdit(file: WorkspaceFile, edit?: Pick<FileEdit, 'base' | 'text'>): void {
+  const present = editOf(file);
+  setEdit(file, edit);
+  if (openPart(file).key) useOpenFile.setState({ saveError: undefined, conflict: undefined });
+  const action = { label: 'Bring back', run: () => replaceEdit(file, present) };
+  if (present) toast(`Discarded your edit of \`${file.path}\`.`, { action });
 }
 
-export function discardEdit(file: WorkspaceFile): void {
-  const edit = editOf(file);
-  setEdit(file);
-  useOpenFile.setState({ saveError: undefined, conflict: undefined });
-  toast(`Discarded your edit of \`${file.path}\`.`, {
-    action: { label: 'Bring back', run: () => setEdit(file, edit) },
-  });
+export const discardEdit = (file: WorkspaceFile): void => replaceEdit(file);
+
+/** Saves over the version that the user has been shown, and over no later one. */
+export async function saveOverDisk(file: WorkspaceFile): Promise<void> {
+  const [mine, theirs] = [editOf(file)?.text, textIn(openPart(file).content)];
+  if (mine === undefined) return;
+  setEdit(file, { base: theirs, text: mine });
+  await saveFile(file);
+  if (theirs === undefined || editOf(file)?.base === theirs) return;
+  const run = () => {
+    replaceEdit(file, { base: mine, text: theirs });
+    void saveFile(file);
+  };
+  toast(`Saved your \`${file.path}\` over the one on disk.`, { action: { label: 'Undo', run } });
 }
 
 /** Restores the unsaved edits, and from now on keeps them in the store, where they outlast a crash and quitting. */
 export async function keepEdits(): Promise<void> {
-  useEdits.subscribe((edits, before) => {
-    const count = Object.keys(edits).length;
-    if (count !== Object.keys(before).length) setTabBadge('files', count, 'warning');
-  });
+  function count(): void {
+    const workspace = currentWorktreeRoot();
+    const { length } = Object.values(useEdits.getState()).filter((edit) => edit.workspace === workspace);
+    if (length !== (useLayout.getState().badges.files?.count ?? 0)) setTabBadge('files', length, 'warning');
+  }
+  for (const store of [useEdits, useChats]) store.subscribe(count);
   for (const edit of (await invoke('files.unsaved', {})) ?? []) setEdit(edit, edit);
   let timer: number | undefined;
   function keep(): void {

@@ -63,7 +63,8 @@ function goTo(place: FilePlace, earlier: FilePlace[]): void {
 /** Shows a file of the current chat's workspace. Its path is from the root. */
 export function showFile(place: FilePlace): void {
   const { shown, earlier } = filesView();
-  const left = shown && { path: shown.path, line: marks.cursorLine };
+  const isMove = shown && (shown.path !== place.path || place.line !== undefined);
+  const left = isMove && { path: shown.path, line: marks.cursorLine };
   goTo(place, left ? [...earlier, left].slice(-MAX_EARLIER) : earlier);
 }
 

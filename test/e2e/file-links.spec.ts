@@ -111,16 +111,17 @@ test('@ completes lines and symbols', async ({ place, launch }) => {
   await expect(box).toHaveValue('@src/cart.ts:2-4 @src/cart.ts#Cart.total @src/cart.ts#applyCoupon ');
 });
 
-test('Enter leaves @types/node alone', async ({ place, model, launch }) => {
-  place.write('src/types/node.ts', '');
-  model.play('Done.');
-  const { page } = await launch();
-  await page.getByRole('textbox', { name: 'Message' }).pressSequentially('Update @types/node');
-  await expect(page.getByRole('option', { name: 'node.ts' })).toBeVisible();
-  await page.keyboard.press('Enter');
-  await expect(page.getByText('Done.')).toBeVisible();
-  await expect(page.getByRole('main').getByText('Update @types/node', { exact: true }).last()).toBeVisible();
-});
+for (const word of ['@types/node', '@ted'])
+  test(`Enter leaves ${word} alone`, async ({ place, model, launch }) => {
+    place.write('src/types/node.ts', '');
+    model.play('Done.');
+    const { page } = await launch();
+    await page.getByRole('textbox', { name: 'Message' }).pressSequentially(`Update ${word}`);
+    await expect(page.getByRole('option', { name: 'node.ts' })).toBeVisible();
+    await page.keyboard.press('Enter');
+    await expect(page.getByText('Done.')).toBeVisible();
+    await expect(page.getByRole('main').getByText(`Update ${word}`, { exact: true }).last()).toBeVisible();
+  });
 
 test('Problems fills by itself for the files that changed, and opens them', async ({ place, launch }) => {
   place.write('old.ts', 'export const old = unknown1;\n');

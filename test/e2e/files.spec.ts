@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { filesTab } from '#test/support/files-tab.ts';
+import { write } from '#test/support/scripted-model.ts';
 import { expect, test } from '#test/support/window.ts';
 
 const PIXEL = Buffer.from(
@@ -153,6 +154,38 @@ test('when the same lines changed on disk, the user chooses', async ({ place, la
   expect(place.read('notes.txt')).toBe('theirs\n');
   await button('Keep mine').click();
   await expect.poll(() => place.read('notes.txt')).toBe('my one\n');
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await expect.poll(() => place.read('notes.txt')).toBe('theirs\n');
+});
+
+test('an edit that is proposed does not take the file from under the user’s typing', async ({
+  place,
+  model,
+  launch,
+}) => {
+  place.write('notes.txt', 'one\n');
+  const typing = Promise.withResolvers<void>();
+  model.play(() => typing.promise.then(() => write('new.txt', 'new\n')));
+  const { page, send } = await launch();
+  const { open, lines } = filesTab(page);
+  await send('Write it.');
+  await open('notes.txt');
+  typing.resolve();
+  await expect(page.getByRole('button', { name: 'Allow', exact: true })).toBeVisible();
+  await page.keyboard.type('my ');
+  await expect(lines).toHaveText('my one');
+});
+
+test('a document’s HTML is shown, but runs and loads nothing', async ({ place, launch }) => {
+  place.write('logo.png', PIXEL);
+  const html = '<h1 onclick="x()">Shop</h1><img src="logo.png" onerror="x()"><img src="//127.0.0.1:9/a.png">';
+  place.write('README.md', `${html}<a href="javascript:x()">Buy</a><script>x()</script><!-- x() -->\n`);
+  const { page } = await launch();
+  const { find, panel } = filesTab(page);
+  await find('README');
+  await expect(panel.getByRole('heading', { name: 'Shop' })).toBeVisible();
+  await expect(panel.locator('img')).toHaveAttribute('src', /^data:/);
+  expect(await panel.locator('.markdown').innerHTML()).not.toMatch(/x\(\)|127/);
 });
 
 test('unsaved text outlasts a reload, and the file’s deletion', async ({ place, launch }) => {

@@ -13,7 +13,7 @@ async function withModel() {
 
 describe('the window can reach', () => {
   test('nothing outside the workspace, by any path or link', async () => {
-const place = scratch();
+    const place = scratch();
     place.write('../private/key.txt', 'secret');
     symlinkSync(place.path('../private'), place.path('link'));
     const { request } = await openEngine(place);
@@ -23,23 +23,28 @@ const place = scratch();
       expect(await request('files.locate', { names: [{ name: path, orEnding: true }] })).toEqual([[]]);
     }
     expect(await request('files.list', { folders: ['link', '../private'] })).toEqual([]);
-    await expect(request('files.read', { workspace: place.path('../private'), path: 'key.txt' })).rejects.toThrow('worktree');
+    await expect(request('files.read', { workspace: place.path('../private'), path: 'key.txt' })).rejects.toThrow(
+      'worktree',
+    );
   });
 
   test('git’s own files and read-only ones only to read', async () => {
-const place = scratch();
+    const place = scratch();
     place.write('fixed.txt', 'one', 0o444);
     place.commitAll();
     const { request } = await openEngine(place);
     await expect(request('files.save', { path: '.git/hooks/pre-commit', text: 'x' })).rejects.toThrow('git’s own');
     await expect(request('files.save', { path: 'fixed.txt', base: 'one', text: 'x' })).rejects.toThrow('read-only');
-    expect(await request('files.read', { path: 'fixed.txt' })).toMatchObject({ text: 'one', readOnly: 'It is read-only.' });
+    expect(await request('files.read', { path: 'fixed.txt' })).toMatchObject({
+      text: 'one',
+      readOnly: 'It is read-only.',
+    });
   });
 });
 
 describe('a save', () => {
   test('changes only the typed line of a file with odd bytes, mixed line ends and a mode', async () => {
-const place = scratch();
+    const place = scratch();
     place.write('run', Buffer.from('n=1\r\ncaf\xe9\nend', 'latin1'));
     chmodSync(place.path('run'), 0o750);
     const { request } = await openEngine(place);
@@ -51,7 +56,7 @@ const place = scratch();
   });
 
   test('neither replaces a file that has appeared nor brings back one that has gone', async () => {
-const place = scratch();
+    const place = scratch();
     place.write('new.txt', 'theirs');
     const { request } = await openEngine(place);
     expect((await request('files.save', { path: 'new.txt', text: 'mine' })).state).toBe('conflict');
@@ -60,7 +65,7 @@ const place = scratch();
   });
 
   test('while a command runs is the user’s, and the command keeps its own changes', async () => {
-const { place, model } = await withModel();
+    const { place, model } = await withModel();
     place.write('notes.txt', 'one\n');
     model.play(bash('touch ~/started; until grep -q my notes.txt; do sleep 0.05; done; echo made > made.txt'));
     const { request, turn, chatId } = await openEngine(place, { yolo: true });
@@ -74,16 +79,19 @@ const { place, model } = await withModel();
 });
 
 test('git’s states count from the root, also in a package of a repository', async () => {
-const place = scratch();
+  const place = scratch();
   for (const file of ['old.txt', '../other.txt']) place.write(file, 'one');
   place.sh('cd .. && git init -q && git add shop other.txt && git commit -qm first');
   for (const file of ['old.txt', '../other.txt', 'new dir/ä.txt']) place.write(file, 'two');
   const { request } = await openEngine(place);
-  expect(await request('files.gitStates', {})).toEqual([['old.txt', 'modified'], ['new dir/', 'untracked']]);
+  expect(await request('files.gitStates', {})).toEqual([
+    ['old.txt', 'modified'],
+    ['new dir/', 'untracked'],
+  ]);
 });
 
 test('a file that a command made is checked, also without git', async () => {
-const { place, model } = await withModel();
+  const { place, model } = await withModel();
   model.play(bash('echo "export const a = missing;" > made.ts'));
   const { request, turn, chatId } = await openEngine(place, { yolo: true });
   await turn();
@@ -103,7 +111,7 @@ describe('a mention', () => {
     ['@"no server.ruby":2', [2]],
     ['@"no server.ruby#first"', [1, 2, 3]],
   ] as const)('%s attaches just those lines', async ([text, lines]) => {
-const { place } = await withModel();
+    const { place } = await withModel();
     place.write('cart.ts', CART);
     place.write('no server.ruby', RUBY);
     const { turn, items } = await openEngine(place);
@@ -113,7 +121,7 @@ const { place } = await withModel();
   });
 
   test('of a missing symbol is reported, and a package is not', async () => {
-const { place } = await withModel();
+    const { place } = await withModel();
     place.write('cart.ts', CART);
     place.write('types/shop.ts', '');
     const { turn, items } = await openEngine(place);

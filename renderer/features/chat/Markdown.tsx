@@ -6,6 +6,7 @@ import remarkGfm from 'remark-gfm';
 import remend from 'remend';
 import { ErrorBoundary } from '#renderer/ui/ErrorBoundary.tsx';
 import { CodeBlock } from './CodeBlock.tsx';
+import { simplifyHtml } from './document-html.ts';
 import { splitBlocks } from './markdown-blocks.ts';
 import { DocumentPath, Image, Link, markWords, Words } from './markdown-links.tsx';
 import './markdown.css';
@@ -13,7 +14,8 @@ import './markdown.css';
 /** A longer paragraph, list or code block is shown as plain text. */
 const MAX_BLOCK_CHARACTERS = 100_000;
 const PLUGINS = [remarkGfm];
-const HTML_PLUGINS = [markWords];
+const REPLY_PLUGINS = [markWords];
+const DOCUMENT_PLUGINS = [simplifyHtml, markWords];
 /** `Link` judges each address. The library's own check would take `cart.ts:41` for a protocol. */
 const asWritten = (url: string) => url;
 const IsGrowing = createContext(false);
@@ -25,7 +27,7 @@ function Fenced({ node }: ExtraProps) {
   return <CodeBlock code={text.replace(/\n$/, '')} language={language} isGrowing={use(IsGrowing)} />;
 }
 
-// Raw HTML is drawn as text by react-markdown.
+// A reply's HTML is drawn as text by react-markdown.
 const COMPONENTS: Components = {
   a: Link,
   img: Image,
@@ -38,6 +40,7 @@ const COMPONENTS: Components = {
 };
 
 const Block = memo(function Block({ text, isGrowing }: { text: string; isGrowing: boolean }) {
+  const isDocument = use(DocumentPath) !== undefined;
   const plain = <pre className="plain-block">{text}</pre>;
   if (text.length > MAX_BLOCK_CHARACTERS) return plain;
   return (
@@ -45,7 +48,7 @@ const Block = memo(function Block({ text, isGrowing }: { text: string; isGrowing
       <IsGrowing value={isGrowing}>
         <ReactMarkdown
           remarkPlugins={PLUGINS}
-          rehypePlugins={HTML_PLUGINS}
+          rehypePlugins={isDocument ? DOCUMENT_PLUGINS : REPLY_PLUGINS}
           urlTransform={asWritten}
           components={COMPONENTS}
         >

@@ -9,7 +9,7 @@ import type { Option } from '#renderer/ui/OptionList.tsx';
 const MAX_SYMBOLS = 30;
 /** A path, and then lines or a symbol, either of which may be half typed. */
 const PARTS = /^(.*?)(?:(:[\d-]*|#L\d[\dL-]*)|#([\p{L}\p{N}_$.]*))?$/u;
-const PACKAGE = /^[a-z\d-]+\/[a-z\d_-]+$/;
+const PACKAGE = /^[a-z\d-]+(\/[a-z\d_-]+)+$/;
 /** What is typed before a search of all files for a declaration is worth it. */
 const NAME = /^[\p{L}_$][\p{L}\p{N}_$]{2,99}$/u;
 
@@ -30,6 +30,15 @@ function useSymbols(file: string | undefined, start: string | undefined): { path
   const names = [...new Set(outline.map(({ name }) => name))];
   const all = file ? names.map((name) => ({ path: file, name })) : searched ? declared : [];
   return all.filter(({ name }) => name.toLowerCase().includes(wanted)).slice(0, MAX_SYMBOLS);
+}
+
+/** Whether the letters are a piece of the path, or shorten its last name, as `crt` does `cart.ts`. */
+function isShortFor(letters: string, path: string): boolean {
+  const [wanted, whole] = [letters.toLowerCase(), path.toLowerCase()];
+  if (whole.includes(wanted) || /[./]/.test(wanted)) return true;
+  const name = whole.slice(whole.lastIndexOf('/', whole.length - 2) + 1);
+  let at = -1;
+  return name[0] === wanted[0] && wanted.split('').every((letter) => (at = name.indexOf(letter, at + 1)) >= 0);
 }
 
 /** Completions for what follows an `@`. An option's key is the mention that it makes. */
@@ -59,7 +68,7 @@ export function useMentionOptions(query: string | undefined, insert: (text: stri
 
   // Enter must not turn a package, a handle or a decorator into a path that only happens to have its letters.
   const startsPath = files.some((file) => file.startsWith(query)) && !query.startsWith('types/');
-  const isOtherWord = files.length === 0 || (PACKAGE.test(query) && !startsPath);
+  const isOtherWord = PACKAGE.test(query) ? !startsPath : !files[0] || !isShortFor(path ?? '', files[0]);
   if (options.length === 0 || !isOtherWord) return options;
   const asTyped = option(query, { label: `@${query}`, detail: 'Leave as typed', icon: AtSign });
   return [asTyped, ...options.filter(({ key }) => key !== query)];

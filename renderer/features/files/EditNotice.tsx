@@ -19,7 +19,7 @@ export function EditNotice({ file, edit, isComparing, onCompare }: EditNoticePro
   if (!content || (isAsExpected && !isComparing)) return null;
 
   const overwrite = (label: string) => (
-    <Button size="small" singleClick onClick={() => saveOverDisk(file)}>
+    <Button size="small" singleClick onClick={() => void saveOverDisk(file)}>
       {label}
     </Button>
   );
@@ -38,7 +38,7 @@ export function EditNotice({ file, edit, isComparing, onCompare }: EditNoticePro
     </Button>
   );
   if (conflict !== content.version)
-    return <Notice actions={compare}>This file has changed on disk. Saving keeps both changes, if they fit.</Notice>;
+    return <Notice actions={compare}>This file has changed on disk. Saving merges the two.</Notice>;
   const actions = (
     <>
       {compare}

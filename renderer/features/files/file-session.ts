@@ -33,7 +33,6 @@ export class FileSession {
       ...EDITOR_OPTIONS,
       model: this.#model,
       ariaLabel: file.path,
-      renderLineHighlight: 'gutter',
       renderValidationDecorations: 'on',
       lineNumbersMinChars: 4,
       lineDecorationsWidth: 12,
