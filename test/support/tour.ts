@@ -124,6 +124,19 @@ export async function tour(lathe: Lathe, place: Scratch, model: ScriptedModel, s
   await button('Toggle side panel').click();
   if (await page.getByRole('contentinfo').isVisible()) await peek('language servers', button(/^LSP/).click());
 
+  model.play(
+    call('question', { questions: [{ type: 'yes_no', question: 'Round up?' }] }),
+    '1. Add coupons\n2. Test them',
+  );
+  await press('l');
+  await button(/^Mode:/).click();
+  await page.getByRole('menuitemradio', { name: /^Plan/ }).click();
+  await send('Plan coupons.');
+  await at('question of the model', page.getByRole('radio'));
+  await answer('Skip');
+  await button('Comment on “2. Test them”').click();
+  await at('plan', page.getByRole('textbox', { name: 'Comment', exact: true }));
+
   await peek('projects', inSidebar(/^Project:/));
   await peek('chat menu', inSidebar(/^Actions for/));
   for (const name of ['Rename', 'Delete']) {

@@ -7,6 +7,8 @@ import { deleteItems, indexItem } from './search-index.ts';
 import { findInChat } from './search.ts';
 
 const END = Number.MAX_SAFE_INTEGER;
+/** A list that is older has been abandoned, and a search of a whole long chat would slow its opening. */
+const CALLS_SEARCHED_FOR_TODOS = 300;
 
 const toItem = (row: Record<string, SQLOutputValue>) => JSON.parse(String(row.body)) as ChatItem;
 
@@ -99,8 +101,9 @@ export class ItemStore {
   latestTodos(): Todo[] {
     const row = this.#sql(
       `SELECT body -> '$.result.metadata.todos' AS todos FROM items
-       WHERE chat_id = ? AND kind = 'call' AND todos IS NOT NULL ORDER BY seq DESC`,
-    ).get(this.#chatId);
+       WHERE seq IN (SELECT seq FROM items WHERE chat_id = ? AND kind = 'call' ORDER BY seq DESC LIMIT ?)
+       AND todos IS NOT NULL ORDER BY seq DESC`,
+    ).get(this.#chatId, CALLS_SEARCHED_FOR_TODOS);
     return row ? (JSON.parse(String(row.todos)) as Todo[]) : [];
   }
 
