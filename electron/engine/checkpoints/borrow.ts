@@ -1,28 +1,48 @@
-import { copyFileSync, linkSync, readdirSync, statSync, utimesSync } from 'node:fs';
+import { copyFileSync, linkSync, mkdirSync, readdirSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '../../base/git.ts';
-import { probe } from '../../base/system-errors.ts';
+import { forEachPaced } from '../../base/pace.ts';
+import { errorCode, ignoreSystemError } from '../../base/system-errors.ts';
 import type { PrivateGit } from './private-git.ts';
+
+const LOOSE_FOLDER = /^[\da-f]{2}$/;
+
+/** Git names a pack's index last, so a pack that has one is whole. */
+function objectFiles(objects: string, folder: string): string[] {
+  const names = readdirSync(join(objects, folder));
+  if (folder !== 'pack') return names.filter((name) => /^[\da-f]+$/.test(name));
+  return names.flatMap((name) => (/^pack-\w+\.idx$/.test(name) ? [name.replace(/idx$/, 'pack'), name] : []));
+}
+
+function link(from: string, to: string): void {
+  try {
+    linkSync(from, to);
+  } catch (error) {
+    if (errorCode(error) !== 'EEXIST') throw error;
+  }
+}
 
 /**
  * Starts the private index as a copy of the user's, so that files which their git already holds need not be read.
- * Their packs get hard links, which outlast a prune or the deletion of `.git`. False if there is nothing to borrow,
- * as on another disk. The caller must drop each entry whose blob is missing, or is not what the disk holds.
+ * Their objects get hard links, which outlast a prune or the deletion of `.git`. False if that cannot be done, as on
+ * another disk. The caller must drop each entry whose blob is missing, or is not what the disk holds.
  */
-export function borrow(git: PrivateGit, { gitDir, commonDir }: Repository): boolean {
-  const packs = join(commonDir, 'objects/pack');
-  const borrowed = probe(() => {
-    const names = readdirSync(packs).flatMap((name) => /^(pack-\w+)\.idx$/.exec(name)?.[1] ?? []);
-    if (names.length === 0) return false;
-    for (const name of names.flatMap((pack) => [`${pack}.pack`, `${pack}.idx`])) {
-      const link = join(git.packFolder, name);
-      if (!statSync(link, { throwIfNoEntry: false })) linkSync(join(packs, name), link);
-    }
+export async function borrow(git: PrivateGit, { gitDir, commonDir }: Repository): Promise<boolean> {
+  const objects = join(commonDir, 'objects');
+  try {
+    const folders = readdirSync(objects).filter((name) => name === 'pack' || LOOSE_FOLDER.test(name));
+    await forEachPaced(folders, (folder) => {
+      const [from, to] = [join(objects, folder), join(git.objectsFolder, folder)];
+      mkdirSync(to, { recursive: true });
+      for (const name of objectFiles(objects, folder)) link(`${from}/${name}`, `${to}/${name}`);
+    });
     // Git distrusts an entry that is as new as the index itself, so the copy must not look newer.
     const { atime, mtimeMs } = statSync(join(gitDir, 'index'));
     copyFileSync(join(gitDir, 'index'), git.index);
     utimesSync(git.index, atime, Math.floor(mtimeMs / 1000));
     return true;
-  });
-  return borrowed ?? false;
+  } catch (error) {
+    ignoreSystemError(error);
+    return false;
+  }
 }

@@ -4,7 +4,7 @@ import { logFailure } from '../../base/log.ts';
 import { probe } from '../../base/system-errors.ts';
 import { borrow } from './borrow.ts';
 import { addFolders, MAX_SNAPSHOT_FILE_BYTES } from './coverage.ts';
-import { forEachPaced } from './in-groups.ts';
+import { forEachPaced } from '../../base/pace.ts';
 import type { PrivateGit } from './private-git.ts';
 import type { UserRepository } from './user-repository.ts';
 import { exactMode } from './versions.ts';
@@ -58,7 +58,7 @@ export class FileIndex {
   async open(user: UserRepository): Promise<void> {
     const hasIndex = this.#git.prepare();
     const repository = hasIndex ? undefined : await user.locate();
-    const isBorrowed = repository?.top === this.#root && borrow(this.#git, repository);
+    const isBorrowed = repository?.top === this.#root && (await borrow(this.#git, repository));
     if (hasIndex || isBorrowed) {
       const loaded = this.#load(isBorrowed ? user : undefined).then(() => true);
       // A split index, or one of SHA-256 ids, is of no use here.

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { displayPath } from '../../base/paths.ts';
 import { probe } from '../../base/system-errors.ts';
 import { Preference } from '../store/preferences.ts';
-import { forEachPaced } from './in-groups.ts';
+import { forEachPaced } from '../../base/pace.ts';
 import { isDiverted } from './versions.ts';
 
 /** What a new folder gets anyway. */

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, utimesSync } from 'node:fs';
 import { lstat, readdir, readFile, rm } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { ignoreSystemError } from '../../base/system-errors.ts';
 import { contentHash } from '../../base/text.ts';
 import { replaceFile } from '../files/write.ts';
@@ -18,8 +18,8 @@ export async function filesUnder(folder: string): Promise<{ path: string; bytes:
     const path = join(entry.parentPath, entry.name);
     const stats = entry.isFile() ? await lstat(path).catch(ignoreSystemError) : undefined;
     if (!stats) continue;
-    // A pack that the user's repository still has takes no space of its own.
-    const isShared = stats.nlink > 1 && basename(entry.parentPath) === 'pack';
+    // An object that the user's repository still has takes no space of its own.
+    const isShared = stats.nlink > 1 && basename(dirname(entry.parentPath)) === 'objects';
     files.push({
       path,
       bytes: isShared ? 0 : Math.ceil(stats.size / BLOCK_BYTES) * BLOCK_BYTES,

@@ -44,7 +44,7 @@ class Killed extends Error {}
  */
 export class PrivateGit {
   readonly index: string;
-  readonly packFolder: string;
+  readonly objectsFolder: string;
   readonly #context: WorkspaceContext;
   readonly #folder: string;
   readonly #closing = new AbortController();
@@ -53,7 +53,7 @@ export class PrivateGit {
     this.#context = context;
     this.#folder = folder;
     this.index = join(folder, `index-${randomUUID()}`);
-    this.packFolder = join(folder, 'objects/pack');
+    this.objectsFolder = join(folder, 'objects');
   }
 
   get hasIndex(): boolean {

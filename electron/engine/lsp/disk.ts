@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pacer } from '../../base/pace.ts';
+import { forEachPaced } from '../../base/pace.ts';
 import { ignoreSystemError, probe } from '../../base/system-errors.ts';
 import { decodeText } from '../../base/text.ts';
 import { findFiles } from '../files/list-files.ts';
@@ -28,12 +28,10 @@ export const readSourceNow = (path: string): string | undefined =>
 /** The files under a folder of the project that are not ignored. */
 export async function filesUnder(root: string, folder: string, isWanted: (path: string) => boolean): Promise<string[]> {
   const { files } = await findFiles({ root, path: folder });
-  const pace = pacer();
   const wanted: string[] = [];
-  for (const name of files) {
-    await pace();
+  await forEachPaced(files, (name) => {
     const path = join(folder, name);
     if (isWanted(path)) wanted.push(path);
-  }
+  });
   return wanted;
 }
