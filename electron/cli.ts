@@ -3,22 +3,34 @@ import { version } from '../package.json' with { type: 'json' };
 import { maskKnownSecrets, rememberNamedSecrets } from './base/known-secrets.ts';
 import { dataDirectory } from './base/locations.ts';
 import { handleUncaughtErrors, logError, logFile, startLog } from './base/log.ts';
-import { apply } from './frontends/cli/apply.ts';
-import { check } from './frontends/cli/check.ts';
+import { cacheCompiledCode, keepHeapSmall } from './base/runtime.ts';
 import { parseCommandLine, USAGE, UsageError } from './frontends/cli/options.ts';
 import { printError } from './frontends/cli/printer.ts';
-import { run } from './frontends/cli/run.ts';
 
 const EXIT_STATUS = { done: 0, failed: 1, misused: 2, stopped: 130 };
+const START_MS = 500;
 
 async function main(): Promise<keyof typeof EXIT_STATUS> {
   try {
     const options = parseCommandLine(process.argv.slice(2));
-    if (typeof options !== 'string' && options.verb === 'apply') return await apply(options);
-    if (typeof options !== 'string') return await (options.verb === 'check' ? check(options) : run(options));
-    if (options === 'acp') await (await import('./frontends/acp/serve.ts')).serve();
-    else process.stdout.write(options === 'help' ? USAGE : `${version}\n`);
-    return 'done';
+    if (options === 'help' || options === 'version') {
+      process.stdout.write(
+        options === 'help'
+          ? USAGE
+          : `${version}
+`,
+      );
+      return 'done';
+    }
+    cacheCompiledCode(dataDir);
+    setTimeout(keepHeapSmall, START_MS).unref();
+    if (options === 'acp') {
+      await (await import('./frontends/acp/serve.ts')).serve();
+      return 'done';
+    }
+    if (options.verb === 'apply') return await (await import('./frontends/cli/apply.ts')).apply(options);
+    if (options.verb === 'check') return await (await import('./frontends/cli/check.ts')).check(options);
+    return await (await import('./frontends/cli/run.ts')).run(options);
   } catch (error) {
     printError(`lathe: ${messageOf(error)}`);
     if (error instanceof UsageError) return 'misused';

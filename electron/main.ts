@@ -1,11 +1,11 @@
-import { enableCompileCache, flushCompileCache } from 'node:module';
-import { join } from 'node:path';
+import { flushCompileCache } from 'node:module';
 import { app, dialog } from 'electron';
 import { KEY_HELPER_FLAG } from '#shared/key-helper.ts';
 import { messageOf } from '#shared/text.ts';
 import { rememberNamedSecrets } from './base/known-secrets.ts';
 import { dataDirectory } from './base/locations.ts';
 import { handleUncaughtErrors, logError, startLog } from './base/log.ts';
+import { cacheCompiledCode, keepHeapSmall } from './base/runtime.ts';
 import { configureChromium, restrictSession } from './frontends/window/chromium.ts';
 import { Desktop } from './frontends/window/desktop.ts';
 import { folderArguments } from './frontends/window/folders.ts';
@@ -28,9 +28,12 @@ function start(): Desktop {
   const desktop = new Desktop(dataDir);
   running = desktop;
   void desktop.host.environment().then(rememberNamedSecrets);
-  // The engine loads next. Its code is cached by path, and an AppImage is mounted at a new one each time.
-  if (!process.env.APPIMAGE) enableCompileCache(join(dataDir, 'compiled'));
-  setTimeout(flushCompileCache, LAUNCH_MS).unref();
+  // The engine loads next.
+  cacheCompiledCode(dataDir);
+  setTimeout(() => {
+    flushCompileCache();
+    keepHeapSmall();
+  }, LAUNCH_MS).unref();
   registerIpc(desktop);
   guardQuit(desktop);
   desktop.show(folders);

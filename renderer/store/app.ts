@@ -4,14 +4,13 @@ import type { FolderStatus } from '#shared/api/workspace.ts';
 import type { Appearance } from '#shared/appearance.ts';
 import { followUnread } from './chat-marks.ts';
 import { connectChats, selectChat } from './chats.ts';
+import { onRepositoryChange } from './disk.ts';
 import { keepEdits } from './file-edits.ts';
 import { invoke, on } from './ipc.ts';
 import { toast, toastError } from './layout.ts';
 import { keepDrafts } from './saved-drafts.ts';
 import { keepView } from './saved-view.ts';
 import { connectWorktrees } from './worktrees.ts';
-
-const FOLDER_CHECK_MS = 3000;
 
 interface App extends Pick<AppState, 'appearance' | 'recents'>, FolderStatus {
   loaded: boolean;
@@ -35,7 +34,7 @@ export const setAppearance = (change: Partial<Appearance>): void =>
 function followFolder(): void {
   const check = () =>
     void invoke('workspace.status').then(({ missing, branch }) => useApp.setState({ missing, branch }), toastError);
-  setInterval(() => document.hidden || check(), FOLDER_CHECK_MS);
+  onRepositoryChange(check);
   connectWorktrees(check).catch(toastError);
 }
 

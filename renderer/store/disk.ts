@@ -17,6 +17,10 @@ window.addEventListener('focus', () =>
   useDisk.setState(({ files, repository }) => ({ files: files + 1, repository: repository + 1 })),
 );
 
+/** Also when the folder itself is moved, removed or brought back. */
+export const onRepositoryChange = (listener: () => void): void =>
+  void useDisk.subscribe((now, before) => now.repository !== before.repository && listener());
+
 /** A number that grows when HEAD, the index or the branch may have changed. */
 export function useRepositoryRevision(chatId: string | undefined): number {
   // oxlint-disable-next-line react/exhaustive-effect-dependencies -- Each chat has its workspace.

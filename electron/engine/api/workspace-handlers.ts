@@ -7,7 +7,9 @@ import { listCommands } from '../workspace/own-commands.ts';
 import type { ProjectHandlers } from './handler.ts';
 
 export const workspaceHandlers: ProjectHandlers<typeof workspaceRequests> = {
-  'workspace.status'(_, { root, shown }) {
+  'workspace.status'(_, { root, shown, config }) {
+    // The window asks when it gets the focus, which makes up for a disk that sends no events.
+    config.refresh();
     try {
       return statIfExists(root)?.isDirectory() ? { missing: false, branch: branchOf(shown.root) } : { missing: true };
     } catch (error) {

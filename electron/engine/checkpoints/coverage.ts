@@ -2,8 +2,8 @@
 import { existsSync, lstatSync, readdirSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
 import { countOf, formatBytes } from '#shared/text.ts';
-import { probe } from '../../base/system-errors.ts';
 import { pacer } from '../../base/pace.ts';
+import { probe } from '../../base/system-errors.ts';
 
 export const MAX_SNAPSHOT_FILE_BYTES = 10 * 2 ** 20;
 const MAX_FOLDER_FILES = 100_000;

@@ -1,10 +1,10 @@
 import { lstatSync, rmSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { logFailure } from '../../base/log.ts';
+import { forEachPaced } from '../../base/pace.ts';
 import { probe } from '../../base/system-errors.ts';
 import { borrow } from './borrow.ts';
 import { addFolders, MAX_SNAPSHOT_FILE_BYTES } from './coverage.ts';
-import { forEachPaced } from '../../base/pace.ts';
 import type { PrivateGit } from './private-git.ts';
 import type { UserRepository } from './user-repository.ts';
 import { exactMode } from './versions.ts';

@@ -2,10 +2,10 @@ import { chmodSync, existsSync, lstatSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
 import { z } from 'zod';
+import { forEachPaced } from '../../base/pace.ts';
 import { displayPath } from '../../base/paths.ts';
 import { probe } from '../../base/system-errors.ts';
 import { Preference } from '../store/preferences.ts';
-import { forEachPaced } from '../../base/pace.ts';
 import { isDiverted } from './versions.ts';
 
 /** What a new folder gets anyway. */

@@ -1,4 +1,3 @@
-import { unwatchFile, watchFile } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { JSONPath } from 'jsonc-parser';
@@ -8,6 +7,7 @@ import { messageOf } from '#shared/text.ts';
 import type { Environment, ProjectContext } from '../../base/context.ts';
 import { endsInTime } from '../../base/timeout.ts';
 import { shellBeforeTrust } from '../../base/untrusted-launch.ts';
+import { watchPaths } from '../../base/watch-paths.ts';
 import { TrustStore } from '../store/trust-store.ts';
 import { ConfigFile } from './config-file.ts';
 import type { Config, ConfigSource } from './config.ts';
@@ -27,7 +27,6 @@ import { trustIdOf, trustItemOf } from './trust-items.ts';
 import { Variables } from './variables.ts';
 
 const PROGRAMS = 'programs';
-const WATCH = { interval: 400, persistent: false };
 /** A crushrc may wait for a password manager. The window then opens without it, and only a turn waits. */
 const WINDOW_WAITS_MS = 1000;
 
@@ -58,6 +57,7 @@ export class ProjectConfig implements ConfigSource {
   files: ConfigFile[] = [];
   #announced: unknown;
   #isClosed = false;
+  #stopWatching?: () => void;
   #lastRewrite: Promise<unknown> = Promise.resolve();
 
   /** `trust` trusts the whole project until it is closed. */
@@ -240,10 +240,8 @@ export class ProjectConfig implements ConfigSource {
   }
 
   #unwatch(): void {
-    for (const file of this.files) {
-      unwatchFile(file.origin.file, this.refresh);
-      if (file instanceof ScriptFile) file.stop();
-    }
+    this.#stopWatching?.();
+    for (const file of this.files) if (file instanceof ScriptFile) file.stop();
   }
 
   #relocate(lookup: Lookup): void {
@@ -259,11 +257,10 @@ export class ProjectConfig implements ConfigSource {
         ? new ScriptFile(origin, this.#context, () => this.#rebuild())
         : new ConfigFile(origin, this.#context.database),
     );
-    for (const file of this.files) {
-      // Polled, since that also sees a file whose folder does not exist yet, and the target of a link.
-      if (this.#context.capabilities.showsProject) watchFile(file.origin.file, WATCH, this.refresh);
-      file.refresh();
-    }
+    const paths = this.files.map(({ origin }) => origin.file);
+    // For the window alone. Each step of a turn looks at the files itself.
+    if (this.#context.capabilities.showsProject) this.#stopWatching = watchPaths(paths, this.refresh);
+    for (const file of this.files) file.refresh();
     this.#rebuild();
   }
 

@@ -1,9 +1,8 @@
-import { type FSWatcher, watch } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Emit, Events } from '#shared/api/map.ts';
 import type { Repository } from '../../base/git.ts';
 import { logFailure } from '../../base/log.ts';
-import { probe } from '../../base/system-errors.ts';
+import { watchPaths } from '../../base/watch-paths.ts';
 import { DiskScanner } from '../lsp/scanner.ts';
 
 const SETTLE_MS = 300;
@@ -17,7 +16,9 @@ export class DiskWatch {
   readonly #news = new Set<Events['disk.changed']>();
   #root?: string;
   #scanner?: DiskScanner;
-  #gitWatchers: FSWatcher[] = [];
+  #unwatchRoot?: () => void;
+  #unwatchRepository?: () => void;
+  #repositoryPaths?: string;
   #isDue = false;
   #scanned: Promise<unknown> = Promise.resolve();
 
@@ -26,34 +27,38 @@ export class DiskWatch {
   }
 
   follow(root: string, withFiles: boolean): void {
-    if (root !== this.#root) this.close();
-    this.#root = root;
+    if (root !== this.#root) {
+      this.close();
+      this.#root = root;
+      this.#unwatchRoot = watchPaths([root, join(root, '.git')], () => this.#note('repository'));
+      // A view may have looked before it was watched.
+      this.#note('repository');
+    }
     if (!withFiles) this.#closeScanner();
     else if (!this.#scanner) this.#watchFiles(root);
   }
 
-  /** HEAD, the index and these refs. Git replaces each by a rename, so their folders are watched. */
+  /** HEAD, the index and these refs. */
   followRepository(root: string, { gitDir, commonDir }: Repository, refs: string[]): void {
     if (root !== this.#root) return;
-    const folders = [
-      gitDir,
-      commonDir,
-      join(commonDir, 'reftable'),
-      ...refs.map((ref) => dirname(join(commonDir, ref))),
+    const paths = [
+      ...['HEAD', 'index'].map((name) => join(gitDir, name)),
+      ...['config', 'packed-refs', 'reftable/tables.list', ...refs].map((name) => join(commonDir, name)),
     ];
-    const onEvent = (_: unknown, name: string | null) => name?.endsWith('.lock') || this.#note('repository');
-    const earlier = this.#gitWatchers;
-    this.#gitWatchers = [...new Set(folders)].flatMap(
-      (folder) =>
-        probe(() => watch(folder, { persistent: false }, onEvent).on('error', logFailure('Watching git'))) ?? [],
-    );
-    for (const watcher of earlier) watcher.close();
+    // A change that is still settling would be lost with its watch.
+    if (this.#repositoryPaths === String(paths)) return;
+    this.#repositoryPaths = String(paths);
+    this.#unwatchRepository?.();
+    this.#unwatchRepository = watchPaths(paths, () => this.#note('repository'));
+    this.#note('repository');
   }
 
   close(): void {
     this.#root = undefined;
     this.#closeScanner();
-    for (const watcher of this.#gitWatchers.splice(0)) watcher.close();
+    this.#repositoryPaths = undefined;
+    this.#unwatchRoot?.();
+    this.#unwatchRepository?.();
   }
 
   #closeScanner(): void {

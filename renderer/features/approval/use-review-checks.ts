@@ -1,14 +1,15 @@
 import { useEffect } from 'react';
+import { useFilesRevision } from '#renderer/store/disk.ts';
 import { invoke } from '#renderer/store/ipc.ts';
 import { changeReview, reviewOf, useReview } from '#renderer/store/review-choices.ts';
 import { messageOf } from '#shared/text.ts';
 
 const TYPING_PAUSE_MS = 200;
-const DISK_POLL_MS = 1000;
 
 /** Keeps a pending review's pre-flight report, and its list of files that were saved meanwhile, current. Nothing waits for either. */
 export function useReviewChecks(chatId: string, approvalId: string): void {
   const { choices, savedMeanwhile } = useReview(approvalId);
+  const revision = useFilesRevision();
 
   useEffect(() => {
     let isWanted = true;
@@ -35,10 +36,8 @@ export function useReviewChecks(chatId: string, approvalId: string): void {
       if (isWanted && found && isNews) changeReview(approvalId, { savedMeanwhile: found, checked: undefined });
     };
     void look();
-    const timer = setInterval(() => void look(), DISK_POLL_MS);
     return () => {
       isWanted = false;
-      clearInterval(timer);
     };
-  }, [chatId, approvalId, choices]);
+  }, [chatId, approvalId, choices, revision]);
 }

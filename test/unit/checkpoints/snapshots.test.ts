@@ -185,16 +185,19 @@ describe("borrowing from the user's git", () => {
   const settle = 'find . -path ./.git -prune -o -type f -exec touch -d 2020-01-01 {} +';
   const commit = `git init -q; ${settle}; git add -A; git commit -qm first; git gc -q`;
 
-  test('what it holds is not stored again, and outlasts the deletion of .git', async () => {
-    const { place, run, beforeGit } = project(twenty);
-    place.sh(commit);
-    const tree = treeOf(place.path('src'));
-    beforeGit('echo "$*" >> ../runs');
-    const changes = await run('cp ../runs ../first-runs; rm -rf .git src');
-    expect(place.read('../first-runs')).not.toContain('update-index');
-    await changes.putBack();
-    expect(treeOf(place.path('src'))).toEqual(tree);
-  });
+  test.each(['packed', 'loose'])(
+    'what it holds %s is not stored again, and outlasts the deletion of .git',
+    async (how) => {
+      const { place, run, beforeGit } = project(twenty);
+      place.sh(how === 'packed' ? commit : commit.replace('; git gc -q', ''));
+      const tree = treeOf(place.path('src'));
+      beforeGit('echo "$*" >> ../runs');
+      const changes = await run('cp ../runs ../first-runs; rm -rf .git src');
+      expect(place.read('../first-runs')).not.toContain('update-index');
+      await changes.putBack();
+      expect(treeOf(place.path('src'))).toEqual(tree);
+    },
+  );
 
   test.each([
     ['line ends', 'git config core.autocrlf true', 'git config --unset core.autocrlf'],

@@ -72,7 +72,7 @@ test('folders are told from switches and from the app itself', () => {
 });
 
 const folderStatus = async (root: string) =>
-  workspaceHandlers['workspace.status'](undefined, { root, shown: { root } } as never);
+  workspaceHandlers['workspace.status'](undefined, { root, shown: { root }, config: { refresh() {} } } as never);
 
 test('the branch is found from a subfolder, in a worktree and when detached', async () => {
   const place = new Scratch();
