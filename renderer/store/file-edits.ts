@@ -65,7 +65,8 @@ export function readFile(file: WorkspaceFile): void {
     );
     if (!openPart(file).key) return;
     useOpenFile.setState(news);
-    if (editOf(file)?.text === textIn(news.content)) setEdit(file);
+    const edit = editOf(file);
+    if (edit && edit.text === textIn(news.content)) setEdit(file);
   });
 }
 

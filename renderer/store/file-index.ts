@@ -13,10 +13,10 @@ export function indexFiles(files: string[], withFolders: boolean): (query: strin
   const paths = [...folders, ...files];
   const topLevel = paths.filter((path) => /^[^/]+\/?$/.test(path)).slice(0, MAX_MATCHES);
   const entries = paths.map((path) => ({ path, name: path.slice(path.lastIndexOf('/', path.length - 2) + 1) }));
+  const targets = fuzzysort.snapshot(entries, { keys: ['name', 'path'] });
   return (query) => {
     if (!query) return topLevel;
-    const matches = fuzzysort.go(query, entries, {
-      keys: ['name', 'path'],
+    const matches = fuzzysort.go(query, targets, {
       scoreFn: ([name, path]) => Math.max(name?.score ?? 0, (path?.score ?? 0) * PATH_WEIGHT),
       limit: MAX_MATCHES,
       threshold: 0,

@@ -38,7 +38,7 @@ export function useIsFile({ path: name, line }: FilePlace): boolean {
   const isFile = foundKey === key || found.has(key);
   useEffect(() => {
     // One name that the engine refuses would fail all that are asked with it.
-    if (isFile || name.length > MAX_PATH_LENGTH) return;
+    if (isFile || !name || name.length > MAX_PATH_LENGTH) return;
     if (asked.size > MAX_REMEMBERED) for (const known of [asked, found]) known.clear();
     if (asked.get(key)?.revision !== revision) {
       const { promise, resolve } = Promise.withResolvers<boolean>();

@@ -57,6 +57,18 @@ test('Ctrl+P and the palette find a file, and a line in it', async ({ place, lau
   await expect(lines).toContainText('Remember');
 });
 
+test('Ctrl+P finds an ignored file by its whole path, and a link leads to a folder', async ({ place, launch }) => {
+  place.write('.gitignore', 'dist\n');
+  place.write('dist/out.md', '[Sources](../src/)\n');
+  place.write('src/cart.txt', '');
+  const { page } = await launch();
+  const { find, panel, row } = filesTab(page);
+  await find('dist/out.md');
+  await panel.getByRole('link', { name: 'Sources' }).click();
+  await expect(row('cart.txt')).toBeVisible();
+  await expect(page.getByRole('tree')).toBeFocused();
+});
+
 test('a file has find, and its problems follow the typing', async ({ place, launch }) => {
   place.write('cart.ts', 'export const count = 1;\nexport const total: number = missing;\n');
   const { page } = await launch();

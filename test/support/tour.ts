@@ -117,6 +117,12 @@ export async function tour(lathe: Lathe, place: Scratch, model: ScriptedModel, s
   await at('changes', page.locator('.monaco-diff-editor .view-line'));
   await press('4');
   await at('problems', page.getByRole('tabpanel').getByText("Cannot find name 'none'"));
+  await press('5');
+  await at('files', page.getByRole('treeitem', { name: 'src, modified' }));
+  await peek('go to file', press('p'), page.getByRole('option'));
+  await press('4');
+  await page.getByRole('tabpanel').getByText("Cannot find name 'none'").click();
+  await at('file', button('1 problem'));
   await press('3');
   await at('terminal', page.getByRole('tabpanel').locator('.xterm'));
   await button('New shell').click();

@@ -29,7 +29,11 @@ function useSymbols(file: string | undefined, start: string | undefined): { path
   const wanted = start?.toLowerCase() ?? '';
   const names = [...new Set(outline.map(({ name }) => name))];
   const all = file ? names.map((name) => ({ path: file, name })) : searched ? declared : [];
-  return all.filter(({ name }) => name.toLowerCase().includes(wanted)).slice(0, MAX_SYMBOLS);
+  const isExact = ({ name }: { name: string }) => Number(`.${name}`.endsWith(`.${start}`));
+  return all
+    .filter(({ name }) => name.toLowerCase().includes(wanted))
+    .sort((a, b) => isExact(b) - isExact(a))
+    .slice(0, MAX_SYMBOLS);
 }
 
 /** Whether the letters are a piece of the path, or shorten its last name, as `crt` does `cart.ts`. */

@@ -47,6 +47,10 @@ export function TextEditor({ file, place, text, isEdited, format, readOnly, revi
     session?.visit(place);
     if (session) focusIfAsked(session.editor);
   }, [session, place]);
+  useEffect(() => {
+    // The button that saved or discarded the edit has gone, and the focus with it.
+    if (!isEdited && document.activeElement === document.body) session?.editor.focus();
+  }, [session, isEdited]);
   // The marks of an older text move along with the typing, until the new ones are known.
   const current = checked?.text === text ? checked : undefined;
   useEffect(() => current && session?.mark(current.report?.items ?? []), [session, current]);

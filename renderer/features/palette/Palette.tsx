@@ -4,8 +4,9 @@ import { useEffect, useState } from 'react';
 import { openFolder, useApp } from '#renderer/store/app.ts';
 import { useChats } from '#renderer/store/chats.ts';
 import { goToChat, runCommand } from '#renderer/store/commands.ts';
+import { useIsFile } from '#renderer/store/file-links.ts';
 import { useFileMatches } from '#renderer/store/file-search.ts';
-import { filesView, showFile } from '#renderer/store/files.ts';
+import { filesView, followReference, showFile } from '#renderer/store/files.ts';
 import { openSettings, SETTINGS_PAGES, type SettingsPage, useLayout } from '#renderer/store/layout.ts';
 import { Modal } from '#renderer/ui/Dialog.tsx';
 import { type Option, OptionList, useOptionList } from '#renderer/ui/OptionList.tsx';
@@ -76,17 +77,20 @@ function entryOptions(entries: Entry[], query: string): Option[] {
   );
 }
 
-function fileOption(place: FilePlace): Option {
+function fileOption(place: FilePlace, open = showFile): Option {
   const nameAt = place.path.lastIndexOf('/') + 1;
   const title = placeText({ ...place, path: place.path.slice(nameAt) });
   const entry = { key: `file:${place.path}`, title, detail: place.path.slice(0, nameAt), icon: File };
-  return toOption({ ...entry, run: () => showFile(place) }, title);
+  return toOption({ ...entry, run: () => open(place) }, title);
 }
 
 /** Without letters, the files that were last open come first. A line alone, as in `:41`, means the open one. */
 function useFileOptions(query: string | undefined): Option[] | undefined {
   const place = parsePlace(query?.replace(/:$/, '') ?? '');
   const matches = useFileMatches(query === undefined ? undefined : place.path, 'files');
+  // The list leaves out ignored files, which their whole path still finds.
+  const isWhole = useIsFile({ path: matches?.length === 0 ? place.path : '' });
+  if (isWhole) return [fileOption(place, followReference)];
   const { shown, earlier } = filesView();
   const recent =
     query === undefined || place.path ? [] : [shown ?? [], earlier.toReversed()].flat().map(({ path }) => path);
@@ -116,7 +120,7 @@ function Finder({ findsFiles, start }: { findsFiles: boolean; start: string }) {
           value={typed}
           onChange={setTyped}
           onKeyDown={onKeyDown}
-          onEnter={active?.choose ?? (() => files ?? setEnteredAt(typed))}
+          onEnter={active?.choose ?? (() => setEnteredAt(typed))}
           {...fieldProps}
         />
       </div>
