@@ -1,62 +1,60 @@
 import { bash } from '#test/support/scripted-model.ts';
 import { expect, test } from '#test/support/window.ts';
 
-test('a question takes no keystroke, a double click answers only one, and the keyboard reaches it', async ({
-  place,
-  model,
-  launch,
-}) => {
+const commandIn = (page) => page.getByRole('region', { name: 'Command', exact: true });
+
+test('a question that arrives while the user types takes no keystroke', async ({ place, model, launch }) => {
   let startAsking = () => {};
   const typing = new Promise<void>((resolve) => (startAsking = resolve));
-  model.play(() => typing.then(() => [bash('touch one'), bash('touch two')]));
+  model.play(() => typing.then(() => bash('touch one')));
   const { page, send } = await launch();
   const message = page.getByRole('textbox', { name: 'Message', exact: true });
-  const allow = page.getByRole('button', { name: 'Allow', exact: true });
-  const command = page.getByRole('region', { name: 'Command', exact: true });
 
   await send('Go.');
   await expect(message).toHaveValue('');
   await page.keyboard.type('y 1 ');
   startAsking();
-  await expect(allow).toBeEnabled();
+  await expect(page.getByRole('button', { name: 'Allow', exact: true })).toBeEnabled();
   await page.keyboard.type('a y\nmore 2');
   await expect(message).toBeFocused();
   await expect(message).toHaveValue('more 2');
+  await expect(commandIn(page)).toHaveText('touch one');
   expect(place.exists('one')).toBe(false);
+});
 
+test('a double click answers only one question, and Tab reaches Deny in the next', async ({ place, model, launch }) => {
+  model.play([bash('touch one'), bash('touch two')]);
+  const { page, send } = await launch();
+  const allow = page.getByRole('button', { name: 'Allow', exact: true });
+  await send('Go.');
   await allow.click();
-  await expect(command).toHaveText('touch two');
+  await expect(commandIn(page)).toHaveText('touch two');
   await allow.click({ trial: true });
   await page.mouse.down({ clickCount: 2 });
   await page.mouse.up({ clickCount: 2 });
   await allow.focus();
-  await page.keyboard.press('Tab');
-  await page.keyboard.press('Tab');
-  await page.keyboard.press('Tab');
-  await page.keyboard.press('Enter');
+  for (const key of ['Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
   await expect(page.getByText('All done.')).toBeVisible();
-  await expect(message).toBeFocused();
+  await expect(page.getByRole('textbox', { name: 'Message', exact: true })).toBeFocused();
   expect([place.exists('one'), place.exists('two')]).toEqual([true, false]);
 });
 
-test('the question marks the part that asks, and Allow all covers only what it showed', async ({
-  place,
-  model,
-  launch,
-}) => {
-  model.play(
-    bash('ls && mkdir out'),
-    bash('mkdir out'),
-    bash('touch "a\u202eb"'),
-    bash(`${'echo a\n'.repeat(80)}rm -r out`),
-  );
+test('the question marks the part that asks, and Allow all covers only that', async ({ place, model, launch }) => {
+  model.play(bash('ls && mkdir out'), bash('mkdir out'), bash('touch other'));
   const { page, send, answer } = await launch();
   await send('Go.');
   await expect(page.locator('.approval mark')).toHaveText('mkdir out');
   await expect(page.getByText(/Allow all covers mkdir.*for this chat/)).toBeVisible();
   await answer('Allow all');
-  await expect(page.getByRole('region', { name: 'Command', exact: true })).toHaveText('touch "a\\u{202e}b"');
+  await expect(commandIn(page)).toHaveText('touch other');
   expect(place.exists('out')).toBe(true);
+});
+
+test('neither an invisible character nor many lines can hide what asks', async ({ model, launch }) => {
+  model.play(bash('touch "a\u202eb"'), bash(`${'echo a\n'.repeat(80)}rm -r out`));
+  const { page, send, answer } = await launch();
+  await send('Go.');
+  await expect(commandIn(page)).toHaveText('touch "a\\u{202e}b"');
   await answer('Deny');
   await expect(page.locator('.approval mark', { hasText: 'rm -r out' })).toBeInViewport();
 });

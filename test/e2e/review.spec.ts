@@ -62,79 +62,112 @@ test('errors and comments go back to the model in one click', async ({ place, mo
   expect(place.read('cart.ts')).toBe(CART);
 });
 
-test('one review of several files: keys and typing, a file left out, and one saved meanwhile', async ({
+const TWO_ENDS = `one\r\n${'same\r\n'.repeat(20)}two\r\n`;
+const select = (page, name) => page.getByRole('list', { name: 'Files' }).getByRole('button', { name }).click();
+
+test('F7 and F8 drop a hunk, typing revises the proposal, and both outlast a reload', async ({
   place,
   model,
   launch,
 }) => {
-  place.write('a.txt', `one\r\n${'same\r\n'.repeat(20)}two\r\n`);
-  place.write('b.txt', 'b\n');
-  model.play(
-    [view('a.txt'), view('b.txt')],
-    [
-      edit('a.txt', 'one', 'ONE'),
-      edit('a.txt', 'two', 'TWO'),
-      edit('b.txt', 'b', 'B'),
-      write('c.txt', 'c\n'),
-      write('d.txt', 'd\n'),
-      write('empty.txt', ''),
-    ],
-  );
+  place.write('a.txt', TWO_ENDS);
+  model.play(view('a.txt'), [edit('a.txt', 'one', 'ONE'), edit('a.txt', 'two', 'TWO'), write('b.txt', 'b\n')]);
   const { page, send, answer } = await launch();
+  const diff = page.getByRole('group', { name: 'a.txt' });
+  const proposal = diff.locator('.editor.modified');
   await send('Change them.');
-  const select = (name: string) => page.getByRole('list', { name: 'Files' }).getByRole('button', { name }).click();
-
-  await expect(page.getByRole('group', { name: 'Hunk 2' })).toBeVisible();
-  await page.locator('.editor.modified').getByText('ONE', { exact: true }).click();
-  await page.keyboard.press('F7');
-  await page.keyboard.press('F8');
-  await expect(page.getByRole('group', { name: 'Dropped hunk' })).toBeVisible();
-  await page.locator('.editor.modified').getByText('ONE', { exact: true }).click();
+  await expect(diff.getByRole('group', { name: 'Hunk 2' })).toBeVisible();
+  await proposal.getByText('ONE', { exact: true }).click();
+  for (const key of ['F7', 'F8']) await page.keyboard.press(key);
+  await expect(diff.getByRole('group', { name: 'Dropped hunk' })).toBeVisible();
+  await proposal.getByText('ONE', { exact: true }).click();
   await page.keyboard.press('End');
   await page.keyboard.type('\nmine');
+  for (const name of ['b.txt', 'a.txt']) await select(page, name);
+  await expect(proposal).toContainText('mine');
 
+  await page.reload();
+  await expect(proposal).toContainText('mine');
+  await expect(diff.getByRole('group', { name: 'Dropped hunk' })).toBeVisible();
+  await answer('Allow');
+  await expect(page.getByText('All done.')).toBeVisible();
+  expect(place.read('a.txt')).toBe(TWO_ENDS.replace('one', 'ONE\r\nmine'));
+});
+
+test('the counts follow a file that is left out and a hunk that is dropped, as does Allow', async ({
+  place,
+  model,
+  launch,
+}) => {
+  model.play([write('b.txt', 'b\n'), write('c.txt', 'c\n'), write('d.txt', 'd\n')]);
+  const { page, send, answer } = await launch();
+  await send('Write them.');
+  await expect(page.locator('.stack-bar')).toContainText('3 files+3');
   await page.getByRole('checkbox', { name: 'Include c.txt' }).uncheck();
-  await select('d.txt');
   await page.getByRole('group', { name: 'd.txt' }).getByRole('button', { name: 'Drop' }).click();
-  await expect(page.locator('.stack-bar')).toContainText('4 of 5 files+3−2');
-  await select('empty.txt');
+  await expect(page.locator('.stack-bar')).toContainText('2 of 3 files+1');
+  await expect(page.locator('#approval').getByRole('heading')).toHaveText('Change 2 of 3 files');
+
+  await page.reload();
+  await expect(page.locator('.stack-bar')).toContainText('2 of 3 files+1');
+  await answer('Allow');
+  await expect(page.getByText('All done.')).toBeVisible();
+  expect(['b.txt', 'c.txt', 'd.txt'].filter((name) => place.exists(name))).toEqual(['b.txt']);
+});
+
+test('an empty new file is named as one, and written', async ({ place, model, launch }) => {
+  model.play(write('empty.txt', ''));
+  const { page, send, answer } = await launch();
+  await send('Write it.');
   await expect(page.getByText('An empty file')).toBeVisible();
-  await select('b.txt');
+  await answer('Allow');
+  await expect(page.getByText('All done.')).toBeVisible();
+  expect(place.read('empty.txt')).toBe('');
+});
+
+test('a file that is saved meanwhile holds Allow back until the user chooses, and can be kept', async ({
+  place,
+  model,
+  launch,
+}) => {
+  place.write('b.txt', 'b\n');
+  model.play(view('b.txt'), [edit('b.txt', 'b', 'B'), write('c.txt', 'c\n')]);
+  const { page, send, answer } = await launch();
+  await send('Change them.');
+  await select(page, 'b.txt');
   place.write('b.txt', 'saved meanwhile\n');
   await expect(page.getByText('This file has changed on disk')).toBeVisible();
   await expect(page.getByRole('button', { name: 'Allow', exact: true })).toBeDisabled();
   await page.getByRole('button', { name: 'Keep what is on disk' }).click();
-  await select('a.txt');
-  const first = page.getByRole('group', { name: 'a.txt' });
-  await expect(first.locator('.editor.modified')).toContainText('mine');
+  await expect(page.locator('#approval').getByRole('heading')).toHaveText('Change 1 of 2 files');
   await page.reload();
-  await select('a.txt');
-  await expect(first.locator('.editor.modified')).toContainText('mine');
-  await expect(first.getByRole('group', { name: 'Dropped hunk' })).toBeVisible();
   await answer('Allow');
-
   await expect(page.getByText('All done.')).toBeVisible();
-  expect(place.read('a.txt')).toBe(`ONE\r\nmine\r\n${'same\r\n'.repeat(20)}two\r\n`);
-  expect([place.read('b.txt'), place.exists('c.txt') || place.exists('d.txt'), place.read('empty.txt')]).toEqual([
-    'saved meanwhile\n',
-    false,
-    '',
-  ]);
+  expect([place.read('b.txt'), place.read('c.txt')]).toEqual(['saved meanwhile\n', 'c\n']);
 });
 
-test('pre-flight covers a caller that nobody opened, and follows what the user saves meanwhile', async ({
+test('pre-flight covers a caller that nobody opened', async ({ place, model, launch }) => {
+  place.write('tsconfig.json', '{ "compilerOptions": { "strict": true } }');
+  place.write('cart.ts', CART);
+  place.write('till.ts', "import { fee } from './cart';\nexport const due = fee * 2;\n");
+  model.play(view('cart.ts'), edit('cart.ts', 'fee = 1', 'fee = 5'));
+  const { page, send } = await launch();
+  await send('Raise the fee.');
+  await expect(page.locator('.preflight')).toHaveText('adds no errors');
+  await expect(page.getByText('Checked the change and its 1 dependent file.')).toBeVisible();
+});
+
+test('a save in other lines merges, and one in the same lines is settled hunk by hunk', async ({
   place,
   model,
   launch,
 }) => {
-  place.write('tsconfig.json', '{ "compilerOptions": { "strict": true } }');
+  place.write('tsconfig.json', '{}');
   place.write('cart.ts', CART);
-  place.write('till.ts', "import { fee } from './cart';\nexport const due = fee * 2;\n");
   model.play(view('cart.ts'), [edit('cart.ts', 'fee = 1', 'fee = 5'), write('fee.ts', 'export {};\n')]);
   const { page, send, answer } = await launch();
   await send('Raise the fee.');
   await expect(page.locator('.preflight')).toHaveText('adds no errors');
-  await expect(page.getByText('Checked the change and its 1 dependent file.')).toBeVisible();
 
   const tipped = CART.replace('tip = 3', 'tip = 4');
   place.write('cart.ts', tipped);
@@ -148,6 +181,26 @@ test('pre-flight covers a caller that nobody opened, and follows what the user s
   await answer('Allow');
   await expect(page.getByText('All done.')).toBeVisible();
   expect([place.read('cart.ts'), place.exists('fee.ts')]).toEqual([tipped.replace('fee = 1', 'fee = 5'), true]);
+});
+
+test('white space is dotted only where it is the change', async ({ place, model, launch }) => {
+  place.write('a.txt', 'one two\nsame\nthree\n');
+  model.play(view('a.txt'), write('a.txt', 'one and a half two\nsame\nthree  \n'));
+  const { page, send } = await launch();
+  await send('Change it.');
+  await expect(page.locator('.editor.modified .view-line:has(.changed-whitespace)')).toHaveText([/^three/]);
+});
+
+test("the gutter beside an added line has that line's colour", async ({ place, model, launch }) => {
+  place.write('a.txt', 'one\n');
+  model.play(view('a.txt'), write('a.txt', 'one\ntwo\n'));
+  const { page, send } = await launch();
+  await send('Add to it.');
+  const added = await page
+    .locator('.line-insert')
+    .first()
+    .evaluate((line) => getComputedStyle(line).backgroundColor);
+  await expect(page.locator('.original .margin-view-zones .gutter-delete')).toHaveCSS('background-color', added);
 });
 
 test('a narrow window leads to the diff and back, and a change of line ends is named', async ({

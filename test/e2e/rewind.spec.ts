@@ -8,11 +8,10 @@ const CART = [
   '',
 ].join('\r\n');
 
-test('a turn is rewound and brought back, then reverted in part, commented on and sent again', async ({
-  place,
-  model,
-  launch,
-}) => {
+const EDITED = CART.replace('0.2', '0.25').replace('fee = 1', 'fee = 2');
+
+/** Plays a turn that edits two files and deletes a third. The user then adds to one of them. */
+async function tidyUp(place, model, launch) {
   place.write('src/cart.ts', CART);
   place.write('old.txt', 'old\n');
   place.write('notes.md', 'notes\n');
@@ -27,90 +26,99 @@ test('a turn is rewound and brought back, then reverted in part, commented on an
     bash('rm old.txt'),
     'Tidied up.',
   );
-  const lathe = await launch({ config: { permissions: { allowed_tools: ['edit', 'write', 'bash'] } } });
-  const { page } = lathe;
-  const button = (name: string) => page.getByRole('button', { name, exact: true });
-  const dialog = page.getByRole('dialog');
+  const { page, send } = await launch({ config: { permissions: { allowed_tools: ['edit', 'write', 'bash'] } } });
   const transcript = page.getByRole('log');
-  const edited = CART.replace('0.2', '0.25').replace('fee = 1', 'fee = 2');
-  await lathe.send('Tidy up the shop.');
+  await send('Tidy up the shop.');
   await expect(transcript).toContainText('Tidied up.');
   place.write('notes.md', 'notes\nagent\nmine\n');
+  return {
+    page,
+    transcript,
+    button: (name: string) => page.getByRole('button', { name, exact: true }),
+    dialog: page.getByRole('dialog'),
+    files: page.getByRole('list', { name: 'Files', exact: true }).getByRole('listitem'),
+  };
+}
 
-  await test.step('rewind keeps what the user changed', async () => {
-    await button('Rewind').press('Enter');
-    await expect(dialog.getByRole('listitem')).toHaveText([
-      /notes.md.*Also changed outside this chat.*Keep/,
-      /old.txt.*Bring back/,
-      /cart.ts.*Restore/,
-    ]);
-    await dialog.getByRole('button', { name: 'Rewind', exact: true }).click();
-    await expect(page.getByRole('textbox', { name: 'Message', exact: true })).toHaveValue('Tidy up the shop.');
-    await expect(page.getByText('Tidied up.')).toBeHidden();
-    expect(['src/cart.ts', 'old.txt', 'notes.md'].map((file) => place.read(file))).toEqual([
-      CART,
-      'old\n',
-      'notes\nagent\nmine\n',
-    ]);
-  });
+async function revertSecondHunk({ page, files }) {
+  await page.keyboard.press('ControlOrMeta+2');
+  await page.getByRole('combobox', { name: 'Changes of' }).selectOption('all');
+  await files.getByText('cart.ts').click();
+  await page.getByRole('group', { name: 'Hunk 2' }).getByRole('button', { name: 'Revert' }).click();
+  await expect(files.last()).toContainText('+1−1');
+}
 
-  await test.step("undo brings the turn's changes back", async () => {
-    await button('Undo').click();
-    // The messages come back before the files do.
-    await expect(page.getByText(/^Undone\./)).toBeVisible();
-    await expect(transcript).toContainText('Tidied up.');
-    expect([place.read('src/cart.ts'), place.exists('old.txt')]).toEqual([edited, false]);
-  });
+test('a rewind keeps what the user changed, and Undo brings the turn back', async ({ place, model, launch }) => {
+  const { page, transcript, button, dialog } = await tidyUp(place, model, launch);
+  await button('Rewind').press('Enter');
+  await expect(dialog.getByRole('listitem')).toHaveText([
+    /notes.md.*Also changed outside this chat.*Keep/,
+    /old.txt.*Bring back/,
+    /cart.ts.*Restore/,
+  ]);
+  await dialog.getByRole('button', { name: 'Rewind', exact: true }).click();
+  await expect(page.getByRole('textbox', { name: 'Message', exact: true })).toHaveValue('Tidy up the shop.');
+  await expect(page.getByText('Tidied up.')).toBeHidden();
+  expect(['src/cart.ts', 'old.txt', 'notes.md'].map((file) => place.read(file))).toEqual([
+    CART,
+    'old\n',
+    'notes\nagent\nmine\n',
+  ]);
 
-  await test.step('a file and a hunk are reverted', async () => {
-    const files = page.getByRole('list', { name: 'Files', exact: true }).getByRole('listitem');
-    await page
-      .getByRole('button', { name: /^changed 1 file/ })
-      .last()
-      .click();
-    await expect(files).toHaveText([/old.txt.*deleted/]);
-    await button('Revert file').click();
-    await dialog.getByRole('button', { name: 'Revert', exact: true }).click();
-    await expect(files).toHaveCount(0);
-    expect(place.read('old.txt')).toBe('old\n');
+  await button('Undo').click();
+  // The messages come back before the files do.
+  await expect(page.getByText(/^Undone\./)).toBeVisible();
+  await expect(transcript).toContainText('Tidied up.');
+  expect([place.read('src/cart.ts'), place.exists('old.txt')]).toEqual([EDITED, false]);
+});
 
-    await page.getByRole('combobox', { name: 'Changes of' }).selectOption('all');
-    await files.getByText('cart.ts').click();
-    const second = page.getByRole('group', { name: 'Hunk 2' });
-    await second.getByRole('button', { name: 'Revert' }).click();
-    await expect(files.last()).toContainText('+1−1');
-    expect(place.read('src/cart.ts')).toBe(CART.replace('0.2', '0.25'));
-  });
+test("a command's line leads to the file that it deleted, which can be reverted", async ({ place, model, launch }) => {
+  const { page, button, dialog, files } = await tidyUp(place, model, launch);
+  await page
+    .getByRole('button', { name: /^changed 1 file/ })
+    .last()
+    .click();
+  await expect(files).toHaveText([/old.txt.*deleted/]);
+  await button('Revert file').click();
+  await dialog.getByRole('button', { name: 'Revert', exact: true }).click();
+  await expect(files).toHaveCount(0);
+  expect(place.read('old.txt')).toBe('old\n');
+});
 
-  await test.step('the model gets a comment, and hears of the reverts', async () => {
-    await expect(page.getByRole('group', { name: 'src/cart.ts' }).getByRole('group', { name: 'Hunk 1' })).toBeVisible();
-    await button('Comment on the selected lines').click();
-    await page.getByRole('textbox', { name: /^Comment on line/ }).fill('Why this rate?');
-    await button('Send comments').click();
-    await expect(transcript).toContainText('All done.');
-    expect(JSON.stringify(model.requests.at(-1))).toMatch(
-      /reverted some of your changes to src\/cart.ts.*Why this rate/,
-    );
-  });
+test('the model hears of a reverted hunk along with a comment', async ({ place, model, launch }) => {
+  const shop = await tidyUp(place, model, launch);
+  const { page, transcript, button } = shop;
+  await revertSecondHunk(shop);
+  expect(place.read('src/cart.ts')).toBe(CART.replace('0.2', '0.25'));
+  await expect(page.getByRole('group', { name: 'src/cart.ts' }).getByRole('group', { name: 'Hunk 1' })).toBeVisible();
+  await button('Comment on the selected lines').click();
+  await page.getByRole('textbox', { name: /^Comment on line/ }).fill('Why this rate?');
+  await button('Send comments').click();
+  await expect(transcript).toContainText('All done.');
+  expect(JSON.stringify(model.requests.at(-1))).toMatch(/reverted some of your changes to src\/cart.ts.*Why this rate/);
+});
 
-  await test.step('the first message is edited and sent again', async () => {
-    model.play('Left it alone.');
-    await button('Edit').first().press('Enter');
-    await dialog.getByRole('checkbox', { name: 'Restore notes.md' }).check();
-    await dialog.getByRole('textbox').fill('Change nothing.');
-    await button('Rewind and send').click();
-    await expect(transcript).toContainText('Left it alone.');
-    expect(JSON.stringify(model.requests.at(-1))).not.toContain('Tidy up the shop.');
-    expect(place.sh('git status --porcelain')).toBe('');
-  });
+test('an edited message takes its turn back, also one that was reverted in part', async ({ place, model, launch }) => {
+  const shop = await tidyUp(place, model, launch);
+  const { transcript, button, dialog } = shop;
+  await revertSecondHunk(shop);
+  model.play('Left it alone.');
+  await button('Edit').first().press('Enter');
+  await dialog.getByRole('checkbox', { name: 'Restore notes.md' }).check();
+  await dialog.getByRole('textbox').fill('Change nothing.');
+  await button('Rewind and send').click();
+  await expect(transcript).toContainText('Left it alone.');
+  expect(JSON.stringify(model.requests.at(-1))).not.toContain('Tidy up the shop.');
+  expect(place.sh('git status --porcelain')).toBe('');
+});
 
-  await test.step('Settings clears the snapshots', async () => {
-    await button('Settings').click();
-    await page.getByRole('tab', { name: 'Snapshots' }).click();
-    await button('Clear…').click();
-    await button('Clear snapshots').click();
-    await expect(page.getByText('0 bytes of 2 GB')).toBeVisible();
-  });
+test('Settings clears the snapshots', async ({ place, model, launch }) => {
+  const { page, button } = await tidyUp(place, model, launch);
+  await button('Settings').click();
+  await page.getByRole('tab', { name: 'Snapshots' }).click();
+  await button('Clear…').click();
+  await button('Clear snapshots').click();
+  await expect(page.getByText('0 bytes of 2 GB')).toBeVisible();
 });
 
 test('uncertain files and commits are left unless ticked, and each taking-back has its own Undo', async ({

@@ -1,6 +1,6 @@
 import { bash, edit, sendDelta, view } from '#test/support/scripted-model.ts';
 import { playStory } from '#test/support/story.ts';
-import { expect, test } from '#test/support/window.ts';
+import { expect, type Lathe, test } from '#test/support/window.ts';
 
 test('ask for a fix, review it, run the tests, and find the chat again', async ({ place, model, launch }) => {
   await playStory(place, model, launch);
@@ -25,31 +25,36 @@ test('Deny is one click: nothing is written, the model is told, and the turn goe
   expect([place.read('a.txt'), place.exists('made')]).toEqual(['one\n', false]);
 });
 
-test('Stop works in a stream, a question and a command, and the chat goes on', async ({ place, model, launch }) => {
-  model.play(
-    (response) => sendDelta(response, { content: 'Half a thought' }),
-    bash('touch asked'),
-    bash('touch started; sleep 100'),
-    'Still here.',
-  );
-  const { page, send, answer } = await launch();
-  const stop = async (count: number) => {
-    await page.getByRole('button', { name: 'Stop', exact: true }).last().click();
-    await expect(page.getByText('Stopped.', { exact: true })).toHaveCount(count);
-  };
+async function stopAndGoOn({ page, send }: Lathe) {
+  await page.getByRole('button', { name: 'Stop', exact: true }).click();
+  await expect(page.getByText('Stopped.', { exact: true })).toHaveCount(1);
+  await send('Go on.');
+  await expect(page.getByText('All done.')).toBeVisible();
+}
 
-  await send('One.');
-  await expect(page.getByText('Half a thought')).toBeVisible();
-  await stop(1);
-  await send('Two.');
-  await expect(page.getByRole('button', { name: 'Deny' })).toBeVisible();
-  await stop(2);
-  await send('Three.');
-  await answer('Allow');
+test('Stop ends a reply, and the chat goes on', async ({ model, launch }) => {
+  model.play((response) => sendDelta(response, { content: 'Half a thought' }));
+  const lathe = await launch();
+  await lathe.send('Think.');
+  await expect(lathe.page.getByText('Half a thought')).toBeVisible();
+  await stopAndGoOn(lathe);
+});
+
+test('Stop ends a question: nothing runs, and the model is told', async ({ place, model, launch }) => {
+  model.play(bash('touch asked'));
+  const lathe = await launch();
+  await lathe.send('Ask.');
+  await expect(lathe.page.getByRole('button', { name: 'Deny' })).toBeVisible();
+  await stopAndGoOn(lathe);
+  expect([model.results, place.exists('asked')]).toEqual([[expect.stringMatching(/stopped/i)], false]);
+});
+
+test('Stop ends a command, and the model is told', async ({ place, model, launch }) => {
+  model.play(bash('touch started; sleep 100'));
+  const lathe = await launch();
+  await lathe.send('Run.');
+  await lathe.answer('Allow');
   await expect.poll(() => place.exists('started')).toBe(true);
-  await stop(3);
-  await send('Four.');
-  await expect(page.getByText('Still here.')).toBeVisible();
-  expect(model.results).toEqual([expect.stringMatching(/stopped/i), expect.stringMatching(/stopped/i)]);
-  expect(place.exists('asked')).toBe(false);
+  await stopAndGoOn(lathe);
+  expect(model.results).toEqual([expect.stringMatching(/stopped/i)]);
 });

@@ -5,7 +5,7 @@ import { sendAnswer } from '#renderer/store/answers.ts';
 import { useChats } from '#renderer/store/chats.ts';
 import { focusComposer } from '#renderer/store/drafts.ts';
 import { toastError } from '#renderer/store/layout.ts';
-import { changeReview, conflictIn, useReview } from '#renderer/store/review-choices.ts';
+import { changeReview, choiceOf, conflictIn, type ReviewState, useReview } from '#renderer/store/review-choices.ts';
 import { Badge } from '#renderer/ui/Badge.tsx';
 import { Button } from '#renderer/ui/Button.tsx';
 import { CodeText } from '#renderer/ui/CodeText.tsx';
@@ -22,16 +22,17 @@ import './approval.css';
 
 const ICONS = { command: SquareTerminal, files: FilePen, read: Eye, fetch: Globe, connect: Network, mcp: Plug };
 
-function headingOf(subject: ApprovalSubject): string {
+function headingOf(subject: ApprovalSubject, review: ReviewState): string {
   switch (subject.kind) {
     case 'command':
       return subject.description.trim() || 'Run a command';
-    case 'files':
-      if (subject.files.every(({ status }) => status === 'deleted'))
-        return `Delete ${countOf(subject.files.length, 'file')}`;
-      return subject.files.length === 1 && subject.files[0]?.status === 'added'
-        ? 'Create a file'
-        : `Change ${countOf(subject.files.length, 'file')}`;
+    case 'files': {
+      const { files } = subject;
+      const kept = files.filter(({ path }) => choiceOf(review, path).keep).length;
+      const count = `${kept < files.length ? `${kept} of ` : ''}${countOf(files.length, 'file')}`;
+      if (files.every(({ status }) => status === 'deleted')) return `Delete ${count}`;
+      return files.length === 1 && files[0]?.status === 'added' ? 'Create a file' : `Change ${count}`;
+    }
     case 'read':
       return `Read ${subject.paths.length === 1 ? 'this path' : 'these paths'}`;
     case 'fetch':
@@ -76,7 +77,7 @@ export function ApprovalCard({ chatId, approval }: { chatId: string; approval: A
         <header>
           <Icon />
           <h2 id={labelId} aria-live="polite">
-            {visible(headingOf(subject))}
+            {visible(headingOf(subject, review))}
           </h2>
           {waiting > 0 && <Badge>{waiting} more</Badge>}
         </header>
