@@ -1,20 +1,8 @@
 import { ArrowRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { FileChangeSummary } from '#shared/changes.ts';
-import { visible } from '#shared/visible.ts';
+import { FilePath } from '../ui/FilePath.tsx';
 import './editor.css';
-
-/** A long path loses its folders before its name. */
-export function FilePath({ path }: { path: string }) {
-  const shown = visible(path);
-  const nameAt = shown.lastIndexOf('/') + 1;
-  return (
-    <span className="file-path mono" title={shown}>
-      <span className="truncate faint">{shown.slice(0, nameAt)}</span>
-      <span className="truncate">{shown.slice(nameAt)}</span>
-    </span>
-  );
-}
 
 const folderOf = (path: string) => path.slice(0, path.lastIndexOf('/') + 1);
 

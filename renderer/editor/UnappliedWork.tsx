@@ -2,8 +2,8 @@ import { useCallback } from 'react';
 import { countOf } from '#shared/text.ts';
 import { invoke } from '../store/ipc.ts';
 import { useReply } from '../store/use-reply.ts';
+import { FilePath } from '../ui/FilePath.tsx';
 import { Notice } from '../ui/Notice.tsx';
-import { FilePath } from './FileBar.tsx';
 import './unapplied-work.css';
 
 const MAX_LISTED = 200;

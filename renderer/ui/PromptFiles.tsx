@@ -1,6 +1,7 @@
 import { FileText, X } from 'lucide-react';
 import type { Prompt } from '#shared/chat.ts';
 import { IconButton } from './Button.tsx';
+import { FilePath } from './FilePath.tsx';
 import './prompt-files.css';
 
 type Files = Pick<Prompt, 'images' | 'attachments'>;
@@ -23,7 +24,7 @@ export function PromptFiles({ images, attachments, onChange }: Files & { onChang
       {attachments.map(({ name }, index) => (
         <li key={index} className="prompt-file">
           <FileText size={12} />
-          <span className="truncate">{name}</span>
+          <FilePath path={name} />
           {remover(name, { attachments: attachments.toSpliced(index, 1) })}
         </li>
       ))}

@@ -16,6 +16,8 @@ export interface JobSummary {
   inBackground: boolean;
   /** Set once its shell has exited, though processes that the shell started may run on. */
   exitCode?: number;
+  /** The width that it has been drawing for. */
+  columns: number;
   startedAt: number;
   endedAt?: number;
 }

@@ -57,6 +57,21 @@ test("a job's line follows the job to its end", async ({ place, model, launch })
   await expect(lineOf(page, /Failed Serve.*exit 2/)).toBeVisible();
 });
 
+test('a progress bar that was drawn out of sight is not smeared when its line is opened', async ({
+  place,
+  model,
+  launch,
+}) => {
+  const bar = 'for n in 1 2 3; do printf "\\rframe$n%110s|"; done; echo';
+  model.play(bash(`${bar}; touch ../drawn; ${until('go')}`, { description: 'Build', run_in_background: true }));
+  const { page, send } = await launch({ config });
+  await send('Build it.');
+  await expect.poll(() => place.exists('../drawn')).toBe(true);
+  await lineOf(page, 'Build in the background').click();
+  await expect(page.locator('.command-terminal')).toContainText('frame3');
+  await expect(page.locator('.command-terminal')).not.toContainText('frame2');
+});
+
 test('after a restart, nothing says that a job still runs', async ({ place, model, launch }) => {
   model.play(bash(until('go'), { description: 'Serve', run_in_background: true }));
   const first = await launch({ config });

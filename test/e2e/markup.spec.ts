@@ -35,7 +35,7 @@ test("markup is text in a message, a reply and a call's details", async ({ place
   await expect(list.locator('img, script, b')).toHaveCount(0);
 });
 
-test('only web links are links, they open in the browser, and no image is loaded', async ({ model, launch, trap }) => {
+test('only web links lead out of the window, and no image is loaded', async ({ model, launch, trap }) => {
   const { url } = trap;
   model.play(`![chart](${url}/image) [script](javascript:alert(1)) [file](file:///nowhere) [docs](${url}/docs)`);
   const { page, app, send } = await launch();
@@ -45,7 +45,8 @@ test('only web links are links, they open in the browser, and no image is loaded
     shell.openExternal = (link) => Promise.resolve(void globalThis.opened.push(link));
   });
   await send('Show me.');
-  await expect(list.getByRole('link')).toHaveText(['[image: chart]', 'docs']);
+  await expect(list.getByRole('link')).toHaveText(['[image: chart]', 'file', 'docs']);
+  await expect(list.getByRole('link', { name: 'file' })).toHaveAttribute('href', '#/nowhere');
   await expect(list.locator('img')).toHaveCount(0);
   await list.getByRole('link', { name: 'docs' }).click();
   await expect.poll(() => app.evaluate(() => globalThis.opened)).toEqual([`${url}/docs`]);

@@ -147,6 +147,7 @@ export class Job {
       isInteractive: !this.isOver && Boolean(this.#watch?.hasWaited),
       inBackground: this.backgroundedBy !== undefined,
       exitCode: this.exitCode,
+      columns: this.output.screen.columns,
       startedAt: this.#startedAt,
       endedAt: this.#endedAt,
     };

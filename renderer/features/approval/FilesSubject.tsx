@@ -1,9 +1,9 @@
 import { CornerUpLeft } from 'lucide-react';
-import { FilePath } from '#renderer/editor/FileBar.tsx';
 import { useCommentCount } from '#renderer/store/comments.ts';
 import { asChosen, choiceOf, conflictIn, showInReview, useReview } from '#renderer/store/review-choices.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { DiffStat } from '#renderer/ui/DiffStat.tsx';
+import { FilePath } from '#renderer/ui/FilePath.tsx';
 import type { FileChoice } from '#shared/approval.ts';
 import type { FileChangeSummary } from '#shared/changes.ts';
 import { describeReport } from '#shared/diagnostics-text.ts';

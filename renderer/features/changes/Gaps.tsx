@@ -1,4 +1,4 @@
-import { FilePath } from '#renderer/editor/FileBar.tsx';
+import { FilePath } from '#renderer/ui/FilePath.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
 import type { ChangeGap } from '#shared/changes.ts';
 

@@ -1,7 +1,7 @@
 import { useState } from 'react';
-import { FilePath } from '#renderer/editor/FileBar.tsx';
 import { Badge } from '#renderer/ui/Badge.tsx';
 import { Button } from '#renderer/ui/Button.tsx';
+import { FilePath } from '#renderer/ui/FilePath.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
 import { Checkbox } from '#renderer/ui/Switch.tsx';
 import type { RewindPlan, RewindRow } from '#shared/changes.ts';

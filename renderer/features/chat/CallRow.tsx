@@ -11,12 +11,12 @@ import {
   X,
 } from 'lucide-react';
 import { useEffect, useState } from 'react';
-import { FilePath } from '#renderer/editor/FileBar.tsx';
 import { showChanges } from '#renderer/store/changes.ts';
 import { useChats } from '#renderer/store/chats.ts';
 import { useShell } from '#renderer/store/shell.ts';
 import { CodeText } from '#renderer/ui/CodeText.tsx';
 import { DiffStat } from '#renderer/ui/DiffStat.tsx';
+import { FilePath } from '#renderer/ui/FilePath.tsx';
 import { Spinner } from '#renderer/ui/Spinner.tsx';
 import type { JobSummary } from '#shared/api/shell.ts';
 import type { CallItem } from '#shared/chat.ts';

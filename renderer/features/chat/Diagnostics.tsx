@@ -1,6 +1,7 @@
 import { CircleCheck, CircleHelp, CircleX, Clock, TriangleAlert } from 'lucide-react';
 import { showFile } from '#renderer/store/files.ts';
 import { openTab } from '#renderer/store/layout.ts';
+import { FilePath } from '#renderer/ui/FilePath.tsx';
 import { describeCoverage } from '#shared/diagnostics-text.ts';
 import type { DiagnosticsReport } from '#shared/diagnostics.ts';
 import { countOf } from '#shared/text.ts';
@@ -23,9 +24,8 @@ export function Diagnostics({ report }: { report: DiagnosticsReport }) {
           onClick={() => showFile({ path, line, column })}
         >
           {severity === 'error' ? <CircleX size={12} /> : <TriangleAlert size={12} />}
-          <span className="truncate">
-            {path}:{line} {message}
-          </span>
+          <FilePath path={`${path}:${line}`} />
+          <span className="truncate">{message}</span>
         </button>
       ))}
       {problems.length > MAX_SHOWN && (

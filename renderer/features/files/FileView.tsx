@@ -1,6 +1,5 @@
 import { ArrowLeft, Code, Eye, FileX, ListTree, Undo2 } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useMemo, useState } from 'react';
-import { FilePath } from '#renderer/editor/FileBar.tsx';
 import { SingleDiff } from '#renderer/editor/SingleDiff.tsx';
 import { useCurrentChatId } from '#renderer/store/chats.ts';
 import { useFilesRevision } from '#renderer/store/disk.ts';
@@ -8,6 +7,7 @@ import { discardEdit, keyOf, readFile, saveFile, textIn, useEdits, useOpenFile }
 import { changeFilesView, filesView, goBack, focusIfAsked, useFilesView } from '#renderer/store/files.ts';
 import { Button, IconButton } from '#renderer/ui/Button.tsx';
 import { EmptyState, Loading } from '#renderer/ui/EmptyState.tsx';
+import { FilePath } from '#renderer/ui/FilePath.tsx';
 import { focusSoon } from '#renderer/ui/focus.ts';
 import { isMac, matchesShortcut } from '#renderer/ui/keys.ts';
 import { lazyPart } from '#renderer/ui/lazy.tsx';

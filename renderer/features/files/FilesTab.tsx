@@ -1,6 +1,5 @@
 import { ChevronsDownUp, FileText, Search } from 'lucide-react';
 import type { KeyboardEvent } from 'react';
-import { FilePath } from '#renderer/editor/FileBar.tsx';
 import { runCommand } from '#renderer/store/commands.ts';
 import { useEdits } from '#renderer/store/file-edits.ts';
 import { changeFilesView, goBack, showFile, useFilesView } from '#renderer/store/files.ts';
@@ -8,6 +7,7 @@ import { useWorktreeRoot } from '#renderer/store/worktrees.ts';
 import { Dot } from '#renderer/ui/Badge.tsx';
 import { IconButton } from '#renderer/ui/Button.tsx';
 import { EmptyState } from '#renderer/ui/EmptyState.tsx';
+import { FilePath } from '#renderer/ui/FilePath.tsx';
 import { Kbd } from '#renderer/ui/Kbd.tsx';
 import { isMac } from '#renderer/ui/keys.ts';
 import { COMMANDS } from '#shared/commands.ts';

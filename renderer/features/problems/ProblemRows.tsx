@@ -2,14 +2,13 @@ import { CircleX, TriangleAlert, Wrench } from 'lucide-react';
 import { showFile } from '#renderer/store/files.ts';
 import { Badge } from '#renderer/ui/Badge.tsx';
 import { IconButton } from '#renderer/ui/Button.tsx';
+import { FilePath } from '#renderer/ui/FilePath.tsx';
 import type { Diagnostic } from '#shared/diagnostics.ts';
 import { askToFix } from './ask-to-fix.ts';
 
 export const FileRow = ({ path, problems }: { path: string; problems: Diagnostic[] }) => (
   <div className="problems-file">
-    <span className="mono truncate" title={path}>
-      {path}
-    </span>
+    <FilePath path={path} />
     <Badge>{problems.length}</Badge>
     <span className="spacer" />
     <IconButton size="small" icon={Wrench} label={`Ask to fix ${path}`} onClick={() => askToFix(problems)} />

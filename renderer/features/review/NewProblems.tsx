@@ -1,6 +1,7 @@
 import { CircleX, TriangleAlert } from 'lucide-react';
 import { showFile } from '#renderer/store/files.ts';
 import { showInReview } from '#renderer/store/review-choices.ts';
+import { FilePath } from '#renderer/ui/FilePath.tsx';
 import type { Diagnostic } from '#shared/diagnostics.ts';
 
 const MAX_LISTED = 100;
@@ -22,9 +23,7 @@ export function NewProblems({ approvalId, problems, reviewed }: NewProblemsProps
           <button type="button" title={problem.message} onClick={() => show(problem)}>
             {problem.severity === 'error' ? <CircleX data-tone="danger" /> : <TriangleAlert data-tone="warning" />}
             <span className="truncate spacer">{problem.message}</span>
-            <span className="truncate mono faint">
-              {problem.path}:{problem.line}
-            </span>
+            <FilePath path={`${problem.path}:${problem.line}`} />
           </button>
         </li>
       ))}

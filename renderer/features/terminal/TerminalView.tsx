@@ -1,13 +1,17 @@
 import { FitAddon } from '@xterm/addon-fit';
 import type { Terminal } from '@xterm/xterm';
-import { useEffect, useEffectEvent, useRef } from 'react';
+import { useEffect, useEffectEvent, useMemo, useRef } from 'react';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
+import { useShell } from '#renderer/store/shell.ts';
 import { onThemeChange } from '#renderer/ui/theme.ts';
 import { MIN_COMMAND_COLUMNS, TERMINAL_SIZE } from '#shared/terminal-size.ts';
 import { connectTerminal } from './connect-terminal.ts';
 import { createTerminal, terminalTheme } from './create-terminal.ts';
 import { offerOutput } from './offer-output.ts';
+
+/** A replay comes in pieces, and is over after a pause this long. */
+const REPLAY_PAUSE_MS = 200;
 
 interface TerminalViewProps {
   shellId: string;
@@ -27,7 +31,11 @@ function usedHeight({ buffer: { active }, rows, element }: Terminal): number {
 export function TerminalView({ shellId, label, kind }: TerminalViewProps) {
   const frame = useRef<HTMLDivElement>(null);
   // If the view were narrower than the program's terminal, each frame of a progress bar would wrap and stay.
-  const minColumns = kind === 'own' ? 0 : MIN_COMMAND_COLUMNS;
+  const { minColumns, firstColumns } = useMemo(() => {
+    const job = useShell.getState().jobs?.find(({ id }) => id === shellId);
+    const firstColumns = job?.columns ?? 0;
+    return { firstColumns, minColumns: kind === 'own' ? 0 : job?.endedAt ? firstColumns : MIN_COMMAND_COLUMNS };
+  }, [shellId, kind]);
   const opened = useEffectEvent((terminal: Terminal) => {
     terminal.textarea?.setAttribute('aria-label', label);
   });
@@ -43,15 +51,17 @@ export function TerminalView({ shellId, label, kind }: TerminalViewProps) {
     opened(terminal);
 
     const fitHeight = () => kind === 'inline' && element.style.setProperty('height', `${usedHeight(terminal)}px`);
+    // What was printed before this view opened is drawn at the width that it was printed for.
+    let replayColumns = firstColumns;
     let sent = '';
     const resize = () => {
       const room = fit.proposeDimensions();
       if (!room?.cols || element.clientWidth === 0) return;
       const columns = Math.min(Math.max(room.cols, minColumns), 1000);
       const size = { columns, rows: kind === 'inline' ? TERMINAL_SIZE.rows : room.rows };
+      terminal.resize(Math.max(columns, replayColumns), size.rows);
       if (sent === JSON.stringify(size)) return;
       sent = JSON.stringify(size);
-      terminal.resize(size.columns, size.rows);
       invoke('shell.resize', { shellId, ...size }).catch(toastError);
     };
     resize();
@@ -59,6 +69,15 @@ export function TerminalView({ shellId, label, kind }: TerminalViewProps) {
     observer.observe(element);
     terminal.onRender(fitHeight);
     terminal.onWriteParsed(fitHeight);
+    let replayTimer: number | undefined;
+    terminal.onWriteParsed(() => {
+      if (replayColumns === 0) return;
+      clearTimeout(replayTimer);
+      replayTimer = setTimeout(() => {
+        replayColumns = 0;
+        resize();
+      }, REPLAY_PAUSE_MS);
+    });
     const stopTheming = onThemeChange(() => (terminal.options.theme = terminalTheme()));
 
     const closing = new AbortController();
@@ -67,11 +86,12 @@ export function TerminalView({ shellId, label, kind }: TerminalViewProps) {
     connectTerminal(terminal, { shellId, answers: kind === 'own', signal: closing.signal }).catch(toastError);
     return () => {
       closing.abort();
+      clearTimeout(replayTimer);
       observer.disconnect();
       stopTheming();
       terminal.dispose();
     };
-  }, [shellId, kind, minColumns]);
+  }, [shellId, kind, minColumns, firstColumns]);
 
   return (
     <div className="terminal-view" data-kind={kind} data-shell={shellId}>

@@ -1,11 +1,11 @@
 import { useState } from 'react';
-import { FilePath } from '#renderer/editor/FileBar.tsx';
 import { SingleDiff } from '#renderer/editor/SingleDiff.tsx';
 import { invoke } from '#renderer/store/ipc.ts';
 import { toastError } from '#renderer/store/layout.ts';
 import { type Conflicts, transfer, useWorktrees } from '#renderer/store/worktrees.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Dialog } from '#renderer/ui/Dialog.tsx';
+import { FilePath } from '#renderer/ui/FilePath.tsx';
 import type { Side } from '#shared/api/worktrees.ts';
 import { countOf } from '#shared/text.ts';
 
