@@ -57,6 +57,7 @@ export class DiffSession {
       originalAriaLabel: `${path}, before`,
       modifiedAriaLabel: `${path}, ${isEditable ? 'proposed' : 'after'}`,
     };
+    this.diff.updateOptions(this.#labels);
     this.#view = this.diff.createViewModel({ original: this.#original, modified: this.model });
     this.diff.setModel(this.#view);
     this.editor = this.diff.getModifiedEditor();

@@ -33,7 +33,7 @@ const SURFACES = {
   text: ['editor.foreground', 'editorCursor.foreground', 'editorLineNumber.activeForeground'],
   'text-faint': [
     'editorLineNumber.foreground',
-    'editorLineNumber.dimmedForeground',
+
     'diffEditor.unchangedRegionForeground',
     'editorWhitespace.foreground',
   ],
