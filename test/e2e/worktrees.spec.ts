@@ -111,21 +111,23 @@ test('two chats change one file beside the user, are applied one after the other
   expect(gitState()).toBe(before);
 });
 
-test('a worktree is suggested, set up in sight, has the terminal, and comes back after its chat is deleted', async ({
-  place,
-  model,
-  launch,
-}) => {
-  test.slow();
+async function startInWorktree({ place, model, launch }, lathe = {}) {
+  place.write('a.txt', 'one\n');
+  place.commitAll();
+  model.aside = '';
+  model.play(bash('echo two > b.txt'), 'Written.');
+  const { page, send } = await launch({ config: { permissions: { allowed_tools: ['bash'] }, lathe } });
+  await chooseWorktree(page);
+  await send('Write b');
+  return page;
+}
+
+test('a worktree is suggested while another chat works in the folder', async ({ place, model, launch }) => {
   place.write('a.txt', 'one\n');
   place.commitAll();
   model.aside = '';
   void model.hold();
-  model.play(bash('echo two > b.txt'), 'Written.');
-  const setup = 'echo Installing; until test -e ~/go; do sleep 0.1; done';
-  const { page, send } = await launch({
-    config: { permissions: { allowed_tools: ['bash'] }, lathe: { worktree: { setup } } },
-  });
+  const { page, send } = await launch();
   await send('Think hard');
   await expect.poll(() => model.requests.length).toBe(1);
   await page.keyboard.press('ControlOrMeta+N');
@@ -135,25 +137,33 @@ test('a worktree is suggested, set up in sight, has the terminal, and comes back
   await page.keyboard.press('Escape');
   await button(page, 'Use a worktree').click();
   await send('Write b');
+  await expect(button(page, 'Worktree: lathe/write-b')).toBeVisible();
+});
+
+test("a worktree is set up in sight, and the user's shell opens in it", async ({ place, model, launch }) => {
+  const setup = 'echo Installing; until test -e ~/go; do sleep 0.1; done';
+  const page = await startInWorktree({ place, model, launch }, { worktree: { setup } });
   await expect(page.getByRole('region', { name: 'Setting up the worktree' })).toContainText('Installing');
   place.write('../go', '');
   await expect(page.getByText('Written.')).toBeVisible();
-
   await page.keyboard.press('ControlOrMeta+3');
   await expect(page.locator('.side-content .xterm textarea')).toBeFocused();
   await page.keyboard.type('git branch --show-current > ~/branch\n');
   await expect.poll(() => place.exists('../branch') && place.read('../branch')).toBe('lathe/write-b\n');
+});
 
+test('a worktree comes back with its unapplied work after its chat is deleted', async ({ place, model, launch }) => {
+  const page = await startInWorktree({ place, model, launch });
+  await expect(page.getByText('Written.')).toBeVisible();
   await page.locator('.chat-link', { hasText: 'Write b' }).click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Delete…' }).click();
   await expect(page.getByRole('list', { name: 'Not applied' })).toHaveText('b.txt');
   await button(page, 'Delete').click();
-  await expect(page.locator('.chat-link')).toHaveCount(1);
+  await expect(page.locator('.chat-link')).toHaveCount(0);
   await page.keyboard.press('ControlOrMeta+,');
   await page.getByRole('tab', { name: 'Worktrees' }).click();
   await expect(page.getByRole('region', { name: 'Removed' })).toContainText('its chat is deleted');
   await button(page, 'Bring back').click();
-  await expect(button(page, 'Worktree: lathe/write-b')).toBeVisible();
   await button(page, 'Worktree: lathe/write-b').click();
   await page.getByRole('menuitem', { name: 'Remove the worktree…' }).click();
   await expect(page.getByRole('list', { name: 'Not applied' })).toHaveText('b.txt');

@@ -13,7 +13,7 @@ import { treeMegabytes, untilIdle } from './process-tree.ts';
 const UNWATCHED_MS = 1000;
 
 const EMPTY_APP = `const { app, BrowserWindow } = require('electron');
-app.whenReady().then(() => new BrowserWindow({ width: 1360, height: 860 }).loadFile('index.html'));`;
+app.whenReady().then(() => new BrowserWindow({ width: 1440, height: 900 }).loadFile('index.html'));`;
 
 /** Lathe's greeting is the largest text on its page, and is drawn together with the composer. */
 const largestPaint = () =>
