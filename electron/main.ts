@@ -50,6 +50,10 @@ function fail(error: unknown): undefined {
 }
 
 startLog(dataDir);
+// Node would print that its SQLite is experimental. The command line switches that off with a flag, which the app cannot.
+process.removeAllListeners('warning').on('warning', (warning) => {
+  if (warning.name !== 'ExperimentalWarning') logError('A warning of Node', warning);
+});
 rememberNamedSecrets(process.env);
 // The app goes on: ending it would cut short every chat and command for what may be a small fault.
 handleUncaughtErrors(() => {

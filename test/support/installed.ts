@@ -72,6 +72,7 @@ export async function playWindow(launcher: string, place: Scratch, model: Script
     const end = (stop = (signal) => kill(signal).then(() => browser.close()));
     const [context] = browser.contexts();
     const page = context.pages()[0] ?? (await context.waitForEvent('page'));
+    expect(log).not.toMatch(/^\(node:\d+\)/m);
     return { app: { close: () => end('SIGTERM') }, ...controlsOf(page) };
   };
   place.configure(model.config());
