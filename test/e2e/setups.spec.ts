@@ -36,7 +36,9 @@ test('Settings shows a crushrc, .mcp.json and env, and runs the crushrc once it 
   await page.getByRole('button', { name: 'Settings', exact: true }).click();
   await page.getByRole('tab', { name: 'Your setup' }).click();
   const section = (name: string) => page.getByRole('region', { name, exact: true });
-  await expect(page.getByRole('tabpanel')).toContainText('.mcp.json, line 3: "mcpServers.bad": expected a "command"');
+  await expect(section('Servers in .mcp.json')).toContainText(
+    '.mcp.json, line 3: "mcpServers.bad": expected a "command"',
+  );
   await expect(section('Servers in .mcp.json')).toContainText('npx docsFrom .mcp.jsonWaits for trust');
   await expect(section('Variables')).toContainText('API_TOKEN(hidden)');
 

@@ -16,7 +16,8 @@ function describeScript(script: Part, config: ProjectConfig): Description {
   if (!file || !config.isTrusted(script)) return { kind: 'script', name: 'Not run', detail: '' };
   const count = parts.filter((part) => part.origin === script.origin && part !== script).length;
   const overrides = overriddenBy(file, files).map(
-    (other) => `It overrides ${other.keys.join(', ')} of ${displayPath(lookup.root, other.file)}.`,
+    (other) =>
+      `It overrides ${other.keys.join(', ')} of ${other.origin.scope === 'user' ? 'your crush.json' : displayPath(lookup.root, other.origin.file)}.`,
   );
   return { kind: 'script', name: file.problem ? 'Failed' : countOf(count, 'setting'), detail: overrides.join(' ') };
 }

@@ -4,8 +4,8 @@ import { Button } from '#renderer/ui/Button.tsx';
 import { Loading } from '#renderer/ui/EmptyState.tsx';
 import { Notice } from '#renderer/ui/Notice.tsx';
 import { SettingsRow, SettingsSection } from '#renderer/ui/Settings.tsx';
-import type { ConfigStatus, SetupEntry } from '#shared/config.ts';
-import { FileProblems } from './FileProblems.tsx';
+import type { ConfigProblem, ConfigStatus, SetupEntry } from '#shared/config.ts';
+import { FileProblem } from './FileProblems.tsx';
 import { fileLabel } from './wording.ts';
 
 const SECTIONS: { kind: SetupEntry['kind']; title: string; description: string; empty: string }[] = [
@@ -24,8 +24,7 @@ const SECTIONS: { kind: SetupEntry['kind']; title: string; description: string; 
   {
     kind: 'script',
     title: 'crushrc',
-    description:
-      'Settings written in bash. They come before the crush.json beside them, which is where Settings saves.',
+    description: 'Settings written in bash. They override the crush.json beside them, which is where Settings saves.',
     empty: 'No crushrc.',
   },
   {
@@ -41,6 +40,12 @@ const SECTIONS: { kind: SetupEntry['kind']; title: string; description: string; 
     empty: 'No variables. They go under "env" in crush.json.',
   },
 ];
+
+function sectionOf({ file, cause }: ConfigProblem): SetupEntry['kind'] {
+  if (file.endsWith('crushrc')) return 'script';
+  if (file.endsWith('.mcp.json')) return 'server';
+  return cause.startsWith('"env') ? 'variable' : 'hook';
+}
 
 function SetupRow({ entry, status }: { entry: SetupEntry; status: ConfigStatus }) {
   const { name, detail, file, waitsForTrust } = entry;
@@ -70,11 +75,15 @@ export function SetupSettings() {
   const { list, error } = useConfigList('config.setup');
   if (error) return <Notice tone="danger">{error}</Notice>;
   if (!status || !list) return <Loading />;
-  return SECTIONS.map(({ kind, empty, ...heading }, at) => {
+  return SECTIONS.map(({ kind, empty, ...heading }) => {
     const entries = list.filter((entry) => entry.kind === kind);
     return (
       <SettingsSection key={kind} {...heading}>
-        {at === 0 && <FileProblems status={status} />}
+        {[...status.problems, ...status.notes]
+          .filter((problem) => sectionOf(problem) === kind)
+          .map((problem) => (
+            <FileProblem key={problem.message} problem={problem} status={status} />
+          ))}
         {entries.map((entry, index) => (
           <SetupRow key={index} entry={entry} status={status} />
         ))}

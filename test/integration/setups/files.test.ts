@@ -85,3 +85,19 @@ test('the model asks before it writes one of these files, or a script that a cru
   await runTurn(place, steps, { flags: ['--trust', '--mode', 'accept-edits'] });
   expect(['.crushrc', '.mcp.json', 'local.sh', 'plain.sh'].filter((file) => place.exists(file))).toEqual(['plain.sh']);
 });
+
+const LIST = '# Settings\n*.env\nconfig/local.json\n!old.env\n';
+test.each([
+  ['UTF-16', Buffer.from(`\ufeff${LIST.replaceAll('\n', '\r\n')}`, 'utf16le'), '.'],
+  ['CR, in a subfolder', LIST.replaceAll('\n', '\r'), 'web'],
+  ['backslashes and indents', LIST.replace('config/', '  config\\'), '.'],
+])('a .worktreeinclude saved with %s names the same files', async (_, list, folder) => {
+  const place = scratch();
+  place.write('.gitignore', '*.env\nlocal.json\n');
+  place.write(`${folder}/.worktreeinclude`, list);
+  place.commitAll();
+  for (const file of ['a.env', 'old.env', 'config/local.json', 'local.json']) place.write(`${folder}/${file}`, '');
+  const flags = ['--worktree', '--yolo', '--cwd', folder];
+  const { results } = await runTurn(place, [bash('git ls-files --others')], { flags });
+  expect(results[0].match(/\S+\.(env|json)/g)).toEqual(['a.env', 'config/local.json']);
+});

@@ -1,6 +1,7 @@
 // Where a crushrc sets what a crush.json sets too, and wins.
 import { isDeepStrictEqual } from 'node:util';
 import type { JSONPath } from 'jsonc-parser';
+import type { FileOrigin } from '#shared/config.ts';
 import { visible } from '#shared/visible.ts';
 import type { ConfigFile } from '../config-file.ts';
 import type { Change } from '../entry-editing.ts';
@@ -30,11 +31,11 @@ const clashes = (script: Settings, written: Leaf[]) =>
     .map(({ path }) => visible(path.join('.')));
 
 /** For each crush.json that comes before the script, the keys that it sets in vain. */
-export function overriddenBy(script: ConfigFile, files: ConfigFile[]): { file: string; keys: string[] }[] {
+export function overriddenBy(script: ConfigFile, files: ConfigFile[]): { origin: FileOrigin; keys: string[] }[] {
   return files
     .slice(0, files.indexOf(script))
     .filter(({ origin }) => formatOf(origin.file) === 'crush.json')
-    .map(({ origin, settings }) => ({ file: origin.file, keys: clashes(script.settings, leavesIn(settings)) }))
+    .map(({ origin, settings }) => ({ origin, keys: clashes(script.settings, leavesIn(settings)) }))
     .filter(({ keys }) => keys.length > 0);
 }
 
@@ -46,6 +47,6 @@ export function refuseOverridden(files: ConfigFile[], file: string, entry: JSONP
   });
   for (const { origin, settings } of files.slice(files.findIndex((one) => one.origin.file === file) + 1)) {
     const [key] = formatOf(origin.file) === 'crushrc' ? clashes(settings, written) : [];
-    if (key) throw new Error(`Saved, but ${origin.file} sets \`${key}\`, and comes first. Change it there.`);
+    if (key) throw new Error(`Saved, but ${origin.file} sets \`${key}\`, which overrides that. Change it there.`);
   }
 }

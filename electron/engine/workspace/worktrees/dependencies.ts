@@ -62,8 +62,8 @@ export async function copyDependencies(
   users: Trees,
   { project, staging, ...copying }: Copying & { project: string; staging: string },
 ): Promise<{ path: string; error: unknown }[]> {
-  const failures = [];
-  for (const path of await ignoredToCopy(users, project)) {
+  const failures: { path: string; error: unknown }[] = [];
+  for (const path of await ignoredToCopy(users, project, (list, error) => failures.push({ path: list, error }))) {
     const source = join(users.folder, path);
     const target = rebasePath(source, copying.from, copying.to);
     try {

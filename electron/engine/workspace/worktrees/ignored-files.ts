@@ -1,14 +1,14 @@
 // Sorts what git ignores into dependencies, caches, and what may be somebody's work.
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isInside } from '../../../base/paths.ts';
+import { displayPath, isInside } from '../../../base/paths.ts';
 import { readContent, sameVersion } from '../../checkpoints/versions.ts';
 import { statIfExists } from '../../files/read.ts';
 import { installedFolders, isUnder } from '../../git/installed-folders.ts';
 import { fieldsOf, type Trees } from '../../git/trees.ts';
 import type { Checkout } from './checkout.ts';
+import { INCLUDE_FILE, misreadPatterns } from './include-list.ts';
 
-const INCLUDE_FILE = '.worktreeinclude';
 const MAX_COMPARED_BYTES = 2 ** 20;
 const DEPENDENCIES =
   /(^|\/)(node_modules|bower_components|vendor|Pods|\.bundle|\.yarn(\/(cache|unplugged|install-state\.gz))?|\.pnp\.[^/]+|\.husky\/_|[^/]+\.egg-info)$/;
@@ -32,16 +32,31 @@ async function listIgnored(git: Trees): Promise<string[]> {
 }
 
 /** A file counts if a list names it and git ignores it. */
-async function listIncluded(git: Trees): Promise<string[]> {
-  const named = await git.bytes(['ls-files', '-z', '--others', '--ignored', `--exclude-per-directory=${INCLUDE_FILE}`]);
+async function listIncluded(git: Trees, patterns: string[]): Promise<string[]> {
+  const lists = [`--exclude-per-directory=${INCLUDE_FILE}`, ...patterns.map((pattern) => `--exclude=${pattern}`)];
+  const named = await git.bytes(['ls-files', '-z', '--others', '--ignored', ...lists]);
   return pathsIn((await git.attempt(['check-ignore', '-z', '--stdin'], named)).stdout);
 }
 
 /** The dependency folders, and what `.worktreeinclude` names at the top or in `project`. Relative to the top. */
-export async function ignoredToCopy(users: Trees, project: string): Promise<string[]> {
+export async function ignoredToCopy(
+  users: Trees,
+  project: string,
+  onFault: (path: string, error: unknown) => void,
+): Promise<string[]> {
   const listed = (await listIgnored(users)).filter((path) => isDependency(users.folder, path));
-  const hasList = [users.folder, project].some((folder) => existsSync(join(folder, INCLUDE_FILE)));
-  return [...listed, ...(hasList ? await listIncluded(users) : [])].filter((path) => !isUnder(listed, path));
+  const withLists = [...new Set([users.folder, project])].filter((folder) => existsSync(join(folder, INCLUDE_FILE)));
+  const patterns = withLists.flatMap((folder) => {
+    try {
+      return isInside(users.folder, folder) ? misreadPatterns(users.folder, folder) : [];
+    } catch (error) {
+      onFault(displayPath(users.folder, join(folder, INCLUDE_FILE)), error);
+      return [];
+    }
+  });
+  return [...listed, ...(withLists.length > 0 ? await listIncluded(users, patterns) : [])].filter(
+    (path) => !isUnder(listed, path),
+  );
 }
 
 /** The ignored files and folders that no installer or compiler would make again, and that the user lacks. */
