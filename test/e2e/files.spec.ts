@@ -176,13 +176,14 @@ test('an edit that is proposed does not take the file from under the user’s ty
   launch,
 }) => {
   place.write('notes.txt', 'one\n');
-  const typing = Promise.withResolvers<void>();
-  model.play(() => typing.promise.then(() => write('new.txt', 'new\n')));
+  let propose!: () => void;
+  const typing = new Promise<void>((resolve) => (propose = resolve));
+  model.play(() => typing.then(() => write('new.txt', 'new\n')));
   const { page, send } = await launch();
   const { open, lines } = filesTab(page);
   await send('Write it.');
   await open('notes.txt');
-  typing.resolve();
+  propose();
   await expect(page.getByRole('button', { name: 'Allow', exact: true })).toBeVisible();
   await page.keyboard.type('my ');
   await expect(lines).toHaveText('my one');

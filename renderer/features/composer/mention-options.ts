@@ -36,10 +36,12 @@ function useSymbols(file: string | undefined, start: string | undefined): { path
     .slice(0, MAX_SYMBOLS);
 }
 
-/** Whether the letters are a piece of the path, or shorten its last name, as `crt` does `cart.ts`. */
+/** Whether the letters are a piece of the path, the starts of its words, or its last name in short, as `crt` is `cart.ts`. */
 function isShortFor(letters: string, path: string): boolean {
   const [wanted, whole] = [letters.toLowerCase(), path.toLowerCase()];
   if (whole.includes(wanted) || /[./]/.test(wanted)) return true;
+  const starts = wanted.split('').map((letter) => RegExp.escape(letter));
+  if (new RegExp(`(?:^|[/ ._-])${starts.join('(?:.*[/ ._-])?')}`).test(whole)) return true;
   const name = whole.slice(whole.lastIndexOf('/', whole.length - 2) + 1);
   let at = -1;
   return name[0] === wanted[0] && wanted.split('').every((letter) => (at = name.indexOf(letter, at + 1)) >= 0);

@@ -4,7 +4,7 @@ import { SingleDiff } from '#renderer/editor/SingleDiff.tsx';
 import { useCurrentChatId } from '#renderer/store/chats.ts';
 import { useFilesRevision } from '#renderer/store/disk.ts';
 import { discardEdit, keyOf, readFile, saveFile, textIn, useEdits, useOpenFile } from '#renderer/store/file-edits.ts';
-import { changeFilesView, filesView, goBack, focusIfAsked, useFilesView } from '#renderer/store/files.ts';
+import { changeFilesView, filesView, goBack, useFilesView } from '#renderer/store/files.ts';
 import { Button, IconButton } from '#renderer/ui/Button.tsx';
 import { EmptyState, Loading } from '#renderer/ui/EmptyState.tsx';
 import { FilePath } from '#renderer/ui/FilePath.tsx';
@@ -35,8 +35,7 @@ function showTree(): void {
 function showFolder(path: string): void {
   const { earlier, unfolded } = filesView();
   changeFilesView({ shown: earlier.at(-1), earlier: earlier.slice(0, -1), unfolded: new Set([...unfolded, path]) });
-  changeFilesView({ isBrowsing: true });
-  focusIfAsked(document.querySelector<HTMLElement>('.file-tree'));
+  showTree();
 }
 
 export function FileView({
