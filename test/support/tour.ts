@@ -109,6 +109,10 @@ export async function tour(lathe: Lathe, place: Scratch, model: ScriptedModel, s
   await answer('Deny');
   await at('reply', page.locator('.hljs-keyword'));
   await expect(button('Stop')).toBeHidden();
+  await press('f');
+  await page.getByRole('textbox', { name: 'Find in the chat' }).fill('touch built');
+  await at('find', page.getByRole('search').getByText('1 of 1'));
+  await button('Close find').click();
   await send('Thanks.');
   await at('failure', button('Retry'));
   await peek('rewind', button('Rewind').last().press('Enter'), page.getByRole('dialog').getByText('Cancel'));
