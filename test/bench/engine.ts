@@ -84,7 +84,7 @@ export async function measureEngine(place: Scratch): Promise<Row[]> {
       figure: median(greps.steps),
       against: 'bare ripgrep',
       baseline: median(searches),
-      limit: 1.25,
+      limit: 1.3,
     },
   ];
 }

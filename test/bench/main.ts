@@ -5,12 +5,14 @@ import { measureLanguageServers } from './language-servers.ts';
 import type { Row } from './row.ts';
 import { measureScaling } from './scaling.ts';
 import { measureSnapshot } from './snapshot.ts';
+import { measureLongDay } from './window/long-day.ts';
 import { measureWindow } from './window/main.ts';
 import { measureWorktree } from './worktree.ts';
 
 const GROUPS: Record<string, (place: Scratch) => Promise<Row[]>> = {
   engine: measureEngine,
   'language-servers': measureLanguageServers,
+  'long-day': measureLongDay,
   scaling: measureScaling,
   snapshot: measureSnapshot,
   window: measureWindow,
@@ -24,7 +26,7 @@ function print({ name, unit, figure, against, baseline, limit }: Row): void {
   const isOver = limit !== undefined && ratio > limit;
   if (isOver) process.exitCode = 1;
   console.log(
-    `| ${name} | ${amount(figure)} | ${against}: ${amount(baseline)} | ${ratio.toFixed(2)} | ${limit ?? ''}${isOver ? ', missed' : ''} |`,
+    `| ${name} | ${amount(figure)} | ${against}: ${amount(baseline)} | ${ratio.toFixed(ratio < 0.02 ? 3 : 2)} | ${limit ?? ''}${isOver ? ', missed' : ''} |`,
   );
 }
 

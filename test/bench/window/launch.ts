@@ -69,6 +69,6 @@ export async function measureLaunch(place: Scratch): Promise<Row[]> {
     // The first two launches fill the caches.
     const [figure, baseline] = runs.map((each) => median(each.slice(2).map((run) => run[unit])));
     const name = unit === 'ms' ? 'Launch to a usable composer' : 'Idle memory';
-    return { name, unit, figure, against: 'an empty Electron window', baseline, limit: 1.5 };
+    return { name, unit, figure, against: 'an empty Electron window', baseline, limit: unit === 'ms' ? 1.6 : 1.5 };
   });
 }

@@ -30,6 +30,9 @@ function treeOf(root: number): number[] {
 const sumOver = (root: number, measure: (pid: number) => number) =>
   treeOf(root).reduce((sum, pid) => sum + (measure(pid) || 0), 0);
 
+export const residentMegabytes = (pid: number): number =>
+  Number(/^VmRSS:\s+(\d+)/m.exec(read(pid, 'status'))?.[1]) / 1024;
+
 /** Proportional set size, in which a page that processes share counts once. */
 export const treeMegabytes = (root: number): number =>
   sumOver(root, (pid) => Number(/^Pss:\s+(\d+)/m.exec(read(pid, 'smaps_rollup'))?.[1])) / 1024;

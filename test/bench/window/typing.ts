@@ -3,8 +3,9 @@ import { setTimeout } from 'node:timers/promises';
 import { expect, type Page } from '@playwright/test';
 import { type ScriptedModel, sendDelta } from '../../support/scripted-model.ts';
 import type { Lathe } from '../../support/window.ts';
-import { inTurns, median, percentile, type Row } from '../row.ts';
+import { inTurns, median, percentile, type Row, TWO_FRAMES } from '../row.ts';
 import { LONG_CHAT, reply } from './chats.ts';
+import { watchMainProcess } from './main-process.ts';
 import { openChat, openNewChat } from './opening.ts';
 
 const TYPED = 'and then look at how the coupons are rounded';
@@ -12,7 +13,6 @@ const TYPED = 'and then look at how the coupons are rounded';
 const KEY_MS = 53;
 /** About 200 tokens a second. */
 const STREAM = { characters: 16, everyMs: 20 };
-const TWO_FRAMES_MS = 1000 / 30;
 
 /** For each key, the time from its event's stamp to the end of the next frame's painting. */
 async function type(page: Page): Promise<number[]> {
@@ -39,15 +39,6 @@ async function type(page: Page): Promise<number[]> {
   assert.equal(await message.inputValue(), TYPED);
   await message.clear();
   return delays;
-}
-
-/** Returns a function that gives the longest time for which the main process has not run a timer since. */
-async function watchMainProcess({ app }: Lathe): Promise<() => Promise<number>> {
-  await app.evaluate(() => {
-    globalThis.delays = process.getBuiltinModule('node:perf_hooks').monitorEventLoopDelay({ resolution: 1 });
-    globalThis.delays.enable();
-  });
-  return () => app.evaluate(() => (globalThis.delays.disable(), globalThis.delays.max / 1e6));
 }
 
 async function typeDuringReply(lathe: Lathe, model: ScriptedModel) {
@@ -100,10 +91,8 @@ export async function measureTyping(lathe: Lathe, model: ScriptedModel): Promise
     { ...typing, against: 'an empty chat, at rest', baseline: slowKey(still) },
     {
       name: "The main process's longest pause on sending in that chat",
-      unit: 'ms',
       figure: median(long.map(({ pause }) => pause)),
-      against: 'two frames',
-      baseline: TWO_FRAMES_MS,
+      ...TWO_FRAMES,
     },
   ];
 }

@@ -1,0 +1,92 @@
+// The window over 200 turns in a large repository, and at rest afterwards.
+import assert from 'node:assert/strict';
+import { setTimeout } from 'node:timers/promises';
+import { expect } from '@playwright/test';
+import type { Scratch } from '../../support/scratch.ts';
+import { bash, edit, ScriptedModel, view } from '../../support/scripted-model.ts';
+import { controlsOf, killApp, type Lathe, startApp } from '../../support/window.ts';
+import { writeLargeRepository } from '../large-repository.ts';
+import { median, percentile, type Row, times, TWO_FRAMES } from '../row.ts';
+import { reply } from './chats.ts';
+import { watchMainProcess } from './main-process.ts';
+import { residentMegabytes, treeTicks, untilIdle } from './process-tree.ts';
+
+const TURNS = 200;
+const TABS = ['Review', 'Changes', 'Files', 'Terminal', 'Problems'];
+const REST_MS = 10_000;
+const MS_PER_TICK = 10;
+
+/** Each reads and edits a file, and every tenth runs a command too. */
+async function playTurns(lathe: Lathe, model: ScriptedModel) {
+  const turns = [];
+  for (let turn = 1; turn <= TURNS; turn++) {
+    const command = turn % 10 === 0 ? [bash(`echo ${turn} > count.txt`)] : [];
+    const change = edit('notes.txt', `note ${turn}.`, `Note ${turn}.`);
+    model.play(view('notes.txt'), change, ...command, `${reply('notes.txt')}That was turn ${turn}.`);
+    const longestPause = await watchMainProcess(lathe);
+    await lathe.send('Mend the next note.');
+    await expect(lathe.page.getByText(`That was turn ${turn}.`)).toBeVisible({ timeout: 60_000 });
+    turns.push({ pause: await longestPause(), MB: residentMegabytes(lathe.app.process().pid!) });
+    model.requests.fill(undefined);
+  }
+  return turns;
+}
+
+/** The processor time of the app and its servers, with the busiest of the tabs open. */
+async function restingMs({ page, app }: Lathe): Promise<number> {
+  const pid = app.process().pid!;
+  const costs = [];
+  for (const name of TABS) {
+    await page.getByRole('tab', { name }).first().click();
+    await setTimeout(1000);
+    await untilIdle(pid);
+    const before = treeTicks(pid);
+    await setTimeout(REST_MS);
+    costs.push((treeTicks(pid) - before) * MS_PER_TICK);
+  }
+  return Math.max(...costs);
+}
+
+export async function measureLongDay(place: Scratch): Promise<Row[]> {
+  place.write('notes.txt', times(TURNS, (n) => `note ${n + 1}.\n`).join(''));
+  writeLargeRepository(place);
+  const model = await ScriptedModel.start();
+  place.configure({ ...model.config({ context_window: 10_000_000 }), lathe: { default_mode: 'sandboxed-auto' } });
+  const app = await startApp(place);
+  try {
+    const lathe = { app, ...controlsOf(await app.firstWindow()) };
+    const turns = await playTurns(lathe, model);
+    assert.ok(place.read('notes.txt').endsWith(`Note ${TURNS}.\n`));
+    // So that a language server runs, and Problems has a file to follow.
+    model.play(view('packages/p0/src/d0/f0.ts'), edit('packages/p0/src/d0/f0.ts', 'shared0', 'renamed'));
+    await lathe.send('Rename it.');
+    await expect(lathe.page.getByText('All done.')).toBeVisible({ timeout: 60_000 });
+    await lathe.page.keyboard.press('ControlOrMeta+1');
+    const resting = await restingMs(lathe);
+    const memoryUpTo = (turn: number) => median(turns.slice(turn - 20, turn).map(({ MB }) => MB));
+    const pauses = turns.map(({ pause }) => pause);
+    return [
+      {
+        name: `The main process's memory at turn ${TURNS}`,
+        unit: 'MB',
+        figure: memoryUpTo(TURNS),
+        against: 'turn 50',
+        baseline: memoryUpTo(50),
+        limit: 1.1,
+      },
+      { name: 'Its longest pause in a turn, median', figure: median(pauses), ...TWO_FRAMES },
+      { name: 'The same, at worst', figure: percentile(pauses, 1), ...TWO_FRAMES },
+      {
+        name: 'Processor time at rest',
+        unit: 'ms',
+        figure: resting,
+        against: 'one core',
+        baseline: REST_MS,
+        limit: 0.01,
+      },
+    ];
+  } finally {
+    await killApp(app.process());
+    model.close();
+  }
+}
