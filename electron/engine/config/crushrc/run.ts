@@ -20,12 +20,14 @@ const LAST_LINE_REACHED = 'end';
  * text that was trusted, and its keys are on no command line. A report is: count, source, line, command, arguments.
  */
 const RUNNER = [
+  'lathe_line=$LINENO',
   'exec 9>&1 >/dev/null',
   'lathe_report() { printf "%s\\0" $# "${BASH_SOURCE[2]-}" "${BASH_LINENO[1]-}" "$@" >&9; }',
   ...COMMANDS.keys().map((name) => `${name}() { lathe_report ${name} "$@"; }`),
   'model() { case $#/${1-} in 1/large) echo "${lathe_large-}"; return;; 1/small) echo "${lathe_small-}"; return;; ' +
     '*/large) lathe_large=$2;; */small) lathe_small=$2;; esac; lathe_report model "$@"; }',
-  'eval "$(command -p cat)"',
+  // The bash of macOS counts lines from 0.
+  'eval "$([ $lathe_line = 1 ] || echo; command -p cat)"',
   'lathe_status=$?',
   `lathe_report ${LAST_LINE_REACHED}`,
   'exit $lathe_status',
