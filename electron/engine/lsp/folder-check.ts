@@ -17,20 +17,37 @@ export interface Limits {
   stop: AbortSignal;
 }
 
+/** Small projects share a batch, since the server loads the chat's own project again before each. */
+function batchesOf(groups: string[][]): string[][][] {
+  const batches: string[][][] = [];
+  let room = 0;
+  for (const group of groups) {
+    for (let start = 0; start < group.length; start += COMPILED_BATCH) {
+      const part = group.slice(start, start + COMPILED_BATCH);
+      if (part.length > room) {
+        batches.push([]);
+        room = COMPILED_BATCH;
+      }
+      batches.at(-1)?.push(part);
+      room -= part.length;
+    }
+  }
+  return batches;
+}
+
 /** Checks the files that a tsconfig.json includes, without opening them. */
 async function checkCompiled(server: Server, paths: string[], { endsAt, stop }: Limits): Promise<Checked> {
   const findings: Findings = new Map();
-  for (const group of await compiledGroups(server.route.root, paths, stop)) {
-    for (let start = 0; start < group.length; start += COMPILED_BATCH) {
-      const batch = group.slice(start, start + COMPILED_BATCH);
-      const waitMs = endsAt - performance.now();
-      const outcome =
-        waitMs > 0 &&
-        (await server.use(waitMs, stop, (session, signal) => session.projectFindings(batch, signal, findings)));
-      if (outcome && outcome.state === 'fresh') continue;
-      const isLate = !outcome || (outcome.state === 'timed-out' && findings.size > 0);
-      return { findings, failure: isLate ? outOfTime(server, paths.length - findings.size) : outcome };
-    }
+  for (const batch of batchesOf(await compiledGroups(server.route.root, paths, stop))) {
+    const waitMs = endsAt - performance.now();
+    const outcome =
+      waitMs > 0 &&
+      (await server.use(waitMs, stop, async (session, signal) => {
+        for (const part of batch) await session.projectFindings(part, signal, findings);
+      }));
+    if (outcome && outcome.state === 'fresh') continue;
+    const isLate = !outcome || (outcome.state === 'timed-out' && findings.size > 0);
+    return { findings, failure: isLate ? outOfTime(server, paths.length - findings.size) : outcome };
   }
   return { findings };
 }

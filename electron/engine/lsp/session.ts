@@ -88,6 +88,9 @@ export class LspSession {
 
   /** The same for files of one TypeScript project, which the first of them loads. Any that the server refuses are left out. */
   projectFindings(paths: string[], signal: AbortSignal, into: Findings): Promise<void> {
+    // A file that is not open may be judged under the settings of any loaded project that includes or imports it.
+    // The server drops the projects that have no open file, and the next catch-up opens these again.
+    for (const path of this.documents.paths) this.documents.close(path);
     const waiting = paths.values();
     const checkNext = async () => {
       for (const path of waiting) {

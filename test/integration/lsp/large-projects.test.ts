@@ -18,7 +18,7 @@ describe.each(['^7.0.0', '~5.9.0'])('a check of a large project on TypeScript %s
     }
     for (let n = 0; n < looseFiles; n++) place.write(`fixtures/f${n}.ts`, WRONG);
     const { servers } = openServers(place);
-    return { place, check: (folder = '.') => servers.checkFolder(place.path(folder), () => true, never) };
+    return { place, servers, check: (folder = '.') => servers.checkFolder(place.path(folder), () => true, never) };
   }
 
   test('covers every file under its own settings, and follows the disk', async () => {
@@ -28,6 +28,13 @@ describe.each(['^7.0.0', '~5.9.0'])('a check of a large project on TypeScript %s
     expect(placesOf(first)).toEqual(['fixtures/f0.ts:1', 'strict/untyped.ts:1']);
     place.write('lax/f599.ts', WRONG);
     expect(placesOf(await check('lax'))).toEqual(['lax/f599.ts:1']);
+  });
+
+  test("judges a file by its own settings while the chat's laxer project imports it", async () => {
+    const { place, servers, check } = project(0);
+    place.write('lax/f0.ts', "import '../strict/untyped';\n");
+    await servers.checkFile(place.path('lax/f0.ts'), never);
+    expect(placesOf(await check())).toEqual(['strict/untyped.ts:1']);
   });
 
   test('leaves out a mass of files that no tsconfig.json includes, and says so', async () => {
