@@ -1,6 +1,6 @@
 // Usage: npm run bench -- [GROUP...]. It reads /proc, so it runs on Linux only.
 import { Scratch } from '../support/scratch.ts';
-import { measureEngine } from './engine.ts';
+import { measureAgainstCrush } from './crush.ts';
 import { measureLanguageServers } from './language-servers.ts';
 import type { Row } from './row.ts';
 import { measureScaling } from './scaling.ts';
@@ -10,7 +10,7 @@ import { measureWindow } from './window/main.ts';
 import { measureWorktree } from './worktree.ts';
 
 const GROUPS: Record<string, (place: Scratch) => Promise<Row[]>> = {
-  engine: measureEngine,
+  crush: measureAgainstCrush,
   'language-servers': measureLanguageServers,
   'long-day': measureLongDay,
   scaling: measureScaling,

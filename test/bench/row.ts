@@ -1,7 +1,7 @@
 /** One ratio, with the two figures of the same run that it is made of. */
 export interface Row {
   name: string;
-  unit: 'ms' | 'MB' | 'nodes' | 'models';
+  unit: 'ms' | 'kB' | 'MB' | 'nodes' | 'models';
   figure: number;
   against: string;
   baseline: number;

@@ -12,7 +12,7 @@ const peakMegabytes = (pid?: number) =>
   Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
 
 /** Plays one turn against an instant model. A step's time runs from the model's reply to the next request's arrival. */
-export async function timedRun(place: Scratch, steps: Step[], command = (_url: string) => [...LATHE, 'Do the task.']) {
+export async function timedRun(place: Scratch, steps: Step[], command = () => [...LATHE, 'Do the task.']) {
   const replied: number[] = [];
   let peak = 0;
   const last = () => ((peak = peakMegabytes(child.pid)), 'All done.');
@@ -25,10 +25,9 @@ export async function timedRun(place: Scratch, steps: Step[], command = (_url: s
     }),
   );
   place.configure(model.config({ context_window: 100_000_000 }));
-  const [program, ...args] = command(model.url);
+  const [program, ...args] = command();
   const started = performance.now();
-  const env = { ...place.env, ELECTRON_RUN_AS_NODE: '1' };
-  const child = spawn(program, args, { cwd: place.root, env, stdio: 'ignore' });
+  const child = spawn(program, args, { cwd: place.root, env: place.env, stdio: 'ignore' });
   const [status] = await once(child, 'exit');
   model.close();
   assert.equal(status, 0);
@@ -37,14 +36,7 @@ export async function timedRun(place: Scratch, steps: Step[], command = (_url: s
     start: model.arrivals[0] - started,
     steps: steps.map((_, index) => model.arrivals[index + 1] - replied[index]),
     peak,
+    firstRequestBytes: Buffer.byteLength(JSON.stringify(model.requests[0])),
     results: model.results,
   };
 }
-
-/** The least that any program on the same runtime does: start, and make one request. */
-export const bareRun = (place: Scratch) =>
-  timedRun(place, [], (url) => [
-    process.execPath,
-    '-e',
-    `require('node:http').request('${url}', { method: 'POST' }, (reply) => reply.resume()).end('{"tools":[0]}')`,
-  ]);
