@@ -8,7 +8,7 @@ import { parseCommandLine, USAGE, UsageError } from './frontends/cli/options.ts'
 import { printError } from './frontends/cli/printer.ts';
 
 const EXIT_STATUS = { done: 0, failed: 1, misused: 2, stopped: 130 };
-const START_MS = 500;
+const START_MS = 300;
 
 async function main(): Promise<keyof typeof EXIT_STATUS> {
   try {

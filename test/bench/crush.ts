@@ -18,7 +18,10 @@ async function measure(place: Scratch, program: string[]) {
   const starts = [];
   for (let round = 0; round < 7; round++) starts.push(await play([]));
   const views = await play(times(300, (index) => view(fileOf(index))));
-  const edits = await play([view(fileOf(0)), ...times(15, (line) => edit(fileOf(0), `name${line} =`, `other${line} =`))]);
+  const edits = await play([
+    view(fileOf(0)),
+    ...times(15, (line) => edit(fileOf(0), `name${line} =`, `other${line} =`)),
+  ]);
   const ran = await play(commands);
   const greps = await play(times(15, (index) => call('grep', { pattern: `needle_${index}_end` })));
   const reply = await play([[...times(10_000, () => 'word '), view(fileOf(1))]]);
@@ -60,7 +63,13 @@ export async function measureAgainstCrush(place: Scratch): Promise<Row[]> {
   place.sh('sleep 2; git init -q; git -c core.bigFileThreshold=1 add -A; git -c gc.auto=0 commit -qm first');
 
   const lathe = await measure(place, LATHE);
-  const sandboxed = await timedRun(place, commands, () => [LATHE[0], 'run', '--mode', 'sandboxed-auto', 'Do the task.']);
+  const sandboxed = await timedRun(place, commands, () => [
+    LATHE[0],
+    'run',
+    '--mode',
+    'sandboxed-auto',
+    'Do the task.',
+  ]);
   assert.equal(place.read('folder0/out14.txt'), '14\n');
   place.sh('git clean -fdq');
   const ripgrep = median(times(15, (index) => timeSearch(place, index)));

@@ -1,5 +1,6 @@
 import { withTimeout } from '../../base/timeout.ts';
 import { screenMessage } from '../agent/hooks/turn-hooks.ts';
+import { modelOf } from '../agent/loop.ts';
 import { tellFolderInstructions } from '../agent/prompt/folder-news.ts';
 import { gitNews } from '../agent/prompt/git-news.ts';
 import { withMentions } from '../agent/prompt/mentions.ts';
@@ -60,6 +61,9 @@ export function turnOf(
       const opensTurn = isFirstStep && turn.hasInput();
       isFirstStep = false;
       await takeQueue(turn, state, opensTurn);
+      // The model's client loads while git answers. If that fails, the news is still stored first.
+      const model = opensTurn ? modelOf(turn) : undefined;
+      model?.catch(() => {});
       const [happenings, git] = await withTimeout(
         Promise.all([services.catchUp(state.id), opensTurn && gitNews(turn)]),
         { signal },
@@ -68,6 +72,7 @@ export function turnOf(
       const mode = modeNews(transcript.items, state.settings.mode, services.gate.isSandboxChosen(state.id));
       const texts = [git, ...news.splice(0), ...happenings, mode];
       for (const text of texts) if (text) transcript.tell(text);
+      await model;
     },
   };
   return turn;
