@@ -144,3 +144,16 @@ test('the chat keeps its width beside the sidebar and the side panel', async ({ 
   await expect(page.getByRole('complementary', { name: 'Side panel' })).toBeVisible();
   expect((await page.getByRole('article', { name: 'Your message' }).boundingBox())!.width).toBeGreaterThan(580);
 });
+
+test('a line that is opened at the foot of the view shows what it holds', async ({ place, launch }) => {
+  const { page, list } = await openStored(place, launch, [
+    said('Begin.'),
+    ...commands(60),
+    ran('make', lines(0, 40), 'Build it.'),
+  ]);
+  await expect.poll(() => distanceToEnd(list)).toBeLessThan(3);
+  const line = page.getByRole('button', { name: 'Build it.' });
+  await line.click();
+  await expect(list.locator('.call').last()).toContainText('Line 39.');
+  await expect(list.locator('.call').last()).toBeInViewport({ ratio: 1 });
+});

@@ -2,6 +2,15 @@ import { type RefObject, useLayoutEffect, useRef, useState } from 'react';
 
 const SLACK_PX = 2;
 const KEY_SCROLL_MS = 500;
+const MARGIN_PX = 8;
+
+/** Scrolls to what has unfolded below `line`, as far as the line itself stays in view. */
+function revealBelow(list: HTMLElement, line: Element, unfoldedHeight: number): void {
+  const [view, { top, bottom }] = [list.getBoundingClientRect(), line.getBoundingClientRect()];
+  const hidden = bottom + unfoldedHeight - view.bottom;
+  if (unfoldedHeight > 0 && hidden > 0)
+    list.scrollTop += Math.max(0, Math.min(hidden + MARGIN_PX, top - view.top - MARGIN_PX));
+}
 
 /** Keeps the end of a growing list in view, but only while the reader is at the end. */
 export function useFollow(scroller: RefObject<HTMLElement | null>) {
@@ -19,8 +28,9 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
     const isAtEnd = () => list.scrollHeight - list.clientHeight - list.scrollTop <= SLACK_PX;
     const setFollowing = (value: boolean) => setIsFollowing((following.current = value));
     const measure = () => ({ top: list.scrollTop, height: list.scrollHeight, view: list.clientHeight });
+    const contentHeight = () => list.firstElementChild?.clientHeight ?? 0;
     let last = measure();
-    let wasToggled = false;
+    let toggled: { line: Element; contentHeight: number } | undefined;
     let steeredUntil = 0;
 
     const onScroll = () => {
@@ -34,10 +44,12 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
     };
 
     const observer = new ResizeObserver(() => {
-      // Following stops when the reader unfolds a row, so that the row does not scroll away.
-      if (wasToggled) setFollowing(isAtEnd());
-      else if (following.current) list.scrollTop = list.scrollHeight;
-      wasToggled = false;
+      if (toggled) {
+        revealBelow(list, toggled.line, contentHeight() - toggled.contentHeight);
+        // Following stops when the reader unfolds a row, so that the row does not scroll away.
+        setFollowing(isAtEnd());
+      } else if (following.current) list.scrollTop = list.scrollHeight;
+      toggled = undefined;
       if (following.current) last = measure();
     });
     for (const element of [list, ...list.children]) observer.observe(element);
@@ -51,7 +63,10 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
     list.addEventListener('wheel', ({ deltaY }) => deltaY < 0 && list.scrollTop > 0 && setFollowing(false), options);
     list.addEventListener(
       'click',
-      ({ target }) => (wasToggled = target instanceof Element && Boolean(target.closest('[aria-expanded]'))),
+      ({ target }) => {
+        const line = target instanceof Element && target.closest('[aria-expanded]');
+        toggled = line ? { line, contentHeight: contentHeight() } : undefined;
+      },
       options,
     );
     return () => {
