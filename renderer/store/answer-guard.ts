@@ -1,5 +1,6 @@
 // Keeps a click or a key that was meant for something else from answering a card that has just appeared.
 import { type RefObject, useEffect, useEffectEvent, useState } from 'react';
+import { COMMANDS } from '#shared/commands.ts';
 import { isForText, isOverlayOpen } from '../ui/focus.ts';
 import { matchesShortcut } from '../ui/keys.ts';
 import { COMPOSER_ID } from './drafts.ts';
@@ -21,12 +22,21 @@ const cards = new Map<HTMLElement, boolean>();
 
 const isCovered = (card: HTMLElement) => card.closest('[inert]') !== null || isOverlayOpen();
 
-/** Editors, terminals and fields keep their keys. The composer lends them while it is empty. */
-function isKeyFor(card: HTMLElement, target: Element): boolean {
+/** These keys only move the focus on the way to an answer, which is no typing. */
+const leadsToCard = (event: KeyboardEvent) =>
+  event.key === 'Tab' ||
+  [COMMANDS['focus-approval'], COMMANDS['focus-composer']].some(({ shortcut }) => matchesShortcut(event, shortcut));
+
+/**
+ * Editors, terminals and fields keep their keys. The composer lends them while it is empty, and a review's diff lends
+ * the one that allows it: there it would add a line to the proposal.
+ */
+function isKeyFor(card: HTMLElement, target: Element, name: keyof KeyActions): boolean {
   const all = [...cards.keys()];
   const focused = all.find((each) => each.contains(target));
   if (focused) return focused === card;
-  return card === all[0] && (!isForText(target) || target.matches(`#${COMPOSER_ID}:placeholder-shown`));
+  const isInReview = name === 'accept' && target.matches('.review .monaco-editor :not(textarea, input)');
+  return card === all[0] && (!isForText(target) || isInReview || target.matches(`#${COMPOSER_ID}:placeholder-shown`));
 }
 
 /**
@@ -61,12 +71,12 @@ export function useAnswerGuard(cardRef: RefObject<HTMLElement | null>, actions: 
       // This key may be the one that uncovers the card.
       if (isCovered(card)) return waitAgain();
       const name = (['accept', 'decline'] as const).find((each) => matchesShortcut(event, ANSWER_KEYS[each]));
-      if (name && !event.isComposing && isKeyFor(card, target)) {
+      if (name && !event.isComposing && isKeyFor(card, target, name)) {
         event.preventDefault();
         event.stopPropagation();
         if (cards.get(card) && !event.repeat) act(name);
         else waitAgain();
-      } else if (event.key !== 'Tab' && isForText(target) && !card.contains(target)) {
+      } else if (!leadsToCard(event) && isForText(target) && !card.contains(target)) {
         waitAgain();
       }
     };

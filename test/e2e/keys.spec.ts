@@ -50,6 +50,27 @@ test.describe('a question', () => {
     expect(model.results.at(-1)).toContain('One is enough');
   });
 
+  test('is allowed with Ctrl+Enter from its diff, which gains no line', async ({ place, model, launch }) => {
+    model.play(write('a.txt', 'one\n'));
+    const { page, send } = await launch();
+    await send('Write it');
+    await page.locator('.editor.modified').getByText('one').click();
+    await seen(page);
+    await shortcut(page, 'Enter');
+    await expect(page.getByRole('log')).toContainText('All done.');
+    expect(place.read('a.txt')).toBe('one\n');
+  });
+
+  test('takes a key right after the one that leads to it', async ({ place, model, launch }) => {
+    model.play(bash('touch made'));
+    const { page, send } = await launch();
+    await send('Make it');
+    await seen(page);
+    for (const key of ['Shift+a', 'Enter']) await shortcut(page, key);
+    await expect(page.getByRole('log')).toContainText('All done.');
+    expect(place.exists('made')).toBe(true);
+  });
+
   test('takes no key in the moment that it appears', async ({ place, model, launch }) => {
     model.play(bash('touch made'));
     const lathe = await launch();
