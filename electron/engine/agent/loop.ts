@@ -1,4 +1,5 @@
 import type { CallItem } from '#shared/chat.ts';
+import { isPlan } from '#shared/plan.ts';
 import { withTimeout } from '../../base/timeout.ts';
 import { runCalls } from './calls/schedule.ts';
 import { compact, isNearlyFull } from './compaction.ts';
@@ -93,7 +94,7 @@ function faultOf(turn: Turn, { finish, calls, text }: Reply): (typeof USELESS)['
 
 function markPlan({ transcript, parentCallId }: Turn, plan: string): void {
   const reply = transcript.items.findLast((item) => item.kind === 'assistant');
-  if (reply && !parentCallId) transcript.put({ ...reply, plan });
+  if (reply && !parentCallId && isPlan(plan, transcript.items)) transcript.put({ ...reply, plan });
 }
 
 /** Asks the model and runs its calls until it has answered. Throws when the turn fails or is stopped. */

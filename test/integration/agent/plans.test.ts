@@ -40,8 +40,26 @@ test('a plan that hit the output limit is whole', async () => {
   expect(openPlan(engine.items())?.text).toBe('1. One\n2. Two');
 });
 
+test.for([
+  ['Totals are rounded in `total`, since version 2.1.', false],
+  ['Two places:\n\n- `total`\n- `withTax`', false],
+  ['## Plan\n\n1) Round once', true],
+  ['### 1. Round once', true],
+  ['**Schritt 1:** Einmal runden', true],
+  ['- [ ] Round once', true],
+] as const)('only a reply with steps is offered as a plan: %j', async ([reply, isOffered]) => {
+  const { engine } = await planned([reply]);
+  expect(openPlan(engine.items()) !== undefined).toBe(isOffered);
+});
+
+test('a plan can still be approved after a question about it', async () => {
+  const { engine, approve } = await planned(['1. Add a.txt', 'Because it is missing.']);
+  await engine.turn('Why?');
+  expect(await approve()).toBe('done');
+});
+
 test('a plan that has been replaced cannot be approved', async () => {
-  const { engine, approve } = await planned(['First', 'Second']);
+  const { engine, approve } = await planned(['1. First', '1. Second']);
   const planId = openPlan(engine.items())!.id;
   await engine.turn('Think again.');
   await expect(approve({ planId })).rejects.toThrow('gone on since');
@@ -73,7 +91,7 @@ test('where there can be no worktree, the plan stays open', async () => {
 });
 
 test('a chat that has changed files stays where they can be rewound', async () => {
-  const { engine, approve } = await planned(['First', write('a.txt', 'a'), 'Done', 'Second'], repository());
+  const { engine, approve } = await planned(['1. First', write('a.txt', 'a'), 'Done', '1. Second'], repository());
   await approve();
   engine.chat.configure({ mode: 'plan' });
   await engine.turn();

@@ -9,7 +9,7 @@ const SANDBOX =
 
 const DESCRIPTIONS: Record<Mode, string> = {
   ask: 'You may change files and run commands. The user is asked where needed.',
-  plan: 'Investigate, settle open choices with `question`, then reply with the whole plan, also when you revise it. The user approves it to start the work. Edits are refused. Where there is a sandbox, tests and other commands run in it, with the project read-only.',
+  plan: 'Investigate, settle open choices with `question`, then reply with the whole plan in numbered steps, also when you revise it. Answer a mere question without numbered steps. The user approves it to start the work. Edits are refused. Where there is a sandbox, tests and other commands run in it, with the project read-only.',
   'accept-edits': 'Your edits in the project land without review. The user is still asked about commands.',
   'sandboxed-auto': `Edits land without review. ${SANDBOX}`,
 };
