@@ -120,3 +120,17 @@ test('a file that breaks is named, with the line', async ({ launch, place }) => 
   place.write('crush.json', '{\n  "allow": {}\n  "mcp": {}\n}');
   await expect(page.getByRole('alert').filter({ hasText: 'crush.json, line 3' })).toContainText('A comma is missing');
 });
+
+test("a tool that the team's file switches off is switched on only by saving there", async ({ launch, place }) => {
+  place.write('crush.json', '{ "disabled_tools": ["ls"] }');
+  const { page } = await launch();
+  const tool = page.getByRole('switch', { name: 'ls', exact: true });
+  await openSettings(page, 'Tools');
+  await tool.click();
+  await expect(page.getByText('which your team shares')).toBeVisible();
+  expect(place.read('crush.json')).toContain('"ls"');
+  await page.getByRole('combobox', { name: 'Save in' }).selectOption('This project');
+  await tool.click();
+  await expect(tool).toBeChecked();
+  expect(place.read('crush.json')).not.toContain('"ls"');
+});

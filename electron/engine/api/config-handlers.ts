@@ -2,7 +2,15 @@ import { existsSync } from 'node:fs';
 import type { configRequests } from '#shared/api/config.ts';
 import type { SetupEntry } from '#shared/config.ts';
 import { displayPath, isInside } from '../../base/paths.ts';
-import { disableTool, enableTool, filesDisabling, originFor, removeRule, saveRule } from '../config/rule-editing.ts';
+import {
+  disableTool,
+  enableTool,
+  filesDisabling,
+  refuseIfTeamDisables,
+  originFor,
+  removeRule,
+  saveRule,
+} from '../config/rule-editing.ts';
 import { ruleFrom, type WrittenRule } from '../config/rules.ts';
 import { setupEntries } from '../config/setup-entries.ts';
 import { setToolEnabled } from '../mcp/edits.ts';
@@ -79,6 +87,7 @@ export const configHandlers: ProjectHandlers<typeof configRequests> = {
   },
   'config.switchTool'({ name, enabled, scope }, project) {
     if (!enabled) return disableTool(project.config, name, scope);
+    if (scope === 'user') refuseIfTeamDisables(project.config, name);
     const served = project.shown.mcp.catalog().find(({ fullName }) => fullName === name);
     return served ? setToolEnabled(project.config, served, true) : enableTool(project.config, name);
   },

@@ -1,4 +1,5 @@
 import type { mcpRequests } from '#shared/api/mcp.ts';
+import { refuseIfTeamDisables } from '../config/rule-editing.ts';
 import { draftOf, entryOf, settingsOf } from '../mcp/draft.ts';
 import { addServers, removeServer, setEnabled, setToolEnabled, untrustedNames, updateServer } from '../mcp/edits.ts';
 import { parsePasted } from '../mcp/paste.ts';
@@ -29,6 +30,7 @@ export const mcpHandlers: ProjectHandlers<typeof mcpRequests> = {
   'mcp.setToolEnabled'({ name, tool, enabled }, project) {
     const entry = project.shown.mcp.catalog().find((known) => known.server.name === name && known.name === tool);
     if (!entry) throw new Error(`"${name}" no longer has the tool "${tool}".`);
+    if (enabled) refuseIfTeamDisables(project.config, entry.fullName);
     return setToolEnabled(project.config, entry, enabled);
   },
 };

@@ -76,6 +76,14 @@ export async function disableTool(config: ProjectConfig, tool: string, scope: Sc
   });
 }
 
+/** Turning a tool on takes it out of every file. The team's must not change for someone who meant only themselves. */
+export function refuseIfTeamDisables(config: ProjectConfig, tool: string): void {
+  if (!filesDisabling(config, tool).some(({ scope }) => scope === 'project')) return;
+  throw new Error(
+    `The project's settings, which your team shares, switch off \`${tool}\`. To change them, choose “Save in This project” under Tools, and switch it on there.`,
+  );
+}
+
 export async function enableTool(config: ProjectConfig, tool: string): Promise<void> {
   const placesIn = (list: JSONPath, names: string[] = []) =>
     names.flatMap((name, index) => (toolName(name) === toolName(tool) ? [[...list, index]] : []));
