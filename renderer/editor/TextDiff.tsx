@@ -1,4 +1,4 @@
-import { type KeyboardEvent, useEffect, useMemo, useRef } from 'react';
+import { type KeyboardEvent, useEffect, useEffectEvent, useMemo, useRef } from 'react';
 import { droppedHunks, replaceLines } from '#shared/hunks.ts';
 import type { Hunk } from '#shared/line-diff.ts';
 import type { DiffViewProps } from './diff-props.ts';
@@ -45,6 +45,12 @@ export function TextDiff(props: DiffViewProps & { before: string; after: string 
         : [],
     [isEditable, compared, after],
   );
+
+  // A hunk that was dropped before this editor was drawn would lie among the hidden lines.
+  const unfoldDropped = useEffectEvent(() =>
+    ready?.unfold(dropped.flatMap(({ before: { start, end } }) => [Math.max(1, start), end + 1])),
+  );
+  useEffect(() => unfoldDropped(), [ready]);
 
   // Hunks of a text that has changed since would cut it in the wrong places.
   const currentText = () =>

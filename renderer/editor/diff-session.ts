@@ -99,6 +99,20 @@ export class DiffSession {
     revealInStack(this.editor, line, 'top');
   }
 
+  /** Monaco folds what is unchanged, and unfolds only where the cursor has been. */
+  unfold(lines: number[]): void {
+    const selections = this.editor.getSelections();
+    const carets = lines.map((line) => ({
+      selectionStartLineNumber: line,
+      selectionStartColumn: 1,
+      positionLineNumber: line,
+      positionColumn: 1,
+    }));
+    if (!selections || carets.length === 0) return;
+    this.editor.setSelections(carets);
+    this.editor.setSelections(selections);
+  }
+
   /** It scrolls nothing. */
   focusAt(line: number): void {
     const stack = this.diff.getContainerDomNode().closest('.diff-stack');

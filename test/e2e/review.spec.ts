@@ -89,6 +89,7 @@ test('F7 and F8 drop a hunk, typing revises the proposal, and both outlast a rel
   await page.reload();
   await expect(proposal).toContainText('mine');
   await expect(diff.getByRole('group', { name: 'Dropped hunk' })).toBeVisible();
+  await expect(proposal.getByText('two', { exact: true })).toBeVisible();
   await answer('Allow');
   await expect(page.getByText('All done.')).toBeVisible();
   expect(place.read('a.txt')).toBe(TWO_ENDS.replace('one', 'ONE\r\nmine'));
