@@ -1,4 +1,5 @@
 // The client that the MCP conformance suite drives: Lathe's own parts, and a user who signs in, and submits a form as it comes.
+// On Node 24: npx @modelcontextprotocol/conformance@0.1.16 client --command "node test/support/conformance-client.ts" --scenario initialize
 import type { WorkspaceContext } from '#electron/base/context.ts';
 import { ProjectConfig } from '#electron/engine/config/project-config.ts';
 import type { Ask } from '#electron/engine/mcp/connection.ts';
