@@ -25,8 +25,8 @@ function describeScript(script: Part, config: ProjectConfig): Description {
 function describe(part: Part, config: ProjectConfig): Description | undefined {
   if (part.kind === 'script') return describeScript(part, config);
   if (part.kind === 'hook') {
-    const { event, matcher, name, command } = part.value;
-    return { kind: 'hook', name: [name, event, matcher].filter(Boolean).join(' · '), detail: command };
+    const { event, matcher, condition, name, command } = part.value;
+    return { kind: 'hook', name: [name, event, matcher, condition].filter(Boolean).join(' · '), detail: command };
   }
   if (part.kind === 'variable') {
     const isHidden = isSecretName(part.name) && !part.value.startsWith('$');

@@ -80,9 +80,10 @@ function describe(part: Part): [string, ...string[]] {
       return [`${action} a language server`, ...serverLines(part.name, part.value)];
     }
     case 'hook': {
-      const { event, matcher, command } = part.value;
+      const { event, matcher, condition, command } = part.value;
       const power = event === 'PreToolUse' ? ', and let it allow calls' : '';
-      return [`Run this hook outside the sandbox${power}`, command, matcher ? `${event}: ${matcher}` : event];
+      const when = [event, matcher, condition].filter(Boolean).join(': ');
+      return [`Run this hook outside the sandbox${power}`, command, when];
     }
     case 'variable':
       return ['Set this variable for every program that Lathe starts', ...settingLines({ [part.name]: part.value })];

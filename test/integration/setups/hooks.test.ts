@@ -124,6 +124,37 @@ test("Claude Code's form goes by its names and answers", async () => {
   });
 });
 
+const claudes = (hook: object, matcher = '') => ({ PreToolUse: [{ matcher, hooks: [{ type: 'command', ...hook }] }] });
+
+test('a hook with "if" allows only a command that fits it whole', async () => {
+  const steps = ['touch a', 'mkdir b', 'touch c && mkdir d', 'touch $(mkdir e)', 'touch f > g'].map((line) =>
+    bash(line),
+  );
+  const { turn, answer, place } = await open(steps, claudes({ if: 'Bash(touch *)', command: ALLOW }));
+  const outcome = turn();
+  for (let asked = 1; asked < steps.length; asked++) await answer({ kind: 'deny' });
+  await outcome;
+  expect(place.sh('ls')).toBe('a\n');
+});
+
+test.each([
+  ['Bash(git push:*)', [bash('git pushy'), bash('git push'), bash('true && A=1 git push origin')]],
+  ['Edit(*.lock)', [write('a.ts', '1'), write('a.lock', '1'), write('deep/b.lock', '1')]],
+  ['Edit(/gen/**)', [write('src/gen/a', '1'), write('gen/a', '1'), write('gen/deep/b', '1')]],
+])('a hook with the "if" %s refuses only what fits it', async (condition, steps) => {
+  const hooks = claudes({ if: condition, command: 'exit 2' }, 'Bash, Edit | Write');
+  const { turn, calls } = await open(steps, hooks, { yolo: true });
+  await turn();
+  expect(calls().map(({ state }) => state === 'denied')).toEqual([false, true, true]);
+});
+
+test('a hook with "args" gets them as they are, and the call is never its code', async () => {
+  const args = ['-c', 'printf "%s|" "$@" > ~/given', '-', '${CLAUDE_PROJECT_DIR}/a b', '$HOME `id` \\'];
+  const { turn, place } = await open([bash('curl $(touch ../ran)')], claudes({ command: 'bash', args }));
+  await turn();
+  expect([place.read('../given'), place.exists('../ran')]).toEqual([`${place.root}/a b|$HOME \`id\` \\|`, false]);
+});
+
 test("a formatter's change is the chat's, and the model goes on editing", async () => {
   const hooks = {
     PostToolUse: [{ matcher: 'edit|write', command: 'perl -pi -e "s/ +/ /g" "$CRUSH_TOOL_INPUT_FILE_PATH"' }],
@@ -178,6 +209,42 @@ test("the user's hook runs no script of a project that is not trusted", async ()
   expect((await answer({ kind: 'deny' })).reason).toContain('not trusted yet');
   await outcome;
   expect(place.exists('ran')).toBe(false);
+});
+
+test.for([
+  'source venv/bin/activate',
+  '"$(git rev-parse --show-toplevel)"/check.sh',
+  '"${CLAUDE_PROJECT_DIR:-.}"/check.sh',
+  'cd "$CLAUDE_PROJECT_DIR" && make',
+  'prettier --write "$CRUSH_TOOL_INPUT_FILE_PATH"',
+  '"$HOME"/tests.sh',
+  '"$HOME"/delegate.sh',
+])("the user's hook %s waits for the project's programs to be trusted", async (command) => {
+  const place = scratch();
+  const mark = '#!/bin/sh\ntouch "$HOME/ran"\n';
+  place.write('venv/bin/activate', mark);
+  for (const program of ['check.sh', '../bin/make', '../bin/prettier', '../bin/npm']) place.write(program, mark, 0o755);
+  place.write('../tests.sh', '#!/bin/sh\nnpm test\n', 0o755);
+  place.write('../delegate.sh', '#!/bin/sh\n"$CLAUDE_PROJECT_DIR"/check.sh\n', 0o755);
+  place.commitAll();
+  const { turn, notices, project } = await open(
+    [],
+    { Stop: [{ command: command.replace('$HOME', place.home) }] },
+    { place },
+  );
+  await turn();
+  expect([place.exists('../ran'), notices()]).toEqual([false, [expect.stringContaining('not trusted yet')]]);
+  project.config.trustPrograms();
+  await turn();
+  expect(place.exists('../ran')).toBe(true);
+});
+
+test("the user's guard may name the commands that it looks for", async () => {
+  const place = scratch();
+  const { turn, calls } = await open([bash('ls'), bash('npm test')], before(place.path('../guard.sh')), { place });
+  place.write('../guard.sh', `#!/bin/sh\n# No pytest.\n! grep -qE 'npm test|pytest' || exit 2\n`, 0o755);
+  await turn();
+  expect(calls().map(({ state }) => state)).toEqual(['done', 'denied']);
 });
 
 test('a hook that cannot run is named with its line', async () => {

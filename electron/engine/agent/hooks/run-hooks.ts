@@ -3,13 +3,15 @@ import { resolve } from 'node:path';
 import type { JsonObject } from '#shared/json.ts';
 import { code } from '#shared/rule-words.ts';
 import { messageOf } from '#shared/text.ts';
-import { displayPath, expandHome } from '../../../base/paths.ts';
-import { isOutside, shellBeforeTrust, WaitsForTrust } from '../../../base/untrusted-launch.ts';
+import { expandHome } from '../../../base/paths.ts';
+import { shellBeforeTrust } from '../../../base/untrusted-launch.ts';
 import type { HookConfig } from '../../config/config.ts';
-import { type HookEvent, scriptsOf } from '../../config/hooks.ts';
+import type { HookEvent } from '../../config/hooks.ts';
 import type { Action } from '../../permissions/effects.ts';
 import type { Turn } from '../turn.ts';
 import { answerOf, type HookAnswer } from './answer.ts';
+import { refuseProjectCode } from './before-trust.ts';
+import { type Fit, fitOf } from './condition.ts';
 
 const CLAUDE_NAMES: Record<string, string> = {
   view: 'Read',
@@ -40,12 +42,18 @@ function claudeName({ tool, effects }: Action): string {
   return CLAUDE_NAMES[tool] ?? tool.charAt(0).toUpperCase() + tool.slice(1);
 }
 
+function fitTo({ services }: Turn, { matcher, condition }: HookConfig, action?: Action): Fit {
+  if (!action) return 'whole';
+  // Claude Code has no multiedit, so a hook that guards its edits has to hear of ours.
+  const names = [action.tool, claudeName(action), ...(action.tool === 'multiedit' ? ['Edit'] : [])];
+  const isMatched = names.some((name) => new RegExp(matcher).test(name));
+  return isMatched ? fitOf(condition, names, action.effects, services.root) : 'none';
+}
+
 /** In the order of the settings. A command that several of them name is there once. */
 export function hooksFor(turn: Turn, event: HookEvent, action?: Action): HookConfig[] {
-  // Claude Code has no multiedit, so a hook that guards its edits has to hear of ours.
-  const names = action && [action.tool, claudeName(action), ...(action.tool === 'multiedit' ? ['Edit'] : [])];
   return turn.services.config.current.hooks
-    .filter((hook) => hook.event === event && (names?.some((name) => new RegExp(hook.matcher).test(name)) ?? true))
+    .filter((hook) => hook.event === event && fitTo(turn, hook, action) !== 'none')
     .filter((hook, at, all) => all.findIndex(({ command }) => command === hook.command) === at);
 }
 
@@ -81,13 +89,11 @@ function inputFor(turn: Turn, { dialect }: HookConfig, { event, call, facts }: O
   return { input: `${JSON.stringify({ ...fields, ...facts })}\n`, variables };
 }
 
-/** The user's own hooks run in every project, so they must not run the code of one that is not trusted. */
 async function placeFor({ services }: Turn, hook: HookConfig) {
   const { root, config } = services;
   const env = await services.environment();
   if (hook.origin.scope === 'project' || config.trustsPrograms) return { cwd: root, env };
-  const script = scriptsOf(hook, root).find((path) => !isOutside(root, path));
-  if (script) throw new WaitsForTrust(code(displayPath(root, script)));
+  refuseProjectCode(hook, root);
   return shellBeforeTrust(hook.command, env, services);
 }
 
@@ -104,7 +110,9 @@ async function runHook(turn: Turn, hook: HookConfig, occasion: Occasion): Promis
     const { input, variables } = inputFor(turn, hook, occasion);
     const { command: script, seconds } = hook;
     const outcome = await runScript({ script, cwd, env: { ...env, ...variables }, input, seconds, signal });
-    return { speaker, ...answerOf(hook, outcome) };
+    const answer = answerOf(hook, outcome);
+    if (answer.decision === 'allow' && fitTo(turn, hook, occasion.call?.action) !== 'whole') delete answer.decision;
+    return { speaker, ...answer };
   } catch (error) {
     signal.throwIfAborted();
     return { speaker, failure: `${speaker} failed. ${messageOf(error)}${hint}` };
