@@ -20,6 +20,8 @@ interface DiffStackProps<File> {
   versionOf: (file: File) => string;
   /** A place to scroll to. Pass a new object to go there again. */
   target?: { path: string; line?: number };
+  /** False where a list would only repeat the file's own bar. */
+  hasList?: boolean;
   /** Drawn at the start and the end of a file's row in the list, and in its bar. */
   leading?: (file: File) => ReactNode;
   trailing?: (file: File) => ReactNode;
@@ -30,7 +32,7 @@ interface DiffStackProps<File> {
 
 /** The diffs of many files, which scroll as one, under a list of those files. */
 export function DiffStack<File extends FileChangeSummary>(props: DiffStackProps<File>) {
-  const { files: all, counted = all, versionOf, target, leading, trailing, actions, children } = props;
+  const { files: all, counted = all, versionOf, target, hasList = true, leading, trailing, actions, children } = props;
   const { isSideBySide, showsList, viewed } = useDiffSettings();
   const stack = useRef<HTMLDivElement>(null);
   const [wantedCount, setWantedCount] = useState(FILES_AT_ONCE);
@@ -76,11 +78,12 @@ export function DiffStack<File extends FileChangeSummary>(props: DiffStackProps<
       <StackBar
         files={counted}
         fileCount={all.length}
+        hasList={hasList}
         viewedCount={all.filter(isViewed).length}
         onStep={step}
         onComment={comment}
       />
-      {showsList && (
+      {hasList && showsList && (
         <FileList
           files={files}
           selected={current}

@@ -10,12 +10,13 @@ interface StackBarProps {
   /** Those that count towards the totals. */
   files: FileChangeSummary[];
   fileCount: number;
+  hasList: boolean;
   viewedCount: number;
   onStep: (direction: Direction) => void;
   onComment: () => void;
 }
 
-export function StackBar({ files, fileCount, viewedCount, onStep, onComment }: StackBarProps) {
+export function StackBar({ files, fileCount, hasList, viewedCount, onStep, onComment }: StackBarProps) {
   const { isSideBySide, showsList } = useDiffSettings();
   const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + file[side], 0);
   return (
@@ -24,7 +25,8 @@ export function StackBar({ files, fileCount, viewedCount, onStep, onComment }: S
         size="small"
         icon={List}
         label="File list"
-        aria-expanded={showsList}
+        disabled={!hasList}
+        aria-expanded={hasList && showsList}
         onClick={() => toggleDiffSetting('showsList')}
       />
       <span className="muted">

@@ -35,15 +35,14 @@ export function PendingReview({ chatId, approvalId, files: proposed }: PendingRe
         counted={files.filter(({ path }) => choiceOf(review, path).keep)}
         target={target}
         versionOf={({ path }) => `${approvalId} ${path} ${savedMeanwhile.find((each) => each.path === path)?.version}`}
-        leading={({ path }) =>
-          files.length > 1 && (
-            <Checkbox
-              label={`Include ${path}`}
-              checked={choiceOf(review, path).keep}
-              onChange={(keep) => choose(approvalId, path, { keep })}
-            />
-          )
-        }
+        hasList={files.length > 1}
+        leading={({ path }) => (
+          <Checkbox
+            label={`Include ${path}`}
+            checked={choiceOf(review, path).keep}
+            onChange={(keep) => choose(approvalId, path, { keep })}
+          />
+        )}
         trailing={errorBadge}
         actions={({ path }) =>
           choiceOf(review, path).text !== undefined && (
