@@ -19,7 +19,7 @@ const todos = (done: number) =>
     })),
   });
 
-const FIX = call('multiedit', {
+export const FIX = call('multiedit', {
   file_path: 'src/cart.js',
   edits: [
     {
