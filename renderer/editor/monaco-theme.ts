@@ -33,7 +33,6 @@ const SURFACES = {
   text: ['editor.foreground', 'editorCursor.foreground', 'editorLineNumber.activeForeground'],
   'text-faint': [
     'editorLineNumber.foreground',
-
     'diffEditor.unchangedRegionForeground',
     'editorWhitespace.foreground',
   ],

@@ -117,14 +117,22 @@ const ACTIONS: Record<Command, () => unknown> = {
   'install-command': async () => toast(await invoke('app.installCommand'), { tone: 'accent' }),
 };
 
+/** Commands that were given while the project was still loading. */
+const early: Command[] = [];
+
 export function runCommand(id: Command): void {
   if (isFormOpen() && !COMMANDS[id].anywhere && id !== 'stop') return;
-  if (COMMANDS[id].anywhere || useApp.getState().folder) Promise.try(ACTIONS[id]).catch(toastError);
+  const { loaded, folder } = useApp.getState();
+  if (COMMANDS[id].anywhere || folder) Promise.try(ACTIONS[id]).catch(toastError);
+  else if (!loaded) early.push(id);
 }
 
 /** Runs commands from the menu and from shortcuts, except for a key that a terminal or an editor has handled. */
 export function listenForCommands(): void {
   on('app.command', runCommand);
+  useApp.subscribe(({ loaded }) => {
+    if (loaded) for (const id of early.splice(0)) runCommand(id);
+  });
   listenForStop(() => runCommand('stop'));
   addEventListener('keydown', (event) => {
     const id = COMMAND_IDS.find((candidate) => matchesShortcut(event, COMMANDS[candidate].shortcut));

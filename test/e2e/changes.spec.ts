@@ -92,6 +92,16 @@ test('of 200 files only those in sight are drawn, and the next hunk passes over 
   await expect(diffOf(page, names[1]).getByRole('checkbox', { name: 'Viewed' })).not.toBeChecked();
 });
 
+test('a shortcut that is pressed while the project loads is not lost', async ({ launch }) => {
+  const { page } = await launch();
+  await page.addInitScript((isMac) => {
+    const key = { key: '2', code: 'Digit2', ctrlKey: !isMac, metaKey: isMac };
+    addEventListener('DOMContentLoaded', () => dispatchEvent(new KeyboardEvent('keydown', key)));
+  }, process.platform === 'darwin');
+  await page.reload();
+  await expect(page.getByRole('combobox', { name: 'Changes of' })).toBeVisible();
+});
+
 test('reverting a hunk far down a long file keeps the place and the focus', async ({ place, launch }) => {
   const changed = Array.from({ length: 30 }, (_, at) => at * 20 + 5);
   place.write('long.ts', source(600));

@@ -44,6 +44,10 @@ function evaluateBetweenTasks(app: ElectronApplication): void {
     );
 }
 
+/** Chromium drops keys until the first paint, and on a busy machine the composer exists before that. */
+const untilKeysArrive = (page: Page) =>
+  page.waitForFunction(() => performance.getEntriesByName('first-contentful-paint').length > 0);
+
 export async function startApp(place: Scratch, { args = [place.root], env }: LaunchOptions = {}) {
   const app = await _electron.launch({
     executablePath: electronPath(),
@@ -89,8 +93,9 @@ export const test = base.extend<{
       processes.push(app.process());
       const page = await app.firstWindow();
       page.on('pageerror', (error) => pageErrors.push(error));
-      // Chromium drops keys until the first paint, and on a busy machine the composer exists before that.
-      await page.waitForFunction(() => performance.getEntriesByName('first-contentful-paint').length > 0);
+      await untilKeysArrive(page);
+      const reload = page.reload.bind(page);
+      page.reload = (options) => reload(options).then((response) => untilKeysArrive(page).then(() => response));
       return { app, ...controlsOf(page) };
     });
     for (const child of processes) await killApp(child);
