@@ -11,6 +11,8 @@ export interface Conflicts {
   chatId: string;
   direction: Direction;
   files: Conflict[];
+  /** What the user chose for earlier conflicts, before these arose. */
+  sides: Record<string, Side>;
 }
 
 interface Worktrees {
@@ -22,7 +24,7 @@ interface Worktrees {
 }
 
 const WORDS = {
-  apply: { nothing: 'There is nothing to apply: your folder has all of this chat’s work.', done: 'Applied' },
+  apply: { nothing: 'There is nothing to apply. To apply the same work again, first undo it under History, in Changes.', done: 'Applied' },
   update: { nothing: 'The worktree has all of your changes already.', done: 'Updated' },
 };
 
@@ -50,7 +52,7 @@ export function chooseWorktree(newWorktree: { from?: string } | undefined): void
 
 export async function transfer(direction: Direction, chatId: string, sides: Record<string, Side> = {}): Promise<void> {
   const { conflicts, files, restoreId, isDeclined } = await invoke(`worktree.${direction}`, { chatId, sides });
-  if (conflicts.length > 0) return useWorktrees.setState({ conflicts: { chatId, direction, files: conflicts } });
+  if (conflicts.length > 0) return useWorktrees.setState({ conflicts: { chatId, direction, files: conflicts, sides } });
   if (isDeclined) return;
   if (!restoreId) return toast(WORDS[direction].nothing, { chatId });
   const action = { label: 'Undo', run: () => undoRestore(restoreId) };

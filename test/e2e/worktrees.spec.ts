@@ -122,6 +122,28 @@ async function startInWorktree({ place, model, launch }, lathe = {}) {
   return page;
 }
 
+test('a side that was chosen holds when another conflict arises meanwhile', async ({ place, model, launch }) => {
+  place.sh('echo first | tee a b');
+  place.commitAll();
+  model.play(bash('echo chat | tee a b'));
+  const { page, send, answer } = await launch({ config: { permissions: { allowed_tools: ['bash'] } } });
+  await chooseWorktree(page);
+  await send('Change both');
+  await expect(page.getByText('All done.')).toBeVisible();
+  const choose = async (path: string, name: string) =>
+    page.getByRole('radiogroup', { name: path, exact: true }).getByRole('radio', { name }).check();
+  const review = () => page.getByRole('dialog').getByRole('button', { name: 'Review', exact: true }).click();
+  place.write('a', 'mine\n');
+  await button(page, 'Apply').click();
+  await choose('a', 'Take the chat’s');
+  place.write('b', 'mine\n');
+  await review();
+  await choose('b', 'Keep mine');
+  await review();
+  await answer('Allow');
+  await expect.poll(() => place.sh('cat a b')).toBe('chat\nmine\n');
+});
+
 test('a worktree is suggested while another chat works in the folder', async ({ place, model, launch }) => {
   place.write('a.txt', 'one\n');
   place.commitAll();

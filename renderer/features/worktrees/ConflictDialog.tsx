@@ -21,7 +21,7 @@ function closeWith(work: Promise<void>): void {
   work.catch(toastError);
 }
 
-export function ConflictDialog({ chatId, direction, files }: Conflicts) {
+export function ConflictDialog({ chatId, direction, files, sides: earlier }: Conflicts) {
   const [sides, setSides] = useState<Record<string, Side>>({});
   const [shown, setShown] = useState(files[0]!);
   const footer = (
@@ -32,7 +32,7 @@ export function ConflictDialog({ chatId, direction, files }: Conflicts) {
       <Button
         variant="primary"
         disabled={Object.keys(sides).length < files.length}
-        onClick={() => closeWith(transfer(direction, chatId, sides))}
+        onClick={() => closeWith(transfer(direction, chatId, { ...earlier, ...sides }))}
       >
         {direction === 'apply' ? 'Review' : 'Update'}
       </Button>
