@@ -11,8 +11,10 @@ export interface GitChanges {
   /** The branch that it was taken from. */
   baseName?: string;
   files: ChangedFile[];
-  /** How many untracked files are past the limit. */
+  /** How many untracked files are installed dependencies, or past the limit. */
   unlisted: number;
+  /** Those that have changed. Their files are not listed. */
+  submodules: string[];
 }
 
 export interface BranchStatus {

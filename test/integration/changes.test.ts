@@ -111,6 +111,23 @@ test('a file that was taken out of git is committed as deleted, and stays on dis
   ]);
 });
 
+test('a virtualenv that git does not ignore is only counted', async () => {
+  const { place, list } = await setUp({ 'fixture/kept.py': '' });
+  for (const path of ['.venv/pyvenv.cfg', '.venv/lib/a.py', 'fixture/pyvenv.cfg', 'mine.py']) place.write(path, path);
+  expect(await list()).toMatchObject({ files: [{ path: 'fixture/pyvenv.cfg' }, { path: 'mine.py' }], unlisted: 2 });
+});
+
+test('a submodule is named while it has uncommitted files, or is at another commit', async () => {
+  const { place, list } = await setUp();
+  place.sh('git init -q ../lib && cd ../lib && echo one > f && git add f && git commit -qm lib');
+  place.sh('git -c protocol.file.allow=always submodule add -q "$HOME/lib" "my lib" && git commit -qm sub');
+  const after = async (command: string) => (place.sh(command), (await list()).submodules);
+  expect(await after('true')).toEqual([]);
+  expect(await after('echo two > "my lib/f"')).toEqual(['my lib']);
+  expect(await after('git -C "my lib" commit -qam two')).toEqual(['my lib']);
+  expect(await after('git commit -qam two')).toEqual([]);
+});
+
 test('a package below the top lists and commits only its own files', async () => {
   const place = new Scratch();
   onTestFinished(() => place.remove());

@@ -1,11 +1,12 @@
 import { join } from 'node:path';
-import type { gitRequests } from '#shared/api/git.ts';
+import type { gitRequests, GitScope } from '#shared/api/git.ts';
 import { repositoryOf } from '../../base/git.ts';
 import { resolvePath } from '../../base/paths.ts';
 import { readContent } from '../checkpoints/versions.ts';
 import { branchOf } from '../files/git-head.ts';
 import { sidesOf } from '../files/review-text.ts';
 import { branchBase, branchStatus, listBranches, switchBranch } from '../git/branches.ts';
+import { changedSubmodules } from '../git/changed-submodules.ts';
 import { commit } from '../git/commit.ts';
 import { WorkTree } from '../git/work-tree.ts';
 import { committedFile, workingChanges } from '../git/working-changes.ts';
@@ -19,17 +20,25 @@ const workspaceOf = (project: Project, chatId?: string) => (chatId ? project.wor
 
 const treeOf = (project: Project, chatId?: string) => WorkTree.open(workspaceOf(project, chatId).services.git);
 
+async function baseOf(project: Project, tree: WorkTree, scope: GitScope): Promise<{ base: string; baseName?: string }> {
+  if (scope === 'uncommitted') return { base: await tree.head() };
+  const worktree = project.worktrees.find(tree.host.root);
+  if (!worktree) return branchBase(tree);
+  const base = await worktree.forkPoint();
+  return { base, baseName: worktree.record.startBranch ?? base.slice(0, 7) };
+}
+
 export const gitHandlers: ProjectHandlers<typeof gitRequests> = {
   'disk.follow': ({ chatId, files }, project) => project.disk.follow(workspaceOf(project, chatId).root, files),
 
   async 'git.changes'({ chatId, scope }, project) {
     const tree = await treeOf(project, chatId);
-    if (scope === 'uncommitted') return workingChanges(tree, await tree.head());
-    const worktree = project.worktrees.find(tree.host.root)?.record;
-    const { base, baseName } = worktree
-      ? { base: worktree.start, baseName: worktree.startBranch ?? worktree.start.slice(0, 7) }
-      : await branchBase(tree);
-    return { ...(await workingChanges(tree, base)), baseName };
+    const against = await baseOf(project, tree, scope);
+    const [changes, submodules] = await Promise.all([
+      workingChanges(tree, against.base),
+      changedSubmodules(tree, against.base),
+    ]);
+    return { ...against, ...changes, submodules };
   },
   async 'git.sides'({ chatId, base, path, from = path, status }, project) {
     const tree = await treeOf(project, chatId);

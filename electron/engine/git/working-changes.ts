@@ -6,8 +6,9 @@ import type { ChangedFile } from '#shared/changes.ts';
 import { formatBytes } from '#shared/text.ts';
 import { isSecret } from '../../base/secret-names.ts';
 import { MAX_EDIT_BYTES, statIfExists } from '../files/read.ts';
+import { installedFolders, isUnder } from './installed-folders.ts';
 import { asFields, fieldsOf } from './trees.ts';
-import { type DiffRow, lineOf, type WorkTree } from './work-tree.ts';
+import { type DiffRow, type Git, lineOf, type WorkTree } from './work-tree.ts';
 
 const MAX_UNTRACKED = 2000;
 const LINK_MODE = '120000';
@@ -31,22 +32,30 @@ function changedFile(root: string, row: DiffRow): ChangedFile {
   return { ...summary, revision: `${before?.id}:${stampOf(root, row.path)}`, note, mayHoldSecrets };
 }
 
-export function workingChanges(tree: WorkTree, base: string): Promise<GitChanges> {
+/** A virtualenv that git does not ignore would crowd out the user's files, and be ticked for a commit. */
+async function withoutInstalled(git: Git, untracked: string[]): Promise<string[]> {
+  if (installedFolders(untracked, []).length === 0) return untracked;
+  const installed = installedFolders(untracked, fieldsOf(await git(['ls-files', '-z']), 'latin1'));
+  return untracked.filter((path) => !isUnder(installed, path));
+}
+
+export function workingChanges(tree: WorkTree, base: string): Promise<Omit<GitChanges, 'submodules'>> {
   const inRoot = ['--', `:(literal)${tree.gitPath('.') || '.'}`];
   return tree.rehearse(async (git) => {
     const listing = await git(['ls-files', '--others', '--exclude-standard', '-z', ...inRoot]);
     const untracked = fieldsOf(listing, 'latin1').filter((path) => !path.endsWith('/'));
-    if (untracked.length > 0) {
+    const listed = (await withoutInstalled(git, untracked)).slice(0, MAX_UNTRACKED);
+    if (listed.length > 0) {
       // With an empty entry in the index, git compares an untracked file too, and can tell that it was moved.
       const empty = lineOf(await git(['hash-object', '-w', '--stdin']));
-      const entries = untracked.slice(0, MAX_UNTRACKED).map((path) => `100644 ${empty}\t${path}`);
+      const entries = listed.map((path) => `100644 ${empty}\t${path}`);
       await git(['update-index', '-z', '--index-info'], { input: asFields(entries, 'latin1') });
     }
     const rows = await tree.diff(git, [base, ...inRoot]);
     return {
       base,
       files: rows.map((row) => changedFile(tree.host.root, row)),
-      unlisted: Math.max(0, untracked.length - MAX_UNTRACKED),
+      unlisted: untracked.length - listed.length,
     };
   });
 }

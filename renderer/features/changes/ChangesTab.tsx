@@ -20,8 +20,9 @@ const Failure = ({ error }: { error: string }) => (
   </EmptyState>
 );
 
-function NoChanges({ scope, baseName, error }: ShownChanges) {
+function NoChanges({ scope, baseName, error, unlisted, submodules }: ShownChanges) {
   if (error) return <Failure error={error} />;
+  if (unlisted || submodules?.length) return <EmptyState icon={FileDiff} title="No other changes" />;
   const description =
     typeof scope === 'string'
       ? { uncommitted: 'Everything is committed.', branch: `The files are as they were on ${baseName}.` }[scope]
@@ -34,7 +35,7 @@ function Changes({ chatId }: { chatId?: string }) {
   const { isOpen } = useCommit(chatId);
   if (error) return <Failure error={error} />;
   if (!shown) return <Loading />;
-  const { scope, source, files, gaps, unlisted = 0 } = shown;
+  const { scope, source, files, gaps, unlisted = 0, submodules = [] } = shown;
   const isCommitting = isOpen && scope === 'uncommitted';
   const commentScope = `changes:${chatId}`;
   return (
@@ -43,6 +44,9 @@ function Changes({ chatId }: { chatId?: string }) {
       <Gaps gaps={gaps} />
       {unlisted > 0 && (
         <Notice tone="warning">{`Not shown: ${countOf(unlisted, 'more untracked file')}. Is a folder missing from \`.gitignore\`?`}</Notice>
+      )}
+      {submodules.length > 0 && (
+        <Notice tone="warning">{`Not shown: the changes in ${countOf(submodules.length, 'submodule')} (${submodules.join(', ')}). Open one as a project to review and commit them.`}</Notice>
       )}
       {source && files.length > 0 ? (
         <ChangedFiles

@@ -17,6 +17,7 @@ export interface ShownChanges extends Omit<ChangeSet, 'scope'> {
   source?: Source;
   baseName?: string;
   unlisted?: number;
+  submodules?: string[];
   /** Why git could not say. */
   error?: string;
 }

@@ -85,6 +85,15 @@ export class Worktree {
       .reduce((now, move) => (move?.worktree === id && move.from[''] === now[''] ? move.to : now), bases);
   }
 
+  /** Where its branch leaves the user's. That is its start, until it takes in later commits of theirs. */
+  async forkPoint(): Promise<string> {
+    const { start, startBranch } = this.record;
+    const { users, chats } = this.top;
+    const theirs = (await users.find(startBranch ? `refs/heads/${startBranch}` : 'HEAD')) ?? start;
+    const shared = (await chats.attempt(['merge-base', 'HEAD', theirs])).stdout.toString().trim();
+    return shared && (await chats.attempt(['merge-base', '--is-ancestor', start, shared])).status === 0 ? shared : start;
+  }
+
   change(change: Partial<WorktreeRecord>): void {
     this.#store.change(this.root, change);
     this.onChange();
