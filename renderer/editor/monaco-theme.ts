@@ -31,11 +31,7 @@ const SURFACES = {
   border: ['diffEditor.diagonalFill', 'diffEditor.border'],
   'border-strong': ['widget.border', 'editorWidget.border', 'editorHoverWidget.border'],
   text: ['editor.foreground', 'editorCursor.foreground', 'editorLineNumber.activeForeground'],
-  'text-faint': [
-    'editorLineNumber.foreground',
-    'diffEditor.unchangedRegionForeground',
-    'editorWhitespace.foreground',
-  ],
+  'text-faint': ['editorLineNumber.foreground', 'diffEditor.unchangedRegionForeground', 'editorWhitespace.foreground'],
   'syntax-punctuation': [1, 2, 3].map((depth) => `editorBracketHighlight.foreground${depth}`),
   accent: ['focusBorder'],
   selection: ['editor.selectionBackground', 'editor.inactiveSelectionBackground'],

@@ -24,7 +24,10 @@ interface Worktrees {
 }
 
 const WORDS = {
-  apply: { nothing: 'There is nothing to apply. To apply the same work again, first undo it under History, in Changes.', done: 'Applied' },
+  apply: {
+    nothing: 'There is nothing to apply. To apply the same work again, first undo it under History, in Changes.',
+    done: 'Applied',
+  },
   update: { nothing: 'The worktree has all of your changes already.', done: 'Updated' },
 };
 

@@ -5,7 +5,13 @@ import type { WorkTree } from './work-tree.ts';
 /** The submodules below the root that are at another commit than in `base`, or have uncommitted files. */
 export async function changedSubmodules(tree: WorkTree, base: string): Promise<string[]> {
   const { host, repository, trees } = tree;
-  const declared = await trees.attempt(['config', '--file=.gitmodules', '-z', '--get-regexp', '^submodule[.].*[.]path$']);
+  const declared = await trees.attempt([
+    'config',
+    '--file=.gitmodules',
+    '-z',
+    '--get-regexp',
+    '^submodule[.].*[.]path$',
+  ]);
   const changed = [];
   for (const entry of fieldsOf(declared.stdout)) {
     const inner = new Trees(host, resolvePath(repository.top, entry.slice(entry.indexOf('\n') + 1)));

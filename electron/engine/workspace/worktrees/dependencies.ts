@@ -6,6 +6,7 @@ import { isInside, rebasePath, resolvePath } from '../../../base/paths.ts';
 import { mapInGroups } from '../../checkpoints/in-groups.ts';
 import { statIfExists } from '../../files/read.ts';
 import type { Trees } from '../../git/trees.ts';
+import { isBuiltPackage } from './built-packages.ts';
 import { ignoredToCopy } from './ignored-files.ts';
 
 /** Files in which installers write down where they installed: launchers, and Python's editable installs. */
@@ -18,6 +19,8 @@ interface Copying {
   from: string;
   to: string;
   signal: AbortSignal;
+  /** Any file of a build may name its source, as a stub does. */
+  isBuild?: boolean;
 }
 
 async function copyLink(source: string, target: string, { from, to }: Copying): Promise<void> {
@@ -29,8 +32,8 @@ async function copyLink(source: string, target: string, { from, to }: Copying): 
   await symlink(isPortable ? written : rebasePath(inFolder ?? pointsAt, from, to), target);
 }
 
-async function copyPlainFile(source: string, target: string, { from, to }: Copying): Promise<void> {
-  const stats = HOLDS_PATHS.test(source) ? await lstat(source) : undefined;
+async function copyPlainFile(source: string, target: string, { from, to, isBuild }: Copying): Promise<void> {
+  const stats = isBuild || HOLDS_PATHS.test(source) ? await lstat(source) : undefined;
   const bytes = stats && stats.size < MAX_REWRITTEN_BYTES ? await readFile(source) : undefined;
   if (bytes?.includes(from) && !bytes.includes(0)) {
     const [old, fresh] = [from, to].map((path) => Buffer.from(path).toString('latin1'));
@@ -69,7 +72,7 @@ export async function copyDependencies(
     try {
       if (statIfExists(target, lstatSync) || resolvePath('/', dirname(target)) !== dirname(target)) continue;
       await rm(staging, { recursive: true, force: true });
-      await copyTree(source, staging, copying);
+      await copyTree(source, staging, { ...copying, isBuild: isBuiltPackage(users.folder, path) });
       await mkdir(dirname(target), { recursive: true });
       if (statIfExists(staging, lstatSync)) await rename(staging, target);
     } catch (error) {

@@ -6,6 +6,7 @@ import { readContent, sameVersion } from '../../checkpoints/versions.ts';
 import { statIfExists } from '../../files/read.ts';
 import { installedFolders, isUnder } from '../../git/installed-folders.ts';
 import { fieldsOf, type Trees } from '../../git/trees.ts';
+import { isBuiltPackage } from './built-packages.ts';
 import type { Checkout } from './checkout.ts';
 import { INCLUDE_FILE, misreadPatterns } from './include-list.ts';
 
@@ -15,7 +16,7 @@ const DEPENDENCIES =
 const CACHES = /(^|\/)(__pycache__|\.(mypy|pytest|ruff|parcel)[_-]cache|\.(next|nuxt|turbo|gradle|tox)|\.DS_Store)$/;
 
 const isDependency = (folder: string, path: string) =>
-  DEPENDENCIES.test(path) || existsSync(join(folder, path, 'pyvenv.cfg'));
+  DEPENDENCIES.test(path) || existsSync(join(folder, path, 'pyvenv.cfg')) || isBuiltPackage(folder, path);
 
 const pathsIn = (listing: Buffer) => fieldsOf(listing).map((path) => path.replace(/\/$/, ''));
 

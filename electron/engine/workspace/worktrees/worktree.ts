@@ -91,7 +91,9 @@ export class Worktree {
     const { users, chats } = this.top;
     const theirs = (await users.find(startBranch ? `refs/heads/${startBranch}` : 'HEAD')) ?? start;
     const shared = (await chats.attempt(['merge-base', 'HEAD', theirs])).stdout.toString().trim();
-    return shared && (await chats.attempt(['merge-base', '--is-ancestor', start, shared])).status === 0 ? shared : start;
+    return shared && (await chats.attempt(['merge-base', '--is-ancestor', start, shared])).status === 0
+      ? shared
+      : start;
   }
 
   change(change: Partial<WorktreeRecord>): void {
