@@ -18,6 +18,7 @@ export interface Spliced {
 
 const MAX_QUOTED_LINES = 30;
 const MAX_QUOTED_PLACES = 5;
+const BLOCK_LENGTH = 16_000;
 
 const lineAt = (text: string, offset: number) => text.slice(0, offset).split('\n').length;
 
@@ -107,29 +108,52 @@ function exactSpans(units: string, old: string, replacement: string, overlapping
   return spans;
 }
 
+/** Cuts text after line ends. */
+function blocksOf(units: string): string[] {
+  const blocks: string[] = [];
+  for (let start = 0; start < units.length;) {
+    const end = units.indexOf('\n', start + BLOCK_LENGTH) + 1 || units.length;
+    blocks.push(units.slice(start, end));
+    start = end;
+  }
+  return blocks;
+}
+
+/** The run of blocks that holds every exact match of `old`, and a line on either side. */
+function blocksAround(blocks: string[], old: string): [from: number, to: number] {
+  const opening = old.split('\n', 1)[0]!;
+  const holdsOpening = (block: string) => block.includes(opening);
+  let to = blocks.findLastIndex(holdsOpening) + 1;
+  // CRLF can make a match twice as long as `old`.
+  for (let reach = 2 * old.length; reach > 0 && to < blocks.length; to++) reach -= blocks[to]!.length;
+  return [Math.max(0, blocks.findIndex(holdsOpening) - 1), to];
+}
+
 /** A file's text through any number of edits. No byte outside the replaced spans changes. */
 export class EditedText {
   readonly #file: RawText;
   /** Such a file is edited with LF in their place. */
   readonly #endsInCr: boolean;
-  #units: string;
+  /** In blocks, so that an edit copies only the text near it. */
+  #blocks: string[];
 
   constructor(bytes: Uint8Array) {
     this.#file = new RawText(bytes);
     this.#endsInCr = hasOnlyCrEnds(this.#file.units);
-    this.#units = this.#withoutCr(this.#file.units);
+    this.#blocks = blocksOf(this.#withoutCr(this.#file.units));
   }
 
   get isEmpty(): boolean {
-    return this.#units === '';
+    return this.#blocks.length === 0;
   }
 
   get bytes(): Uint8Array {
-    return this.#file.toBytes(this.#endsInCr ? this.#units.replaceAll('\n', '\r') : this.#units);
+    const units = this.#blocks.join('');
+    return this.#file.toBytes(this.#endsInCr ? units.replaceAll('\n', '\r') : units);
   }
 
   apply(given: Edit): Spliced {
-    const [file, units] = [this.#file, this.#units];
+    const [file, blocks] = [this.#file, this.#blocks];
     const edit = {
       ...given,
       old_string: this.#withoutCr(given.old_string),
@@ -139,7 +163,14 @@ export class EditedText {
     const replacement = file.toNewUnits(toLf(edit.new_string));
     if (old === replacement) throw new Error('old_string and new_string are the same, line ends aside.');
 
+    let [from, to] = blocksAround(blocks, old);
+    let units = blocks.slice(from, to).join('');
     let spans = exactSpans(units, old, replacement, !edit.replace_all);
+    // A loose match may be anywhere, and an error numbers the lines from the top.
+    if (spans.length === 0 || (spans.length > 1 && !edit.replace_all)) {
+      [from, to, units] = [0, blocks.length, blocks.join('')];
+      spans = exactSpans(units, old, replacement, !edit.replace_all);
+    }
     const loose = spans.length === 0;
     if (loose) spans = locate(units, looseMatches(toLf(units), old, replacement));
     if (spans.length === 0) throw notFound(file, toLf(units), edit);
@@ -157,7 +188,7 @@ export class EditedText {
       parts.push(units.slice(done, span.start) + withLineEnds(units, span));
       done = span.end;
     }
-    this.#units = parts.join('') + units.slice(done);
+    this.#blocks = blocks.slice(0, from).concat(blocksOf(parts.join('') + units.slice(done)), blocks.slice(to));
     return { replacements: parts.length, loose };
   }
 
