@@ -164,6 +164,24 @@ test("the user's own commands are offered, and expanded", async () => {
   expect(JSON.stringify(model.requests)).toContain('Look for herons in a.ts.');
 });
 
+test('a plan is carried out only once the user approves it, in the mode that they name', async () => {
+  const place = scratch();
+  const model = await serve(place, ['1. Write a.', write('a', '1')]);
+  const { agent, updates, questions, textOf, newSession } = await openEditor(place, 'allow_once');
+  const { sessionId, prompt } = await newSession();
+  await expect(prompt('/approve-plan')).rejects.toThrow('no plan');
+  await agent.request('session/set_mode', { sessionId, modeId: 'plan' });
+  await prompt('Plan it.');
+  expect([textOf('agent_message_chunk'), model.requests.length]).toEqual([
+    expect.stringMatching(/^1\. Write a\.[^]*\/approve-plan/),
+    1,
+  ]);
+  await prompt('/approve-plan accept-edits Keep it short.');
+  expect([place.read('a'), questions]).toEqual(['1', []]);
+  expect(JSON.stringify(model.requests[1])).toContain('Carry it out.\\n\\nKeep it short.');
+  expect(updates.findLast(({ configOptions }) => configOptions).configOptions[0].currentValue).toBe('accept-edits');
+});
+
 const QUESTION = call('question', { questions: [{ type: 'yes_no', question: 'Round up?' }] });
 
 test('an editor that shows forms is asked the model’s question', async () => {

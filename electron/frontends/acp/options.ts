@@ -1,9 +1,17 @@
 // The choices that an editor shows beside a chat.
 import { RequestError, type SessionConfigOption, type SessionModeState } from '@agentclientprotocol/sdk';
+import type { ChatState } from '#shared/chat.ts';
 import { MODE_LABELS } from '#shared/mode-labels.ts';
 import type { ModelChoice } from '#shared/model.ts';
 import { MODES } from '#shared/permissions.ts';
-import type { Session } from './session.ts';
+import type { OpenProject } from './projects.ts';
+
+interface Session {
+  id: string;
+  project: OpenProject;
+  state: ChatState;
+  open(): Promise<void>;
+}
 
 const idOf = ({ provider, model }: ModelChoice) => `${provider}/${model}`;
 

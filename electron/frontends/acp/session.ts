@@ -10,20 +10,18 @@ import { reduceChat } from '#shared/chat-reducer.ts';
 import type { CallItem, ChatEvent, ChatState } from '#shared/chat.ts';
 import type { Form } from '#shared/form.ts';
 import type { OwnCommand } from '#shared/own-commands.ts';
+import { openPlan } from '#shared/plan.ts';
 import { messageOf } from '#shared/text.ts';
 import { logFailure } from '../../base/log.ts';
 import { choicesFor, describeSubject, diffOf, toolCallOf } from './calls.ts';
+import { BUILT_IN, PLAN_HINT, startBuiltIn } from './commands.ts';
 import { elicitationOf, replyOf } from './forms.ts';
+import { optionsOf } from './options.ts';
 import type { OpenProject } from './projects.ts';
 import { promptFrom } from './prompt.ts';
 import { appendedUpdates, itemUpdates, remark, statusUpdates } from './updates.ts';
 
 const MAX_DIFFS = 20;
-
-const COMMANDS = [
-  { name: 'compact', description: 'Summarise the chat so far', request: 'chat.compact' },
-  { name: 'init', description: 'Draft an AGENTS.md', request: 'chat.init' },
-] as const;
 
 /** One chat, as an editor follows it. */
 export class Session {
@@ -32,6 +30,7 @@ export class Session {
   readonly #client: AgentContext;
   readonly #opensUrls: boolean;
   #state?: ChatState;
+  #hasHintedAtPlans = false;
   /** Updates go out in order, though some must first fetch a diff. */
   #sent: Promise<unknown> = Promise.resolve();
 
@@ -62,16 +61,15 @@ export class Session {
   }
 
   offerCommands(): void {
-    const availableCommands = COMMANDS.map(({ name, description }) => ({ name, description }));
-    this.#send([{ sessionUpdate: 'available_commands_update', availableCommands }]);
+    this.#send([{ sessionUpdate: 'available_commands_update', availableCommands: BUILT_IN }]);
     // The user's own follow, since their list waits for the MCP servers.
     const offerAll = (own: OwnCommand[]) => {
       const more = own
-        .filter(({ name }) => COMMANDS.every((builtIn) => builtIn.name !== name))
+        .filter(({ name }) => BUILT_IN.every((builtIn) => builtIn.name !== name))
         .map(({ name, description, hint }) => ({ name, description, input: { hint } }));
       if (more.length > 0)
         this.#send([
-          { sessionUpdate: 'available_commands_update', availableCommands: [...availableCommands, ...more] },
+          { sessionUpdate: 'available_commands_update', availableCommands: [...BUILT_IN, ...more] },
         ]);
     };
     this.project.engine
@@ -83,10 +81,14 @@ export class Session {
     const { request } = this.project.engine;
     const chatId = this.id;
     const prompt = promptFrom(blocks);
-    const command = COMMANDS.find(({ name }) => prompt.text.trim() === `/${name}`);
-    await (command ? request(command.request, { chatId }) : request('chat.send', { chatId, prompt }));
+    const builtIn = startBuiltIn(this.project.engine, chatId, this.state, prompt.text.trim());
+    await (builtIn ?? request('chat.send', { chatId, prompt }));
     const outcome = await request('chat.outcome', { chatId });
     await this.open();
+    if (openPlan(this.state.items) && !this.#hasHintedAtPlans) {
+      this.#hasHintedAtPlans = true;
+      this.#send(remark(PLAN_HINT));
+    }
     this.#send(this.project.warnings.splice(0).flatMap(remark));
     await this.#sent;
     if (outcome === 'failed') {
@@ -102,6 +104,11 @@ export class Session {
     if (event.type === 'append') this.#send(appendedUpdates(event.field, event.delta));
     if (event.type === 'status') {
       this.#send(statusUpdates(event.status, earlier.status));
+      // An editor that shows these options passes over the update of the mode alone.
+      if (event.status.mode !== earlier.status.mode)
+        this.#send(async () => [
+          { sessionUpdate: 'config_option_update', configOptions: (await optionsOf(this)).configOptions },
+        ]);
       const isNew = ({ id }: Approval) => !earlier.status.approvals.some((known) => known.id === id);
       for (const approval of event.status.approvals.filter(isNew))
         this.#ask(approval).catch(logFailure('Asking the editor'));
