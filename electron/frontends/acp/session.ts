@@ -68,9 +68,7 @@ export class Session {
         .filter(({ name }) => BUILT_IN.every((builtIn) => builtIn.name !== name))
         .map(({ name, description, hint }) => ({ name, description, input: { hint } }));
       if (more.length > 0)
-        this.#send([
-          { sessionUpdate: 'available_commands_update', availableCommands: [...BUILT_IN, ...more] },
-        ]);
+        this.#send([{ sessionUpdate: 'available_commands_update', availableCommands: [...BUILT_IN, ...more] }]);
     };
     this.project.engine
       .request('workspace.commands', { chatId: this.id })

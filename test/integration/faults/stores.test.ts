@@ -5,7 +5,10 @@ import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { expect, test } from 'vitest';
 import { rewind } from '#electron/engine/project/rewind.ts';
+import { storedKeyName } from '#electron/engine/providers/endpoint.ts';
+import { openDatabase } from '#electron/engine/store/database.ts';
 import { MIGRATIONS } from '#electron/engine/store/migrations.ts';
+import { createSecretStore } from '#electron/engine/store/secret-store.ts';
 import { serve } from '#test/support/cli.ts';
 import { openEngine } from '#test/support/engine.ts';
 import type { Scratch } from '#test/support/scratch.ts';
@@ -72,6 +75,17 @@ test("today's format has its fixture", async () => {
   expect(existed, `${folder} has been written now: commit it`).toBe(true);
 });
 
+test.each(fs.readdirSync(STORES))('the fixture %s has the tables that its migrations make', (name) => {
+  const place = scratch();
+  fs.copyFileSync(join(STORES, name, 'lathe.db'), place.path('lathe.db'));
+  const [stored, made] = [new DatabaseSync(place.path('lathe.db')), new DatabaseSync(':memory:')];
+  for (const migration of MIGRATIONS.slice(0, Number(name.replace('format-', '')))) made.exec(migration);
+  const schemaOf = (database: DatabaseSync) =>
+    database.prepare('SELECT name, sql FROM sqlite_schema ORDER BY name').all();
+  expect(schemaOf(stored)).toEqual(schemaOf(made));
+  stored.close();
+});
+
 test.each(fs.readdirSync(STORES))('a store of %s opens whole', async (name) => {
   const place = scratch();
   const file = join(place.dataDir, 'lathe.db');
@@ -116,6 +130,23 @@ test("the release's commands can be searched, and no longer offer a second run",
   const [{ chat, excerpt }] = project.chats.search('mkdir made');
   expect(excerpt).toBe('mkdir made');
   expect(JSON.stringify(project.chats.get(chat.id).state.items.all())).not.toContain('Allowing');
+});
+
+test("a key that the release saved is still the provider's", async () => {
+  const place = scratch();
+  const file = join(place.dataDir, 'lathe.db');
+  fs.cpSync(join(STORES, 'format-1/lathe.db'), file);
+  const model = await serve(place, []);
+  const old = new DatabaseSync(file);
+  old.prepare('INSERT INTO preferences VALUES (?, ?)').run(`secret model-key ${model.url} scripted`, '"yek-devas"');
+  old.close();
+
+  const database = openDatabase(place.dataDir, expect.unreachable);
+  const reversed = (text: string) => Promise.resolve(text.split('').toReversed().join(''));
+  const cipher = { encrypt: reversed, decrypt: reversed, isProtected: () => Promise.resolve(true) };
+  const name = storedKeyName({ id: 'scripted', url: new URL(model.url) });
+  expect(await createSecretStore(database, cipher).get(name)).toBe('saved-key');
+  database.close();
 });
 
 test("the release's last rewind can still be undone", async () => {
