@@ -54,6 +54,7 @@ appImage:
 # electron-builder wants a home page for the deb, and is content with an empty one.
 extraMetadata:
   homepage: ''
+beforePack: scripts/before-pack.mjs
 deb:
   packageCategory: devel
   # Its own list lacks ALSA and GBM, without which Electron does not start.

@@ -49,17 +49,33 @@ jobs:
       - name: Check format, lint and types
         if: runner.os == 'Linux'
         run: npm run format:check && npm run lint && npm run typecheck
-      - run: npm test
+      # The tests start `lathe` through its shell script, and set their projects up with POSIX tools.
+      - name: Test
+        if: runner.os != 'Windows'
+        run: npm test
       - name: Package
+        id: package
         if: ${{ !cancelled() && steps.setup.outcome == 'success' }}
         run: npm run package
         env:
           CSC_IDENTITY_AUTO_DISCOVERY: 'false'
       - name: Install the deb, and judge a command in its sandbox
-        if: runner.os == 'Linux'
+        if: ${{ !cancelled() && steps.package.outcome == 'success' && runner.os == 'Linux' }}
         run: |
           sudo apt-get install -y ./release/*.deb
           lathe check --mode sandboxed-auto --json 'touch file' | grep '"sandboxed":true'
+      - name: Judge commands with the packaged app
+        if: ${{ !cancelled() && steps.package.outcome == 'success' && runner.os != 'Linux' }}
+        run: |
+          case $RUNNER_OS in
+            Windows) lathe=(release/win*-unpacked/resources/bin/lathe.cmd) ;;
+            *) lathe=(release/mac*/Lathe.app/Contents/Resources/bin/lathe) ;;
+          esac
+          # On standard input, so that no shell in between reads the command.
+          judge() { printf '{"command":"%s"}\n' "$1" | "${lathe[0]}" check --json - | grep "\"outcome\":\"$2\""; }
+          judge 'git status' allow
+          judge 'touch file' ask
+          judge 'curl example.com' refuse
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
