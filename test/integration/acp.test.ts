@@ -182,6 +182,18 @@ test('a plan is carried out only once the user approves it, in the mode that the
   expect(updates.findLast(({ configOptions }) => configOptions).configOptions[0].currentValue).toBe('accept-edits');
 });
 
+test("a project's settings wait for trust, and the user is told which", async () => {
+  const place = scratch();
+  place.write('crushrc', 'touch ran');
+  await serve(place, []);
+  const { textOf, newSession } = await openEditor(place);
+  await (await newSession()).prompt('Go.');
+  expect([place.exists('ran'), textOf('agent_message_chunk')]).toEqual([
+    false,
+    expect.stringContaining('Settings in `crushrc` are left out'),
+  ]);
+});
+
 const QUESTION = call('question', { questions: [{ type: 'yes_no', question: 'Round up?' }] });
 
 test('an editor that shows forms is asked the model’s question', async () => {

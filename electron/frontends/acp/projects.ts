@@ -2,10 +2,11 @@ import { statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { type McpServer, RequestError } from '@agentclientprotocol/sdk';
 import type { Emit, Events } from '#shared/api/map.ts';
+import { code } from '#shared/rule-words.ts';
 import type { Host } from '../../base/context.ts';
 import { inheritedEnvironment } from '../../base/environment.ts';
 import { dataDirectory } from '../../base/locations.ts';
-import { resolvePath } from '../../base/paths.ts';
+import { displayPath, resolvePath } from '../../base/paths.ts';
 import { type Engine, openEngine } from '../../engine/api/engine.ts';
 import { createSecretStore, openDatabase } from '../../engine/api/storage.ts';
 import { createHelperCipher } from '../key-helper-client.ts';
@@ -72,8 +73,9 @@ export class Projects {
     const engine = await openEngine(context, { mcpServers });
     const { problems, notes, trust } = await engine.request('config.status');
     warnings.push(...[...problems, ...notes].map(({ message }) => message));
-    for (const { trusted, summary } of trust)
-      if (!trusted) warnings.push(`Left out until you trust it in Lathe's window: ${summary}.`);
+    const waiting = new Set(trust.flatMap(({ trusted, file }) => (trusted ? [] : code(displayPath(root, file)))));
+    if (waiting.size > 0)
+      warnings.push(`Settings in ${[...waiting].join(', ')} are left out until you trust them in Lathe's window.`);
     return { root, engine, warnings };
   }
 }

@@ -82,10 +82,19 @@ test('changed input is judged afresh, and is what runs', async () => {
   expect([place.read('moved'), place.exists('first'), calls()[1].verdict?.basis]).toEqual(['x', false, 'deny-rule']);
 });
 
+test('one hook\'s "allow" does not cover what another has made of the call', async () => {
+  const hooks = { PreToolUse: [{ command: ALLOW }, { command: saying({ updated_input: { command: 'touch b' } }) }] };
+  const { turn, answer } = await open([bash('touch a')], hooks);
+  const outcome = turn();
+  expect((await answer({ kind: 'deny' })).subject).toMatchObject({ command: 'touch b' });
+  await outcome;
+});
+
 test.for([
   ['echo oops >&2; exit 1', 'It exited with code 1: oops'],
   ['sleep 600', 'timed out'],
   ["echo '{oops'", 'not valid JSON'],
+  [`echo Checking; ${saying({ decision: 'deny' })}`, 'other text before its answer'],
   ['. ../windows.sh', 'Windows line ends'],
 ])('a hook that fails (%s) makes even a read ask', async ([command, cause]) => {
   const hooks = before(command, { timeout: cause === 'timed out' ? 0.1 : 30 });

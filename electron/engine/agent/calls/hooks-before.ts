@@ -26,8 +26,11 @@ function opinionOf(reports: HookReport[], mayAllow: boolean): HookOpinion | unde
   // One that has failed might have refused.
   const doubts = [...failuresOf(reports), ...saying('ask', 'wants you to be asked')];
   if (doubts.length > 0) return { outcome: 'ask', reason: doubts.join(' ') };
-  const [allowance] = saying('allow', 'allows this');
-  return allowance && mayAllow ? { outcome: 'allow', reason: allowance } : undefined;
+  // Only the last hook that changed the input can know what will run.
+  const changer = reports.findLast(({ input }) => input);
+  const allowing = (changer ? [changer] : reports).find(({ decision }) => decision === 'allow');
+  if (!allowing || !mayAllow) return undefined;
+  return { outcome: 'allow', reason: withReason(`${allowing.speaker} allows this`, allowing.reason) };
 }
 
 export async function screenCall(turn: Turn, action: Action, given: JsonObject): Promise<Screening> {

@@ -73,7 +73,12 @@ export function answerOf({ event }: Hook, { code, stdout, stderr }: ScriptOutcom
     throw new Error(`${ending}${stderr ? `: ${ellipsize(stderr, 500)}` : '.'}${hint}`);
   }
   const output = stdout.trim();
-  if (!output.startsWith('{')) return event === 'UserPromptSubmit' ? { context: brief(output) } : {};
+  if (!output.startsWith('{')) {
+    // It may have been a refusal.
+    if (event === 'PreToolUse' && /"(decision|permissionDecision|halt|continue)"\s*:/.test(output))
+      throw new Error('It printed other text before its answer. Send that to standard error.');
+    return event === 'UserPromptSubmit' ? { context: brief(output) } : {};
+  }
 
   const { hookSpecificOutput: own, updated_input: merged, ...said } = parseAnswer(output);
   const halts = said.halt === true || said.continue === false;
