@@ -6,8 +6,6 @@ import type { Scratch } from './scratch.ts';
 import { bash, call, edit, type ScriptedModel, sendDelta, sendError, view, write } from './scripted-model.ts';
 import { expect, type Lathe } from './window.ts';
 
-const SETTINGS = ['Models', 'Permissions', 'Activity', 'Tools', 'MCP servers', 'Trust', 'Snapshots', 'Appearance'];
-
 const REPLY = `## What changed
 
 The total is rounded **once**, in \`total\`. See [the docs](https://example.com/rounding).
@@ -119,6 +117,8 @@ export async function tour(lathe: Lathe, place: Scratch, model: ScriptedModel, s
 
   await press('2');
   await at('changes', page.locator('.monaco-diff-editor .view-line'));
+  await button('Commit…').click();
+  await at('commit', page.getByRole('textbox', { name: 'Commit message' }));
   await press('4');
   await at('problems', page.getByRole('tabpanel').getByText("Cannot find name 'none'"));
   await press('5');
@@ -160,12 +160,13 @@ export async function tour(lathe: Lathe, place: Scratch, model: ScriptedModel, s
   await at('search', page.locator('.search-results mark'));
 
   await press(',');
+  await page.getByRole('tab', { name: 'Appearance' }).waitFor();
   const dialogs = {
     Models: ['Add provider'],
     Permissions: ['Add allow rule'],
     'MCP servers': ['Add server', 'Paste JSON'],
   };
-  for (const name of SETTINGS) {
+  for (const name of await page.getByRole('dialog').getByRole('tab').allTextContents()) {
     await page.getByRole('tab', { name, exact: true }).click();
     await at(`settings ${name}`, page.getByRole('tabpanel', { name }).getByRole('heading'));
     for (const opener of dialogs[name] ?? []) await peek(opener, button(opener).click());
