@@ -10,14 +10,17 @@ export interface Outcome {
   text?: string;
 }
 
-const CHECK = /\b(tests?|checks?|lint|typecheck|type-check)\b/i;
+/** Only a check passes. "Create the tests folder" is none, though it has the word. */
+const DESCRIBES_CHECK = /^(?:(?:re-?)?run\b.*\b(?:tests?|checks?|lint(?:er)?|type-?check)|test|lint|type-?check)\b/i;
+const RUNS_CHECK = /\b(?:run|make|npm|pnpm|yarn|cargo|go) (?:test|check|lint|type-?check)\b/;
 /** After any of these, an exit code of 0 may be that of another program. */
 const HIDES_FAILURE = /[|;\n]|(?<![&>])&(?![&>])/;
 
 function successOf(item: CallItem): string {
   if (item.verdict?.basis === 'harmless') return 'read-only';
-  const isCheck = CHECK.test(descriptionOf(item) || item.title) && !HIDES_FAILURE.test(item.title.trim());
-  return isCheck ? 'passed' : 'done';
+  const description = descriptionOf(item);
+  const isCheck = description ? DESCRIBES_CHECK.test(description) : RUNS_CHECK.test(item.title);
+  return isCheck && !HIDES_FAILURE.test(item.title.trim()) ? 'passed' : 'done';
 }
 
 const timed = (milliseconds: number | undefined, text: string) =>

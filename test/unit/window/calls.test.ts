@@ -24,6 +24,8 @@ test.each([
 
 test.each([
   ['npm test', 'Run the tests', 'passed'],
+  ['mkdir test', 'Create the tests folder', 'done'],
+  ['rm -r test', '', 'done'],
   ['cd web && npm run lint 2>&1', '', 'passed'],
   ['npm test | tail', 'Run the tests', 'done'],
   ['npm test || true', 'Run the tests', 'done'],
