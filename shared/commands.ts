@@ -22,6 +22,7 @@ const commands = {
   compact: { title: 'Compact the chat' },
   init: { title: 'Draft an AGENTS.md' },
   'export-chat': { title: 'Export chat as Markdown…' },
+  commit: { title: 'Commit…' },
   apply: { title: 'Apply the worktree to my folder' },
   palette: { title: 'Command palette', shortcut: 'CmdOrCtrl+K' },
   'find-file': { title: 'Go to file…', shortcut: 'CmdOrCtrl+P' },

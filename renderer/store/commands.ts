@@ -6,6 +6,7 @@ import { matchesShortcut } from '../ui/keys.ts';
 import { openFolder, setAppearance, useApp } from './app.ts';
 import { archiveChat, togglePinned } from './chat-marks.ts';
 import { ensureChat, exportChat, selectChat, useChats } from './chats.ts';
+import { openCommit } from './commit.ts';
 import { focusComposer } from './drafts.ts';
 import { changeFilesView } from './files.ts';
 import { openFind } from './find.ts';
@@ -87,6 +88,10 @@ const ACTIONS: Record<Command, () => unknown> = {
   compact: withChat((chatId) => invoke('chat.compact', { chatId })),
   init: async () => invoke('chat.init', { chatId: await ensureChat() }),
   'export-chat': withChat(exportChat),
+  commit: () => {
+    revealChat();
+    return openCommit();
+  },
   apply: withChat((chatId) => transfer('apply', chatId)),
   palette: () => (useLayout.getState().paletteOpen ? useLayout.setState({ paletteOpen: false }) : openPalette('all')),
   'find-file': () => openPalette('files'),

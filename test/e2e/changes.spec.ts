@@ -1,4 +1,5 @@
 import type { Page } from '@playwright/test';
+import { runFromPalette } from '#test/support/page.ts';
 import { bash, edit, view } from '#test/support/scripted-model.ts';
 import { expect, test } from '#test/support/window.ts';
 
@@ -196,4 +197,16 @@ test('the status bar makes and switches branches, and counts ahead and behind', 
   await page.getByRole('option', { name: /^main/ }).click();
   await expect(branch).toContainText('main');
   expect(place.sh('git branch --show-current')).toBe('main\n');
+});
+
+test('the palette leads to a commit, which needs no mouse', async ({ place, launch }) => {
+  place.commitAll();
+  place.write('a.txt', 'a\n');
+  const { page } = await launch();
+  await runFromPalette(page, 'Commit');
+  await expect(page.getByRole('textbox', { name: 'Commit message' })).toBeFocused();
+  await page.keyboard.type('Add a');
+  await expect(button(page, 'Commit 1 file')).toBeEnabled();
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await expect.poll(() => place.sh('git log -1 --format=%s')).toBe('Add a\n');
 });
