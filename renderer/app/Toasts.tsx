@@ -48,10 +48,13 @@ function ToastView({ id, tone, text, action, chatId }: Toast) {
 export function Toasts({ floating }: { floating: boolean }) {
   const toasts = useLayout((layout) => layout.toasts);
   const currentId = useCurrentChatId();
+  const inSettings = useLayout((layout) => layout.settingsPage !== undefined);
+  // An earlier offer waits until Settings closes, whose buttons it would cover.
+  const waits = ({ action, isFromSettings }: Toast) => inSettings && action && !isFromSettings;
   const section = (
     <section className="toasts" data-floating={floating} aria-label="Notifications" aria-live="polite">
       {toasts
-        .filter((toast) => isToastShown(toast, currentId))
+        .filter((toast) => isToastShown(toast, currentId) && !waits(toast))
         .map((toast) => (
           <ToastView key={toast.id} {...toast} />
         ))}

@@ -28,6 +28,8 @@ export interface Toast {
   chatId?: string;
   /** The user has moved to another chat since it came up, so it now shows only in its own. */
   isLeftBehind?: boolean;
+  /** It came up while Settings was open. */
+  isFromSettings: boolean;
 }
 
 interface Layout {
@@ -95,7 +97,8 @@ export const closeSettings = (): void => useLayout.setState({ settingsPage: unde
 
 /** Backticks in the text mark code. */
 export function toast(text: string, options: Partial<Pick<Toast, 'tone' | 'action' | 'chatId'>> = {}): void {
-  const added: Toast = { id: nextToastId++, tone: 'neutral', text, ...options };
+  const isFromSettings = useLayout.getState().settingsPage !== undefined;
+  const added: Toast = { id: nextToastId++, tone: 'neutral', text, isFromSettings, ...options };
   useLayout.setState(({ toasts }) => ({
     toasts: [...toasts.filter((shown) => shown.text !== text || shown.chatId !== added.chatId), added].slice(
       -MAX_TOASTS,

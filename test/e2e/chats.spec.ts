@@ -171,6 +171,18 @@ test('an archived chat is put away, and comes back with Undo or with a message',
   await expect(listed(page)).toHaveText(['Today', 'Rounding']);
 });
 
+test('an offer to undo does not cover Settings, and is still there afterwards', async ({ model, launch }) => {
+  const lathe = await launch();
+  const { page } = lathe;
+  await finishChat(lathe, model, 'Rounding');
+  await chatAction(page, 'Rounding', 'Archive');
+  await button(page, 'Settings').click();
+  await expect(page.getByRole('tab', { name: 'Models' })).toBeVisible();
+  await expect(page.locator('.toast')).toBeHidden();
+  await page.keyboard.press('Escape');
+  await expect(button(page, 'Undo')).toBeVisible();
+});
+
 test('a message about another chat names it, and then stays with that chat', async ({ model, launch }) => {
   const lathe = await launch({ config: { permissions: { allowed_tools: ['bash'] } } });
   const { page } = lathe;
