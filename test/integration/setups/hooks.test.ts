@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { serve } from '#test/support/cli.ts';
 import { openEngine } from '#test/support/engine.ts';
-import { bash, edit, type Step, view, write } from '#test/support/scripted-model.ts';
+import { bash, call, edit, type Step, view, write } from '#test/support/scripted-model.ts';
 import { scratch } from '#test/support/unit.ts';
 
 async function open(steps: Step[], hooks: object, { config = {}, place = scratch(), ...options } = {}) {
@@ -47,6 +47,26 @@ test.each([
     expect.stringContaining('exists already'),
   ]);
   expect(JSON.stringify(model.requests)).not.toContain('heron');
+});
+
+const KEEPS = 'case $CRUSH_TOOL_INPUT_FILE_PATH in */kept/*) exit 2;; esac';
+
+test.each([
+  ['Crush', before(KEEPS, { matcher: '^edit$' })],
+  ['Claude Code', { PreToolUse: [{ matcher: 'Edit|Write', hooks: [{ type: 'command', command: KEEPS }] }] }],
+])('a hook in the form of %s that guards edits also guards moves and deletions', async (_, hooks) => {
+  const place = scratch();
+  for (const file of ['kept/a', 'b', 'c']) place.write(file, 'text');
+  const steps = [
+    call('delete', { path: 'kept' }),
+    call('move', { source: 'kept/a', destination: 'a' }),
+    call('move', { source: 'b', destination: 'kept/b' }),
+    call('delete', { path: 'c' }),
+  ];
+  const { turn, calls } = await open(steps, hooks, { place, yolo: true });
+  await turn();
+  expect(calls().map(({ verdict }) => verdict?.outcome)).toEqual(['refuse', 'refuse', 'refuse', 'allow']);
+  expect(['kept/a', 'kept/b', 'b', 'c'].filter((file) => place.exists(file))).toEqual(['kept/a', 'b']);
 });
 
 test('"allow" waives a question, but no ban, deny rule or protected path', async () => {

@@ -3,6 +3,7 @@ import type { JsonObject } from '#shared/json.ts';
 import type { Mode, Verdict } from '#shared/permissions.ts';
 import type { Action } from '../../permissions/effects.ts';
 import { contextOf, failuresOf, type HookReport, hooksFor, runHooks, withReason } from '../hooks/run-hooks.ts';
+import { objectionsOfWriteGuards } from '../hooks/write-guards.ts';
 import type { Turn } from '../turn.ts';
 
 export type HookOpinion = Pick<Verdict, 'outcome' | 'reason'>;
@@ -36,6 +37,7 @@ function opinionOf(reports: HookReport[], mayAllow: boolean): HookOpinion | unde
 export async function screenCall(turn: Turn, action: Action, given: JsonObject): Promise<Screening> {
   const event = 'PreToolUse';
   const reports = await runHooks(turn, hooksFor(turn, event, action), { event, call: { action, input: given } });
+  reports.push(...(await objectionsOfWriteGuards(turn, action)));
   const notes = contextOf(reports);
   let input = given;
   for (const { input: change } of reports) {
