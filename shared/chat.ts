@@ -12,7 +12,7 @@ interface ItemBase {
   at: number;
 }
 
-export interface Attachment {
+interface Attachment {
   name: string;
   text: string;
 }

@@ -4,7 +4,7 @@ import { countOf, ellipsize } from './text.ts';
 const MAX_LISTED = 30;
 const MAX_MESSAGE_LENGTH = 600;
 
-export const describeDiagnostic = ({ path, line, column, severity, message, code }: Diagnostic): string =>
+const describeDiagnostic = ({ path, line, column, severity, message, code }: Diagnostic): string =>
   `${path}:${line}:${column} ${severity}: ${ellipsize(message, MAX_MESSAGE_LENGTH)}${code ? ` [${code}]` : ''}`;
 
 /** Which files the verdict on a change is about. */

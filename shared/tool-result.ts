@@ -17,7 +17,7 @@ export interface FileKnowledge {
 }
 
 /** What the window draws a call from. */
-export interface ToolMetadata extends FileKnowledge {
+interface ToolMetadata extends FileKnowledge {
   /** The outcome in a few words, such as "3 matches". */
   summary?: string;
   /** The command's terminal. */

@@ -1,4 +1,4 @@
-import { readlinkSync, realpathSync } from 'node:fs';
+import { lstatSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { InvalidPath, probe } from './system-errors.ts';
@@ -43,3 +43,10 @@ export const programFolders = (root: string, path = ''): string[] =>
 /** The same place under another root. A path outside `from` stays as it is. */
 export const rebasePath = (path: string, from: string, to: string): string =>
   isInside(from, path) ? join(to, relative(from, path)) : path;
+
+/** What is at the path itself, without following a link. Nothing if it is missing or out of reach. */
+export const entryAt = (path: string): Stats | undefined => probe(() => lstatSync(path, { throwIfNoEntry: false }));
+
+/** A link to a folder counts. */
+export const isFolder = (path: string): boolean =>
+  probe(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? false;

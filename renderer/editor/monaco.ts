@@ -17,7 +17,7 @@ import 'monaco-editor/languages/definitions/register.all';
 import { onThemeChange, readToken } from '../ui/theme.ts';
 import { currentTheme } from './monaco-theme.ts';
 
-export { editor, KeyCode, KeyMod, MarkerSeverity, Range } from 'monaco-editor/editor';
+export { editor, KeyCode, MarkerSeverity, Range } from 'monaco-editor/editor';
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
 

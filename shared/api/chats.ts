@@ -18,7 +18,7 @@ const image = z.object({
   mediaType: z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']),
   base64: z.string().max(Math.ceil(PROMPT_LIMITS.imageBytes / 3) * 4, 'An image is too large.'),
 });
-export const promptSchema = z.object({
+const promptSchema = z.object({
   text,
   images: z.array(image).max(PROMPT_LIMITS.attachments),
   attachments: z.array(z.object({ name: z.string(), text })).max(PROMPT_LIMITS.attachments),

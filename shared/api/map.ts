@@ -34,7 +34,7 @@ export const requests = {
 export type Requests = typeof requests;
 export type RequestName = keyof Requests;
 export type RequestInput<Name extends RequestName> = z.input<Requests[Name]['input']>;
-export type RequestOutput<Name extends RequestName> = OutputOf<Requests[Name]>;
+type RequestOutput<Name extends RequestName> = OutputOf<Requests[Name]>;
 
 export interface Events
   extends

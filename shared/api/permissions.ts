@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type ActivityEntry, MODES, type Rule, type SandboxState, type Span, type Verdict } from '../permissions.ts';
 import { request } from './define.ts';
 
-export const TRIAL_TOOLS = ['bash', 'view', 'edit', 'write', 'fetch'] as const;
+const TRIAL_TOOLS = ['bash', 'view', 'edit', 'write', 'fetch'] as const;
 
 /** A call to judge without making it. `text` is its command, path or URL, and `folder` where a command starts. */
 const trialSchema = z.object({

@@ -1,7 +1,8 @@
 import { accessSync, constants } from 'node:fs';
 import { resolve } from 'node:path';
+import { isFolder } from '../../base/paths.ts';
 import { ignoreSystemError, probe } from '../../base/system-errors.ts';
-import { isFolder, locate } from './programs/call.ts';
+import { locate } from './programs/call.ts';
 import { type Flow, type Scope, withVariable } from './scope.ts';
 import type { Arg } from './steps.ts';
 

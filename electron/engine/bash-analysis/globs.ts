@@ -1,7 +1,7 @@
 // Pathname expansion. It may find more names than bash would, and never fewer.
-import { lstatSync, readdirSync } from 'node:fs';
-import { probe } from '../../base/system-errors.ts';
-import { isFolder, locate } from './programs/call.ts';
+import { readdirSync } from 'node:fs';
+import { entryAt, isFolder } from '../../base/paths.ts';
+import { locate } from './programs/call.ts';
 
 const MAX_ENTRIES = 20_000;
 const MAX_MATCHES = 2000;
@@ -45,10 +45,6 @@ export interface Globbed {
   exact: boolean;
 }
 
-function exists(path: string): boolean {
-  return probe(() => lstatSync(path, { throwIfNoEntry: false }) !== undefined) ?? false;
-}
-
 /** Undefined when there is too much to look through. */
 export function expandGlob(pattern: string, cwd: string): Globbed | undefined {
   const segments = pattern.replaceAll('\\/', '/').split('/');
@@ -79,7 +75,7 @@ export function expandGlob(pattern: string, cwd: string): Globbed | undefined {
     if (found.length > MAX_MATCHES || found.some((name) => name.includes('\uFFFD'))) return undefined;
     prefixes = found;
   }
-  const matches = prefixes.filter((path) => exists(path.startsWith('/') ? path : `${cwd}/${path}`)).sort();
+  const matches = prefixes.filter((path) => entryAt(path.startsWith('/') ? path : `${cwd}/${path}`)).sort();
   return {
     matches,
     listed,

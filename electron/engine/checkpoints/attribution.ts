@@ -1,10 +1,9 @@
 // Whose change is it? A command's, if its text accounts for it.
-import { lstatSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { rebasePath } from '../../base/paths.ts';
-import { ignoreSystemError, probe } from '../../base/system-errors.ts';
+import { entryAt, rebasePath } from '../../base/paths.ts';
+import { ignoreSystemError } from '../../base/system-errors.ts';
 import { contentHash } from '../../base/text.ts';
-import type { Doubt, Entry } from '../store/journal.ts';
+import type { AuthorDoubt, Entry } from '../store/journal.ts';
 import type { Captured } from './capture.ts';
 import type { Claims, Transfer } from './claims.ts';
 import { readContent, sameVersion } from './versions.ts';
@@ -17,8 +16,6 @@ export type Change = Captured['changes'][number];
 
 /** Whether a copied or moved file is as its source was, has been edited since, or had a source that no snapshot holds. */
 type Arrival = 'as-it-was' | 'edited' | 'from-outside';
-
-const statsOf = (path: string) => probe(() => lstatSync(path, { throwIfNoEntry: false }));
 
 /** A path and each folder above it. */
 export function withFolders(path: string): string[] {
@@ -56,7 +53,7 @@ class Attribution {
   }
 
   /** Nothing when the change is the command's, and taking it back destroys no only copy. */
-  async doubtOf(change: Change): Promise<Doubt | undefined> {
+  async doubtOf(change: Change): Promise<AuthorDoubt | undefined> {
     const { path, before, after, isOlder } = change;
     const { writes, removes, touches, checksOut } = this.#claims;
     const isUnder = (paths: Set<string>) => withFolders(path).some((each) => paths.has(each));
@@ -71,7 +68,7 @@ class Attribution {
 
   #isWritten(path: string): boolean {
     const limit = this.#claims.writes.get(path);
-    return limit !== undefined && (statsOf(path)?.ctimeMs ?? 0) < this.#startedAt + limit;
+    return limit !== undefined && (entryAt(path)?.ctimeMs ?? 0) < this.#startedAt + limit;
   }
 
   /** How a copy or a move in the text explains the file. */
@@ -88,9 +85,9 @@ class Attribution {
       else if (inode === undefined) {
         // The command made the source itself, as in `sort a > tmp && mv tmp a`.
         if (path === to && !isOlder && this.#claims.writes.has(from)) return 'as-it-was';
-      } else if (statsOf(from)) {
+      } else if (entryAt(from)) {
         if ((await readContent(source).catch(ignoreSystemError))?.hash === after?.hash) return 'as-it-was';
-      } else if (path === to || statsOf(to)?.ino === inode) arrival ??= 'from-outside';
+      } else if (path === to || entryAt(to)?.ino === inode) arrival ??= 'from-outside';
     }
     return arrival;
   }
@@ -99,7 +96,7 @@ class Attribution {
 /** The moves in the text that have happened. */
 export const movesMade = ({ transfers }: Claims) =>
   transfers.flatMap(({ from, to, inode }) =>
-    inode !== undefined && from !== to && statsOf(to)?.ino === inode ? { from, to, inode } : [],
+    inode !== undefined && from !== to && entryAt(to)?.ino === inode ? { from, to, inode } : [],
   );
 
 /** A command that ran while the changes were made. */
@@ -118,7 +115,7 @@ export async function attribute<Command extends Suspect>(
   changes: Change[],
   commands: Command[],
   asInGit: Set<string>,
-): Promise<{ change: Change; command: Command; doubt?: Doubt }[]> {
+): Promise<{ change: Change; command: Command; doubt?: AuthorDoubt }[]> {
   const judges = commands.map(
     ({ request: { claims }, startedAt }) =>
       new Attribution(claims, startedAt, changes, claims.checksOut ? asInGit : new Set()),
@@ -135,7 +132,7 @@ export async function attribute<Command extends Suspect>(
       const waiting = foremost.find(({ request, turnId }) => request.awaitsJob && turnId === author.turnId);
       results.push({ change, command: waiting ?? author });
     } else {
-      const doubt: Doubt = doubts.includes('only-copy') ? 'only-copy' : 'uncertain';
+      const doubt: AuthorDoubt = doubts.includes('only-copy') ? 'only-copy' : 'uncertain';
       results.push(...foremost.map((command) => ({ change, command, doubt })));
     }
   }

@@ -49,17 +49,18 @@ const MANIFESTS = new Map([
 ]);
 
 /** The entry that a word names, which may be a link. A word that is no path names nothing. */
-const entryAt = (cwd: string, word: string) => probe(() => join(resolvePath(cwd, dirname(word)), basename(word))) ?? [];
+const entryPath = (cwd: string, word: string) =>
+  probe(() => join(resolvePath(cwd, dirname(word)), basename(word))) ?? [];
 
 function transfersOf(cwd: string, words: string[]): Transfer[] {
   const operands = words.filter((word) => !word.startsWith('-'));
   const option = words.findIndex((word) => word === '-t' || word === '--target-directory');
   const target = option < 0 ? operands.at(-1) : words[option + 1];
   if (target === undefined) return [];
-  const landingsOf = (source: string) => [target, join(target, basename(source))].flatMap((to) => entryAt(cwd, to));
+  const landingsOf = (source: string) => [target, join(target, basename(source))].flatMap((to) => entryPath(cwd, to));
   return operands
     .filter((word) => word !== target)
-    .flatMap((word) => entryAt(cwd, word))
+    .flatMap((word) => entryPath(cwd, word))
     .flatMap((from) => landingsOf(from).map((to) => ({ from, to, inode: probe(() => lstatSync(from).ino) })));
 }
 
@@ -113,7 +114,7 @@ export function claimsOf(steps: Step[]): Claims {
     const { redirected = [], own = [] } = Object.groupBy(written, ({ byShell }) => (byShell ? 'redirected' : 'own'));
     for (const { path } of redirected) writeTimes(path, outputWrites);
     if (!cwd) continue;
-    const entriesAt = (names: string[]) => names.flatMap((word) => entryAt(cwd, word));
+    const entriesAt = (names: string[]) => names.flatMap((word) => entryPath(cwd, word));
     const operands = () => entriesAt(words.filter((word) => !word.startsWith('-')));
     const editsInPlace = /^(sed|perl)$/.test(name) && words.some((word) => /^-[a-zA-Z]*i/.test(word));
 
@@ -138,6 +139,6 @@ export function claimsOf(steps: Step[]): Claims {
 /** An MCP tool accounts for the files that its arguments name. */
 export function claimsOfArguments(root: string, input: JsonObject): Claims {
   const words = Object.values(input).flatMap((value) => (Array.isArray(value) ? value : [value]));
-  const paths = words.flatMap((word) => (typeof word === 'string' ? entryAt(root, word) : []));
+  const paths = words.flatMap((word) => (typeof word === 'string' ? entryPath(root, word) : []));
   return { ...claimsOf([]), writes: new Map(paths.map((path) => [path, Infinity])) };
 }

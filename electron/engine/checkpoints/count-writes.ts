@@ -1,13 +1,12 @@
 // The user may save a file that the running command also writes by name. Two looks cannot tell, so it is watched between them.
-import { lstatSync } from 'node:fs';
-import { probe } from '../../base/system-errors.ts';
+import { entryAt } from '../../base/paths.ts';
 import type { Claims } from './claims.ts';
 import { signatureOf } from './file-index.ts';
 
 export const POLL_MS = 200;
 const MAX_FILES = 200;
 
-const signatureAt = (path: string) => signatureOf(probe(() => lstatSync(path, { throwIfNoEntry: false })));
+const signatureAt = (path: string) => signatureOf(entryAt(path));
 
 /** Withdraws the claim to each file that changes more often than the text accounts for. Returns the function that ends it. */
 export function countWrites({ writes, writeCounts }: Claims): () => void {

@@ -1,8 +1,9 @@
 // Which files a snapshot takes in: all but what a tool makes again, and what is too much to copy.
-import { existsSync, lstatSync, readdirSync, type Stats } from 'node:fs';
+import { existsSync, readdirSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
 import { countOf, formatBytes } from '#shared/text.ts';
 import { pacer } from '../../base/pace.ts';
+import { entryAt } from '../../base/paths.ts';
 import { probe } from '../../base/system-errors.ts';
 
 export const MAX_SNAPSHOT_FILE_BYTES = 10 * 2 ** 20;
@@ -159,6 +160,6 @@ export class NewFiles {
   }
 
   #stat(name: string): Stats | undefined {
-    return probe(() => lstatSync(join(this.#root, name)));
+    return entryAt(join(this.#root, name));
   }
 }

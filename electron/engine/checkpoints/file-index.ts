@@ -1,8 +1,8 @@
-import { lstatSync, rmSync, type Stats } from 'node:fs';
+import { rmSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { logFailure } from '../../base/log.ts';
 import { forEachPaced } from '../../base/pace.ts';
-import { probe } from '../../base/system-errors.ts';
+import { entryAt } from '../../base/paths.ts';
 import { borrow } from './borrow.ts';
 import { addFolders, MAX_SNAPSHOT_FILE_BYTES } from './coverage.ts';
 import type { PrivateGit } from './private-git.ts';
@@ -160,6 +160,6 @@ export class FileIndex {
   }
 
   #stat(name: string): Stats | undefined {
-    return probe(() => lstatSync(join(this.#root, name)));
+    return entryAt(join(this.#root, name));
   }
 }

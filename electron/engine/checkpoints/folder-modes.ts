@@ -1,10 +1,9 @@
-import { chmodSync, existsSync, lstatSync, mkdirSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
 import { z } from 'zod';
 import { forEachPaced } from '../../base/pace.ts';
-import { displayPath } from '../../base/paths.ts';
-import { probe } from '../../base/system-errors.ts';
+import { displayPath, entryAt } from '../../base/paths.ts';
 import { Preference } from '../store/preferences.ts';
 import { isDiverted } from './versions.ts';
 
@@ -27,7 +26,7 @@ export class FolderModes {
     const modes = new Map(this.#saved.get());
     let hasChanged = false;
     await forEachPaced(names, (name) => {
-      const stats = probe(() => lstatSync(join(this.#root, name), { throwIfNoEntry: false }));
+      const stats = entryAt(join(this.#root, name));
       if (!stats?.isDirectory()) return;
       const mode = stats.mode & 0o7777;
       if (USUAL_MODES.includes(mode)) hasChanged = modes.delete(name) || hasChanged;

@@ -11,7 +11,7 @@ import type { Content } from './versions.ts';
 const GRACE_MS = 60_000;
 const BLOCK_BYTES = 4096;
 
-export async function filesUnder(folder: string): Promise<{ path: string; bytes: number; usedAt: number }[]> {
+async function filesUnder(folder: string): Promise<{ path: string; bytes: number; usedAt: number }[]> {
   const files = [];
   for (const entry of (await readdir(folder, { recursive: true, withFileTypes: true }).catch(ignoreSystemError)) ??
     []) {

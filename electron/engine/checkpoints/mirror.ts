@@ -1,10 +1,10 @@
-import { accessSync, constants, lstatSync, type Stats } from 'node:fs';
+import { accessSync, constants, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { formatBytes } from '#shared/text.ts';
 import type { WorkspaceContext } from '../../base/context.ts';
 import { logFailure } from '../../base/log.ts';
 import { forEachPaced } from '../../base/pace.ts';
-import { displayPath, resolvePath } from '../../base/paths.ts';
+import { displayPath, entryAt, resolvePath } from '../../base/paths.ts';
 import { probe } from '../../base/system-errors.ts';
 import { addFolders, MAX_SNAPSHOT_FILE_BYTES, NewFiles, sizeLimit, UNREADABLE } from './coverage.ts';
 import { type Blob, FileIndex, signatureOf } from './file-index.ts';
@@ -221,6 +221,6 @@ export class Mirror {
   }
 
   #stat(name: string): Stats | undefined {
-    return probe(() => lstatSync(join(this.#root, name)));
+    return entryAt(join(this.#root, name));
   }
 }

@@ -46,14 +46,14 @@ async function planFile(store: SnapshotStore, chain: Chain, textOf: (entry: Entr
   const from = current && { hash: current.hash, mode: current.mode };
   const onlyBringsBack = !after && !current;
   const breaks = onlyBringsBack ? [] : breaksIn([...steps, { before: from }]);
-  const doubted = steps.find(({ doubt }) => doubt === 'only-copy') ?? steps.findLast(({ doubt }) => doubt);
+  const unsureStep = steps.find(({ doubt }) => doubt === 'only-copy') ?? steps.findLast(({ doubt }) => doubt);
   let caution: RewindCaution | undefined;
   // It came and went within these turns, and is more likely a command's output than the user's work.
-  const cameAndWent = onlyBringsBack && !before && doubted !== undefined;
+  const cameAndWent = onlyBringsBack && !before && unsureStep !== undefined;
   if (breaks.length > 0) caution = { kind: 'changed' };
   else if (cameAndWent) caution = { kind: 'only-copy' };
-  else if (doubted?.doubt === 'uncertain') caution = { kind: 'uncertain', command: textOf(doubted) };
-  else if (doubted && !onlyBringsBack) caution = { kind: 'only-copy' };
+  else if (unsureStep?.doubt === 'uncertain') caution = { kind: 'uncertain', command: textOf(unsureStep) };
+  else if (unsureStep && !onlyBringsBack) caution = { kind: 'only-copy' };
   return [
     { step: { path, turnId, from, to }, isDefault: onlyBringsBack ? !cameAndWent : !caution, caution, chain, breaks },
   ];

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { constants, existsSync, lstatSync, mkdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { logFailure } from '../../base/log.ts';
-import { probe } from '../../base/system-errors.ts';
+import { entryAt } from '../../base/paths.ts';
 import { replaceFile } from '../files/write.ts';
 import { mapInGroups } from './in-groups.ts';
 
@@ -40,7 +40,7 @@ export class SavedAccess {
   }
 
   async #save(path: string): Promise<void> {
-    const stats = probe(() => lstatSync(path, { throwIfNoEntry: false }));
+    const stats = entryAt(path);
     if (!stats || !favoursGroup(stats.mode)) return;
     const { mode, ctime } = stats;
     const copy = this.#copyPath(path, mode);

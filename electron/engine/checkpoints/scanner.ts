@@ -1,10 +1,9 @@
-import { existsSync, lstatSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { ChangeGap } from '#shared/changes.ts';
 import { countOf } from '#shared/text.ts';
 import type { WorkspaceContext } from '../../base/context.ts';
-import { displayPath, isInside } from '../../base/paths.ts';
-import { probe } from '../../base/system-errors.ts';
+import { displayPath, entryAt, isInside } from '../../base/paths.ts';
 import { causeOf } from '../files/write.ts';
 import { capture, type Captured } from './capture.ts';
 import { isUnder } from './coverage.ts';
@@ -73,7 +72,7 @@ export class Scanner {
 
   /** What would be gone for good if these files or folders were destroyed. What a tool makes again is not counted. */
   async unrestorable(paths: string[]): Promise<Required<ChangeGap>[]> {
-    const existing = paths.filter((path) => probe(() => lstatSync(path)));
+    const existing = paths.filter((path) => entryAt(path));
     const { inside = [], outside = [] } = Object.groupBy(existing, (path) =>
       isInside(this.#root, path) ? 'inside' : 'outside',
     );

@@ -1,5 +1,6 @@
-import { lstatSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { entryAt } from '../../base/paths.ts';
 import { probe } from '../../base/system-errors.ts';
 
 /** False where a disk that ignores case finds the file, but has it under another spelling. Its folders are not checked. */
@@ -7,7 +8,7 @@ function isNamedSo(path: string): boolean {
   const [folder, name] = [dirname(path), basename(path)];
   const other = name === name.toUpperCase() ? name.toLowerCase() : name.toUpperCase();
   // Where case matters this is nearly always so, which saves reading the folder.
-  if (other === name || !probe(() => lstatSync(join(folder, other), { throwIfNoEntry: false }))) return true;
+  if (other === name || !entryAt(join(folder, other))) return true;
   const wanted = name.normalize();
   return probe(() => readdirSync(folder))?.some((entry) => entry.normalize() === wanted) ?? true;
 }

@@ -4,6 +4,7 @@ import { mkdir, readdir, readFile, readlink, rename, rmdir, symlink, unlink } fr
 import { dirname, join } from 'node:path';
 import { formatBytes } from '#shared/text.ts';
 import { isInside } from '../../base/paths.ts';
+import { probe } from '../../base/system-errors.ts';
 import { contentHash } from '../../base/text.ts';
 import { MAX_EDIT_BYTES, statIfExists } from '../files/read.ts';
 import { replaceFile, temporaryBeside } from '../files/write.ts';
@@ -44,13 +45,7 @@ export function isDiverted(path: string): boolean {
   return statIfExists(folder, lstatSync) ? !isRealPath(folder) : isDiverted(folder);
 }
 
-function isRealPath(path: string): boolean {
-  try {
-    return realpathSync.native(path) === path;
-  } catch {
-    return false;
-  }
-}
+const isRealPath = (path: string) => probe(() => realpathSync.native(path)) === path;
 
 export async function readEntry(path: string, stats: Stats): Promise<Content> {
   if (stats.isSymbolicLink()) return contentOf(await readlink(path, 'buffer'), stats.mode);

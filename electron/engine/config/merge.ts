@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { isObject } from '#shared/json.ts';
 import type {
   Config,
   FileOrigin,
@@ -15,9 +16,6 @@ import type { LspSettings, McpSettings, ModelSettings, ProviderSettings, Selecte
 import { toolsDerivedFrom } from './tool-names.ts';
 
 type PartOf<Kind extends Part['kind']> = Part & { kind: Kind };
-
-const isObject = (value: unknown): value is object =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Later values win, objects merge and lists join. Half of one command line is no use to another, so `args` is replaced. */
 function overlay<Value extends object>(earlier: Value, later: Value): Value {

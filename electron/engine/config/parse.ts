@@ -51,7 +51,7 @@ export class ConfigError extends Error {
 export const treeOf = (text: string): Node | undefined => parseTree(text, [], SYNTAX);
 
 const lineAt = (text: string, offset: number) => text.slice(0, offset).split(/\r\n|\r|\n/).length;
-const quoted = (text: string) => `"${visible(ellipsize(text, 80))}"`;
+export const quoted = (text: string): string => `"${visible(ellipsize(text, 80))}"`;
 
 /** Plain JSON has no comments, so people write them as keys. */
 const isComment = (key: Node) => /^(\/\/|[_$]+comment)/i.test(String(key.value));

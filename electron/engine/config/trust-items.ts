@@ -1,6 +1,7 @@
 // What a part of a project's settings would do, in words that the user can decide on.
 import { createHash } from 'node:crypto';
 import type { TrustItem } from '#shared/config.ts';
+import { isObject } from '#shared/json.ts';
 import type { RuleSubject } from '#shared/permissions.ts';
 import { visible } from '#shared/visible.ts';
 import type { Part } from './parts.ts';
@@ -8,11 +9,8 @@ import type { Part } from './parts.ts';
 /** Only these are hidden: a gateway may read the address to forward to from another header. */
 const SECRET_KEY = /^(api_key|oauth_client_secret|(extra_)?headers\..*(authorization|key|token|secret|cookie))$/i;
 
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 const sortKeys = (_: string, value: unknown) =>
-  isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 
 /** The same for as long as the part means the same, however its file is laid out. */
 export function trustIdOf(part: Part): string {
@@ -28,7 +26,7 @@ const asWord = (word: string) => (/^[^\s"']+$/.test(word) ? word : JSON.stringif
 function settingLines(entry: object, prefix = ''): string[] {
   return (Object.entries(entry) as [string, unknown][]).flatMap(([key, value]) => {
     if (value === undefined) return [];
-    if (isRecord(value)) return settingLines(value, `${prefix}${key}.`);
+    if (isObject(value)) return settingLines(value, `${prefix}${key}.`);
     const text = typeof value === 'string' ? value : JSON.stringify(value);
     return `${prefix}${key}: ${SECRET_KEY.test(prefix + key) && !text.includes('$') ? '(hidden)' : text}`;
   });

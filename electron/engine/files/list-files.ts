@@ -1,7 +1,7 @@
 import { sep } from 'node:path';
 import { ripgrep, type Search, type SearchOutcome } from './ripgrep.ts';
 
-export const MAX_LISTED_FILES = 200_000;
+const MAX_LISTED_FILES = 200_000;
 
 /** The files under a folder that are not ignored, sorted, relative to it and with forward slashes. */
 export async function findFiles(

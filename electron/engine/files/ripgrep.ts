@@ -8,7 +8,7 @@ import { endsInTime } from '../../base/timeout.ts';
 import { ignoreFilter } from './ignore-rules.ts';
 import { statIfExists } from './read.ts';
 
-export const SEARCH_SECONDS = 30;
+const SEARCH_SECONDS = 30;
 
 export interface Search {
   root: string;

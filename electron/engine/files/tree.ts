@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { countOf } from '#shared/text.ts';
 import { ignoreSystemError } from '../../base/system-errors.ts';
 
-export const MAX_TREE_ENTRIES = 1000;
+const MAX_TREE_ENTRIES = 1000;
 const MAX_TREE_LENGTH = 40_000;
 
 interface Entry {

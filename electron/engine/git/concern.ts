@@ -12,11 +12,10 @@ import {
   runGit,
 } from '../../base/git.ts';
 import { userFolders } from '../../base/locations.ts';
-import { displayPath, isInside, resolvePath } from '../../base/paths.ts';
+import { displayPath, isFolder, isInside, resolvePath } from '../../base/paths.ts';
 import { isQuarantined } from '../../base/quarantine.ts';
 import { probe } from '../../base/system-errors.ts';
 import type { GitSort } from '../bash-analysis/git/sort.ts';
-import { isFolder } from '../bash-analysis/programs/call.ts';
 import { losesUsersWork, type Query } from './losses.ts';
 import { settingsSign, signerOf } from './signing.ts';
 

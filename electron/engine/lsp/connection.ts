@@ -2,13 +2,13 @@ import { basename } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import * as lsp from 'vscode-languageserver-protocol/node';
-import type { Json } from '#shared/json.ts';
+import { isObject, type Json } from '#shared/json.ts';
 import { messageOf } from '#shared/text.ts';
 import { logError } from '../../base/log.ts';
 import { withTimeout } from '../../base/timeout.ts';
 import type { ServerProcess } from '../terminal/spawn-server.ts';
 import { Conditions } from './conditions.ts';
-import { isObject, type Launch } from './launch.ts';
+import type { Launch } from './launch.ts';
 
 export const uriOf = (path: string): string => pathToFileURL(path).href;
 

@@ -27,7 +27,7 @@ export interface ServerSpec {
 
 type KnownServer = ServerSpec & { aliases: string[] };
 
-const CATALOGUE: KnownServer[] = [
+const KNOWN_SERVERS: KnownServer[] = [
   {
     name: 'typescript',
     family: 'typescript',
@@ -89,8 +89,8 @@ const isNamed = (known: KnownServer, name: string) => [known.name, ...known.alia
 
 function configuredSpec(name: string, configured: LspServerConfig): ServerSpec {
   const { command } = configured;
-  const namesake = CATALOGUE.find((known) => isNamed(known, name) || known.programs.includes(name));
-  const same = command ? CATALOGUE.find((known) => known.programs.includes(programName(command))) : namesake;
+  const namesake = KNOWN_SERVERS.find((known) => isNamed(known, name) || known.programs.includes(name));
+  const same = command ? KNOWN_SERVERS.find((known) => known.programs.includes(programName(command))) : namesake;
   const language = name.toLowerCase();
   return {
     ...same,
@@ -113,6 +113,6 @@ export function serverSpecs({ lsp, autoLsp }: Config): ServerSpec[] {
     configured.some((spec) => spec.family === known.family || isNamed(known, spec.name));
   return [
     ...configured.filter((spec) => !spec.configured?.disabled && spec.programs.length > 0),
-    ...CATALOGUE.filter((known) => autoLsp && !isOverridden(known)),
+    ...KNOWN_SERVERS.filter((known) => autoLsp && !isOverridden(known)),
   ];
 }

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, isAbsolute, join } from 'node:path';
 import type { LspServerStatus } from '#shared/api/lsp.ts';
-import type { Json, JsonObject } from '#shared/json.ts';
+import { isObject, type Json, type JsonObject } from '#shared/json.ts';
 import type { Environment } from '../../base/context.ts';
 import { firstInstalled, pathFolders } from '../../base/find-program.ts';
 import { expandHome } from '../../base/paths.ts';
@@ -48,9 +48,6 @@ export class CannotStart extends Error {
 
 const PROJECT_BINS = ['node_modules/.bin', ...VENV_NAMES.map((venv) => join(venv, VENV_BIN))];
 const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-state.yml', '.yarn-integrity'];
-
-export const isObject = (value: Json | undefined): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function merged(base: JsonObject = {}, over: JsonObject = {}): JsonObject {
   const entries = Object.entries(over).map(([key, value]): [string, Json | undefined] => {

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { McpDraft } from '#shared/api/mcp.ts';
 import type { FileOrigin, Scope } from '#shared/config.ts';
-import type { Json, JsonObject } from '#shared/json.ts';
+import { isObject, type JsonObject } from '#shared/json.ts';
 import { applyChanges, type Change } from '../config/entry-editing.ts';
 import { formatOf } from '../config/lookup.ts';
 import type { ProjectConfig } from '../config/project-config.ts';
@@ -41,11 +41,10 @@ export async function addServers(config: ProjectConfig, scope: Scope, entries: [
 
 /** The keys in which two entries differ, with the values of `after`. Each variable and header is a key of its own. */
 function differences(before: JsonObject, after: JsonObject, path: string[] = []): Change[] {
-  const isTable = (value: Json | undefined): value is JsonObject => typeof value === 'object' && !Array.isArray(value);
   return Object.keys({ ...before, ...after }).flatMap((key): Change[] => {
     const [old, wanted] = [before[key], after[key]];
-    if (isTable(old) || isTable(wanted)) {
-      return differences(isTable(old) ? old : {}, isTable(wanted) ? wanted : {}, [...path, key]);
+    if (isObject(old) || isObject(wanted)) {
+      return differences(isObject(old) ? old : {}, isObject(wanted) ? wanted : {}, [...path, key]);
     }
     return isDeepStrictEqual(old, wanted) ? [] : [[[...path, key], wanted]];
   });

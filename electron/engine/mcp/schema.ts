@@ -1,5 +1,5 @@
 // One schema that a provider refuses fails every request, so each is rewritten to what they all take.
-import type { Json, JsonObject } from '#shared/json.ts';
+import { isObject, type Json, type JsonObject } from '#shared/json.ts';
 import { ellipsize } from '#shared/text.ts';
 import { legalName } from './names.ts';
 
@@ -28,8 +28,6 @@ export interface AdaptedSchema {
 
 class TooLarge extends Error {}
 
-const isObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
 const propertiesOf = (schema: JsonObject): JsonObject => (isObject(schema.properties) ? schema.properties : {});
 

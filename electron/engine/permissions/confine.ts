@@ -4,9 +4,8 @@ import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import type { WorkspaceContext } from '../../base/context.ts';
 import type { Confine } from '../../base/enclosure.ts';
-import { isInside, resolvePath } from '../../base/paths.ts';
+import { isFolder, isInside, resolvePath } from '../../base/paths.ts';
 import { HOME_SECRETS, isSecret } from '../../base/secret-names.ts';
-import { isFolder } from '../bash-analysis/programs/call.ts';
 import type { Step } from '../bash-analysis/steps.ts';
 import { settingsFolders } from '../config/lookup.ts';
 import { enterWithGit } from '../git/guard/enter.ts';
@@ -52,7 +51,7 @@ export interface ConfineRequest {
   project: 'writable' | 'read-only';
 }
 
-export async function confinementOf({ context, policy, steps, project }: ConfineRequest) {
+async function confinementOf({ context, policy, steps, project }: ConfineRequest) {
   const { root, rules, readable, protectedPlaces } = policy;
   const env = await context.environment();
   const denied = rules.flatMap(({ effect, subject }) =>

@@ -12,7 +12,7 @@ import { allow, ask, holdsSecrets, type Policy, refuse, usesSandbox } from './po
 import { denyRuleOn, findRule, onTool, verdictBy } from './rules.ts';
 
 /** A doubt, and the rule that answers it. */
-type Judged = Doubt & { rule: Rule | undefined };
+type DoubtWithRule = Doubt & { rule: Rule | undefined };
 
 function refusalOf(tool: string, step: Step, policy: Policy): Verdict | undefined {
   const { rules } = policy;
@@ -73,7 +73,7 @@ const isContained = ({ weight }: Doubt, { mode }: Policy) =>
   weight === 'contained' || (weight === 'edits' && mode !== 'ask');
 
 /** With no sandbox around it, each doubt needs a rule or the user's word. */
-function decideOutside(doubts: Judged[], facts: CommandFacts, policy: Policy): Verdict {
+function decideOutside(doubts: DoubtWithRule[], facts: CommandFacts, policy: Policy): Verdict {
   const open = doubts.filter(({ rule }) => !rule);
   const rule = doubts[0]?.rule;
   if (open.length === 0 && rule) {
@@ -96,7 +96,7 @@ function decideOutside(doubts: Judged[], facts: CommandFacts, policy: Policy): V
   return { ...verdict, reason: before + verdict.reason + after, place: 'outside', offersSandbox };
 }
 
-function decideInside(doubts: Judged[], facts: CommandFacts, policy: Policy): Verdict {
+function decideInside(doubts: DoubtWithRule[], facts: CommandFacts, policy: Policy): Verdict {
   const place: Place = policy.mode === 'plan' || isReadOnly(facts.steps) ? 'read-only' : 'sandbox';
   const heavy = doubts.filter((doubt) => !isContained(doubt, policy));
   const open = heavy.filter(({ rule }) => !rule);
@@ -131,8 +131,8 @@ function refusalInPlan(doubts: Doubt[], facts: CommandFacts, policy: Policy): Ve
 }
 
 /** In Sandboxed auto, what the user's rules allow in full runs as it does in any other mode. */
-function leavesByRule(doubts: Judged[], { mode }: Policy): boolean {
-  const allowsProgram = ({ rule, weight }: Judged) =>
+function leavesByRule(doubts: DoubtWithRule[], { mode }: Policy): boolean {
+  const allowsProgram = ({ rule, weight }: DoubtWithRule) =>
     rule?.origin.kind === 'file' || (rule?.subject.kind === 'command' && weight !== 'asks');
   return mode === 'sandboxed-auto' && doubts.every(({ rule }) => rule) && doubts.some(allowsProgram);
 }

@@ -10,7 +10,7 @@ import { holdsSecrets, type Policy } from './policy.ts';
  * `asks` runs in the sandbox once it is allowed. What needs the `outside` cannot work there.
  */
 const WEIGHTS = ['contained', 'edits', 'asks', 'outside'] as const;
-export type Weight = (typeof WEIGHTS)[number];
+type Weight = (typeof WEIGHTS)[number];
 
 export interface Doubt {
   step: Step;

@@ -1,9 +1,10 @@
 // A sandbox can guard only the paths that exist. A protected one that a command creates is found afterwards.
-import { type Dirent, lstatSync, readlinkSync, renameSync, statSync } from 'node:fs';
+import { type Dirent, readlinkSync, renameSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { code } from '#shared/rule-words.ts';
-import { displayPath, isInside, resolvePath } from '../../base/paths.ts';
+import { displayPath, entryAt, isInside, resolvePath } from '../../base/paths.ts';
+import { probe } from '../../base/system-errors.ts';
 import { isProtectedName } from './protected-paths.ts';
 
 const MAX_FOLDERS = 5000;
@@ -26,14 +27,6 @@ async function search(roots: string[], mayEnter: (depth: number, folders: number
   return { paths, depth };
 }
 
-function entryAt(path: string) {
-  try {
-    return lstatSync(path);
-  } catch {
-    return undefined;
-  }
-}
-
 /** It stays the same when the user saves the file or its folder is moved, and differs when a link is replaced. */
 function identityOf(path: string): string | undefined {
   const entry = entryAt(path);
@@ -45,12 +38,10 @@ function identityOf(path: string): string | undefined {
 function setAside(path: string): string | undefined {
   let aside = `${path}.blocked`;
   for (let count = 2; entryAt(aside); count++) aside = `${path}.blocked-${count}`;
-  try {
+  return probe(() => {
     renameSync(path, aside);
     return aside;
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 export interface ProtectedWatch {

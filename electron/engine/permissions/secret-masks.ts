@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { WorkspaceContext } from '../../base/context.ts';
 import { knownSecrets, rememberNamedSecrets } from '../../base/known-secrets.ts';
 import { logFailure } from '../../base/log.ts';
-import { resolvePath } from '../../base/paths.ts';
+import { isFolder, resolvePath } from '../../base/paths.ts';
 import { isSecret } from '../../base/secret-names.ts';
 import { probe } from '../../base/system-errors.ts';
 import { decodeText } from '../../base/text.ts';
@@ -79,7 +79,6 @@ export class SecretMasks {
       effect.kind === 'read' && effect.reveals === 'content' ? effect.path : [],
     );
     for (const file of reads.filter(mayHoldSecrets)) probe(() => this.#read(file));
-    const isFolder = (path: string) => probe(() => statSync(path).isDirectory());
     if (effects.some(({ kind }) => kind === 'command' || kind === 'mcp') || reads.some(isFolder))
       await this.#searchAllFolders();
   }

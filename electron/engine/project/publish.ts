@@ -1,14 +1,13 @@
 // Pushing a worktree's branch, and opening a pull request. Both run in sight, since they may ask for a password.
+import { quoteWord } from '#shared/command-pattern.ts';
 import { firstInstalled, pathFolders } from '../../base/find-program.ts';
 import { usersGit } from '../../base/git.ts';
 import { pullRequestPage } from '../git/pull-request-page.ts';
 import { gitHostOf } from '../workspace/worktrees/new-worktree.ts';
 import type { Project } from './project.ts';
 
-const quoted = (word: string) => (/^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`);
-
 async function run(project: Project, chatId: string, title: string, words: string[]): Promise<boolean> {
-  const result = await project.workspaceOf(chatId).upkeep?.runInSight(chatId, title, words.map(quoted).join(' '));
+  const result = await project.workspaceOf(chatId).upkeep?.runInSight(chatId, title, words.map(quoteWord).join(' '));
   return result?.failed === false;
 }
 

@@ -1,10 +1,11 @@
 // Sorts a failure by what mends it: a wait, a smaller request, a repair of the request, or only the user.
+import { isObject } from '#shared/json.ts';
 import { ellipsize, messageOf } from '#shared/text.ts';
 import { isLoopback } from '../../base/loopback.ts';
 import { NetworkSettingError } from '../../base/proxy-address.ts';
 import { ModelError } from '../agent/model.ts';
 import type { Endpoint } from './endpoint.ts';
-import { countIn, isObject, objectIn, textIn } from './loose-json.ts';
+import { countIn, objectIn, textIn } from './loose-json.ts';
 
 /** Each service has its own words for it. */
 const OVERFLOW = [

@@ -1,8 +1,5 @@
 // Servers bend the protocols, so what they send is read without trusting its shape.
-import type { Json, JsonObject } from '#shared/json.ts';
-
-export const isObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
+import { isObject, type Json, type JsonObject } from '#shared/json.ts';
 
 export const objectIn = (value: unknown): JsonObject => (isObject(value) ? value : {});
 

@@ -1,9 +1,9 @@
 // What a service says about its models.
-import type { JsonObject } from '#shared/json.ts';
+import { isObject, type JsonObject } from '#shared/json.ts';
 import { ModelError } from '../agent/model.ts';
 import type { Endpoint } from './endpoint.ts';
 import { exchange, type Send } from './exchange.ts';
-import { countIn, isObject, objectIn, objectsIn, textIn } from './loose-json.ts';
+import { countIn, objectIn, objectsIn, textIn } from './loose-json.ts';
 import { catalogModels, type ModelFacts } from './model-catalog.ts';
 import { presetAt } from './presets.ts';
 

@@ -1,9 +1,9 @@
 import type { ToolSpec } from '#shared/chat.ts';
-import type { JsonObject } from '#shared/json.ts';
+import { isObject, type JsonObject } from '#shared/json.ts';
 import type { ModelChoice } from '#shared/model.ts';
 import type { DeltaSink, Reply } from '../agent/model.ts';
 import type { HttpReply, Send } from './exchange.ts';
-import { isObject, objectIn } from './loose-json.ts';
+import { objectIn } from './loose-json.ts';
 import type { Repair } from './repairs.ts';
 import type { Route } from './route.ts';
 import type { HistoryEntry } from './wire-history.ts';

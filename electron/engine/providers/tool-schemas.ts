@@ -1,6 +1,6 @@
 // Tools' schemas as a service takes them. What is left out is only a hint: a call is checked again when it runs.
-import type { Json, JsonObject } from '#shared/json.ts';
-import { countIn, isObject, objectIn, objectsIn, textIn } from './loose-json.ts';
+import { isObject, type Json, type JsonObject } from '#shared/json.ts';
+import { countIn, objectIn, objectsIn, textIn } from './loose-json.ts';
 import type { Repair } from './repairs.ts';
 
 const BOUND = /^(min|max)(Length|Items|Contains|Properties)$/;

@@ -1,8 +1,8 @@
 // A chat's history as one model is to get it, whichever models wrote it.
-import type { JsonObject } from '#shared/json.ts';
+import { isObject, type JsonObject } from '#shared/json.ts';
 import type { Image } from '#shared/model.ts';
 import type { AssistantMessage, Message, ToolCall, ToolMessage, UserMessage } from '../agent/model.ts';
-import { isObject, objectIn, parseJson } from './loose-json.ts';
+import { objectIn, parseJson } from './loose-json.ts';
 import type { Target } from './protocol.ts';
 import type { Repair } from './repairs.ts';
 

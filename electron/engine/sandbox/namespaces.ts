@@ -17,7 +17,8 @@ export interface Layer {
   folder: string;
 }
 
-const HOLDER = [
+/** Namespaces end with their last process, so an idle first one keeps them between commands. */
+const FIRST_PROCESS = [
   '--unshare-user --uid 0 --gid 0 --cap-add ALL --unshare-net --unshare-pid --unshare-ipc',
   '--as-pid-1 --die-with-parent --dev-bind / / --proc /proc --info-fd 3',
 ].flatMap((line) => line.split(' '));
@@ -54,12 +55,12 @@ export class Namespaces {
   readonly #programs: Programs;
   #isOver = false;
 
-  private constructor(programs: Programs, holder: ChildProcess, pid: number, layers: Layer[]) {
+  private constructor(programs: Programs, firstProcess: ChildProcess, pid: number, layers: Layer[]) {
     this.#programs = programs;
     this.pid = pid;
     this.layers = layers;
     this.ended = new Promise((resolve) => {
-      holder.once('exit', () => {
+      firstProcess.once('exit', () => {
         this.#isOver = true;
         resolve();
       });
@@ -70,21 +71,24 @@ export class Namespaces {
   static async open(programs: Programs, layers: Layer[]): Promise<Namespaces> {
     const paths = layers.flatMap(({ lower, folder }) => [lower, folder]);
     const script = [programs.bash, '--noprofile', '--norc', '-c', 'eval "$SCRIPT"', 'sandbox', ...paths];
-    const holder = spawn(programs.bwrap, [...HOLDER, '--', ...script], {
+    const firstProcess = spawn(programs.bwrap, [...FIRST_PROCESS, '--', ...script], {
       cwd: '/',
       env: { SCRIPT, PATH: '/usr/bin:/bin:/run/current-system/sw/bin' },
       detached: true,
       stdio: withoutTerminals('pipe', 'pipe', 'pipe', 'pipe'),
     });
     const failure = new Promise<string>((resolve) => {
-      holder.once('error', ({ message }) => resolve(message));
-      if (holder.stderr) text(holder.stderr).then(resolve, String);
+      firstProcess.once('error', ({ message }) => resolve(message));
+      if (firstProcess.stderr) text(firstProcess.stderr).then(resolve, String);
     });
-    const [info, statuses] = await Promise.all([firstLine(holder.stdio[3], '}'), firstLine(holder.stdout, '\n')]);
+    const [info, statuses] = await Promise.all([
+      firstLine(firstProcess.stdio[3], '}'),
+      firstLine(firstProcess.stdout, '\n'),
+    ]);
     const pid = Number(/"child-pid": (\d+)/.exec(info ?? '')?.[1]);
     if (!pid || statuses === undefined) throw new Error((await failure).trim());
     const mounted = layers.filter((_, index) => statuses.split(' ')[index] === '0');
-    return new Namespaces(programs, holder, pid, mounted);
+    return new Namespaces(programs, firstProcess, pid, mounted);
   }
 
   /** Goes before a program, which then has every right in them: it must confine itself, or be Lathe's own. */

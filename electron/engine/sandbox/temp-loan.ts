@@ -1,17 +1,15 @@
 // A command outside the sandbox has the system's /tmp. What its text names there is copied out of the chat's before
 // it runs, and back afterwards, so that `gh pr create --body-file /tmp/body.md` and `gh pr diff > /tmp/diff` work.
 import { randomUUID } from 'node:crypto';
-import { lstatSync, renameSync } from 'node:fs';
+import { renameSync } from 'node:fs';
 import { cp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Confine } from '../../base/enclosure.ts';
 import { logFailure } from '../../base/log.ts';
-import { probe } from '../../base/system-errors.ts';
+import { entryAt } from '../../base/paths.ts';
 
 const NAME_IN_TMP = /(?<![\w./~}-])\/tmp\/([\w@+-][\w.@+-]*)/g;
 const COPY = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true };
-
-const entryAt = (path: string) => probe(() => lstatSync(path));
 
 /** A link could lead to a file that the sandbox hides, and the question did not show that. */
 function isCopied(path: string): boolean {

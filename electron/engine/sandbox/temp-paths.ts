@@ -1,10 +1,6 @@
 // A chat's sandbox has its own /tmp. To the model there is only one, whichever tool it uses.
-import { lstatSync } from 'node:fs';
 import { join, normalize } from 'node:path';
-import { isInside } from '../../base/paths.ts';
-import { probe } from '../../base/system-errors.ts';
-
-const entryAt = (path: string) => probe(() => lstatSync(path));
+import { entryAt, isInside } from '../../base/paths.ts';
 
 /** Where a file tool finds `path`. What is in the system's /tmp stays within reach, unless the chat has that name too. */
 export function inChatsTemp(path: string, temp: string, root: string): string {

@@ -1,6 +1,7 @@
 // Why Linux withholds user namespaces, and the one command that mends it.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { quoteWord } from '#shared/command-pattern.ts';
 import { launcherFolder } from '../../base/locations.ts';
 import { probe } from '../../base/system-errors.ts';
 
@@ -17,8 +18,6 @@ export const thisInstallation = (): Installation => ({
   isAppImage: Boolean(process.env.APPIMAGE),
 });
 
-const asWord = (path: string) => (/^[\w./+-]+$/.test(path) ? path : `'${path.replaceAll("'", `'\\''`)}'`);
-
 /** Nothing if they are not withheld in any of the usual ways. */
 export function whyWithheld(system: Installation): string | undefined {
   const mend = (command: string) =>
@@ -28,5 +27,5 @@ export function whyWithheld(system: Installation): string | undefined {
     return mend('sysctl -w kernel.unprivileged_userns_clone=1');
   if (system.sysctl('kernel.apparmor_restrict_unprivileged_userns') !== '1') return undefined;
   if (system.isAppImage) return 'This system withholds user namespaces from an AppImage. Install the deb instead.';
-  return mend([join(launcherFolder, 'allow-sandboxes'), system.executable].map(asWord).join(' '));
+  return mend([join(launcherFolder, 'allow-sandboxes'), system.executable].map(quoteWord).join(' '));
 }

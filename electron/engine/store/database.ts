@@ -13,7 +13,7 @@ const SQLITE_CANTOPEN = 14;
 const SQLITE_NOTADB = 26;
 const WAIT_MS = 10_000;
 
-export class NewerStoreError extends Error {}
+class NewerStoreError extends Error {}
 
 export function transaction<Result>(database: DatabaseSync, work: () => Result): Result {
   if (database.isTransaction) return work();

@@ -22,7 +22,7 @@ export interface Entry extends Origin {
   path: string;
   before?: Version;
   after?: Version;
-  doubt?: Doubt;
+  doubt?: AuthorDoubt;
   /** The rewind or revert that made the change. */
   restoreId?: number;
 }
@@ -31,7 +31,7 @@ export interface Entry extends Origin {
  * Why a change that was found after a command is not taken back by default. `uncertain`: somebody else may have made
  * it. `only-copy`: the file came from somewhere that snapshots do not cover.
  */
-export type Doubt = 'uncertain' | 'only-copy';
+export type AuthorDoubt = 'uncertain' | 'only-copy';
 
 export interface Move {
   from: string;
@@ -70,7 +70,7 @@ const toEntry = (row: Record<string, SQLOutputValue>): Entry => ({
   path: String(row.path),
   before: versionOf(row.before_hash, row.before_mode),
   after: versionOf(row.after_hash, row.after_mode),
-  doubt: (row.doubt ?? undefined) as Doubt | undefined,
+  doubt: (row.doubt ?? undefined) as AuthorDoubt | undefined,
 });
 
 /** A project's record of what each turn did to its files. */

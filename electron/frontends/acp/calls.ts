@@ -29,7 +29,7 @@ const STATUSES: Record<CallState, ToolCallStatus> = {
   stopped: 'failed',
 };
 
-export const textContent = (text: string): ToolCallContent => ({ type: 'content', content: { type: 'text', text } });
+const textContent = (text: string): ToolCallContent => ({ type: 'content', content: { type: 'text', text } });
 
 export function toolCallOf(root: string, { id, look, name, title, state, result, changes }: CallItem): ToolCall {
   const kind = KINDS[look?.kind ?? 'other'];

@@ -1,8 +1,9 @@
-import { lstat, mkdir, readlink, rm, symlink } from 'node:fs/promises';
+import { mkdir, readlink, rm, symlink } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import type { Environment } from '../../base/context.ts';
 import { launcherFolder } from '../../base/locations.ts';
+import { entryAt } from '../../base/paths.ts';
 
 const launcher = join(launcherFolder, 'lathe');
 
@@ -14,7 +15,7 @@ export async function installCommand(env: Environment): Promise<string> {
   }
   const folder = join(homedir(), '.local/bin');
   const link = join(folder, 'lathe');
-  const existing = await lstat(link).catch(() => undefined);
+  const existing = entryAt(link);
   const isOurs = existing?.isSymbolicLink() && /resources\/bin\/lathe$/i.test(await readlink(link));
   if (existing && !isOurs) throw new Error(`\`${link}\` is another program. Move it away, then try again.`);
   await mkdir(folder, { recursive: true });

@@ -1,5 +1,5 @@
-import { setTimeout } from 'node:timers/promises';
 import { app, dialog, type Event } from 'electron';
+import { endsInTime } from '../../base/timeout.ts';
 import type { AppWindow } from './app-window.ts';
 import type { Desktop } from './desktop.ts';
 
@@ -38,7 +38,7 @@ export function guardQuit(desktop: Desktop): void {
   app.on('window-all-closed', () => process.platform === 'darwin' || app.quit());
   app.on('will-quit', (event) => {
     event.preventDefault();
-    void Promise.race([desktop.settled(), setTimeout(CLOSE_TIMEOUT_MS)]).then(() => {
+    void endsInTime(desktop.settled(), { ms: CLOSE_TIMEOUT_MS }).then(() => {
       // Closing folds the write-ahead log into the store, which is then one whole file.
       try {
         desktop.host.database.close();

@@ -10,13 +10,13 @@ import { type Mode, MODES } from '#shared/permissions.ts';
 /** A running turn must not act in a mode that the user only steps through. */
 const PAUSE_MS = 800;
 
-interface Step {
+interface ModeStep {
   chatId: string;
   mode: Mode;
 }
 
 /** Where the key has led, until the chat's status says the same. */
-const useStep = create<{ step?: Step }>(() => ({}));
+const useStep = create<{ step?: ModeStep }>(() => ({}));
 let pause: ReturnType<typeof setTimeout> | undefined;
 
 function forgetStep(): void {

@@ -8,7 +8,7 @@ export type SidebarRow =
 const DAY_MS = 86_400_000;
 const startOfDay = (time: number) => new Date(time).setHours(0, 0, 0, 0);
 
-export function dayLabel(time: number, now: number): string {
+function dayLabel(time: number, now: number): string {
   // Rounded, as a day on which the clocks change is not 24 hours long.
   const daysAgo = Math.round((startOfDay(now) - startOfDay(time)) / DAY_MS);
   if (daysAgo <= 0) return 'Today';

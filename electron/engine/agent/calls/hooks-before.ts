@@ -50,11 +50,11 @@ export async function screenCall(turn: Turn, action: Action, given: JsonObject):
 }
 
 /** A hook can always be stricter than the gate. It can waive a question, but none about a protected path or in Plan. */
-export function withOpinion<Judged extends Verdict>(
-  verdict: Judged,
+export function withOpinion<FullVerdict extends Verdict>(
+  verdict: FullVerdict,
   opinion: HookOpinion | undefined,
   mode: Mode,
-): Judged {
+): FullVerdict {
   if (!opinion || verdict.outcome === 'refuse') return verdict;
   const byHook = { ...verdict, ...opinion, basis: 'hook', ruleId: undefined, offers: [], offersSandbox: false };
   if (opinion.outcome === 'allow')

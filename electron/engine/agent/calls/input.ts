@@ -1,12 +1,9 @@
 // Reads a call's arguments as the model meant them, or says what to correct. Nothing that it sent is passed over.
 import { z } from 'zod';
-import type { Json, JsonObject } from '#shared/json.ts';
+import { isObject, type Json, type JsonObject } from '#shared/json.ts';
 import { ellipsize, messageOf } from '#shared/text.ts';
 import { specOf } from '../epoch.ts';
 import type { Tool } from '../tool.ts';
-
-const isObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function parseObject(text: string): JsonObject {
   let value: unknown;

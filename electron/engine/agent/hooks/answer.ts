@@ -47,7 +47,7 @@ const answerSchema = z.object({
     .nullish(),
 });
 
-const brief = (said?: string | null) => ellipsize(said?.trim() ?? '', MAX_TEXT_LENGTH) || undefined;
+const brief = (text?: string | null) => ellipsize(text?.trim() ?? '', MAX_TEXT_LENGTH) || undefined;
 
 function parseAnswer(output: string): z.output<typeof answerSchema> {
   let value: unknown;
@@ -80,14 +80,14 @@ export function answerOf({ event }: Hook, { code, stdout, stderr }: ScriptOutcom
     return event === 'UserPromptSubmit' ? { context: brief(output) } : {};
   }
 
-  const { hookSpecificOutput: own, updated_input: merged, ...said } = parseAnswer(output);
-  const halts = said.halt === true || said.continue === false;
+  const { hookSpecificOutput: own, updated_input: merged, ...fields } = parseAnswer(output);
+  const halts = fields.halt === true || fields.continue === false;
   const input = own?.updatedInput ?? merged;
   return {
-    decision: halts ? 'deny' : (own?.permissionDecision ?? said.decision ?? undefined),
+    decision: halts ? 'deny' : (own?.permissionDecision ?? fields.decision ?? undefined),
     halts,
-    reason: brief(said.stopReason || own?.permissionDecisionReason || said.reason),
-    context: brief([said.context, own?.additionalContext].flat().filter(Boolean).join('\n')),
+    reason: brief(fields.stopReason || own?.permissionDecisionReason || fields.reason),
+    context: brief([fields.context, own?.additionalContext].flat().filter(Boolean).join('\n')),
     input: input ? { values: input, replaces: input !== merged } : undefined,
   };
 }

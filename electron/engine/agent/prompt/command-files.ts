@@ -1,11 +1,9 @@
 // Commands of the user's own: the Markdown files in Crush's and Claude Code's folders, and the skills.
-import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { OwnCommand } from '#shared/own-commands.ts';
 import { ellipsize, messageOf } from '#shared/text.ts';
 import { userFolders } from '../../../base/locations.ts';
-import { displayPath, isInside, resolvePath } from '../../../base/paths.ts';
-import { probe } from '../../../base/system-errors.ts';
+import { displayPath, isFolder, isInside, resolvePath } from '../../../base/paths.ts';
 import { isOutside } from '../../../base/untrusted-launch.ts';
 import { settingsFolders } from '../../config/lookup.ts';
 import type { AgentServices } from '../services.ts';
@@ -42,7 +40,7 @@ function filesUnder(top: string, prefix: string, form: Source['form']): Source[]
       const file = join(folder, name);
       const words = [...parents, name.replace(MARKDOWN, '')];
       if (MARKDOWN.test(name)) found.push({ name: prefix + words.join(':'), file, form });
-      else if (parents.length < MAX_DEPTH && probe(() => statSync(file).isDirectory())) search(file, words);
+      else if (parents.length < MAX_DEPTH && isFolder(file)) search(file, words);
     }
   };
   search(top, []);

@@ -4,7 +4,7 @@ import type { GitArguments } from './arguments.ts';
  * `reads` leaves the repository as it is, which does not prove the command harmless: `git diff --output` writes a file.
  * `unknown` is not one of git's own commands, so it may be an alias.
  */
-export type GitKind = 'reads' | 'everyday' | 'asks' | 'remote-read' | 'remote-write' | 'unknown';
+type GitKind = 'reads' | 'everyday' | 'asks' | 'remote-read' | 'remote-write' | 'unknown';
 
 /** What a command would give up. Only the repository can tell whether that is anything of the user's. */
 export type Loss =

@@ -1,5 +1,4 @@
 import { spawn } from 'node:child_process';
-import { statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, posix, resolve as joinPath } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { code } from '#shared/rule-words.ts';
@@ -8,7 +7,6 @@ import { findProgram } from '../../../base/find-program.ts';
 import { linksFrom } from '../../../base/links.ts';
 import { isInside, resolvePath } from '../../../base/paths.ts';
 import { isSecret } from '../../../base/secret-names.ts';
-import { probe } from '../../../base/system-errors.ts';
 import { fromGitBashPath } from '../../../base/windows.ts';
 import type { Access, Arg, Use } from '../steps.ts';
 
@@ -58,10 +56,6 @@ export function reach(cwd: string, text: string): Pick<Access, 'path' | 'links'>
   return path === joinPath(cwd, text)
     ? { path }
     : { path, links: linksFrom(cwd, isAbsolute(text) ? text : `./${text}`) };
-}
-
-export function isFolder(path: string): boolean {
-  return probe(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? false;
 }
 
 /** One run of a program, under inspection. */

@@ -19,7 +19,7 @@ const IS_PARTIAL = /^(extensions\.partialclone|remote\..*\.promisor)$/s;
 const NAMES_FILE = /^(blame\.ignorerevsfile|mailmap\.file)$/;
 const HARMLESS_VALUE = /^(true|false|git-lfs (clean -- %f|smudge (--skip )?-- %f|filter-process( --skip)?))$/;
 
-export interface Setting {
+interface Setting {
   key: string;
   value: string;
   /** From the repository, not from the user or the system. */

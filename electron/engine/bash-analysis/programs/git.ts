@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { code } from '#shared/rule-words.ts';
+import { isFolder } from '../../../base/paths.ts';
 import type { Arg } from '../steps.ts';
-import { type Call, type Inspector, isFolder, locate } from './call.ts';
+import { type Call, type Inspector, locate } from './call.ts';
 import { GIT_COMMANDS, type GitCommand } from './git-commands.ts';
 import { inspectRepository, type Repository } from './git-repository.ts';
 import { certain, leadingText, scan, type Scanned } from './options.ts';

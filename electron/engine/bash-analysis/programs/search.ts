@@ -1,8 +1,8 @@
 // Programs that read whole folders. A rehearsal names the files that they would show, and those are judged.
 import { setImmediate } from 'node:timers/promises';
-import { isInside } from '../../../base/paths.ts';
+import { isFolder, isInside } from '../../../base/paths.ts';
 import type { Arg } from '../steps.ts';
-import { type Call, isFolder, locate, splitNames, Unproved } from './call.ts';
+import { type Call, locate, splitNames, Unproved } from './call.ts';
 import { leadingText, type Option, optionTable, type OptionTable, scan } from './options.ts';
 
 const MAX_GUARDED = 500;

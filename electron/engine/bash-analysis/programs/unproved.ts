@@ -1,9 +1,10 @@
 // The paths of a program that is not harmless, as far as its arguments show them.
 import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { isFolder } from '../../../base/paths.ts';
 import { programName } from '../command-match.ts';
 import type { Access, Arg, Use } from '../steps.ts';
-import { type Call, isFolder, locate } from './call.ts';
+import { type Call, locate } from './call.ts';
 
 const COPIES_TO_LAST = /^(cp|mv|ln|install|rsync)$/;
 const MAX_ARGUMENTS = 2000;

@@ -1,8 +1,9 @@
 // What each command of a crushrc does to the settings, which have the shape of crush.json.
 import type { JsonObject } from '#shared/json.ts';
 import { eventNamed, readHooks } from '../hooks.ts';
+import { quoted } from '../parse.ts';
 import { fileSchema } from '../schema.ts';
-import { applyFlags, booleanOf, FLAGS, quoted } from './flags.ts';
+import { applyFlags, booleanOf, FLAGS } from './flags.ts';
 
 type Command = (settings: JsonObject, words: string[], note: (cause: string) => void) => void;
 

@@ -1,7 +1,6 @@
 // The flags of a crushrc's commands, and the keys of crush.json that they set.
-import type { Json, JsonObject } from '#shared/json.ts';
-import { ellipsize } from '#shared/text.ts';
-import { visible } from '#shared/visible.ts';
+import { isObject, type Json, type JsonObject } from '#shared/json.ts';
+import { quoted } from '../parse.ts';
 
 type Kind = 'text' | 'number' | 'boolean' | 'list' | 'pair' | 'json';
 
@@ -55,8 +54,6 @@ export const FLAGS = {
   hook: flagsOf({ text: 'command name matcher', number: 'timeout' }),
 };
 
-export const quoted = (word: string): string => `"${visible(ellipsize(word, 80))}"`;
-
 export function booleanOf(name: string, word = 'true'): boolean {
   if (!/^(true|false|1|0|yes|no)$/i.test(word)) throw new Error(`${name} takes true or false, not ${quoted(word)}.`);
   return /^(true|1|yes)$/i.test(word);
@@ -65,7 +62,7 @@ export function booleanOf(name: string, word = 'true'): boolean {
 function objectOf(flag: string, text: string): JsonObject {
   try {
     const value = JSON.parse(text) as Json;
-    if (typeof value === 'object' && value && !Array.isArray(value)) return value;
+    if (isObject(value)) return value;
   } catch {
     // The parser's own message would quote the text, which may hold a key.
   }

@@ -1,13 +1,14 @@
 // git starts programs that its settings name. Each is replaced by a stand-in that hands it back to the command.
 import { mkdtempSync, readdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { quoteWord } from '#shared/command-pattern.ts';
 import type { Environment } from '../../../base/context.ts';
 import { programAt } from '../../../base/find-program.ts';
 import { isLfsFilter, settingVariables } from '../../../base/git.ts';
 import { resolvePath } from '../../../base/paths.ts';
 import { probe } from '../../../base/system-errors.ts';
 import { type GitPlace, settingOf } from '../concern.ts';
-import { quoted, type Scripts } from './scripts.ts';
+import type { Scripts } from './scripts.ts';
 
 /** git fills in `%f` and the like. */
 const WITH_PLACEHOLDERS = /^(filter\..*\.(clean|smudge)|merge\..*\.driver)$/s;
@@ -57,7 +58,7 @@ export function handBackPrograms(place: GitPlace, scripts: Scripts): { env: Envi
     if (!value || isLfsFilter(value) || !(WITH_PLACEHOLDERS.test(key) || WITH_ARGUMENTS.test(key))) continue;
     const [script, placeholders] = WITH_PLACEHOLDERS.test(key) ? withParameters(value) : [`${value} "$@"`, []];
     env[`LATHE_GIT_PROGRAM_${at}`] = script;
-    settings[key] = [quoted(scripts.back), `/bin/sh -c "$LATHE_GIT_PROGRAM_${at}" sh`, ...placeholders].join(' ');
+    settings[key] = [quoteWord(scripts.back), `/bin/sh -c "$LATHE_GIT_PROGRAM_${at}" sh`, ...placeholders].join(' ');
   }
   return { env: { ...env, ...settingVariables(settings) }, hooks };
 }

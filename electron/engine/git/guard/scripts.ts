@@ -1,6 +1,7 @@
 // The small shell scripts through which git reaches the engine, and through which git's programs get back.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
+import { quoteWord } from '#shared/command-pattern.ts';
 import { resolvePath } from '../../../base/paths.ts';
 import { ALWAYS_READING } from '../../bash-analysis/git/other-rules.ts';
 import type { Substitute } from '../../sandbox/confinement.ts';
@@ -13,8 +14,6 @@ export const CLIENT_PATHS = [dirname(process.execPath), import.meta.dirname.repl
 
 /** Some programs put /usr/bin first on the PATH, lint-staged among them. A git from elsewhere may not work if moved. */
 const SYSTEM_GIT = '/usr/bin/git';
-
-export const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
 export interface Scripts {
   /** Runs its arguments back in the command that called git. */
@@ -31,7 +30,7 @@ export interface Scripts {
 }
 
 const client = (role: string) =>
-  `LATHE_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= ELECTRON_RUN_AS_NODE=1 exec ${quoted(process.execPath)} ${quoted(CLIENT)} ${role} "$@"`;
+  `LATHE_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= ELECTRON_RUN_AS_NODE=1 exec ${quoteWord(process.execPath)} ${quoteWord(CLIENT)} ${role} "$@"`;
 
 /**
  * lint-staged asks in just these words where the repository is, to keep a patch there, and fails if it cannot. It is
@@ -80,7 +79,7 @@ hook=$LATHE_GIT_HOOKS/\${0##*/}
 case $0 in
   *-msg)
     file=$1; shift
-    ${back} /bin/sh -c ${quoted(WITH_MESSAGE)} sh "$hook" "$@" <"$file" >"$file.new" && exec mv "$file.new" "$file"
+    ${back} /bin/sh -c ${quoteWord(WITH_MESSAGE)} sh "$hook" "$@" <"$file" >"$file.new" && exec mv "$file.new" "$file"
     rm -f "$file.new"; exit 1 ;;
   *) exec ${back} /bin/sh -c 'exec "$@" >&2' sh "$hook" "$@" ;;
 esac`;
@@ -115,13 +114,13 @@ export function installScripts(folder: string, program: string): Scripts {
     hook: join(folder, 'git/hook'),
     execPath: join(folder, 'git/core'),
   };
-  const [git, back] = [quoted(program), quoted(scripts.back)];
+  const [git, back] = [quoteWord(program), quoteWord(scripts.back)];
   const files = {
     [scripts.back]: client('back'),
     [scripts.hook]: hook(back),
     [join(scripts.execPath, 'git')]: innerGit(git, back),
     [scripts.sign]: SIGN,
-    [standIn]: shim(quoted(scripts.realGit)),
+    [standIn]: shim(quoteWord(scripts.realGit)),
     // A mount needs a file to land on.
     [moved]: 'exit 127',
   };

@@ -2,9 +2,8 @@
 // That errs on the wide side, which costs a needless check at worst, and needs no resolver for each toolchain.
 import { basename, dirname, join, posix, sep } from 'node:path';
 import { parse } from 'jsonc-parser';
-import type { Json } from '#shared/json.ts';
+import { isObject, type Json } from '#shared/json.ts';
 import { languageOf } from '../languages.ts';
-import { isObject } from '../launch.ts';
 
 /** A name that a manifest gives to some paths. Both may hold one `*`. */
 export interface Alias {

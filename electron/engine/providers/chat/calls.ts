@@ -1,6 +1,6 @@
-import type { JsonObject } from '#shared/json.ts';
+import { isObject, type JsonObject } from '#shared/json.ts';
 import type { ToolCall } from '../../agent/model.ts';
-import { isObject, objectIn, parseJson, textIn } from '../loose-json.ts';
+import { objectIn, parseJson, textIn } from '../loose-json.ts';
 
 interface Draft extends ToolCall {
   /** Fields that we don't know, such as Gemini's signature. */

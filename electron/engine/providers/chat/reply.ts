@@ -1,9 +1,9 @@
-import type { JsonObject } from '#shared/json.ts';
+import { isObject, type JsonObject } from '#shared/json.ts';
 import type { Usage } from '#shared/model.ts';
 import type { DeltaSink, Reply } from '../../agent/model.ts';
 import { cutOff, serviceError } from '../errors.ts';
 import type { HttpReply } from '../exchange.ts';
-import { countIn, isObject, objectIn, objectsIn, textIn } from '../loose-json.ts';
+import { countIn, objectIn, objectsIn, textIn } from '../loose-json.ts';
 import type { ProtocolReply, Target } from '../protocol.ts';
 import { CallAssembler } from './calls.ts';
 import { ThinkTagSplitter } from './think-tags.ts';

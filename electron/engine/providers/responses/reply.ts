@@ -1,11 +1,11 @@
 import type { ResponseStreamEvent } from 'openai/resources/responses/responses';
-import type { JsonObject } from '#shared/json.ts';
+import { isObject, type JsonObject } from '#shared/json.ts';
 import type { Usage } from '#shared/model.ts';
 import type { DeltaSink, Reply } from '../../agent/model.ts';
 import type { Endpoint } from '../endpoint.ts';
 import { cutOff, serviceError } from '../errors.ts';
 import type { HttpReply } from '../exchange.ts';
-import { countIn, isObject, objectIn, objectsIn, textIn } from '../loose-json.ts';
+import { countIn, objectIn, objectsIn, textIn } from '../loose-json.ts';
 import type { ProtocolReply, Target } from '../protocol.ts';
 
 function usageOf(usage: JsonObject): Usage {

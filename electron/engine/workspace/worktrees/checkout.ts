@@ -7,7 +7,7 @@ import { isAbsent } from '../../files/read.ts';
 import { type Snapshot, Trees } from '../../git/trees.ts';
 import type { Bases, WorktreeRecord } from '../../store/worktree-store.ts';
 
-type Place = Pick<WorktreeRecord, 'id' | 'folder' | 'usersFolder'>;
+type WorktreeFolders = Pick<WorktreeRecord, 'id' | 'folder' | 'usersFolder'>;
 
 export class Checkout {
   /** From the top: empty for the project's own repository. */
@@ -15,11 +15,11 @@ export class Checkout {
   readonly users: Trees;
   readonly chats: Trees;
   readonly #host: GitHost;
-  readonly #place: Place;
+  readonly #place: WorktreeFolders;
   /** The refs under it keep git from collecting what the worktree is remade from. */
   readonly #refs: string;
 
-  constructor(host: GitHost, place: Place, path: string) {
+  constructor(host: GitHost, place: WorktreeFolders, path: string) {
     this.path = path;
     this.users = new Trees(host, join(place.usersFolder, path));
     this.chats = new Trees(host, join(place.folder, path));
