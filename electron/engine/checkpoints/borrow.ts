@@ -1,4 +1,4 @@
-import { copyFileSync, linkSync, mkdirSync, readdirSync, statSync, utimesSync } from 'node:fs';
+import { copyFileSync, linkSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '../../base/git.ts';
 import { forEachPaced } from '../../base/pace.ts';
@@ -45,4 +45,9 @@ export async function borrow(git: PrivateGit, { gitDir, commonDir }: Repository)
     ignoreSystemError(error);
     return false;
   }
+}
+
+/** For a borrowed object that git cannot read, as after a power cut. While its file is there, git would not store it anew. */
+export function dropBorrowed(git: PrivateGit, id: string): void {
+  rmSync(join(git.objectsFolder, id.slice(0, 2), id.slice(2)), { force: true });
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { logFailure } from '../../base/log.ts';
 import { forEachPaced } from '../../base/pace.ts';
 import { entryAt } from '../../base/paths.ts';
-import { borrow } from './borrow.ts';
+import { borrow, dropBorrowed } from './borrow.ts';
 import { addFolders, MAX_SNAPSHOT_FILE_BYTES } from './coverage.ts';
 import type { PrivateGit } from './private-git.ts';
 import type { UserRepository } from './user-repository.ts';
@@ -132,7 +132,8 @@ export class FileIndex {
       throw new Error('the index names a file outside the project');
     const sizes = lender && (await this.#git.sizes(entries.map(({ id }) => id)));
     const unfit = new Set(converted);
-    await forEachPaced(entries.entries(), ([at, { name, isPlain }]) => {
+    await forEachPaced(entries.entries(), ([at, { name, id, isPlain }]) => {
+      if (Number.isNaN(sizes?.[at])) dropBorrowed(this.#git, id);
       const stats = this.#stat(name);
       // Converting line ends changes the size, whatever the settings were when git did it.
       const isExact = stats && (!sizes || (sizes[at] === stats.size && stats.size <= MAX_SNAPSHOT_FILE_BYTES));

@@ -199,6 +199,15 @@ describe("borrowing from the user's git", () => {
     },
   );
 
+  test('objects that a power cut has left empty do not stand in for their files', async () => {
+    const { place, run } = project(twenty);
+    place.sh(commit.replace('; git gc -q', ''));
+    place.sh("for id in $(git ls-files -s | cut -c8-47 | sed 's|..|.git/objects/&/|'); do rm -f $id; touch $id; done");
+    const tree = treeOf(place.path('src'));
+    await (await run('rm -r src')).putBack();
+    expect(treeOf(place.path('src'))).toEqual(tree);
+  });
+
   test.each([
     ['line ends', 'git config core.autocrlf true', 'git config --unset core.autocrlf'],
     [
