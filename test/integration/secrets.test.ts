@@ -99,6 +99,33 @@ describe('a value that Lathe knows to be secret is masked', () => {
     expect(sent()).not.toMatch(/sk_made|1c77/);
   });
 
+  test.each([
+    ['its start', 'key.slice(0, 14)'],
+    ['its middle', 'key.slice(4, -2)'],
+    ['a line that was wrapped', "key.replace(/.{15}/, '$&\\n')"],
+    ['base64', 'btoa(key)'],
+    ['a header for basic authentication', "btoa('me:' + key).slice(4)"],
+    ['base64 that starts one byte earlier', "btoa(':' + key).slice(2)"],
+    ['base64 that starts two bytes earlier, in two lines', "btoa('a:' + key).slice(3).replace(/.{20}/, '$&\\n')"],
+    ['hexadecimal', "Buffer.from(key).toString('hex')"],
+    ['a URL', 'encodeURIComponent(key)'],
+    ['JSON', 'JSON.stringify(key).slice(1, -1)'],
+  ])('and so is what a script shows of it as %s', async (_, expression) => {
+    const place = scratch();
+    place.write('.env', `API_KEY='r7Qm"x2Kd/9p@Lw4+Zt8vB1n'\n`);
+    const script = `process.loadEnvFile(); const key = process.env.API_KEY; console.log('<' + ${expression} + '>');`;
+    place.write('show.js', script);
+    const { model } = await play(place, [bash('node show.js')]);
+    expect(model.results[0]).toMatch(/^<.{0,2}\[secret:part:\w{6}\].{0,4}>$/m);
+  });
+
+  test('but not the ordinary words that it is made of', async () => {
+    const place = scratch();
+    place.write('.env', 'JWT_SECRET=please-change-this-in-production\n');
+    place.write('notes.md', 'See change-this-in-production.\n');
+    expect((await play(place, [view('notes.md')])).model.results[0]).toContain('See change-this-in-production.');
+  });
+
   test('but a password that is an ordinary word only where it stands as one', async () => {
     const place = scratch();
     place.write('.env', 'DB_PASSWORD=postgres\nNODE_ENV=development\n');

@@ -12,6 +12,7 @@ import { readIfExists } from '../files/read.ts';
 import type { Effect } from './effects.ts';
 import { replaceCutPieces } from './secret-pieces.ts';
 import { findSecretCandidates, mayHoldSecrets, settingsWithSecrets } from './secret-sources.ts';
+import { SecretTraces } from './secret-traces.ts';
 import { isOrdinaryWord, secretValuesIn } from './secret-values.ts';
 
 const MAX_FILE_BYTES = 2 ** 18;
@@ -54,7 +55,8 @@ export class SecretMasks {
   readonly #settingsFiles: () => string[];
   /** By mask. None is forgotten: a key that was replaced may still be valid. */
   readonly #secrets = new Map<string, Secret>();
-  /** The mask of each part of a secret that a cut has left. */
+  readonly #traces = new SecretTraces();
+  /** The mask of each part or encoding of a secret that has turned up. */
   readonly #pieces = new Map<string, string>();
   readonly #files = new Map<string, { stamp: string; values: string[] }>();
   /** By chat, the values that the user has let it read. */
@@ -117,7 +119,13 @@ export class SecretMasks {
     const revealed = this.#revealed.get(chatId);
     const hidden = [...this.#all()].filter(([, { value }]) => !revealed?.has(value));
     const values = hidden.map(([, { value }]) => value).filter((value) => !isOrdinaryWord(value));
-    return replaceCutPieces(maskWhole(text, hidden), values, (piece) => this.#maskOfPiece(piece));
+    for (const value of values) this.#traces.add(value);
+    const maskOf = (piece: string) => this.#maskOfPiece(piece);
+    return this.#traces.replace(
+      replaceCutPieces(maskWhole(text, hidden), values, maskOf),
+      [...(revealed ?? [])],
+      maskOf,
+    );
   }
 
   /** Nothing for a mask that this process has not made. */
