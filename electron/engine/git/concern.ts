@@ -10,6 +10,7 @@ import {
   type Repository,
   repositoryOf,
   runGit,
+  settingPath,
 } from '../../base/git.ts';
 import { userFolders } from '../../base/locations.ts';
 import { displayPath, isFolder, isInside, resolvePath } from '../../base/paths.ts';
@@ -17,6 +18,7 @@ import { isQuarantined } from '../../base/quarantine.ts';
 import { probe } from '../../base/system-errors.ts';
 import type { GitSort } from '../bash-analysis/git/sort.ts';
 import { losesUsersWork, type Query } from './losses.ts';
+import { hookOfPull } from './pull-hooks.ts';
 import { settingsSign, signerOf } from './signing.ts';
 
 export interface GitConcern {
@@ -24,6 +26,8 @@ export interface GitConcern {
   reason: string;
   /** Once allowed, it has to run outside the sandbox. */
   needsOutside: boolean;
+  /** It does more than its words say, so no grant covers it. */
+  asksEachTime?: boolean;
 }
 
 export interface GitCaller {
@@ -123,6 +127,20 @@ export function plainConcern({ kind, does, needsOutside = false }: GitSort): Git
   return kind === 'asks' ? { reason: does, needsOutside } : undefined;
 }
 
+async function pullConcern({ host }: GitCaller, place: GitPlace, { does, words }: GitSort & { words: string[] }) {
+  const { top, commonDir } = place.repository;
+  const setting = settingOf(place, 'core.hookspath');
+  const { home } = userFolders(await host.environment());
+  const folder = setting ? settingPath(top, setting, home) : join(commonDir, 'hooks');
+  const hook = hookOfPull(folder, words.includes('--ff-only'));
+  if (!hook) return undefined;
+  return {
+    reason: `${does}, and runs the hook ${code(hook)} outside the sandbox`,
+    needsOutside: true,
+    asksEachTime: true,
+  };
+}
+
 export async function concernAt(caller: GitCaller, place: GitPlace, sorted: GitSort): Promise<GitConcern | undefined> {
   const { does, loses } = sorted;
   const plain = plainConcern(sorted);
@@ -144,7 +162,7 @@ export async function concernAt(caller: GitCaller, place: GitPlace, sorted: GitS
 export async function gitConcern(
   caller: GitCaller & { isScratch(folder: string): boolean },
   cwd: string,
-  sorted: GitSort,
+  sorted: GitSort & { words: string[] },
 ): Promise<GitConcern | undefined> {
   if (sorted.kind === 'reads' || sorted.kind === 'unknown') return undefined;
   const { host } = caller;
@@ -153,7 +171,8 @@ export async function gitConcern(
   if (!isInside(own?.top ?? host.root, folder) && caller.isScratch(folder))
     return sorted.kind === 'remote-write' ? plainConcern(sorted) : undefined;
   const place = await placeOf(host, folder, own);
-  if (place) return concernAt(caller, place, sorted);
+  const pull = place && sorted.name === 'pull' && (await pullConcern(caller, place, sorted));
+  if (place) return pull || concernAt(caller, place, sorted);
   if (isInside(host.root, folder)) return plainConcern(sorted);
   return { reason: `${sorted.does}, outside the project`, needsOutside: true };
 }

@@ -95,7 +95,7 @@ export function commandOffers(doubts: Doubt[], steps: Step[], policy: Policy): G
   const writesRemote = ({ step, started = [] }: Doubt) =>
     [step, ...started].some(({ nature }) => nature?.needs === 'remote-write');
   // What cannot be taken back is asked about each time.
-  if (doubts.some((doubt) => doubt.about === 'loss' || writesRemote(doubt))) return [];
+  if (doubts.some((doubt) => doubt.about === 'loss' || doubt.asksEachTime || writesRemote(doubt))) return [];
   if (isLookup(doubts, policy))
     return [{ label: GROUP_WORDS.lookups, subjects: [{ kind: 'group', group: 'lookups' }] }];
   const followsTask = (step: Step) => activatesPython(step, policy) && steps.some(runsPythonTask);

@@ -149,7 +149,9 @@ function coversLoss(rule: Rule, doubt: Doubt, policy: Policy): boolean {
 }
 
 export function ruleSettling(tool: string, doubt: Doubt, steps: Step[], policy: Policy): Rule | undefined {
-  const allows = policy.rules.filter(({ effect }) => effect === 'allow');
+  const allows = policy.rules.filter(
+    ({ effect, origin }) => effect === 'allow' && !(doubt.asksEachTime && origin.kind === 'grant'),
+  );
   if (doubt.about === 'loss') return allows.find((rule) => coversLoss(rule, doubt, policy));
   const { step, access } = doubt;
   const python = activatesPython(step, policy) ? steps.find(runsPythonTask) : undefined;

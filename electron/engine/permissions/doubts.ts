@@ -2,6 +2,7 @@
 import type { Span } from '#shared/permissions.ts';
 import { isInside } from '../../base/paths.ts';
 import type { Access, Step } from '../bash-analysis/steps.ts';
+import type { GitConcern } from '../git/concern.ts';
 import { readingConcern, shown } from './decide-files.ts';
 import { holdsSecrets, type Policy } from './policy.ts';
 
@@ -24,6 +25,8 @@ export interface Doubt {
   started?: Step[];
   /** It is about a secret, or a path outside the project. */
   isGrave?: boolean;
+  /** No grant answers it. */
+  asksEachTime?: boolean;
 }
 
 /** A command's steps, and what the disk and the repository say of them. */
@@ -33,7 +36,7 @@ export interface CommandFacts {
   outside?: boolean;
   losses: { step: Step; access: Access; reason: string }[];
   /** The git steps that ask even in the sandbox, each with what it does. */
-  gitConcerns: Map<Step, { reason: string; needsOutside: boolean }>;
+  gitConcerns: Map<Step, GitConcern>;
 }
 
 const heaviest = (weights: Weight[]): Weight => WEIGHTS.findLast((weight) => weights.includes(weight)) ?? 'contained';
@@ -86,7 +89,8 @@ function doubtsAbout(step: Step, started: Step[], facts: CommandFacts, policy: P
   const doubts: Doubt[] = [];
   if (concern) {
     const weight = heaviest([step, ...started].map((one) => weightOfProgram(one, facts, policy)));
-    doubts.push({ step, span, reason: concern, weight, about: 'program', started });
+    const asksEachTime = [step, ...started].some((one) => facts.gitConcerns.get(one)?.asksEachTime);
+    doubts.push({ step, span, reason: concern, weight, about: 'program', started, asksEachTime });
   }
   for (const access of step.accesses) {
     const reason = accessConcern(access, policy);

@@ -4,6 +4,7 @@ import { serve } from '#test/support/cli.ts';
 import { openEngine } from '#test/support/engine.ts';
 import type { Scratch } from '#test/support/scratch.ts';
 import { bash } from '#test/support/scripted-model.ts';
+import { gateFor } from '#test/unit/permissions/support.ts';
 import { available, hook, repository } from './support.ts';
 
 async function start(place: Scratch, ...commands: string[]) {
@@ -44,5 +45,27 @@ describe.runIf(available)('git in Sandboxed auto', { timeout: 120_000 }, () => {
     await outcome;
     expect(place.sh('git branch')).toBe('* main\n  topic\n');
     expect(model.results[0]).toContain('refused `git branch -D topic`');
+  });
+
+  const script = (file: string, text = 'npm install') =>
+    `mkdir -p $(dirname ${file}); printf '#!/bin/sh\\n${text}\\n' > ${file}; chmod +x ${file}`;
+  const husky = `git config core.hooksPath .husky/_; ${script('.husky/_/post-merge', '. "$(dirname "$0")/h"')}`;
+
+  test.each([
+    ['git pull', 'no hook', 'allow', 'true'],
+    ['git pull', 'a hook of its own', 'ask', script('.git/hooks/post-merge')],
+    ['git pull', 'a hook for its commit', 'ask', script('.git/hooks/commit-msg')],
+    ['git pull --ff-only', 'a hook for a commit that it does not make', 'allow', script('.git/hooks/commit-msg')],
+    ['git fetch', 'a hook that it does not run', 'allow', script('.git/hooks/post-merge')],
+    ['git pull', "Git LFS's hook", 'allow', script('.git/hooks/post-merge', 'git lfs post-merge "$@"')],
+    ['git pull', "husky's stub alone", 'allow', husky],
+    ['git pull', "a script of husky's", 'ask', `${husky}; echo npm install > .husky/post-merge`],
+  ])('under the grant to read from remotes, `%s` with %s: %s', async (command, _, outcome, setup) => {
+    const place = repository();
+    place.sh(setup);
+    const { gate, actor, bash: judge } = gateFor(place, {}, { mode: 'sandboxed-auto' });
+    gate.grant((await judge('git fetch')).offers[0], 'chat', actor);
+    const asked = { reason: expect.stringMatching(/runs the hook `.*` outside the sandbox/), offers: [] };
+    expect(await judge(command)).toMatchObject({ outcome, ...(outcome === 'ask' && asked) });
   });
 });
