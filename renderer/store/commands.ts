@@ -36,6 +36,8 @@ export function goToChat(chatId?: string): void {
   focusComposer();
 }
 
+const QUESTION = '#approval :is(.form-question :is(input, textarea), .approval-actions button)';
+const WAITING_COMMAND = '.chat-pane:not(:has(#approval)) .command-terminal[data-state=waiting] textarea';
 const SHOWN_TAB = '.side-bar [aria-selected=true]';
 
 function goToTab(tab: SideTab): void {
@@ -79,7 +81,7 @@ const ACTIONS: Record<Command, () => unknown> = {
   'focus-composer': () => goToChat(useChats.getState().currentId),
   'focus-approval': () => {
     revealChat();
-    focusSoon('#approval :is(.form-question :is(input, textarea), .approval-actions button)');
+    focusSoon(`${QUESTION}, ${WAITING_COMMAND}`);
   },
   stop: withChat((chatId) => invoke('chat.stop', { chatId })),
   'send-queued': withChat((chatId) => invoke('chat.sendQueued', { chatId })),

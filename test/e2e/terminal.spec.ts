@@ -99,6 +99,17 @@ test('the user answers a command’s question, and a password is not stored', as
   expect([bytes.includes('Password:'), bytes.includes('hunter2')]).toEqual([true, false]);
 });
 
+test('keys lead to a command that waits for input, and back to the composer', async ({ place, model, launch }) => {
+  model.play(bash('read -p "Name? " name; sleep 100'));
+  const { page, send } = await launch({ config: allowBash(place) });
+  await send('Ask me.');
+  await expect(page.locator('.command-terminal')).toContainText('Waiting for input');
+  await page.keyboard.press('ControlOrMeta+Shift+a');
+  await expect(page.getByRole('textbox', { name: 'Command input' })).toBeFocused();
+  await page.keyboard.press('ControlOrMeta+l');
+  await expect(messageBox(page)).toBeFocused();
+});
+
 test('a command that floods its terminal can be stopped', async ({ place, model, launch }) => {
   model.play(bash('yes flood'), 'It was stopped.');
   const lathe = await launch({ config: allowBash(place) });

@@ -1,6 +1,7 @@
 import { ArrowDownToLine, CircleStop } from 'lucide-react';
 import { isLive, sendToBackground, stopJob, useShell } from '#renderer/store/shell.ts';
 import { Button } from '#renderer/ui/Button.tsx';
+import { COMMANDS } from '#shared/commands.ts';
 import { JobState } from './JobState.tsx';
 import { TerminalView } from './TerminalView.tsx';
 import './terminal.css';
@@ -18,6 +19,7 @@ export function CommandTerminal({ shellId }: { shellId: string }) {
           <Button
             variant="ghost"
             size="small"
+            shortcut={COMMANDS['focus-approval'].shortcut}
             onClick={(event) => event.currentTarget.closest('.command-terminal')?.querySelector('textarea')?.focus()}
           >
             Click to type

@@ -43,7 +43,7 @@ export function TerminalView({ shellId, label, kind }: TerminalViewProps) {
   useEffect(() => {
     const element = frame.current;
     if (!element) return;
-    const terminal = createTerminal({ takesTab: kind === 'own' });
+    const terminal = createTerminal({ isOwnShell: kind === 'own' });
     const fit = new FitAddon();
     terminal.loadAddon(fit);
     terminal.open(element);

@@ -26,8 +26,8 @@ export function terminalTheme(): ITheme {
 }
 
 /** Returns false for a key that the window handles, rather than the program. */
-function isForProgram(terminal: Terminal, event: KeyboardEvent, takesTab: boolean): boolean {
-  if (event.key === 'Tab') return takesTab && !event.shiftKey;
+function isForProgram(terminal: Terminal, event: KeyboardEvent, isOwnShell: boolean): boolean {
+  if (event.key === 'Tab') return isOwnShell && !event.shiftKey;
   if (isMac || !event.ctrlKey || event.altKey) return true;
   const key = event.key.toLowerCase();
   if (key === 'c' && (event.shiftKey || terminal.hasSelection())) {
@@ -36,11 +36,13 @@ function isForProgram(terminal: Terminal, event: KeyboardEvent, takesTab: boolea
     terminal.clearSelection();
     return false;
   }
+  // A shell clears its screen with it. Elsewhere it leads to the composer, or the message would go to the command.
+  if (key === 'l' && !event.shiftKey) return isOwnShell;
   // Paste, the tabs of the side panel, zoom and the next chat.
   return !/^([v\d.,=-]|page(up|down))$/.test(key);
 }
 
-export function createTerminal({ takesTab }: { takesTab: boolean }): Terminal {
+export function createTerminal({ isOwnShell }: { isOwnShell: boolean }): Terminal {
   const open = (_: MouseEvent, url: string) => void window.open(url);
   const terminal = new Terminal({
     fontFamily: readToken('font-mono'),
@@ -49,7 +51,7 @@ export function createTerminal({ takesTab }: { takesTab: boolean }): Terminal {
     theme: terminalTheme(),
     minimumContrastRatio: 4.5,
     scrollback: 5000,
-    cursorInactiveStyle: takesTab ? 'outline' : 'none',
+    cursorInactiveStyle: isOwnShell ? 'outline' : 'none',
     overviewRuler: { width: 8 },
     linkHandler: {
       activate: open,
@@ -60,6 +62,6 @@ export function createTerminal({ takesTab }: { takesTab: boolean }): Terminal {
   });
   terminal.loadAddon(new WebLinksAddon(open));
   linkFiles(terminal);
-  terminal.attachCustomKeyEventHandler((event) => isForProgram(terminal, event, takesTab));
+  terminal.attachCustomKeyEventHandler((event) => isForProgram(terminal, event, isOwnShell));
   return terminal;
 }
