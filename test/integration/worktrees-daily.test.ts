@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { runTurn } from '#test/support/cli.ts';
 import { bash } from '#test/support/scripted-model.ts';
 import { scratch } from '#test/support/unit.ts';
-import { openWorktree } from '#test/support/worktrees.ts';
+import { numbered, openWorktree } from '#test/support/worktrees.ts';
 
 function committed() {
   const place = scratch();
@@ -64,4 +64,26 @@ test("a monorepo's built packages are there, and a stub leads to the worktree's 
   const { results } = await runTurn(place, [look], { flags: ['--worktree', '--yolo'] });
   const [root, ...lines] = results[0].split('\n');
   expect(lines.slice(0, 4)).toEqual([`${root}/core/source.js`, 'dist', 'package.json', 'source.js']);
+});
+
+test('apply shows a moved file as one move, which is left out whole, or kept less a hunk', async () => {
+  const place = scratch();
+  place.write('old.sh', numbered(), 0o755);
+  place.commitAll();
+  const { there, request, chatId, answer, waiting } = await openWorktree(place, {}, { reviews: true });
+  there('mv old.sh new.sh; echo more >> new.sh; echo other > other');
+  const applyWith = async (choice: { keep: boolean; text?: string }) => {
+    const applied = request('worktree.apply', { chatId });
+    const { subject } = await waiting();
+    await answer({ kind: 'allow', files: [{ path: 'new.sh', ...choice }] });
+    await applied;
+    await request('chat.outcome', { chatId });
+    return subject;
+  };
+  expect(await applyWith({ keep: false })).toMatchObject({
+    files: [{ path: 'new.sh', from: 'old.sh', added: 1, removed: 0 }, { path: 'other' }],
+  });
+  expect(place.sh('ls')).toBe('old.sh\nother\n');
+  await applyWith({ keep: true, text: numbered() });
+  expect([place.sh('test -x new.sh && ls'), place.read('new.sh')]).toEqual(['new.sh\nother\n', numbered()]);
 });

@@ -19,16 +19,18 @@ export async function openWorktree(place: Scratch, worktree: NewWorktree = {}, {
   const { request } = engineOf(project);
   const { id: chatId, workspace } = await request('chats.create', { worktree });
   const root = workspace!;
-  const answer = async (given: Answer) => {
+  const waiting = async () => {
     const { approvals } = project.chats.get(chatId);
     await expect.poll(() => approvals.list().length, { interval: 5 }).toBe(1);
-    approvals.answer(approvals.list()[0].id, given);
+    return approvals.list()[0];
   };
+  const answer = async (given: Answer) => project.chats.get(chatId).approvals.answer((await waiting()).id, given);
   return {
     context,
     request,
     chatId,
     root,
+    waiting,
     answer,
     file: (path: string) => join(root, path),
     /** Runs a command in the worktree, as if the chat had. */

@@ -5,9 +5,10 @@ import { countOf } from '#shared/text.ts';
 import { displayPath } from '../../base/paths.ts';
 import { PendingReview } from '../agent/calls/pending-review.ts';
 import type { Turn } from '../agent/turn.ts';
+import { findMoves } from '../checkpoints/moves.ts';
 import type { RestoreRequest } from '../checkpoints/restore-history.ts';
 import { contentOf, isDiverted, isLink, PLAIN_FILE_MODE } from '../checkpoints/versions.ts';
-import { sameBytes } from '../files/file-change.ts';
+import { type FileChange, sameBytes } from '../files/file-change.ts';
 import { branchOf } from '../files/git-head.ts';
 import { statIfExists } from '../files/read.ts';
 import { summarizeChange } from '../files/review-text.ts';
@@ -53,10 +54,31 @@ const isReviewable = ({ path, from, to }: FileTransfer) =>
   !isDiverted(path) &&
   !statIfExists(path, lstatSync)?.isDirectory();
 
+/** A deleted file and the new one that it became are one move, which is kept or left out whole. */
+async function asChanges(files: FileTransfer[]): Promise<FileChange[]> {
+  const sides = files.map(({ path, from, to }) => ({ path, before: from, after: to }));
+  const moves = await findMoves(sides, ({ bytes }) => Promise.resolve(bytes));
+  const sources = new Set(moves.values());
+  return sides
+    .filter((file) => !sources.has(file))
+    .map((file) => {
+      const source = moves.get(file);
+      return { path: file.path, from: source?.path, before: (source ?? file).before?.bytes, after: file.after?.bytes };
+    });
+}
+
+const withoutMove = ({ path, from, before, after }: FileChange): FileChange[] =>
+  from
+    ? [
+        { path: from, before },
+        { path, after },
+      ]
+    : [{ path, before, after }];
+
 /** What the user keeps of these files, as they revised them. Nothing, if they decline. */
 async function review(project: Project, turn: Turn, files: FileTransfer[]): Promise<FileTransfer[] | undefined> {
   const { shown = [], named = [] } = Object.groupBy(files, (file) => (isReviewable(file) ? 'shown' : 'named'));
-  const changes = shown.map(({ path, from, to }) => ({ path, before: from?.bytes, after: to?.bytes }));
+  const changes = await asChanges(shown);
   const pending = new PendingReview({ ...turn, services: project.workspace().services }, changes, []);
   const others = nameFiles(named.map(({ path }) => `\`${displayPath(project.root, path)}\``));
   const question = {
@@ -72,11 +94,14 @@ async function review(project: Project, turn: Turn, files: FileTransfer[]): Prom
   if (answer.note?.trim()) project.chats.send(turn.actor().chatId, asPrompt(answer.note));
   if (answer.kind === 'deny') return undefined;
   const proposed = new Map(shown.map((file) => [file.path, file]));
-  const kept = pending.chosen(answer.files).map(({ path, before, after }) => {
-    const { from, to } = proposed.get(path)!;
-    const mode = from?.mode ?? PLAIN_FILE_MODE;
-    return { path, from: before && contentOf(before, mode), to: after && contentOf(after, to?.mode ?? mode) };
-  });
+  const kept = pending
+    .chosen(answer.files)
+    .flatMap(withoutMove)
+    .map(({ path, before, after }) => {
+      const { from, to } = proposed.get(path)!;
+      const mode = from?.mode ?? PLAIN_FILE_MODE;
+      return { path, from: before && contentOf(before, mode), to: after && contentOf(after, to?.mode ?? mode) };
+    });
   return [...kept, ...named];
 }
 
