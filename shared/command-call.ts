@@ -4,6 +4,9 @@ import type { CallItem } from './chat.ts';
 /** The summary of a call that returned while its command ran on. */
 export const IN_BACKGROUND = 'in the background';
 
+/** What the model is told of a job that is silent so far. */
+export const NO_OUTPUT_YET = '(no output yet)';
+
 const COMMAND_TOOLS = new Set(['bash', 'job_output', 'job_kill']);
 
 /** The line with which `statusOf` tells the model of a command's state. */
@@ -15,7 +18,9 @@ export const hasCommandOutput = ({ name }: CallItem): boolean => COMMAND_TOOLS.h
 /** A result without its status line, which was true only at the time. Notes can follow that line, and are kept. */
 export function withoutStatus(result: string): string {
   const status = [...result.matchAll(STATUS_LINE)].at(-1);
-  return status ? (result.slice(0, status.index) + result.slice(status.index + status[0].length)).trimEnd() : result;
+  if (!status) return result;
+  const rest = (result.slice(0, status.index) + result.slice(status.index + status[0].length)).trimEnd();
+  return rest === NO_OUTPUT_YET ? '(no output when it went to the background)' : rest;
 }
 
 /** What the model says that its command does. Empty if it said nothing, or only gave the command again. */

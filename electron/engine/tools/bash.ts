@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { NO_OUTPUT_YET } from '#shared/command-call.ts';
 import { resolvePath } from '../../base/paths.ts';
 import { endsInTime } from '../../base/timeout.ts';
 import { defineTool } from '../agent/tool.ts';
@@ -56,7 +57,7 @@ export const createBashTool = (terminals: Terminals) =>
 
           const handle = job.backgroundedBy ? ` It is a background job, shell_id: ${job.id}` : '';
           const failed = job.state === 'stopped' || Boolean(job.exitCode);
-          const { content, metadata } = await jobResult(job, job.isOver ? '(no output)' : '(no output yet)');
+          const { content, metadata } = await jobResult(job, job.isOver ? '(no output)' : NO_OUTPUT_YET);
           const { startedAt, endedAt } = job.summary;
           const milliseconds = endedAt && endedAt - startedAt;
           return { content: content + handle, metadata: { ...metadata, shellId: job.id, milliseconds }, failed };

@@ -55,3 +55,7 @@ test.each(['asking', 'denied'])('a read that is %s is not folded away', (state) 
 test('a file that is read twice counts once', () => {
   expect(describeReads([read('a'), read('a'), read('b')])).toBe('Read 2 files');
 });
+
+test('a job that was silent at its start is not said to be so still', () => {
+  expect(withoutStatus('(no output yet)\n\nStill running.')).toBe('(no output when it went to the background)');
+});
