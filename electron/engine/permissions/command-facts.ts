@@ -20,9 +20,11 @@ const IN_GIT = /\/\.git(\/|$)/;
 
 /** The files with changes that git has no copy of, and that a step such as `git restore` would replace. */
 async function discardedBy({ nature, span }: Step, host: GitHost): Promise<Access[]> {
-  const { overwrites = [], folder } = nature?.git ?? {};
+  const { overwrites = [], folder, name: command } = nature?.git ?? {};
   if (overwrites.length === 0 || !folder || !isInside(host.root, folder) || !isFolder(folder)) return [];
-  const listing = await gitText(host, ['ls-files', '--modified', '-z', '--', ...overwrites], { cwd: folder }).catch(
+  // Only a move lands on files that git does not track.
+  const kinds = command === 'mv' ? ['--modified', '--others'] : ['--modified'];
+  const listing = await gitText(host, ['ls-files', ...kinds, '-z', '--', ...overwrites], { cwd: folder }).catch(
     logFailure('Listing changed files'),
   );
   const names = listing?.split('\0').filter(Boolean) ?? [];

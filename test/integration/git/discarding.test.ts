@@ -28,7 +28,15 @@ describe.runIf(available)("git that discards the user's uncommitted work", { tim
     const large = 'x'.repeat(MAX_SNAPSHOT_FILE_BYTES + 1);
     place.write('pkg/p.txt', large);
     place.write('a.txt', 'mine\n');
-    const asking = ['git restore .', 'git -C pkg checkout p.txt', 'git rm -rf pkg'];
+    const asking = [
+      'git restore .',
+      'git -C pkg checkout p.txt',
+      'git rm -rf pkg',
+      'git mv -f a.txt pkg/p.txt',
+      'git checkout -f',
+      'git switch --discard-changes main',
+      'git reset --hard',
+    ];
     const { model, engine } = await openChat(place, [bash('git restore a.txt && git restore --staged .')]);
     await engine.turn();
     for (const command of asking) {

@@ -8,6 +8,7 @@ const SWITCHING =
 const FILTERS = ['--contains', '--no-contains', '--merged', '--no-merged', '--points-at'];
 const LISTING = `-il --list --ignore-case --format= --sort= --color? --no-color --column? --no-column ${FILTERS.join('? ')}?`;
 const DISCARDS = 'discards uncommitted changes';
+const ALL_FILES = { overwrites: [':/'] };
 const DELETES_BRANCH = 'deletes or replaces a branch, even if its commits are nowhere else';
 /** A word that is a revision far more often than a file's name. */
 const LOOKS_LIKE_REVISION = /^(\w*HEAD|@|main|master|[\da-f]{7,}|(origin|upstream)\/.*)$|[~^]\d*$|@\{/;
@@ -29,8 +30,10 @@ function reset(args: GitArguments): GitAction {
   const [target = 'HEAD'] = args.leading;
   const staysPut = target === 'HEAD' || target === '@';
   if (args.has('--hard', '--merge', '--keep')) {
-    if (!staysPut) return asks('moves the branch, and discards changes', { rewrites: ['diff', target, '--'] });
-    return asks(DISCARDS, { loses: { of: 'uncommitted changes' }, rewrites: ['diff', 'HEAD', '--'] });
+    const discards = args.has('--hard') && ALL_FILES;
+    if (!staysPut)
+      return asks('moves the branch, and discards changes', { rewrites: ['diff', target, '--'], ...discards });
+    return asks(DISCARDS, { loses: { of: 'uncommitted changes' }, rewrites: ['diff', 'HEAD', '--'], ...discards });
   }
   if (staysPut || args.operands.length > 1) return everyday('unstages changes');
   const loses = { of: 'commits', tip: 'HEAD', kept: target } as const;
@@ -52,7 +55,10 @@ export const BRANCH_RULES: Record<string, GitRule> = {
   switch: {
     options: [SWITCHING, '-c= -C= --create= --force-create='],
     risky: { '-f': DISCARDS, '--force': DISCARDS, '--discard-changes': DISCARDS },
-    action: (args) => switchTo(args, ['-c', '--create'], ['-C', '--force-create']),
+    action: (args) => ({
+      ...switchTo(args, ['-c', '--create'], ['-C', '--force-create']),
+      ...(args.has('-f', '--force', '--discard-changes') && ALL_FILES),
+    }),
   },
   checkout: {
     options: [SWITCHING, '-f -b= -B= --force --ours --theirs --overlay --no-overlay', PATH_LIST],
@@ -61,7 +67,7 @@ export const BRANCH_RULES: Record<string, GitRule> = {
       const namesFiles = operands.length > leading.length || operands.length > 1 || operands[0] === '.';
       if (!args.has('-b', '-B') && (namesFiles || args.has('--ours', '--theirs', '--pathspec-from-file')))
         return putsBack(operands);
-      if (args.has('-f', '--force')) return asks(DISCARDS);
+      if (args.has('-f', '--force')) return asks(DISCARDS, ALL_FILES);
       // A lone name is a file's, if it is no branch's.
       return { ...switchTo(args, ['-b'], ['-B']), ...(!args.has('-b', '-B') && { overwrites: operands }) };
     },

@@ -47,7 +47,10 @@ export const COMMIT_RULES: Record<string, GitRule> = {
     ],
     action: (args) => everyday('stages changes', { readsInput: args.has('-p', '--patch') }),
   },
-  mv: { options: ['-fknv --force --dry-run --verbose --sparse'], action: everyday('moves files') },
+  mv: {
+    options: ['-fknv --force --dry-run --verbose --sparse'],
+    action: (args) => everyday('moves files', args.has('-f', '--force') ? { overwrites: args.operands.slice(-1) } : {}),
+  },
   rm: {
     options: ['-fnqr --force --dry-run --quiet --cached --ignore-unmatch --sparse', PATH_LIST],
     action: (args) =>
