@@ -22,6 +22,12 @@ test('a command with an unknown parameter does not run', async () => {
   expect([place.exists('out/keep'), results[0]]).toEqual([true, expect.stringContaining('Did you mean working_dir?')]);
 });
 
+test.each(['view', 'diagnostics'])('%s of a guessed path says what the nearest folder holds', async (tool) => {
+  const files = { 'src/cart.ts': '', 'src/ui/page.ts': '', 'src/hidden.ts': '', '.crushignore': 'hidden.ts\n' };
+  const { results } = await play(files, [call(tool, { file_path: 'src/main/Main.java' })]);
+  expect(results[0]).toMatch(/^src\/main\/Main.java does not exist.*\nsrc holds: cart.ts, ui\/$/);
+});
+
 describe('viewing before editing', () => {
   test('a refusal shows the lines in question, and the retry lands', async () => {
     const change = edit('f', 'key300=1', 'key300=2');

@@ -13,6 +13,7 @@ import { type FileOutcome, reviewChanges } from './file-consent.ts';
 import { hookResults } from './hooks-after.ts';
 import type { Screening } from './hooks-before.ts';
 import { rebaseAll } from './last-look.ts';
+import { withNearbyNames } from './missing-path.ts';
 import { type CallOutcome, failCall, recordResults } from './results.ts';
 import { runTracked } from './tracking.ts';
 
@@ -109,7 +110,7 @@ async function outcomeOf(turn: Turn, call: ReadyCall, allFiles: FileOutcome[]): 
     const [result] = await Promise.all([run(turn, call), turn.services.masks.prepareFor(call.action.effects)]);
     return { ...outcome, result };
   } catch (error) {
-    return { ...outcome, error };
+    return { ...outcome, error: withNearbyNames(turn, call.action, error) };
   }
 }
 
