@@ -129,7 +129,7 @@ async function launch(request: Launch, host: CommandHost): Promise<Flow> {
   // What such a command does depends on its input, which no pattern describes.
   const takesOrders = stdin
     ? concern && !taskOf(args)
-    : INTERPRETER.test(call.name) && call.words.every((word) => word.startsWith('-'));
+    : INTERPRETER.test(call.name) && call.words.every((word) => word.startsWith('-')) && !taskOf(args)?.isPlain;
   host.add({
     ...step,
     ...findings,

@@ -65,6 +65,8 @@ const KINDS: Kind[] = [
     words: `${PYTHON_TESTS}|${NODE_TESTS}|${OTHER_TESTS}|(?:${WITH_ONE_VERB}|npm|pnpm|yarn|bun) test`,
     does: 'runs tests',
   },
+  // Any other option could load or evaluate code.
+  { words: 'node --test', does: 'runs tests', takes: /^([\w.]|--test-((name|skip)-pattern|only|concurrency)(=|$))/ },
   {
     words: `${PYTHON_CHECKS}|${NODE_CHECKS}|${OTHER_CHECKS}|${WITH_ONE_VERB} ${CHECK}|golangci-lint run`,
     does: 'checks or formats code',
