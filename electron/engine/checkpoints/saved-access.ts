@@ -8,14 +8,20 @@ import { mapInGroups } from './in-groups.ts';
 
 /** Each costs one run of `cp`, and under some umasks every file of a project is of this kind. */
 const MAX_FILES = 100;
-/** What a new file gets under the umask 002. */
-const USUAL_MODES = [0o664, 0o775];
+/** What any new file of this user's gets. */
+const USUAL_MODES = new Set([0o666, 0o777].map((mode) => mode & ~process.umask()));
+const OTHERS_READ = 0o004;
 
 /** The mode of such a file does not say who gets that access: it may be a group of its own, or the users in its ACL. */
-export const favoursGroup = (mode: number): boolean =>
+const favoursGroup = (mode: number): boolean =>
   (mode & constants.S_IFMT) === constants.S_IFREG &&
   ((mode >> 3) & ~mode & 0o6) !== 0 &&
-  !USUAL_MODES.includes(mode & 0o777);
+  !USUAL_MODES.has(mode & 0o777);
+
+/** Tests for such modes. Files that not everyone can read come first, since only so many are kept. */
+export const SHARED_MODES = [0, OTHERS_READ].map(
+  (bit) => (mode: number) => favoursGroup(mode) && (mode & OTHERS_READ) === bit,
+);
 
 /**
  * Keeps the group, ACL and extended attributes of files that are shared with only some users. With its mode alone, a

@@ -10,7 +10,7 @@ import { isUnder } from './coverage.ts';
 import { sizeOf } from './images.ts';
 import { Mirror, type Scan } from './mirror.ts';
 import { OverBudget, PrivateGit } from './private-git.ts';
-import { favoursGroup } from './saved-access.ts';
+import { SHARED_MODES } from './saved-access.ts';
 import type { SnapshotStore } from './snapshot-store.ts';
 
 const OVER_BUDGET_PAUSE_MS = 10 * 60_000;
@@ -54,7 +54,7 @@ export class Scanner {
           this.#mirror.absorb(scan),
         ]);
         await this.#store.folderModes.note(this.#mirror.folders(scan));
-        await this.#store.access.note(this.#mirror.filesWith(favoursGroup, scan));
+        await this.#store.access.note(SHARED_MODES.flatMap((isWanted) => this.#mirror.filesWith(isWanted, scan)));
         // What was captured holds even so. The next look starts afresh.
         if (absorbed.status === 'rejected') await this.#discard(absorbed.reason);
         if (absorbed.status === 'rejected' && since === undefined) throw absorbed.reason;

@@ -46,3 +46,16 @@ test.for(['rm a', 'mv a b', 'the delete tool'])('a file comes back with its ACL 
   await rewind();
   expect([place.read('a'), accessIn(place)]).toEqual(['private', before]);
 });
+
+test('a file that everyone can read, and one more user can write, comes back with its ACL', async ({ skip }) => {
+  if ((process.umask() & 0o020) === 0) skip('Under this umask, the group may write to every file.');
+  const place = scratch();
+  place.write('a', 'shared');
+  const readable = ACL.replace('(4,0,', '(4,4,').replace('(32,0,', '(32,4,');
+  if (python(place, `os.setxattr('a', 'system.posix_acl_access', ${readable})`).status !== 0) skip(NEEDS);
+  const before = accessIn(place);
+  const { command, rewind } = openCheckpoints(place);
+  await command('rm a');
+  await rewind();
+  expect(accessIn(place)).toBe(before);
+});
