@@ -21,6 +21,8 @@ const AUTHOR = {
 const SETTINGS = {
   'core.safecrlf': 'false',
   'core.splitIndex': 'false',
+  // One for each core.
+  'checkout.workers': '0',
   // Git LFS downloads nothing: a file that the user has not fetched stays a pointer, as it is in their folder.
   'lfs.url': 'file:///nonexistent',
   'lfs.skipdownloaderrors': 'true',
