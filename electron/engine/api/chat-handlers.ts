@@ -47,7 +47,7 @@ export const chatHandlers: ProjectHandlers<typeof chatRequests> = {
 
   async 'chats.checkModel'({ chatId, model }, { chats, models }) {
     const stored = chatId === undefined ? undefined : chats.get(chatId).model;
-    await models.resolve(model ?? stored);
+    await models.settingsOf(model ?? stored);
   },
 
   async 'chat.export'({ chatId }, project) {

@@ -20,8 +20,13 @@ export class Models implements ModelSource {
   }
 
   async resolve(wanted?: ModelChoice): Promise<Model> {
+    return this.#open(await this.settingsOf(wanted));
+  }
+
+  /** Throws if the model is not set up. It loads no client, and asks no service. */
+  async settingsOf(wanted?: ModelChoice): Promise<ModelSettings> {
     const choice = wanted ?? (await usableChoice(this.#config, this.#context));
-    if (choice) return this.#open(choice, this.#config.current.models.large);
+    if (choice) return this.#settings(choice, this.#config.current.models.large);
     throw new ModelError(
       'config',
       this.#context.capabilities.showsProject
@@ -32,7 +37,7 @@ export class Models implements ModelSource {
 
   async resolveSmall(): Promise<Model | undefined> {
     const { small } = this.#config.current.models;
-    return small && this.#open(small, small);
+    return small && this.#open(await this.#settings(small, small));
   }
 
   /** A provider from crush.json, or a preset. */
@@ -56,7 +61,7 @@ export class Models implements ModelSource {
     return Object.hasOwn(providers, id) ? providers[id] : undefined;
   }
 
-  async #open({ provider, model, effort }: ModelChoice, role: SelectedModel | undefined): Promise<Model> {
+  async #settings({ provider, model, effort }: ModelChoice, role: SelectedModel | undefined): Promise<ModelSettings> {
     const endpoint = await this.endpoint(provider);
     if (endpoint.missingKey) throw new ModelError('config', endpoint.missingKey);
     const configured = this.#provider(provider);
@@ -64,15 +69,18 @@ export class Models implements ModelSource {
     // As in Crush, an effort that the model's entry does not list gives way to its default.
     const isListed = !listed?.efforts?.length || listed.efforts.includes(effort ?? '');
     const chosenEffort = (isListed && effort) || listed?.defaultEffort;
-    const settings: ModelSettings = {
+    return {
       endpoint,
       choice: chosenEffort ? { provider, model, effort: chosenEffort } : { provider, model },
       listed,
       selected: role?.provider === provider && role.model === model ? role : undefined,
       systemPromptPrefix: configured?.systemPromptPrefix,
     };
+  }
+
+  async #open(settings: ModelSettings): Promise<Model> {
     const name = JSON.stringify([settings.choice, settings.selected]);
-    const fingerprint = JSON.stringify({ ...settings, endpoint: { ...endpoint, environment: undefined } });
+    const fingerprint = JSON.stringify({ ...settings, endpoint: { ...settings.endpoint, environment: undefined } });
     const known = this.#models.get(name);
     if (known?.fingerprint === fingerprint) return known.model;
 
