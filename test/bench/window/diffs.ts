@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Scratch } from '../../support/scratch.ts';
-import { type ScriptedModel, view, write } from '../../support/scripted-model.ts';
+import { call, type ScriptedModel, view } from '../../support/scripted-model.ts';
 import type { Lathe } from '../../support/window.ts';
 import { ABOUT_TEN, inTurns, median, type Row } from '../row.ts';
 import { sourceLines } from './chats.ts';
@@ -22,11 +22,13 @@ export async function measureDiffs(
 ): Promise<Row[]> {
   const files = Object.entries(LINES);
   for (const [file, count] of files) place.write(file, sourceLines(count).join(''));
-  const changed = (count: number) =>
-    sourceLines(count).map((line, at) => (at % LINES_PER_HUNK === 5 ? line.replace('round', 'toCents') : line));
+  const editsIn = (count: number) =>
+    sourceLines(count)
+      .filter((_, at) => at % LINES_PER_HUNK === 5)
+      .map((line) => ({ old_string: line, new_string: line.replace('round', 'toCents') }));
   model.play(
     files.map(([file]) => view(file)),
-    files.map(([file, count]) => write(file, changed(count).join(''))),
+    files.map(([file, count]) => call('multiedit', { file_path: file, edits: editsIn(count) })),
   );
   await send('Keep cents everywhere.');
   await answer('Allow');
