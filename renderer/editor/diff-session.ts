@@ -4,6 +4,7 @@ import type { Direction } from './diff-props.ts';
 import { markProblems, replaceText } from './model-text.ts';
 import { createModel, editor, EDITOR_OPTIONS } from './monaco.ts';
 import { offerLines } from './offer-lines.ts';
+import { colorRemovedLines } from './removed-lines.ts';
 import { revealInStack } from './stack-scroll.ts';
 import { markChangedWhitespace } from './whitespace.ts';
 
@@ -68,6 +69,7 @@ export class DiffSession {
     offerLines(this.oldSide, path, () => 'before the change');
     offerLines(this.editor, path, () => (isEditable ? 'proposed' : 'after the change'));
     markChangedWhitespace(this.diff);
+    colorRemovedLines(this.oldSide);
   }
 
   setSideBySide(renderSideBySide: boolean): void {

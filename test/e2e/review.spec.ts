@@ -192,6 +192,24 @@ test('white space is dotted only where it is the change', async ({ place, model,
   await expect(page.locator('.editor.modified .view-line:has(.changed-whitespace)')).toHaveText([/^three/]);
 });
 
+test('a removed line has its syntax coloured, far down a file too', async ({ place, model, launch }) => {
+  place.write('a.css', `${'a { top: 0; }\n'.repeat(1500)}b { color: red; }\n`);
+  model.play(view('a.css'), edit('a.css', 'red', 'blue'));
+  const { page, send } = await launch();
+  await send('Change it.');
+  const colorOfName = (line) =>
+    page
+      .locator(line)
+      .getByText('color:')
+      .first()
+      .evaluate((name) => [name.textContent.trim(), getComputedStyle(name).color]);
+  await expect
+    .poll(async () => (await colorOfName('.editor.modified .view-lines:not(.line-delete)'))[0])
+    .toBe('color:');
+  const added = await colorOfName('.editor.modified .view-lines:not(.line-delete)');
+  await expect.poll(() => colorOfName('.view-lines.line-delete')).toEqual(added);
+});
+
 test("the gutter beside an added line has that line's colour", async ({ place, model, launch }) => {
   place.write('a.txt', 'one\n');
   model.play(view('a.txt'), write('a.txt', 'one\ntwo\n'));
