@@ -6,6 +6,8 @@ import { measureFlood, MAX_FLOOD_RATIO } from './flood.ts';
 import { ABOUT_TEN, inTurns, median, type Row, times } from './row.ts';
 import { timedRun } from './timed-run.ts';
 
+const PAGE_LINES = 1000;
+
 const source = (lines: number, word: (line: number) => string) =>
   times(lines, (line) => `const ${word(line)}${line} = ${line};\n`).join('');
 
@@ -36,7 +38,8 @@ const CASES: Record<
         source(size, () => 'old'),
       );
       return [
-        view('file.txt'),
+        // Only lines that were shown can be written over.
+        ...times(size / PAGE_LINES, (page) => view('file.txt', { offset: page * PAGE_LINES, limit: PAGE_LINES })),
         write(
           'file.txt',
           source(size, (line) => (line % 5 ? 'old' : 'new')),

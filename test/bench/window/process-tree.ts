@@ -38,11 +38,16 @@ export const treeMegabytes = (root: number): number =>
   sumOver(root, (pid) => Number(/^Pss:\s+(\d+)/m.exec(read(pid, 'smaps_rollup'))?.[1])) / 1024;
 
 /** In hundredths of a second. */
-export const treeTicks = (root: number): number =>
-  sumOver(root, (pid) => {
-    const [user, system] = statOf(pid).slice(11);
-    return Number(user) + Number(system);
-  });
+function ticksOf(pid: number): number {
+  const [user, system] = statOf(pid).slice(11);
+  return Number(user) + Number(system);
+}
+
+export const treeTicks = (root: number): number => sumOver(root, ticksOf);
+
+/** Of the processes that run the same program as `root`. */
+export const ownTicks = (root: number): number =>
+  sumOver(root, (pid) => (read(pid, 'comm') === read(root, 'comm') ? ticksOf(pid) : 0));
 
 /** Waits until the tree does no more than blink a caret. */
 export async function untilIdle(root: number): Promise<void> {
