@@ -56,6 +56,8 @@ export async function prepareWrite(
       );
     }
   } else if (!before && isEdit) {
+    if (context.mayQuote(path) && !statIfExists(path))
+      throw new Error(`${title} does not exist. Find the file with glob, or create it with write.`);
     throw unviewedError(
       path,
       context,

@@ -126,6 +126,12 @@ test('move and delete spell a look-alike name out, and take no file in its place
   expect(place.exists('a\u2013b.txt')).toBe(true);
 });
 
+test('an edit of a missing file says so, but only in the project', async () => {
+  const { results } = await play({}, [edit('gone.txt', 'a', 'b'), edit('../gone.txt', 'a', 'b')]);
+  expect(results[0]).toMatch(/^gone\.txt does not exist\./);
+  expect(results[1]).toMatch(/^You have not viewed/);
+});
+
 test('a notebook is read as its cells, and edited by their text', async () => {
   const cell = {
     cell_type: 'code',
