@@ -74,6 +74,9 @@ test('earlier rows load in place, back to the first', async ({ place, launch }) 
   const { page, list } = await openStored(place, launch, [said('Begin.'), ...commands(240), replied('The end.')]);
   await expect(page.getByText('The end.')).toBeInViewport();
   await expect.poll(() => distanceToEnd(list)).toBeLessThan(3);
+  // Until the reader steers, a scroll while rows are being measured is taken for the list's own, and is undone.
+  await wheel(page, list, -200);
+  await expect(page.getByRole('button', { name: 'Jump to the end' })).toBeVisible();
   await list.evaluate((box) => box.scrollTo({ top: 0 }));
   await expect.poll(() => list.evaluate((box) => box.scrollTop)).toBeGreaterThan(1000);
   await expect(page.getByText('Step 150.')).toBeInViewport();
