@@ -121,8 +121,8 @@ test('a name with look-alikes is found from its plain spelling, and gets no twin
 test('move and delete spell a look-alike name out, and take no file in its place', async () => {
   const steps = [call('delete', { path: 'a-b.txt' }), call('move', { source: 'a-b.txt', destination: 'c' })];
   const { place, results } = await play({ 'a\u2013b.txt': 'heron\n' }, steps);
-  const firstLines = results.map((result) => result.split('\n')[0]);
-  expect(firstLines).toEqual(Array(2).fill('a-b.txt does not exist. Did you mean "a\\u2013b.txt"?'));
+  const offer = 'a-b.txt does not exist. Did you mean "a\\u2013b.txt"?';
+  expect(results).toEqual(Array(2).fill(`${offer}\nThe project's top folder holds: a\u2013b.txt`));
   expect(place.exists('a\u2013b.txt')).toBe(true);
 });
 
